@@ -1,0 +1,144 @@
+//! A `Vec` that reserves its memory before it grows.
+
+use std::ops::{Deref, DerefMut};
+
+use super::{Budget, Reservation};
+use crate::error::Result;
+
+pub struct Buffer<T> {
+    items: Vec<T>,
+    reservation: Reservation,
+}
+
+impl<T> Buffer<T> {
+    pub fn new(budget: &Budget) -> Self {
+        Self { items: Vec::new(), reservation: budget.reserve_nothing() }
+    }
+
+    pub fn filled(value: T, len: usize, budget: &Budget) -> Result<Self>
+    where
+        T: Clone,
+    {
+        let reservation = budget.reserve(len.saturating_mul(size_of::<T>()))?;
+        Ok(Self { items: vec![value; len], reservation })
+    }
+
+    pub fn collect(items: impl IntoIterator<Item = T>, budget: &Budget) -> Result<Self> {
+        let items = items.into_iter();
+        let mut buffer = Self::new(budget);
+        buffer.reserve_exact(items.size_hint().0)?;
+        for item in items {
+            buffer.push(item)?;
+        }
+        Ok(buffer)
+    }
+
+    pub fn budget(&self) -> &Budget {
+        self.reservation.budget()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.reservation.bytes()
+    }
+
+    #[inline]
+    pub fn push(&mut self, item: T) -> Result<()> {
+        self.reserve(1)?;
+        self.items.push(item);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn extend(&mut self, items: &[T]) -> Result<()>
+    where
+        T: Copy,
+    {
+        self.reserve(items.len())?;
+        self.items.extend_from_slice(items);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn reserve(&mut self, more: usize) -> Result<()> {
+        if more <= self.items.capacity() - self.items.len() { Ok(()) } else { self.grow(more) }
+    }
+
+    pub fn reserve_exact(&mut self, more: usize) -> Result<()> {
+        let capacity = self.items.len().saturating_add(more);
+        if capacity > self.items.capacity() {
+            self.reservation.resize(capacity.saturating_mul(size_of::<T>()))?;
+            self.items.reserve_exact(more);
+        }
+        Ok(())
+    }
+
+    /// Doubles while small. A large buffer grows by an eighth, so that little is reserved and
+    /// unused; the allocator moves large blocks by remapping them, not by copying.
+    #[cold]
+    fn grow(&mut self, more: usize) -> Result<()> {
+        let len = self.items.len();
+        let step = if self.bytes() < 4 << 20 { len.max(16) } else { len / 8 };
+        self.reserve_exact(more.max(step))
+    }
+
+    pub fn clear(&mut self) {
+        self.items.clear();
+    }
+}
+
+impl<T: Copy> Buffer<T> {
+    /// Copies a piece at a time, so that copying gigabytes can be cancelled.
+    pub fn try_clone(&self) -> Result<Self> {
+        let mut copy = Self::new(self.budget());
+        copy.reserve_exact(self.len())?;
+        for piece in self.chunks(1 << 16) {
+            self.budget().spend(size_of_val(piece) as u64 / 8)?;
+            copy.extend(piece)?;
+        }
+        Ok(copy)
+    }
+}
+
+impl<T> Deref for Buffer<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl<T> DerefMut for Buffer<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+}
+
+impl<T> AsRef<[T]> for Buffer<T> {
+    fn as_ref(&self) -> &[T] {
+        self
+    }
+}
+
+impl<T> IntoIterator for Buffer<T> {
+    type Item = T;
+    type IntoIter = IntoIter<T>;
+
+    fn into_iter(self) -> IntoIter<T> {
+        IntoIter { items: self.items.into_iter(), _reservation: self.reservation }
+    }
+}
+
+pub struct IntoIter<T> {
+    items: std::vec::IntoIter<T>,
+    _reservation: Reservation,
+}
+
+impl<T> Iterator for IntoIter<T> {
+    type Item = T;
+
+    fn next(&mut self) -> Option<T> {
+        self.items.next()
+    }
+}

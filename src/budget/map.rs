@@ -1,0 +1,64 @@
+//! A hash map that reserves its memory before it grows, and counts an insertion as work.
+
+use std::hash::Hash;
+use std::ops::Deref;
+
+use hashbrown::HashMap;
+
+use super::{Budget, Reservation};
+use crate::error::Result;
+
+pub struct Map<K, V> {
+    entries: HashMap<K, V>,
+    reservation: Reservation,
+}
+
+impl<K: Hash + Eq, V> Map<K, V> {
+    pub fn new(budget: &Budget) -> Self {
+        Self { entries: HashMap::new(), reservation: budget.reserve_nothing() }
+    }
+
+    pub fn insert(&mut self, key: K, value: V) -> Result<()> {
+        self.make_room()?;
+        self.entries.insert(key, value);
+        Ok(())
+    }
+
+    pub fn get_or_default(&mut self, key: K) -> Result<&mut V>
+    where
+        V: Default,
+    {
+        self.make_room()?;
+        Ok(self.entries.entry(key).or_default())
+    }
+
+    #[inline]
+    fn make_room(&mut self) -> Result<()> {
+        if self.entries.len() == self.entries.capacity() {
+            self.grow()?;
+        }
+        self.reservation.budget().spend(30)
+    }
+
+    /// Moves the entries by hand, because rehashing millions of them must be cancellable.
+    #[cold]
+    fn grow(&mut self) -> Result<()> {
+        let slots = (self.entries.len() * 2).next_power_of_two().max(16);
+        let reservation = self.reservation.budget().reserve(slots * (size_of::<(K, V)>() + 1))?;
+        let old = std::mem::replace(&mut self.entries, HashMap::with_capacity(slots / 8 * 7));
+        let _old_reservation = std::mem::replace(&mut self.reservation, reservation);
+        for (key, value) in old {
+            self.reservation.budget().spend(10)?;
+            self.entries.insert(key, value);
+        }
+        Ok(())
+    }
+}
+
+impl<K, V> Deref for Map<K, V> {
+    type Target = HashMap<K, V>;
+
+    fn deref(&self) -> &HashMap<K, V> {
+        &self.entries
+    }
+}

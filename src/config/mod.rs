@@ -1,0 +1,158 @@
+//! The flags, their variables, and their defaults on this machine.
+
+pub mod machine;
+
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use clap::{Args, ValueEnum, value_parser};
+
+use crate::job::Limits;
+
+/// Less than this could not hold a typical request.
+const MIN_MEMORY: usize = 1 << 20;
+
+#[derive(Args, Clone, Debug)]
+pub struct Config {
+    /// The address to listen on; 0.0.0.0 for all
+    #[arg(long, env = "LIFED_HOST", default_value = "127.0.0.1", global = true)]
+    pub host: String,
+
+    /// The port to listen on; 0 picks a free one [env: LIFED_PORT, then PORT] [default: 8080]
+    #[arg(long, global = true)]
+    port: Option<u16>,
+
+    /// The most threads that compute long jobs at once [default: the CPUs it may use]
+    #[arg(long, env = "LIFED_WORKERS", value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    workers: Option<u16>,
+
+    /// How many jobs may wait for a worker; more get 429
+    #[arg(long, env = "LIFED_QUEUE", value_name = "N", default_value_t = 256)]
+    pub queue: u32,
+
+    /// How long a job may compute; one still waiting after this long gets 429
+    #[arg(long, env = "LIFED_TIME_LIMIT", value_name = "TIME", default_value = "30s", value_parser = timeout)]
+    pub time_limit: Duration,
+
+    /// The largest request body, after decompression
+    #[arg(long, env = "LIFED_MAX_BODY", value_name = "SIZE", default_value = "64MiB", value_parser = size)]
+    max_body: usize,
+
+    /// The largest reply or frame [default: as --max-body]
+    #[arg(long, env = "LIFED_MAX_REPLY", value_name = "SIZE", value_parser = size)]
+    max_reply: Option<usize>,
+
+    /// The most frames in one stream or GIF
+    #[arg(long, env = "LIFED_MAX_FRAMES", value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u64).range(1..))]
+    max_frames: u64,
+
+    /// Memory for the bodies, engines and unsent replies of all requests together
+    /// [default: half the machine's or container's, at most 4GiB]
+    #[arg(long, env = "LIFED_MAX_MEMORY", value_name = "SIZE", value_parser = memory)]
+    max_memory: Option<usize>,
+
+    /// The most open connections; more wait to be accepted
+    /// [default: what the open-file limit and the memory allow]
+    #[arg(long, env = "LIFED_MAX_CONNECTIONS", value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    max_connections: Option<u32>,
+
+    /// How long a client may take to send headers or a body, stay idle, or stall a reply
+    #[arg(long, env = "LIFED_CLIENT_TIMEOUT", value_name = "TIME", default_value = "30s", value_parser = timeout)]
+    pub client_timeout: Duration,
+
+    /// How long to keep serving after SIGTERM, with /readyz at 503, before draining
+    #[arg(long, env = "LIFED_DRAIN_DELAY", value_name = "TIME", default_value = "0s", value_parser = duration)]
+    pub drain_delay: Duration,
+
+    /// Origins that browsers may call from, separated by commas; * for any
+    #[arg(long, env = "LIFED_CORS_ORIGIN", value_name = "ORIGIN", value_delimiter = ',', value_parser = origin)]
+    pub cors_origin: Vec<String>,
+
+    /// The form of the log on standard error; RUST_LOG filters it
+    #[arg(long, env = "LIFED_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
+    pub log_format: LogFormat,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+impl Config {
+    pub fn port(&self) -> Result<u16, String> {
+        // Kubernetes sets LIFED_PORT to a tcp:// URL for a Service named lifed.
+        let variable = |name| {
+            std::env::var(name).ok().filter(|text| !text.is_empty() && !text.starts_with("tcp://"))
+        };
+        match (
+            self.port,
+            ["LIFED_PORT", "PORT"].into_iter().find_map(|name| Some((name, variable(name)?))),
+        ) {
+            (Some(port), _) => Ok(port),
+            (None, Some((name, text))) => text
+                .parse()
+                .map_err(|_| format!("{name} is {text:?}, but must be a port from 0 to 65535")),
+            (None, None) => Ok(8080),
+        }
+    }
+
+    pub fn workers(&self) -> usize {
+        self.workers.map_or_else(machine::cpus, usize::from)
+    }
+
+    pub fn max_memory(&self) -> usize {
+        let half = || (machine::memory() / 2).min(4 << 30).try_into().unwrap_or(usize::MAX);
+        self.max_memory.unwrap_or_else(half)
+    }
+
+    pub fn max_connections(&self) -> usize {
+        // A connection's buffers are outside the memory budget, so their number follows it.
+        let affordable = || (self.max_memory() / (128 << 10)).max(512);
+        let files = machine::raise_open_file_limit().saturating_sub(32).max(1);
+        self.max_connections.map_or_else(|| files.min(affordable()), |count| count as usize)
+    }
+
+    pub fn limits(&self) -> Limits {
+        let max_reply = self.max_reply.unwrap_or(self.max_body);
+        Limits { max_body: self.max_body, max_reply, max_frames: self.max_frames }
+    }
+}
+
+fn size(text: &str) -> Result<usize, String> {
+    let bytes = text.parse::<ByteSize>().ok().and_then(|size| usize::try_from(size.0).ok());
+    bytes
+        .filter(|bytes| (1..=usize::MAX / 4).contains(bytes))
+        .ok_or("expected a size such as 64MiB".into())
+}
+
+fn memory(text: &str) -> Result<usize, String> {
+    Some(size(text)?).filter(|&bytes| bytes >= MIN_MEMORY).ok_or("expected at least 1MiB".into())
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
+    let duration =
+        humantime::parse_duration(text).map_err(|_| "expected a time such as 30s or 500ms")?;
+    // Longer times would overflow a deadline, and mean the same.
+    Ok(duration.min(YEAR))
+}
+
+fn timeout(text: &str) -> Result<Duration, String> {
+    Some(duration(text)?).filter(|time| !time.is_zero()).ok_or("expected a time above 0".into())
+}
+
+fn origin(text: &str) -> Result<String, String> {
+    let origin = text.trim().trim_end_matches('/').to_ascii_lowercase();
+    let is_origin = origin
+        .split_once("://")
+        .is_some_and(|(_, host)| !host.is_empty() && !host.contains(['/', '*']));
+    if origin.is_empty()
+        || origin == "*"
+        || is_origin && origin.bytes().all(|byte| byte.is_ascii_graphic())
+    {
+        Ok(origin)
+    } else {
+        Err("expected * or an origin such as https://example.com".into())
+    }
+}

@@ -1,0 +1,164 @@
+//! Some rows of a grid, arranged so that every neighbour of a cell is in the same bit of another word.
+//!
+//! Rows are strided (see [`stride`]), so a cell's west and east neighbours are in the words before
+//! and after its own. The band stores word k of all its rows together, as one *file*:
+//!
+//! ```text
+//!               row 0  row 1  row 2 ...
+//! west ghost      .      .      .          the last file, shifted by one bit
+//! file 0          .      .      .
+//! file 1          .      .      .          a vector is adjacent rows of one file
+//! ...
+//! east ghost      .      .      .          file 0, shifted the other way
+//! ```
+//!
+//! The kernel walks down this picture, with no shift and with its sums in registers. It writes each
+//! row over the one before it, which nothing reads again, so it needs no second buffer.
+
+use super::{Pass, Shape, stride};
+use crate::budget::{Budget, Buffer};
+use crate::engine::kernel::Routine;
+use crate::engine::logic::{Line, Logic, Pair};
+use crate::engine::vector::{Isa, MAX_LANES, Vector};
+use crate::error::Result;
+
+pub struct Band {
+    words: Buffer<u64>,
+    /// The first word that starts a cache line.
+    start: usize,
+    /// The length of a file, and their number without the ghosts.
+    pitch: usize,
+    files: usize,
+    /// Room for the change of layout: one vector for each file.
+    spare: Buffer<u64>,
+}
+
+impl Band {
+    pub(super) fn new(shape: Shape, rows: usize, budget: &Budget) -> Result<Self> {
+        // An odd number of cache lines spreads the files over all the cache's sets.
+        let pitch = ((rows.div_ceil(MAX_LANES) + 1) | 1) * MAX_LANES;
+        let words = Buffer::filled(
+            0,
+            (shape.words + 2).saturating_mul(pitch).saturating_add(MAX_LANES),
+            budget,
+        )?;
+        let start = words.as_ptr().addr().wrapping_neg() / 8 % MAX_LANES;
+        let spare = Buffer::filled(0, shape.words * MAX_LANES, budget)?;
+        Ok(Self { words, start, pitch, files: shape.words, spare })
+    }
+
+    /// Takes the first `count` rows of `sources`.
+    pub fn load(&mut self, sources: [&[u64]; 3], count: usize) {
+        let files = &mut self.words[self.start + self.pitch..];
+        let rows = sources.into_iter().flat_map(|rows| rows.chunks_exact(self.files));
+        for (y, row) in rows.take(count).enumerate() {
+            for (file, &word) in files[y..].chunks_exact_mut(self.pitch).zip(row) {
+                file[0] = word;
+            }
+        }
+    }
+
+    pub fn store(&self, rows: &mut [u64]) {
+        let files = &self.words[self.start + self.pitch..];
+        for (y, row) in rows.chunks_exact_mut(self.files).enumerate() {
+            for (file, word) in files[y..].chunks_exact(self.pitch).zip(row) {
+                *word = file[0];
+            }
+        }
+    }
+}
+
+/// One pass over the band whose own rows, without the ghosts, start at row `top` of the grid.
+pub(super) struct Trip<'a> {
+    pub band: &'a mut Band,
+    pub pass: Pass<'a>,
+    pub top: usize,
+    pub height: usize,
+}
+
+impl Routine for Trip<'_> {
+    type Output = Result<()>;
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I, logic: &mut impl Logic<I>) -> Result<()> {
+        let Self { band, pass: Pass { shape, kernel, depth, first, last }, top, height } = self;
+        let (pitch, budget) = (band.pitch, band.words.budget().clone());
+        let all = &mut band.words[band.start..][..(shape.words + 2) * pitch];
+        let lanes = Vector::<I>::lanes::<u64>();
+        let vectors = |rows: usize| (0..rows.div_ceil(lanes)).map(move |vector| vector * lanes);
+
+        if first {
+            for y in vectors(height + 2 * depth) {
+                budget.spend(stride::cost(shape))?;
+                stride::scatter(isa, shape, &mut all[pitch + y..], pitch, &mut band.spare);
+            }
+        }
+        for ghosts in (1..=depth).rev() {
+            let rows = height + 2 * ghosts;
+            budget.spend(20 + (rows * (shape.words + 1) / 2) as u64 * kernel.cost())?;
+            if !shape.wraps {
+                // The band's row 0 is the grid's row `top - ghosts`. These are its rows -1 and `height`.
+                let edges = [ghosts.wrapping_sub(top + 1), shape.height + ghosts - top];
+                for edge in edges.into_iter().filter(|&edge| edge < rows) {
+                    all[edge..].iter_mut().step_by(pitch).for_each(|word| *word = 0);
+                }
+            }
+            for y in vectors(rows) {
+                fill_sides(isa, shape, &mut all[y..], pitch);
+            }
+            for y in vectors(rows - 2) {
+                sweep(isa, logic, all, pitch, y);
+            }
+        }
+        if last {
+            for y in vectors(height) {
+                budget.spend(stride::cost(shape))?;
+                stride::gather(isa, shape, &mut all[pitch + y..], pitch, &mut band.spare);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Sets the ghost files and, in them or not, the columns just beyond the grid: -1 and `width`.
+/// Any further columns hold noise, which that one keeps out.
+#[inline(always)]
+fn fill_sides<I: Isa>(isa: I, shape: Shape, all: &mut [u64], pitch: usize) {
+    let Shape { width, words, wraps, .. } = shape;
+    let place = |column: usize| ((1 + column % words) * pitch, (column / words) as u32);
+    let ((last_file, last_bit), (beyond_file, beyond_bit)) = (place(width - 1), place(width));
+    let wrap = Vector::splat(isa, wraps.into());
+    let first = Vector::load(isa, &all[pitch..]) & wrap;
+    let last = (Vector::load(isa, &all[last_file..]) >> last_bit) & wrap;
+
+    let others = Vector::load(isa, &all[beyond_file..]) & !(Vector::splat(isa, 1) << beyond_bit);
+    (others | first << beyond_bit).store(&mut all[beyond_file..]);
+    (Vector::load(isa, &all[words * pitch..]) << 1 | last).store(all);
+    (Vector::load(isa, &all[pitch..]) >> 1 | first << 63).store(&mut all[(words + 1) * pitch..]);
+}
+
+/// Advances the vector of rows after `y` in every file, two files at a time.
+#[inline(always)]
+fn sweep<I: Isa>(isa: I, logic: &mut impl Logic<I>, all: &mut [u64], pitch: usize, y: usize) {
+    let reach = y..y + Vector::<I>::lanes::<u64>() + 2;
+    let (west_ghost, rest) = all.split_at_mut(pitch);
+    let (first, rest) = rest.split_at_mut(pitch);
+    let mut file = &mut first[reach.clone()];
+    let mut a = Line::load(isa, &west_ghost[reach.clone()]);
+    let mut b = Line::load(isa, file);
+
+    let mut pairs = rest.chunks_exact_mut(2 * pitch);
+    for pair in &mut pairs {
+        let (next, after) = pair.split_at_mut(pitch);
+        let (next, after) = (&mut next[reach.clone()], &mut after[reach.clone()]);
+        let c = Line::load(isa, next);
+        let shared = Pair::new(b, c);
+        logic.next(shared, a).store(file);
+        let d = Line::load(isa, after);
+        logic.next(shared.flipped(), d).store(next);
+        (a, b, file) = (c, d, after);
+    }
+    if let Some(east_ghost) = pairs.into_remainder().get(reach) {
+        logic.next(Pair::new(b, Line::load(isa, east_ghost)), a).store(file);
+    }
+}

@@ -1,0 +1,166 @@
+//! The engine for grids: every cell, every generation, in place.
+//!
+//! ```text
+//! for each pass of up to MAX_DEPTH generations:
+//!     cut the rows into one slab for each thread
+//!     for each band of a slab, from the top:
+//!         copy it, and `depth` ghost rows on either side, into a buffer that fits the cache
+//!         advance it there; each generation uses up one ghost row a side
+//!         write it back, keeping its last old rows as the next band's ghosts
+//! ```
+//!
+//! So the grid crosses the memory bus once a pass, and the extra memory is one band a thread.
+
+mod band;
+mod stride;
+
+use std::thread;
+
+use band::{Band, Trip};
+
+use super::Kernel;
+use crate::budget::{Budget, Buffer};
+use crate::error::Result;
+use crate::geometry::Topology;
+use crate::pattern::Grid;
+
+/// The sizes that trade copying against cache. Tests shrink them to reach every boundary.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    pub max_depth: usize,
+    /// The height of a band, as a multiple of the depth.
+    pub band_depths: usize,
+    pub cache_words: usize,
+    /// A thread is worth starting for a pass over this many words times generations.
+    pub thread_words: usize,
+}
+
+impl Tuning {
+    pub const DEFAULT: Self =
+        Self { max_depth: 24, band_depths: 16, cache_words: 1 << 16, thread_words: 1 << 20 };
+}
+
+pub fn advance(
+    grid: &mut Grid,
+    topology: Topology,
+    kernel: &Kernel,
+    generations: u64,
+    tuning: Tuning,
+) -> Result<()> {
+    if grid.words().is_empty() || generations == 0 {
+        return Ok(());
+    }
+    let (height, words) = (grid.height(), grid.words_per_row());
+    let cached_rows = (tuning.cache_words / words).max(8);
+    let max_depth =
+        (tuning.max_depth.min(cached_rows / 8).min(height / 4 + 2) as u64).min(generations);
+    let tallest_band = cached_rows.min(tuning.band_depths * max_depth as usize).min(height);
+    let shape = Shape { width: grid.width(), height, words, wraps: topology == Topology::Torus };
+
+    let budget = grid.budget().clone();
+    let mut crews = Vec::new();
+    let mut left = generations;
+    while left > 0 {
+        let depth = left.min(max_depth) as usize;
+        let pass =
+            Pass { shape, kernel, depth, first: left == generations, last: left == depth as u64 };
+        let useful = (height * words * depth / tuning.thread_words).min(height / tallest_band);
+        let helpers: Vec<_> = (1..useful).map_while(|_| budget.borrow_worker()).collect();
+        crews.truncate(1 + helpers.len());
+        while crews.len() <= helpers.len() {
+            crews.push(Crew::new(shape, tallest_band, max_depth as usize, &budget)?);
+        }
+        pass.run(grid.words_mut(), &mut crews)?;
+        left -= depth as u64;
+    }
+    Ok(())
+}
+
+#[derive(Clone, Copy)]
+struct Shape {
+    width: usize,
+    height: usize,
+    /// In a row.
+    words: usize,
+    wraps: bool,
+}
+
+/// One thread's buffers.
+struct Crew {
+    band: Band,
+    tallest_band: usize,
+    /// Old rows: those above the current band, and those below the slab.
+    above: Buffer<u64>,
+    below: Buffer<u64>,
+}
+
+impl Crew {
+    fn new(shape: Shape, tallest_band: usize, depth: usize, budget: &Budget) -> Result<Self> {
+        let ghosts = || Buffer::filled(0, depth * shape.words, budget);
+        let band = Band::new(shape, tallest_band + 2 * depth, budget)?;
+        Ok(Self { band, tallest_band, above: ghosts()?, below: ghosts()? })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Pass<'a> {
+    shape: Shape,
+    kernel: &'a Kernel,
+    depth: usize,
+    /// From the first pass until the last, the grid's rows are in the strided layout.
+    first: bool,
+    last: bool,
+}
+
+impl Pass<'_> {
+    fn run(self, grid: &mut [u64], crews: &mut [Crew]) -> Result<()> {
+        let Shape { height, words, .. } = self.shape;
+        let slab_height = height.div_ceil(crews.len());
+        for (crew, top) in crews.iter_mut().zip((0..height).step_by(slab_height)) {
+            self.copy_ghosts(grid, top as isize - self.depth as isize, &mut crew.above);
+            self.copy_ghosts(grid, (top + slab_height).min(height) as isize, &mut crew.below);
+        }
+        if let [crew] = crews {
+            return self.run_slab(grid, 0, crew);
+        }
+        thread::scope(|scope| {
+            let slabs = grid.chunks_mut(slab_height * words).zip(crews).enumerate();
+            let mut tasks =
+                slabs.map(|(at, (slab, crew))| move || self.run_slab(slab, at * slab_height, crew));
+            let own = tasks.next();
+            let helpers: Vec<_> = tasks.map(|task| scope.spawn(task)).collect();
+            own.map_or(Ok(()), |mut task| task())?;
+            helpers.into_iter().try_for_each(|helper| {
+                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
+        })
+    }
+
+    /// Copies rows from `top` on, as a torus has them. On a bounded grid the band clears the edge.
+    fn copy_ghosts(self, grid: &[u64], top: isize, ghosts: &mut [u64]) {
+        let Shape { height, words, .. } = self.shape;
+        for (y, ghost) in (top..).zip(ghosts.chunks_exact_mut(words)) {
+            ghost.copy_from_slice(&grid[y.rem_euclid(height as isize) as usize * words..][..words]);
+        }
+    }
+
+    fn run_slab(self, slab: &mut [u64], slab_top: usize, crew: &mut Crew) -> Result<()> {
+        let words = self.shape.words;
+        let (slab_height, ghost_words) = (slab.len() / words, self.depth * words);
+        let band_height = crew.tallest_band;
+        for top in (0..slab_height).step_by(band_height) {
+            let height = band_height.min(slab_height - top);
+            let rest = &mut slab[top * words..];
+            let sources = [&crew.above[..ghost_words], rest, &crew.below[..ghost_words]];
+            crew.band.load(sources, height + 2 * self.depth);
+            let rows = &mut rest[..height * words];
+            if top + height < slab_height {
+                crew.above[..ghost_words].copy_from_slice(&rows[rows.len() - ghost_words..]);
+            }
+            let trip = Trip { band: &mut crew.band, pass: self, top: slab_top + top, height };
+            self.kernel.run(trip)?;
+            crew.band.store(rows);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,106 @@
+//! Converting a vector of rows to and from the strided layout.
+//!
+//! In a row of K words, column c is normally bit `c % 64` of word `c / 64`. Strided, it is bit
+//! `c / K` of word `c % K`. So the row is cut into 64 strips of K columns, and transposed.
+
+use super::Shape;
+use crate::budget::Work;
+use crate::engine::vector::{Isa, MAX_LANES, Vector};
+
+pub(super) fn cost(shape: Shape) -> Work {
+    if shape.words == 1 { 1 } else { 200 * shape.words.div_ceil(64) as Work }
+}
+
+/// From the normal layout to the strided one. Word k of the rows is at `files[k * pitch]`.
+#[inline(always)]
+pub(super) fn scatter<I: Isa>(
+    isa: I,
+    shape: Shape,
+    files: &mut [u64],
+    pitch: usize,
+    spare: &mut [u64],
+) {
+    let words = shape.words;
+    if words == 1 {
+        return;
+    }
+    for k in 0..words {
+        Vector::load(isa, &files[k * pitch..]).store(&mut spare[k * MAX_LANES..]);
+    }
+    let mut square = [Vector::splat(isa, 0); 64];
+    for start in (0..words).step_by(64) {
+        for (strip, bits) in square.iter_mut().enumerate() {
+            let (low, high, shift) = locate(strip * words + start, words);
+            *bits = Vector::load(isa, &spare[low..]) >> shift
+                | Vector::load(isa, &spare[high..]) << (64 - shift);
+        }
+        transpose(isa, &mut square);
+        for (k, bits) in (start..words).zip(&square) {
+            bits.store(&mut files[k * pitch..]);
+        }
+    }
+}
+
+/// The inverse of [`scatter`]. It also clears the bits beyond the last column.
+#[inline(always)]
+pub(super) fn gather<I: Isa>(
+    isa: I,
+    shape: Shape,
+    files: &mut [u64],
+    pitch: usize,
+    spare: &mut [u64],
+) {
+    let words = shape.words;
+    if words > 1 {
+        spare.fill(0);
+        for start in (0..words).step_by(64) {
+            let mut square = [Vector::splat(isa, 0); 64];
+            for (k, bits) in (start..words).zip(&mut square) {
+                *bits = Vector::load(isa, &files[k * pitch..]);
+            }
+            transpose(isa, &mut square);
+            for (strip, &bits) in square.iter().enumerate() {
+                let (low, high, shift) = locate(strip * words + start, words);
+                (Vector::load(isa, &spare[low..]) | bits << shift).store(&mut spare[low..]);
+                (Vector::load(isa, &spare[high..]) | bits >> (64 - shift))
+                    .store(&mut spare[high..]);
+            }
+        }
+        for k in 0..words {
+            Vector::load(isa, &spare[k * MAX_LANES..]).store(&mut files[k * pitch..]);
+        }
+    }
+    let last = &mut files[(words - 1) * pitch..];
+    let columns = Vector::splat(isa, u64::MAX >> (64 * words - shape.width));
+    (Vector::load(isa, last) & columns).store(last);
+}
+
+/// The two places in `spare` that hold the 64 columns from `column` on, and its bit in the first.
+#[inline(always)]
+fn locate(column: usize, words: usize) -> (usize, usize, u32) {
+    let word = column / 64;
+    (word * MAX_LANES, (word + 1).min(words - 1) * MAX_LANES, (column % 64) as u32)
+}
+
+/// Transposes a square of 64 by 64 bits in each lane, by swapping ever smaller off-diagonal blocks.
+#[inline(always)]
+fn transpose<I: Isa>(isa: I, square: &mut [Vector<I>; 64]) {
+    swap_blocks::<I, 32>(isa, square);
+    swap_blocks::<I, 16>(isa, square);
+    swap_blocks::<I, 8>(isa, square);
+    swap_blocks::<I, 4>(isa, square);
+    swap_blocks::<I, 2>(isa, square);
+    swap_blocks::<I, 1>(isa, square);
+}
+
+#[inline(always)]
+fn swap_blocks<I: Isa, const SIDE: usize>(isa: I, square: &mut [Vector<I>; 64]) {
+    let low_blocks = Vector::splat(isa, u64::MAX / ((1 << SIDE) + 1));
+    for rows in square.chunks_exact_mut(2 * SIDE) {
+        for y in 0..SIDE {
+            let difference = (rows[y] >> SIDE as u32 ^ rows[y + SIDE]) & low_blocks;
+            rows[y] = rows[y] ^ difference << SIDE as u32;
+            rows[y + SIDE] = rows[y + SIDE] ^ difference;
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Choosing, at run time, the machine code for a rule and a processor.
+
+use super::logic::{Conway, Diagram, Logic, Totals};
+use super::vector::{Cpu, Isa};
+use crate::budget::Work;
+use crate::rule::Rule;
+
+/// A computation that is compiled once for each instruction set and kind of rule.
+pub trait Routine {
+    type Output;
+
+    /// Must be `#[inline(always)]`, like all that it calls in its loops.
+    fn run<I: Isa>(self, isa: I, logic: &mut impl Logic<I>) -> Self::Output;
+}
+
+#[derive(Clone)]
+pub struct Kernel {
+    cpu: Cpu,
+    circuit: Circuit,
+}
+
+#[derive(Clone)]
+enum Circuit {
+    Conway,
+    Totals(Box<Totals>),
+    Diagram(Diagram),
+}
+
+impl Kernel {
+    pub fn new(rule: Rule, cpu: Cpu) -> Self {
+        let circuit = match rule {
+            Rule::LIFE => Circuit::Conway,
+            _ if rule.is_totalistic() => Circuit::Totals(Box::new(Totals::new(rule))),
+            _ => Circuit::Diagram(Diagram::new(rule)),
+        };
+        Self { cpu, circuit }
+    }
+
+    /// The cost of a generation, as a multiple of Conway's.
+    pub(super) fn cost(&self) -> Work {
+        match self.circuit {
+            Circuit::Conway => 1,
+            Circuit::Totals(_) => 3,
+            Circuit::Diagram(_) => 25,
+        }
+    }
+
+    #[inline]
+    pub(super) fn run<R: Routine>(&self, routine: R) -> R::Output {
+        match self.cpu {
+            #[cfg(target_arch = "x86_64")]
+            Cpu::Avx512(isa) => self.run_on(isa, routine),
+            #[cfg(target_arch = "x86_64")]
+            Cpu::Avx2(isa) => self.run_on(isa, routine),
+            #[cfg(target_arch = "aarch64")]
+            Cpu::Neon(isa) => self.run_on(isa, routine),
+            Cpu::Portable(isa) => self.run_on(isa, routine),
+        }
+    }
+
+    fn run_on<I: Isa, R: Routine>(&self, isa: I, routine: R) -> R::Output {
+        match &self.circuit {
+            Circuit::Conway => enabled(
+                isa,
+                #[inline(always)]
+                || routine.run(isa, &mut Conway),
+            ),
+            Circuit::Totals(totals) => enabled(
+                isa,
+                #[inline(always)]
+                || routine.run(isa, &mut (isa, &**totals)),
+            ),
+            Circuit::Diagram(diagram) => enabled(
+                isa,
+                #[inline(always)]
+                || routine.run(isa, &mut diagram.evaluator(isa)),
+            ),
+        }
+    }
+}
+
+/// Compiles `code` into a function of its own that may use the instruction set.
+#[inline(never)]
+fn enabled<T>(isa: impl Isa, code: impl FnOnce() -> T) -> T {
+    pulp::Simd::vectorize(isa, code)
+}

@@ -1,0 +1,212 @@
+//! Rules as logic gates, which compute one cell in each bit of a vector.
+//!
+//! A neighbourhood is three parallel [`Line`]s of three cells. Sums are shared twice over:
+//!
+//! ```text
+//! a a a      each line is added up once, and serves three cells
+//! b B b      b + c is added up once, and serves two:
+//! c C c          B's next state is a function of a, b + c and B
+//! d d d          C's next state is a function of d, b + c and C
+//! ```
+//!
+//! Rules are isotropic, so it does not matter which way the lines run or which side is which.
+
+use super::vector::{Isa, Vector, gate};
+use crate::rule::Rule;
+
+#[inline(always)]
+fn half_adder<I: Isa>(a: Vector<I>, b: Vector<I>) -> [Vector<I>; 2] {
+    [a ^ b, a & b]
+}
+
+#[inline(always)]
+fn full_adder<I: Isa>(a: Vector<I>, b: Vector<I>, c: Vector<I>) -> [Vector<I>; 2] {
+    [gate!(|a, b, c| a ^ b ^ c), gate!(|a, b, c| (a & b) | ((a ^ b) & c))]
+}
+
+#[inline(always)]
+fn select<I: Isa>(choice: Vector<I>, off: Vector<I>, on: Vector<I>) -> Vector<I> {
+    gate!(|choice, off, on| off ^ (choice & (off ^ on)))
+}
+
+/// Three adjacent cells, and their sum from its low bit. The compiler drops what a rule ignores.
+#[derive(Clone, Copy)]
+pub struct Line<I: Isa> {
+    cells: [Vector<I>; 3],
+    sum: [Vector<I>; 2],
+}
+
+impl<I: Isa> Line<I> {
+    /// The line of `from[0]`, `from[1]` and `from[2]`, and the same for the lanes that follow.
+    #[inline(always)]
+    pub fn load<T: bytemuck::Pod>(isa: I, from: &[T]) -> Self {
+        let from = &from[..Vector::<I>::lanes::<T>() + 2];
+        let [a, b, c] =
+            [Vector::load(isa, from), Vector::load(isa, &from[1..]), Vector::load(isa, &from[2..])];
+        Self { cells: [a, b, c], sum: full_adder(a, b, c) }
+    }
+
+    /// The lines one bit to either side.
+    #[inline(always)]
+    pub fn flanks(self) -> [Self; 2] {
+        let Self { cells: [a, b, c], sum: [one, two] } = self;
+        [
+            Self { cells: [a << 1, b << 1, c << 1], sum: [one << 1, two << 1] },
+            Self { cells: [a >> 1, b >> 1, c >> 1], sum: [one >> 1, two >> 1] },
+        ]
+    }
+}
+
+/// Two adjacent lines and their sum. The cell being computed is the middle of `middle`.
+#[derive(Clone, Copy)]
+pub struct Pair<I: Isa> {
+    middle: [Vector<I>; 3],
+    side: [Vector<I>; 3],
+    sum: [Vector<I>; 3],
+}
+
+impl<I: Isa> Pair<I> {
+    #[inline(always)]
+    pub fn new(middle: Line<I>, side: Line<I>) -> Self {
+        let [one, carry] = half_adder(middle.sum[0], side.sum[0]);
+        let [two, four] = full_adder(middle.sum[1], side.sum[1], carry);
+        Self { middle: middle.cells, side: side.cells, sum: [one, two, four] }
+    }
+
+    /// The same pair, for the cell in its other line.
+    #[inline(always)]
+    pub fn flipped(self) -> Self {
+        Self { middle: self.side, side: self.middle, sum: self.sum }
+    }
+}
+
+pub trait Logic<I: Isa> {
+    /// The next state of the cell that has `pair` on one side and `third` on the other.
+    fn next(&mut self, pair: Pair<I>, third: Line<I>) -> Vector<I>;
+}
+
+/// B3/S23. With the shared sums it takes 8 three-input gates a cell, or 19.5 two-input ones.
+pub struct Conway;
+
+impl<I: Isa> Logic<I> for Conway {
+    /// The gates came from a search over networks of four, and mean little one by one.
+    #[inline(always)]
+    fn next(&mut self, pair: Pair<I>, third: Line<I>) -> Vector<I> {
+        let ([one, two, four], [third_one, third_two]) = (pair.sum, third.sum);
+        let alive = pair.middle[1];
+        let low = gate!(|one, third_one, alive| one ^ (third_one & !(alive & one)));
+        let high = gate!(|two, four, third_two| (third_two ^ two) | (third_two & four));
+        let viable = gate!(|low, alive, four| (low | alive) ^ (low & four));
+        gate!(|low, high, viable| viable & !(low ^ high))
+    }
+}
+
+/// Any B/S rule. For each total of the nine cells it has two masks: a dead cell's next state, and
+/// whether a live cell's differs.
+#[derive(Clone)]
+pub struct Totals([[u64; 2]; 10]);
+
+impl Totals {
+    pub fn new(rule: Rule) -> Self {
+        let next = |alive, count: usize| rule.next(alive, ((1u32 << count.min(8)) - 1) as u8);
+        Self(std::array::from_fn(|total| {
+            let (born, survives) = (next(false, total), next(true, total.saturating_sub(1)));
+            [born, born != survives].map(|on| u64::from(on).wrapping_neg())
+        }))
+    }
+
+    #[inline(always)]
+    fn outcome<I: Isa>(&self, isa: I, total: usize, alive: Vector<I>) -> Vector<I> {
+        let (born, differs) =
+            (Vector::splat(isa, self.0[total][0]), Vector::splat(isa, self.0[total][1]));
+        gate!(|born, differs, alive| born ^ (differs & alive))
+    }
+
+    /// The outcome for `total` or the odd number after it.
+    #[inline(always)]
+    fn either<I: Isa>(&self, isa: I, total: usize, odd: Vector<I>, alive: Vector<I>) -> Vector<I> {
+        select(odd, self.outcome(isa, total, alive), self.outcome(isa, total + 1, alive))
+    }
+}
+
+impl<I: Isa> Logic<I> for (I, &Totals) {
+    #[inline(always)]
+    fn next(&mut self, pair: Pair<I>, third: Line<I>) -> Vector<I> {
+        let (isa, totals, alive) = (self.0, self.1, pair.middle[1]);
+        let [one, carry] = half_adder(pair.sum[0], third.sum[0]);
+        let [two, carry] = full_adder(pair.sum[1], third.sum[1], carry);
+        let [four, eight] = half_adder(pair.sum[2], carry);
+        let low = select(two, totals.either(isa, 0, one, alive), totals.either(isa, 2, one, alive));
+        let high =
+            select(two, totals.either(isa, 4, one, alive), totals.either(isa, 6, one, alive));
+        select(eight, select(four, low, high), totals.either(isa, 8, one, alive))
+    }
+}
+
+/// Any rule, as a binary decision diagram over the nine cells, children first.
+///
+/// Values 0 and 1 are the constants, and decision n gives value n + 2. A diagram of nine variables
+/// has at most 141 decisions.
+#[derive(Clone)]
+pub struct Diagram {
+    decisions: Vec<Decision>,
+    result: u8,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Decision {
+    cell: u8,
+    off: u8,
+    on: u8,
+}
+
+impl Diagram {
+    pub fn new(rule: Rule) -> Self {
+        let mut diagram = Self { decisions: Vec::new(), result: 0 };
+        diagram.result = diagram.decide(rule, 0, 0);
+        diagram
+    }
+
+    /// The value of the rule once the cells before `cell` are `known`. Cell 8 is the centre.
+    fn decide(&mut self, rule: Rule, cell: u8, known: u16) -> u8 {
+        if cell == 9 {
+            return rule.next(known >> 8 == 1, known as u8).into();
+        }
+        let [off, on] = [0, 1].map(|state| self.decide(rule, cell + 1, known | state << cell));
+        if off == on {
+            return off;
+        }
+        let decision = Decision { cell, off, on };
+        let index =
+            self.decisions.iter().position(|&other| other == decision).unwrap_or_else(|| {
+                self.decisions.push(decision);
+                self.decisions.len() - 1
+            });
+        index as u8 + 2
+    }
+
+    #[inline(always)]
+    pub fn evaluator<I: Isa>(&self, isa: I) -> Evaluator<'_, I> {
+        let mut values = [Vector::splat(isa, 0); 256];
+        values[1] = !values[0];
+        Evaluator { diagram: self, values }
+    }
+}
+
+pub struct Evaluator<'a, I: Isa> {
+    diagram: &'a Diagram,
+    values: [Vector<I>; 256],
+}
+
+impl<I: Isa> Logic<I> for Evaluator<'_, I> {
+    #[inline(always)]
+    fn next(&mut self, pair: Pair<I>, third: Line<I>) -> Vector<I> {
+        let ([nw, n, ne], [w, centre, e], [sw, s, se]) = (third.cells, pair.middle, pair.side);
+        let cells = [nw, n, ne, w, e, sw, s, se, centre];
+        for (at, &Decision { cell, off, on }) in (2u8..).zip(&self.diagram.decisions) {
+            let (off, on) = (self.values[usize::from(off)], self.values[usize::from(on)]);
+            self.values[usize::from(at)] = select(cells[usize::from(cell)], off, on);
+        }
+        self.values[usize::from(self.diagram.result)]
+    }
+}

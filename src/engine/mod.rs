@@ -1,0 +1,16 @@
+//! Three ways to compute generations, on one bit-sliced [`Kernel`].
+//!
+//! - [`dense`] steps a whole grid in place.
+//! - [`tiles`] steps only the parts of the plane that change. It is the fastest on chaos.
+//! - [`hashlife`] remembers the future of every square. It is the fastest on regular patterns.
+
+mod block;
+pub mod dense;
+pub mod hashlife;
+mod kernel;
+mod logic;
+pub mod tiles;
+mod vector;
+
+pub use kernel::Kernel;
+pub use vector::Cpu;

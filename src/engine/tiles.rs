@@ -1,0 +1,310 @@
+//! The engine for chaos on the plane: small tiles, of which only the restless ones are computed.
+//!
+//! A step is `STEP` generations, so a tile's next state depends on the cells within `STEP` of it.
+//! If none of those changed in the last step, neither will the tile, and it sleeps. Still lifes and
+//! blinkers thus cost nothing.
+//!
+//! ```text
+//! for each tile that is awake:  copy it and its margin into a block, and advance that
+//! for each of those that changed:  wake it, and the neighbours near the change
+//! ```
+
+use super::block;
+use super::kernel::{Kernel, Routine};
+use super::logic::Logic;
+use super::vector::Isa;
+use crate::budget::{Budget, Buffer, Map, Work};
+use crate::error::Result;
+use crate::pattern::Tree;
+use crate::pattern::leaf::{self, Leaf};
+
+pub const STEP: usize = 4;
+/// The size of a tile in leaves, and in cells.
+const ACROSS: usize = 3;
+const DOWN: usize = 1;
+const WIDTH: usize = ACROSS * leaf::SIDE;
+const HEIGHT: usize = DOWN * leaf::SIDE;
+/// A row's cells start at this bit, which leaves room for a margin on both sides.
+const INSET: usize = (64 - WIDTH) / 2;
+const CELLS: u64 = ((1 << WIDTH) - 1) << INSET;
+
+/// The work of one step of one tile, under Conway's rule.
+const STEP_WORK: Work = 70;
+
+type Rows = [u64; HEIGHT];
+/// A column and a row, counted in tiles from the tree's centre.
+type Place = [i64; 2];
+
+/// NW, N, NE, W, E, SW, S, SE, so that direction d is opposite to 7 - d.
+const DIRECTIONS: [Place; 8] =
+    [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
+
+/// Tile 0 stands for every tile that does not exist, and stays dead.
+const VOID: u32 = 0;
+
+#[derive(Clone, Copy)]
+struct Tile {
+    rows: Rows,
+    neighbours: [u32; 8],
+    place: Place,
+    awake: bool,
+}
+
+pub struct Tiles {
+    tiles: Buffer<Tile>,
+    by_place: Map<Place, u32>,
+    awake: Buffer<u32>,
+    /// The tiles computed in the current step, with their new rows.
+    results: Buffer<(u32, Rows)>,
+    /// Dead tiles are cleared away when there are this many in all.
+    prune_at: usize,
+}
+
+impl Tiles {
+    /// Estimates of what a tree's leaf costs to load and save, and to hold.
+    pub const LEAF_WORK: Work = 200;
+    pub const LEAF_BYTES: usize = 2 * size_of::<Tile>();
+
+    pub fn load(tree: &Tree) -> Result<Self> {
+        let mut tiles = Self::empty(tree.budget())?;
+        tree.for_each_leaf(&mut |corner, leaf| {
+            let from_centre = corner - tree.centre;
+            let [column, row] = [from_centre.x, from_centre.y].map(|at| (at >> leaf::LEVEL) as i64);
+            let tile = tiles.at([column.div_euclid(ACROSS as i64), row.div_euclid(DOWN as i64)])?;
+            let [x, y] = [column.rem_euclid(ACROSS as i64), row.rem_euclid(DOWN as i64)]
+                .map(|at| at as usize * leaf::SIDE);
+            for (row, &bits) in tiles.tiles[tile as usize].rows[y..].iter_mut().zip(leaf) {
+                *row |= u64::from(bits) << (INSET + x);
+            }
+            Ok(())
+        })?;
+        tiles.wake_all()?;
+        tiles.prune_at += 2 * tiles.tiles.len();
+        Ok(tiles)
+    }
+
+    /// Writes the cells into the tree that they were loaded from.
+    pub fn save(&self, tree: &mut Tree) -> Result<()> {
+        let leaves = |tile: &'_ Tile| {
+            let (rows, [column, row]) = (tile.rows, tile.place);
+            (0..ACROSS * DOWN).map(move |at| {
+                let (x, y) = (at % ACROSS, at / ACROSS);
+                let leaf: Leaf = std::array::from_fn(|line| {
+                    (rows[y * leaf::SIDE + line] >> (INSET + x * leaf::SIDE)) as u16
+                });
+                ([column * ACROSS as i64 + x as i64, row * DOWN as i64 + y as i64], leaf)
+            })
+        };
+        tree.replace_leaves(self.tiles.iter().filter(|tile| tile.is_alive()).flat_map(leaves))
+    }
+
+    pub fn population(&self) -> Result<u128> {
+        self.tiles.budget().spend(20 * self.tiles.len() as Work)?;
+        let live = |tile: &Tile| tile.rows.iter().map(|row| row.count_ones()).sum::<u32>();
+        Ok(self.tiles.iter().map(|tile| u128::from(live(tile))).sum())
+    }
+
+    pub fn len(&self) -> usize {
+        self.tiles.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.tiles.bytes() + self.results.bytes()
+    }
+
+    /// What the next generation will cost.
+    pub fn pace(&self, kernel: &Kernel) -> Work {
+        self.awake.len() as Work * STEP_WORK * kernel.cost() / STEP as Work
+    }
+
+    /// Runs `generations`, or stops early once it has done `work`. Returns how many it ran.
+    pub fn advance(&mut self, kernel: &Kernel, generations: u64, work: Work) -> Result<u64> {
+        let budget = self.tiles.budget().clone();
+        let until = budget.spent().saturating_add(work);
+        let mut left = generations;
+        while left >= STEP as u64 {
+            if self.awake.is_empty() {
+                left %= STEP as u64;
+                break;
+            }
+            kernel.run(Step { tiles: self, generations: STEP, cost: kernel.cost() })?;
+            left -= STEP as u64;
+            if self.tiles.len() > self.prune_at {
+                self.prune()?;
+            }
+            if budget.spent() >= until {
+                return Ok(generations - left);
+            }
+        }
+        if left > 0 {
+            // A tile that repeats after a whole step may still change within one.
+            self.wake_all()?;
+            kernel.run(Step { tiles: self, generations: left as usize, cost: kernel.cost() })?;
+            self.wake_all()?;
+        }
+        Ok(generations)
+    }
+
+    fn empty(budget: &Budget) -> Result<Self> {
+        Ok(Self {
+            tiles: Buffer::filled(Tile::dead([0, 0]), 1, budget)?,
+            by_place: Map::new(budget),
+            awake: Buffer::new(budget),
+            results: Buffer::new(budget),
+            prune_at: 256,
+        })
+    }
+
+    /// The tile at `place`, which is made and linked to its neighbours if it is new.
+    fn at(&mut self, place: Place) -> Result<u32> {
+        if let Some(&index) = self.by_place.get(&place) {
+            return Ok(index);
+        }
+        self.tiles.budget().spend(100)?;
+        let index = self.tiles.len() as u32;
+        self.tiles.push(Tile::dead(place))?;
+        self.by_place.insert(place, index)?;
+        for direction in 0..8 {
+            if let Some(&neighbour) = self.by_place.get(&beside(place, direction)) {
+                self.tiles[index as usize].neighbours[direction] = neighbour;
+                self.tiles[neighbour as usize].neighbours[7 - direction] = index;
+            }
+        }
+        Ok(index)
+    }
+
+    #[inline(always)]
+    fn wake(&mut self, index: u32) -> Result<()> {
+        let was_awake = std::mem::replace(&mut self.tiles[index as usize].awake, true);
+        if was_awake { Ok(()) } else { self.awake.push(index) }
+    }
+
+    /// Wakes the tiles that the `changed` cells of one tile can affect.
+    #[inline(always)]
+    fn wake_near(&mut self, index: u32, changed: &Rows) -> Result<()> {
+        const WEST: u64 = ((1 << STEP) - 1) << INSET;
+        const EAST: u64 = WEST << (WIDTH - STEP);
+        let any = |rows: &[u64]| rows.iter().fold(0, |all, row| all | row);
+        let (north, all, south) =
+            (any(&changed[..STEP]), any(changed), any(&changed[HEIGHT - STEP..]));
+        if all == 0 {
+            return Ok(());
+        }
+        self.wake(index)?;
+        let near = [
+            north & WEST,
+            north,
+            north & EAST,
+            all & WEST,
+            all & EAST,
+            south & WEST,
+            south,
+            south & EAST,
+        ];
+        let mut directions =
+            near.iter().rev().fold(0u32, |bits, &cells| bits << 1 | u32::from(cells != 0));
+        while directions != 0 {
+            let (tile, direction) =
+                (&self.tiles[index as usize], directions.trailing_zeros() as usize);
+            let neighbour = match tile.neighbours[direction] {
+                VOID => self.at(beside(tile.place, direction))?,
+                neighbour => neighbour,
+            };
+            self.wake(neighbour)?;
+            directions &= directions - 1;
+        }
+        Ok(())
+    }
+
+    fn wake_all(&mut self) -> Result<()> {
+        for index in 1..self.tiles.len() {
+            self.tiles.budget().spend(20)?;
+            self.wake_near(index as u32, &{ self.tiles[index].rows })?;
+        }
+        Ok(())
+    }
+
+    /// Drops the dead tiles that gliders leave behind.
+    fn prune(&mut self) -> Result<()> {
+        let mut kept = Self::empty(self.tiles.budget())?;
+        for tile in self.tiles.iter().filter(|tile| tile.awake || tile.is_alive()) {
+            let index = kept.at(tile.place)?;
+            kept.tiles[index as usize].rows = tile.rows;
+            if tile.awake {
+                kept.wake(index)?;
+            }
+        }
+        kept.prune_at += 2 * kept.tiles.len();
+        *self = kept;
+        Ok(())
+    }
+}
+
+impl Tile {
+    fn dead(place: Place) -> Self {
+        Self { rows: [0; HEIGHT], neighbours: [VOID; 8], place, awake: false }
+    }
+
+    fn is_alive(&self) -> bool {
+        self.rows != [0; HEIGHT]
+    }
+}
+
+fn beside([column, row]: Place, direction: usize) -> Place {
+    [column + DIRECTIONS[direction][0], row + DIRECTIONS[direction][1]]
+}
+
+/// Advances the tiles that are awake by at most `STEP` generations.
+struct Step<'a> {
+    tiles: &'a mut Tiles,
+    generations: usize,
+    cost: Work,
+}
+
+impl Routine for Step<'_> {
+    type Output = Result<()>;
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I, logic: &mut impl Logic<I>) -> Result<()> {
+        let Self { tiles: this, generations, cost } = self;
+        let mut rows = [0; HEIGHT + 2 * STEP + block::PADDING];
+        for batch in this.awake.chunks(1024) {
+            this.tiles.budget().spend(batch.len() as Work * STEP_WORK * cost)?;
+            for &index in batch {
+                this.tiles[index as usize].awake = false;
+                let tile = &this.tiles[index as usize];
+                let near = |direction: usize| &this.tiles[tile.neighbours[direction] as usize].rows;
+                weave(&mut rows[..STEP], [near(0), near(1), near(2)], HEIGHT - STEP);
+                weave(&mut rows[STEP..][..HEIGHT], [near(3), &tile.rows, near(4)], 0);
+                weave(&mut rows[STEP + HEIGHT..][..STEP], [near(5), near(6), near(7)], 0);
+                // With a constant count the loops unroll.
+                if generations == STEP {
+                    block::advance(isa, logic, &mut rows, HEIGHT + 2 * STEP, STEP);
+                } else {
+                    block::advance(isa, logic, &mut rows, HEIGHT + 2 * STEP, generations);
+                    rows.copy_within(STEP - generations..HEIGHT + STEP, 0);
+                }
+                let next: Rows = std::array::from_fn(|y| rows[y] & CELLS);
+                this.results.push((index, next))?;
+            }
+        }
+        this.awake.clear();
+        for at in 0..this.results.len() {
+            let (index, next) = this.results[at];
+            let rows = &mut this.tiles[index as usize].rows;
+            let changed = std::array::from_fn(|y| rows[y] ^ next[y]);
+            *rows = next;
+            this.wake_near(index, &changed)?;
+        }
+        this.results.clear();
+        Ok(())
+    }
+}
+
+/// Fills `rows` from three tiles side by side, starting at their row `top`.
+#[inline(always)]
+fn weave(rows: &mut [u64], [west, middle, east]: [&Rows; 3], top: usize) {
+    for (y, row) in (top..).zip(rows) {
+        *row = west[y] >> WIDTH | middle[y] | east[y] << WIDTH;
+    }
+}

@@ -1,0 +1,206 @@
+//! A vector of bits, and the instruction sets that can hold one.
+//!
+//! The kernels are written once against [`Vector`]. An instruction set supplies only shifts and, if
+//! it has one, a three-input gate. Everything here must inline into the function that `pulp`
+//! compiles with that set enabled.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
+
+use bytemuck::{Pod, cast};
+
+/// An instruction set that this processor is known to have.
+#[derive(Clone, Copy, Debug)]
+pub enum Cpu {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(pulp::x86::V4),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(pulp::x86::V3),
+    #[cfg(target_arch = "aarch64")]
+    Neon(pulp::aarch64::Neon),
+    Portable(pulp::Scalar),
+}
+
+impl Cpu {
+    /// Fastest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let sets = [
+            #[cfg(target_arch = "x86_64")]
+            pulp::x86::V4::try_new().map(Self::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            pulp::x86::V3::try_new().map(Self::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            pulp::aarch64::Neon::try_new().map(Self::Neon),
+            Some(Self::Portable(pulp::Scalar)),
+        ];
+        sets.into_iter().flatten()
+    }
+
+    pub fn best() -> Self {
+        Self::available().next().unwrap_or(Self::Portable(pulp::Scalar))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => "neon",
+            Self::Portable(_) => "portable",
+        }
+    }
+}
+
+/// The most 64-bit lanes that a vector has.
+pub const MAX_LANES: usize = 8;
+
+/// Shifts act on each 64-bit lane, and a shift by 64 clears it.
+pub trait Isa: pulp::Simd {
+    fn shift_left(self, bits: Self::u64s, by: u32) -> Self::u64s;
+    fn shift_right(self, bits: Self::u64s, by: u32) -> Self::u64s;
+
+    /// The function with this truth table, if one instruction computes it.
+    #[inline(always)]
+    fn ternary<const TABLE: i32>(self, _: [Self::u64s; 3]) -> Option<Self::u64s> {
+        None
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Isa for pulp::x86::V4 {
+    #[inline(always)]
+    fn shift_left(self, bits: Self::u64s, by: u32) -> Self::u64s {
+        cast(self.avx512f._mm512_sll_epi64(cast(bits), cast(u128::from(by))))
+    }
+
+    #[inline(always)]
+    fn shift_right(self, bits: Self::u64s, by: u32) -> Self::u64s {
+        cast(self.avx512f._mm512_srl_epi64(cast(bits), cast(u128::from(by))))
+    }
+
+    #[inline(always)]
+    fn ternary<const TABLE: i32>(self, [a, b, c]: [Self::u64s; 3]) -> Option<Self::u64s> {
+        Some(cast(self.avx512f._mm512_ternarylogic_epi64::<TABLE>(cast(a), cast(b), cast(c))))
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Isa for pulp::x86::V3 {
+    #[inline(always)]
+    fn shift_left(self, bits: Self::u64s, by: u32) -> Self::u64s {
+        cast(self.avx2._mm256_sll_epi64(cast(bits), cast(u128::from(by))))
+    }
+
+    #[inline(always)]
+    fn shift_right(self, bits: Self::u64s, by: u32) -> Self::u64s {
+        cast(self.avx2._mm256_srl_epi64(cast(bits), cast(u128::from(by))))
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+impl Isa for pulp::aarch64::Neon {
+    #[inline(always)]
+    fn shift_left(self, bits: Self::u64s, by: u32) -> Self::u64s {
+        cast(self.neon.vshlq_u64(cast(bits), cast([i64::from(by); 2])))
+    }
+
+    #[inline(always)]
+    fn shift_right(self, bits: Self::u64s, by: u32) -> Self::u64s {
+        cast(self.neon.vshlq_u64(cast(bits), cast([-i64::from(by); 2])))
+    }
+}
+
+impl Isa for pulp::Scalar {
+    #[inline(always)]
+    fn shift_left(self, bits: u64, by: u32) -> u64 {
+        bits.unbounded_shl(by)
+    }
+
+    #[inline(always)]
+    fn shift_right(self, bits: u64, by: u32) -> u64 {
+        bits.unbounded_shr(by)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Vector<I: Isa>(I, I::u64s);
+
+impl<I: Isa> Vector<I> {
+    const BYTES: usize = size_of::<I::u64s>();
+
+    /// How many of `T` a vector holds.
+    pub const fn lanes<T>() -> usize {
+        Self::BYTES / size_of::<T>()
+    }
+
+    #[inline(always)]
+    pub fn splat(isa: I, word: u64) -> Self {
+        Self(isa, isa.splat_u64s(word))
+    }
+
+    /// Reads the start of `from`, at any alignment.
+    #[inline(always)]
+    pub fn load<T: Pod>(isa: I, from: &[T]) -> Self {
+        Self(isa, bytemuck::pod_read_unaligned(bytemuck::cast_slice(&from[..Self::lanes::<T>()])))
+    }
+
+    #[inline(always)]
+    pub fn store<T: Pod>(self, to: &mut [T]) {
+        bytemuck::cast_slice_mut(&mut to[..Self::lanes::<T>()])
+            .copy_from_slice(bytemuck::bytes_of(&self.1));
+    }
+
+    #[inline(always)]
+    pub fn ternary<const TABLE: i32>(self, b: Self, c: Self) -> Option<Self> {
+        Some(Self(self.0, self.0.ternary::<TABLE>([self.1, b.1, c.1])?))
+    }
+}
+
+macro_rules! operator {
+    ($trait:ident, $method:ident, $right:ty, |$isa:ident, $bits:ident, $other:ident| $result:expr) => {
+        impl<I: Isa> $trait<$right> for Vector<I> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, $other: $right) -> Self {
+                let Self($isa, $bits) = self;
+                Self($isa, $result)
+            }
+        }
+    };
+}
+
+operator!(BitAnd, bitand, Self, |isa, bits, other| isa.and_u64s(bits, other.1));
+operator!(BitOr, bitor, Self, |isa, bits, other| isa.or_u64s(bits, other.1));
+operator!(BitXor, bitxor, Self, |isa, bits, other| isa.xor_u64s(bits, other.1));
+operator!(Shl, shl, u32, |isa, bits, by| isa.shift_left(bits, by));
+operator!(Shr, shr, u32, |isa, bits, by| isa.shift_right(bits, by));
+
+impl<I: Isa> Not for Vector<I> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(self.0, self.0.not_u64s(self.1))
+    }
+}
+
+/// A function of three vectors: one instruction on AVX-512, and as it is written elsewhere.
+///
+/// The truth table is the same expression, evaluated on three bytes that between them hold all
+/// eight combinations of inputs.
+macro_rules! gate {
+    (|$a:ident, $b:ident, $c:ident| $function:expr) => {{
+        const TABLE: i32 = {
+            let ($a, $b, $c) = (0xf0, 0xcc, 0xaa);
+            $function & 0xff
+        };
+        match $a.ternary::<TABLE>($b, $c) {
+            Some(result) => result,
+            None => $function,
+        }
+    }};
+}
+
+pub(super) use gate;

@@ -1,0 +1,49 @@
+//! gzip, in pieces, so that the size limit and the budget apply while it runs.
+
+use std::io::{Read, Write};
+
+use flate2::Compression;
+use flate2::bufread::MultiGzDecoder;
+use flate2::write::GzEncoder;
+
+use super::Sink;
+use crate::budget::{Budget, Buffer};
+use crate::error::{Code, Result};
+
+const PIECE: usize = 16 << 10;
+
+pub fn has_signature(bytes: &[u8]) -> bool {
+    bytes.starts_with(&[0x1f, 0x8b])
+}
+
+/// The decompressed bytes, or `None` if there are more than `limit`.
+pub fn decompress(bytes: &[u8], limit: usize, budget: &Budget) -> Result<Option<Buffer<u8>>> {
+    budget.spend(10 * bytes.len() as u64)?;
+    let mut decoder = MultiGzDecoder::new(bytes);
+    let (mut plain, mut piece) = (Buffer::new(budget), [0; PIECE]);
+    loop {
+        let length = decoder.read(&mut piece).map_err(|error| {
+            Code::Malformed.because(format!(
+                "The body is not valid gzip: {error}. Send the whole file, with curl's --data-binary."
+            ))
+        })?;
+        if length == 0 {
+            return Ok(Some(plain));
+        }
+        if plain.len() + length > limit {
+            return Ok(None);
+        }
+        budget.spend(length as u64)?;
+        plain.extend(&piece[..length])?;
+    }
+}
+
+pub fn compress(bytes: &[u8], budget: &Budget) -> Result<Buffer<u8>> {
+    let _encoder_memory = budget.reserve(400 << 10)?;
+    let mut encoder = GzEncoder::new(Sink::new(usize::MAX, budget), Compression::fast());
+    for piece in bytes.chunks(PIECE) {
+        budget.spend(4 * piece.len() as u64)?;
+        encoder.write_all(piece)?;
+    }
+    Ok(encoder.finish()?.finish())
+}

@@ -1,0 +1,192 @@
+//! A matrix of 0 and 1, straight from text to bits and back.
+
+use super::scanner::{Scanner, describe};
+use crate::budget::Budget;
+use crate::error::{Code, Error, Result};
+use crate::format::{Sink, number};
+use crate::geometry::Rect;
+use crate::pattern::{Grid, GridBuilder};
+
+/// Reads the matrix at the start of `text`, and returns what follows it.
+///
+/// It accepts only valid JSON, but its errors make sense only if `text` is valid JSON.
+pub fn read<'a>(text: &'a [u8], budget: &Budget) -> Result<(Grid, &'a [u8])> {
+    let mut scanner = Scanner { rest: text };
+    let mut rows = GridBuilder::new(budget);
+    let not_an_array = |name: &str, text| {
+        Code::InvalidRequest.because(format!(
+            "{name} is {}, but a board is an array of rows, such as [[0,1],[1,0]].",
+            describe(text)
+        ))
+    };
+    if !scanner.take(b'[') {
+        return Err(not_an_array("`board`", text).at("/board"));
+    }
+    let mut more = !scanner.take(b']');
+    while more {
+        let y = rows.position().1;
+        if !scanner.take(b'[') {
+            return Err(not_an_array(&format!("Row {y}"), scanner.rest).at(format!("/board/{y}")));
+        }
+        if !scanner.take(b']') {
+            read_cells(&mut scanner, &mut rows, budget)?;
+        }
+        budget.spend(20)?;
+        rows.end_row().map_err(|error| match error.code {
+            Code::NotRectangular => {
+                error.code.because(format!("Row {y}: {error}")).at(format!("/board/{y}"))
+            }
+            _ => error,
+        })?;
+        more = scanner.take(b',');
+        if !more && !scanner.take(b']') {
+            return Err(not_an_array("`board`", scanner.rest));
+        }
+    }
+    Ok((rows.finish(), scanner.rest))
+}
+
+/// Reads the cells of a row, and its closing bracket.
+fn read_cells(scanner: &mut Scanner, rows: &mut GridBuilder, budget: &Budget) -> Result<()> {
+    const POLL_BYTES: usize = 4096;
+    let mut unpaid_from = scanner.rest.len();
+    let mut in_octets = true;
+    loop {
+        if in_octets {
+            let before = scanner.rest.len();
+            match scanner.rest.get(2) {
+                Some(b' ') => read_octets::<3>(scanner, rows, budget)?,
+                _ => read_octets::<2>(scanner, rows, budget)?,
+            }
+            unpaid_from -= before - scanner.rest.len();
+            in_octets = false;
+        }
+        let value = scanner.rest;
+        let live = scanner.scalar().and_then(|text| match text {
+            b"true" => Some(true),
+            b"false" => Some(false),
+            _ => number::bit(text),
+        });
+        let is_last = !scanner.take(b',');
+        match live {
+            Some(live) if !is_last || scanner.take(b']') => rows.push(live.into(), 1)?,
+            _ => return Err(invalid_cell(value, rows.position())),
+        }
+        if is_last || unpaid_from - scanner.rest.len() > POLL_BYTES {
+            budget.spend(3 * (unpaid_from - scanner.rest.len()) as u64)?;
+            unpaid_from = scanner.rest.len();
+        }
+        if is_last {
+            return Ok(());
+        }
+    }
+}
+
+#[cold]
+fn invalid_cell(text: &[u8], (x, y): (usize, usize)) -> Error {
+    let detail = format!("Row {y}, column {x} is {}, but a cell is 0 or 1.", describe(text));
+    Code::InvalidCell.because(detail).at(format!("/board/{y}/{x}"))
+}
+
+/// Reads eight cells at a time, for as long as each takes `PITCH` bytes: `0,` or Python's `0, `.
+///
+/// Eight cells are `PITCH` words. XOR with the same text for dead cells must leave only the low bit
+/// of each digit, and one multiplication a word moves those bits together.
+#[inline]
+fn read_octets<const PITCH: usize>(
+    scanner: &mut Scanner,
+    rows: &mut GridBuilder,
+    budget: &Budget,
+) -> Result<()> {
+    let layout = const { Octet::<PITCH>::new() };
+    let mut octets = scanner.rest.as_chunks::<8>().0.as_chunks::<PITCH>().0.iter();
+    let (mut count, mut word) = (0, 0);
+    while let Some(cells) = octets.next().and_then(|octet| layout.cells(octet)) {
+        word |= cells << (count % 64);
+        count += 8;
+        if count % 64 == 0 {
+            rows.push(std::mem::take(&mut word), 64)?;
+            if count % (1 << 16) == 0 {
+                budget.spend(1 << 14)?;
+            }
+        }
+    }
+    scanner.rest = &scanner.rest[count * PITCH..];
+    budget.spend(count as u64 % (1 << 16) / 4)?;
+    rows.push(word, count % 64)
+}
+
+struct Octet<const PITCH: usize> {
+    dead: [u64; PITCH],
+    digits: [u64; PITCH],
+    /// Moves the digit of cell n to bit 56 + n.
+    gather: [u64; PITCH],
+}
+
+impl<const PITCH: usize> Octet<PITCH> {
+    const fn new() -> Self {
+        let mut layout = Self { dead: [0; PITCH], digits: [0; PITCH], gather: [0; PITCH] };
+        let mut byte = 0;
+        while byte < 8 * PITCH {
+            let (word, bit) = (byte / 8, byte % 8 * 8);
+            layout.dead[word] |= (b"0, "[byte % PITCH] as u64) << bit;
+            if byte % PITCH == 0 {
+                layout.digits[word] |= 1 << bit;
+                layout.gather[word] |= 1 << (56 + byte / PITCH - bit);
+            }
+            byte += 1;
+        }
+        layout
+    }
+
+    #[inline(always)]
+    fn cells(&self, text: &[[u8; 8]; PITCH]) -> Option<u64> {
+        let (mut strays, mut cells) = (0, 0);
+        for (at, &word) in text.iter().enumerate() {
+            let live = u64::from_le_bytes(word) ^ self.dead[at];
+            strays |= live & !self.digits[at];
+            cells |= live.wrapping_mul(self.gather[at]);
+        }
+        (strays == 0).then_some(cells >> 56)
+    }
+}
+
+/// The text of the eight cells in a byte, each followed by a comma.
+static OCTETS: [[u8; 16]; 256] = {
+    let mut octets = [[b','; 16]; 256];
+    let mut cell = 0;
+    while cell < 8 * 256 {
+        octets[cell / 8][cell % 8 * 2] = b'0' + ((cell / 8) >> (cell % 8) & 1) as u8;
+        cell += 1;
+    }
+    octets
+};
+
+pub fn length(area: Rect) -> u128 {
+    (2 * area.width() as u128 + 2).max(3).saturating_mul(area.height() as u128).saturating_add(1)
+}
+
+pub fn write(grid: &Grid, sink: &mut Sink) -> Result<()> {
+    const WORDS: usize = 32;
+    sink.expect(length(grid.area()))?;
+    let mut text = [[[0; 16]; 8]; WORDS];
+    sink.put("[")?;
+    for y in 0..grid.height() {
+        sink.put(if y == 0 { "[" } else { ",[" })?;
+        grid.budget().spend(20)?;
+        // The last cell has no comma.
+        let mut left = (2 * grid.width()).saturating_sub(1);
+        for words in grid.row(y).chunks(WORDS) {
+            for (word, text) in words.iter().zip(&mut text) {
+                *text = word.to_le_bytes().map(|byte| OCTETS[usize::from(byte)]);
+            }
+            let text = text.as_flattened().as_flattened();
+            let length = left.min(text.len());
+            grid.budget().spend(length as u64 / 8)?;
+            sink.put(&text[..length])?;
+            left -= length;
+        }
+        sink.put("]")?;
+    }
+    sink.put("]")
+}

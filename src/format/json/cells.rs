@@ -1,0 +1,60 @@
+//! A list of live cells, as `[x, y]` pairs.
+
+use super::scanner::{Scanner, describe};
+use crate::budget::Budget;
+use crate::error::{Code, Result};
+use crate::format::{Sink, number};
+use crate::geometry::Point;
+use crate::pattern::{Pattern, Tree, TreeBuilder};
+
+/// `text` must be valid JSON.
+pub fn read(text: &[u8], budget: &Budget) -> Result<Tree> {
+    let mut scanner = Scanner { rest: text };
+    if !scanner.take(b'[') {
+        let detail =
+            format!("`cells` is {}, but must be an array such as [[0,1],[5,-2]].", describe(text));
+        return Err(Code::InvalidRequest.because(detail).at("/cells"));
+    }
+    let mut cells = TreeBuilder::new(budget);
+    let mut index = 0;
+    while !scanner.take(b']') {
+        let cell = pair(&mut scanner).ok_or_else(|| {
+            let detail = format!(
+                "Entry {index} of `cells` is not two integers [x, y]. A matrix of 0 and 1 goes in `board`."
+            );
+            Code::InvalidCell.because(detail).at(format!("/cells/{index}"))
+        })?;
+        budget.spend(80)?;
+        cells.add_run(cell, 1)?;
+        scanner.take(b',');
+        index += 1;
+    }
+    cells.finish()
+}
+
+/// Two integers in brackets.
+fn pair(scanner: &mut Scanner) -> Option<Point> {
+    let mut integer_after =
+        |mark| scanner.take(mark).then(|| number::integer(scanner.scalar()?))?;
+    let cell = Point::new(integer_after(b'[')?, integer_after(b',')?);
+    scanner.take(b']').then_some(cell)
+}
+
+pub fn write(pattern: Pattern, sink: &mut Sink) -> Result<()> {
+    sink.check(pattern.population()?.saturating_mul("[0,0],".len() as u128))?;
+    let (mut x_digits, mut y_digits) = (itoa::Buffer::new(), itoa::Buffer::new());
+    let mut opening = "[";
+    sink.put("[")?;
+    pattern.for_each_run(|run| {
+        let y = y_digits.format(run.start.y as i64);
+        for x in run.start.x..run.start.x + run.length {
+            sink.budget().spend(30)?;
+            [opening, x_digits.format(x as i64), ",", y, "]"]
+                .iter()
+                .try_for_each(|text| sink.put(text))?;
+            opening = ",[";
+        }
+        Ok(())
+    })?;
+    sink.put("]")
+}

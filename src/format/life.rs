@@ -1,0 +1,67 @@
+//! Life 1.05, which has pictures at given corners, and Life 1.06, which has one cell a line.
+
+use super::document::{Anchor, Cells, Document, Settings, invalid};
+use super::lines::{self, Line};
+use super::number;
+use super::plaintext::Picture;
+use crate::budget::Budget;
+use crate::error::{Result, quote};
+use crate::geometry::Point;
+use crate::pattern::TreeBuilder;
+
+pub(super) fn read_blocks(
+    text: &[u8],
+    mut settings: Settings,
+    budget: &Budget,
+) -> Result<Document> {
+    let mut picture = Picture::new(budget);
+    let mut at = Point::ORIGIN;
+    lines::for_each(text, budget, |line| {
+        if let Some(corner) =
+            line.after("#P").filter(|rest| !rest.first().is_some_and(u8::is_ascii_alphabetic))
+        {
+            at = if corner.is_empty() { Point::ORIGIN } else { point(corner)? };
+        } else if has_cells(line, &mut settings)? {
+            picture.add_row(line, at)?;
+            at.y += 1;
+        }
+        Ok(())
+    })?;
+    document(picture.cells, settings)
+}
+
+pub(super) fn read_points(
+    text: &[u8],
+    mut settings: Settings,
+    budget: &Budget,
+) -> Result<Document> {
+    let mut cells = TreeBuilder::new(budget);
+    lines::for_each(text, budget, |line| {
+        if has_cells(line, &mut settings)? { cells.add_run(point(line.text)?, 1) } else { Ok(()) }
+    })?;
+    document(cells, settings)
+}
+
+/// Takes the rule from a line that has one.
+fn has_cells(line: Line, settings: &mut Settings) -> Result<bool> {
+    if let Some(rule) = line.directive("#R") {
+        settings.set_rule(rule, line.number)?;
+    }
+    Ok(!line.text.is_empty() && !line.starts_with(b'#') && !line.starts_with(b'!'))
+}
+
+fn point(text: &[u8]) -> Result<Point> {
+    let mut numbers = lines::words(text).map(number::integer);
+    match (numbers.next(), numbers.next(), numbers.next()) {
+        (Some(Some(x)), Some(Some(y)), None) => Ok(Point::new(x, y)),
+        _ => Err(invalid(format!(
+            "{} is not two integers, such as `-3 5`.",
+            quote(text.trim_ascii())
+        ))),
+    }
+}
+
+fn document(cells: TreeBuilder, settings: Settings) -> Result<Document> {
+    let cells = Cells::File(cells.finish()?, Anchor::Coordinates { corner: None });
+    Ok(Document { cells, settings })
+}

@@ -1,0 +1,232 @@
+//! Golly's macrocell format: a quadtree with one node a line, children first.
+
+use super::Sink;
+use super::document::{Cells, Document, Heading, Settings, invalid};
+use super::{lines, number};
+use crate::budget::{Budget, Buffer, Map};
+use crate::error::{Result, quote};
+use crate::geometry::Point;
+use crate::pattern::leaf::{self, Leaf};
+use crate::pattern::{Forest, Id, Tree, try_quad};
+
+/// The file's leaves are 8 cells wide, half as wide as ours.
+const FILE_LEAF_LEVEL: u32 = 3;
+const FILE_LEAF_SIDE: usize = 8;
+
+/// Where the root's quarters meet.
+const CENTRE: Point = Point::new(0, 1);
+
+/// A square of up to 8 by 8 cells, one byte a row.
+type Small = [u8; FILE_LEAF_SIDE];
+
+#[derive(Clone, Copy)]
+struct Node {
+    level: u32,
+    /// Only one of these is used, by the level. Both start out empty.
+    small: Small,
+    id: Id,
+}
+
+pub(super) fn read(text: &[u8], mut settings: Settings, budget: &Budget) -> Result<Document> {
+    let mut forest = Forest::new(budget)?;
+    let mut nodes = Buffer::new(budget);
+    let mut has_begun = false;
+    lines::for_each(text, budget, |line| {
+        if !has_begun {
+            has_begun = line.after("[M2]").is_some();
+        } else if let Some(rule) = line.directive("#R") {
+            settings.set_rule(rule, line.number)?;
+        } else if let Some(generation) = line.directive("#G") {
+            settings.set_generation(generation)?;
+        } else if line.text.first().is_some_and(u8::is_ascii_digit) {
+            budget.spend(200)?;
+            nodes.push(read_branch(line.text, &nodes, &mut forest, &settings)?)?;
+        } else if !line.text.is_empty() && !line.starts_with(b'#') {
+            nodes.push(Node {
+                level: FILE_LEAF_LEVEL,
+                small: read_leaf(line.text)?,
+                id: Id::EMPTY,
+            })?;
+        }
+        Ok(())
+    })?;
+    let tree = match nodes.last().copied().unwrap_or(Node::empty(Tree::MIN_LEVEL)) {
+        Node { level, id, .. } if level >= Tree::MIN_LEVEL => Tree::new(forest, id, level, CENTRE)?,
+        Node { level, small, id } => {
+            let id = if level == leaf::LEVEL {
+                id
+            } else {
+                forest.add_leaf(join([small, [0; 8], [0; 8], [0; 8]]))?
+            };
+            let root = forest.join([Id::EMPTY, Id::EMPTY, Id::EMPTY, id])?;
+            Tree::new(
+                forest,
+                root,
+                Tree::MIN_LEVEL,
+                CENTRE - Point::new(1, 1) * (1 << (level - 1)),
+            )?
+        }
+    };
+    Ok(Document { cells: Cells::Macrocell(tree), settings })
+}
+
+impl Node {
+    fn empty(level: u32) -> Self {
+        Self { level, small: [0; FILE_LEAF_SIDE], id: Id::EMPTY }
+    }
+}
+
+fn read_leaf(text: &[u8]) -> Result<Small> {
+    let (mut rows, mut x, mut y) = ([0; FILE_LEAF_SIDE], 0, 0);
+    for &mark in text {
+        match mark {
+            b'$' if y < FILE_LEAF_SIDE => (x, y) = (0, y + 1),
+            b'.' | b'*' if x < FILE_LEAF_SIDE && y < FILE_LEAF_SIDE => {
+                rows[y] |= u8::from(mark == b'*') << x;
+                x += 1;
+            }
+            _ => {
+                return Err(invalid(format!(
+                    "{} is not a leaf: at most 8 rows of 8 `.` or `*`, each row ended by `$`.",
+                    quote(text)
+                )));
+            }
+        }
+    }
+    Ok(rows)
+}
+
+fn read_branch(
+    text: &[u8],
+    nodes: &[Node],
+    forest: &mut Forest,
+    settings: &Settings,
+) -> Result<Node> {
+    let mut numbers = lines::words(text).map(|word| u32::try_from(number::integer(word)?).ok());
+    let [
+        Some(Some(level @ 1..)),
+        Some(Some(nw)),
+        Some(Some(ne)),
+        Some(Some(sw)),
+        Some(Some(se)),
+        None,
+    ] = std::array::from_fn(|_| numbers.next())
+    else {
+        return Err(invalid(format!(
+            "{} is not a node: a level and four children, such as `4 1 0 0 2`.",
+            quote(text)
+        )));
+    };
+    let children = try_quad(|quarter| {
+        let (number, mut child) = ([nw, ne, sw, se][quarter], Node::empty(level - 1));
+        if level == 1 {
+            child.small[0] = settings.is_live(number)?.into();
+        } else if number > 0 {
+            child = *nodes.get(number as usize - 1).ok_or_else(|| {
+                invalid(format!(
+                    "The child {number} is not defined above. Children come before their parents."
+                ))
+            })?;
+        }
+        if child.level != level - 1 {
+            let detail = format!(
+                "The child {number} has level {}, but needs level {}.",
+                child.level,
+                level - 1
+            );
+            return Err(invalid(detail));
+        }
+        Ok(child)
+    })?;
+    let mut node = Node::empty(level);
+    if level > leaf::LEVEL {
+        node.id = forest.join(children.map(|child| child.id))?;
+    } else if level == leaf::LEVEL {
+        node.id = forest.add_leaf(join(children.map(|child| child.small)))?;
+    } else {
+        let half = 1 << (level - 1);
+        for (quarter, child) in children.iter().enumerate() {
+            for y in 0..half {
+                node.small[quarter / 2 * half + y] |= child.small[y] << (quarter % 2 * half);
+            }
+        }
+    }
+    Ok(node)
+}
+
+fn join(quarters: [Small; 4]) -> Leaf {
+    std::array::from_fn(|y| {
+        let (west, y) = (y / FILE_LEAF_SIDE * 2, y % FILE_LEAF_SIDE);
+        u16::from_le_bytes([quarters[west][y], quarters[west + 1][y]])
+    })
+}
+
+pub fn write(tree: &Tree, heading: Heading, sink: &mut Sink) -> Result<()> {
+    let Heading { rule, suffix, generation } = heading;
+    for line in
+        ["[M2] (lifed)".to_owned(), format!("#R {rule}{suffix}"), format!("#G {generation}")]
+    {
+        sink.put(line)?;
+        sink.end_line()?;
+    }
+    let tree = tree.centred_at(heading.origin() + CENTRE)?;
+    let (smalls, nodes) = (Map::new(tree.budget()), Map::new(tree.budget()));
+    Writer { forest: &tree.forest, sink, smalls, nodes }.node(tree.root, tree.level)?;
+    Ok(())
+}
+
+/// Writes each different node once, and remembers its number.
+struct Writer<'a> {
+    forest: &'a Forest,
+    sink: &'a mut Sink,
+    smalls: Map<Small, usize>,
+    nodes: Map<Id, usize>,
+}
+
+impl Writer<'_> {
+    fn node(&mut self, id: Id, level: u32) -> Result<usize> {
+        if id.is_empty() {
+            return Ok(0);
+        }
+        if let Some(&number) = self.nodes.get(&id) {
+            return Ok(number);
+        }
+        let forest = self.forest;
+        let children = try_quad(|quarter| match level {
+            leaf::LEVEL => {
+                let rows = &forest.leaf(id)[quarter / 2 * FILE_LEAF_SIDE..];
+                self.small(std::array::from_fn(|y| rows[y].to_le_bytes()[quarter % 2]))
+            }
+            _ => self.node(forest.quad(id)[quarter], level - 1),
+        })?;
+        let mut digits = itoa::Buffer::new();
+        self.sink.put(digits.format(level))?;
+        for child in children {
+            self.sink.put(" ")?;
+            self.sink.put(digits.format(child))?;
+        }
+        let number = self.end_node()?;
+        self.nodes.insert(id, number)?;
+        Ok(number)
+    }
+
+    fn small(&mut self, rows: Small) -> Result<usize> {
+        let Some(last) = rows.iter().rposition(|&row| row != 0) else { return Ok(0) };
+        if let Some(&number) = self.smalls.get(&rows) {
+            return Ok(number);
+        }
+        for row in &rows[..=last] {
+            let marks: Small = std::array::from_fn(|x| if row >> x & 1 == 1 { b'*' } else { b'.' });
+            self.sink.put(&marks[..FILE_LEAF_SIDE - row.leading_zeros() as usize])?;
+            self.sink.put("$")?;
+        }
+        let number = self.end_node()?;
+        self.smalls.insert(rows, number)?;
+        Ok(number)
+    }
+
+    fn end_node(&mut self) -> Result<usize> {
+        self.sink.end_line()?;
+        Ok(self.smalls.len() + self.nodes.len() + 1)
+    }
+}

@@ -1,0 +1,19 @@
+//! Reading and writing cells: JSON, and the files that Life programs and spreadsheets save.
+
+mod detect;
+mod document;
+pub mod gzip;
+pub mod json;
+mod life;
+mod lines;
+pub mod macrocell;
+pub mod number;
+pub mod plaintext;
+pub mod rle;
+mod sink;
+mod table;
+pub mod text;
+
+pub use detect::{is_headerless_rle, read_file};
+pub use document::{Anchor, Cells, Document, Heading, Settings};
+pub use sink::Sink;

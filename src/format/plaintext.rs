@@ -1,0 +1,102 @@
+//! Pictures of `.` and `O` with `!` comments, as in `.cells` files.
+
+use super::Sink;
+use super::document::{Anchor, Cells, Document, Settings, invalid};
+use super::lines::{self, Line};
+use crate::budget::Budget;
+use crate::error::{Result, quote};
+use crate::geometry::{Point, Rect};
+use crate::pattern::{Grid, TreeBuilder};
+
+/// Whether a character is a live cell, if it is a cell at all.
+pub(super) fn cell(mark: u8) -> Option<bool> {
+    match mark {
+        b'.' => Some(false),
+        b'O' | b'o' | b'*' => Some(true),
+        _ => None,
+    }
+}
+
+pub(super) fn read(text: &[u8], settings: Settings, budget: &Budget) -> Result<Document> {
+    let mut picture = Picture::new(budget);
+    let (mut width, mut height, mut y) = (0, 0, 0);
+    lines::for_each(text, budget, |line| {
+        // `#` may also be somebody's live cell, and `#R` a rule, which must not pass unnoticed.
+        let is_remark = line.starts_with(b'#')
+            && line.directive("#R").is_none()
+            && line.text.iter().any(|&mark| mark.is_ascii_alphabetic() && cell(mark).is_none());
+        if line.starts_with(b'!') || is_remark || line.text.is_empty() && height == 0 {
+            return Ok(());
+        }
+        if !line.text.is_empty() {
+            picture.add_row(line, Point::new(0, y))?;
+            (width, height) = (width.max(line.text.len() as i128), y + 1);
+        }
+        y += 1;
+        Ok(())
+    })?;
+    let anchor = Anchor::Picture(Rect::new(Point::ORIGIN, width, height));
+    Ok(Document { cells: Cells::File(picture.cells.finish()?, anchor), settings })
+}
+
+/// Rows of dots and marks, which Life 1.05 has too.
+pub(super) struct Picture {
+    pub cells: TreeBuilder,
+    indent: Option<usize>,
+}
+
+impl Picture {
+    pub fn new(budget: &Budget) -> Self {
+        Self { cells: TreeBuilder::new(budget), indent: None }
+    }
+
+    pub fn add_row(&mut self, line: Line, mut at: Point) -> Result<()> {
+        let indent = line.untrimmed.len() - line.untrimmed.trim_ascii_start().len();
+        if *self.indent.get_or_insert(indent) != indent {
+            return Err(invalid(
+                "The row is not indented like the first. If the blanks are dead cells, write them as `.`.",
+            ));
+        }
+        let mut column = 0;
+        for run in line.text.chunk_by(|a, b| a == b) {
+            let live = cell(run[0]).ok_or_else(|| {
+                let rest = quote(&line.text[column..]);
+                invalid(format!(
+                    "{rest} is not a row of a picture, which has `.` for dead and `O` for live."
+                ))
+            })?;
+            if live {
+                self.cells.add_run(at, run.len() as i128)?;
+            }
+            at.x += run.len() as i128;
+            column += run.len();
+        }
+        Ok(())
+    }
+}
+
+pub fn length(area: Rect) -> u128 {
+    if area.is_empty() {
+        3
+    } else {
+        (area.width() as u128 + 2).saturating_mul(area.height() as u128)
+    }
+}
+
+pub fn write(grid: &Grid, sink: &mut Sink) -> Result<()> {
+    sink.expect(length(grid.area()))?;
+    if grid.area().is_empty() {
+        sink.put(".")?;
+        return sink.end_line();
+    }
+    for y in 0..grid.height() {
+        for (&word, x) in grid.row(y).iter().zip((0..).step_by(64)) {
+            grid.budget().spend(50)?;
+            let marks: [u8; 64] =
+                std::array::from_fn(|bit| if word >> bit & 1 == 1 { b'O' } else { b'.' });
+            sink.put(&marks[..(grid.width() - x).min(64)])?;
+        }
+        sink.end_line()?;
+    }
+    Ok(())
+}

@@ -1,0 +1,167 @@
+//! Points, rectangles and topologies. x grows to the right and y downward.
+//!
+//! Coordinates are `i128`, so that no sum of values in range can overflow.
+
+use std::ops::{Add, Mul, Sub};
+
+use crate::error::{Code, Error, Result};
+
+/// The largest magnitude of a coordinate in a request or a reply.
+pub const MAX_COORDINATE: i128 = 4_000_000_000_000_000_000;
+
+pub fn out_of_range() -> Error {
+    Code::TooLarge.because(
+        "The pattern reaches beyond the coordinate range of -4e18 to 4e18. \
+         Keep it nearer the origin, or run fewer generations.",
+    )
+}
+
+/// Ordered as cells are read: by row, then by column.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Point {
+    pub y: i128,
+    pub x: i128,
+}
+
+impl Point {
+    pub const ORIGIN: Self = Self::new(0, 0);
+
+    pub const fn new(x: i128, y: i128) -> Self {
+        Self { x, y }
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl Mul<i128> for Point {
+    type Output = Self;
+
+    fn mul(self, factor: i128) -> Self {
+        Self::new(self.x * factor, self.y * factor)
+    }
+}
+
+/// The cells with `left <= x < right` and `top <= y < bottom`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Rect {
+    pub left: i128,
+    pub top: i128,
+    pub right: i128,
+    pub bottom: i128,
+}
+
+impl Rect {
+    pub fn new(corner: Point, width: i128, height: i128) -> Self {
+        Self { left: corner.x, top: corner.y, right: corner.x + width, bottom: corner.y + height }
+    }
+
+    /// The smallest rectangle that holds all of `cells`.
+    pub fn around(cells: impl IntoIterator<Item = Point>) -> Self {
+        cells.into_iter().fold(Self::default(), |all, cell| all.union(Self::new(cell, 1, 1)))
+    }
+
+    pub fn corner(self) -> Point {
+        Point::new(self.left, self.top)
+    }
+
+    pub fn width(self) -> i128 {
+        self.right - self.left
+    }
+
+    pub fn height(self) -> i128 {
+        self.bottom - self.top
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.width() <= 0 || self.height() <= 0
+    }
+
+    /// The cell that Golly calls (0, 0) on a grid of this size.
+    pub fn middle(self) -> Point {
+        self.corner() + Point::new(self.width() / 2, self.height() / 2)
+    }
+
+    /// One quarter of a square: NW, NE, SW or SE for 0 to 3.
+    pub fn quarter(self, quarter: usize) -> Self {
+        let half = self.width() >> 1;
+        let offset = Point::new(quarter as i128 & 1, quarter as i128 >> 1) * half;
+        Self::new(self.corner() + offset, half, half)
+    }
+
+    pub fn moved(self, by: Point) -> Self {
+        Self::new(self.corner() + by, self.width(), self.height())
+    }
+
+    pub fn grown(self, margin: i128) -> Self {
+        let corner = self.corner() - Point::new(margin, margin);
+        Self::new(corner, self.width() + 2 * margin, self.height() + 2 * margin)
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        Self {
+            left: self.left.max(other.left),
+            top: self.top.max(other.top),
+            right: self.right.min(other.right),
+            bottom: self.bottom.min(other.bottom),
+        }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        match (self.is_empty(), other.is_empty()) {
+            (_, true) => self,
+            (true, _) => other,
+            _ => Self {
+                left: self.left.min(other.left),
+                top: self.top.min(other.top),
+                right: self.right.max(other.right),
+                bottom: self.bottom.max(other.bottom),
+            },
+        }
+    }
+
+    pub fn contains(self, other: Self) -> bool {
+        other.is_empty() || self.intersection(other) == other
+    }
+
+    /// The rectangle itself, if all its cells have coordinates that the API allows.
+    pub fn in_range(self) -> Result<Self> {
+        let range = Self::new(Point::ORIGIN, 1, 1).grown(MAX_COORDINATE);
+        if range.contains(self) { Ok(self) } else { Err(out_of_range()) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topology {
+    /// A grid with only dead cells beyond its edge.
+    Bounded,
+    /// A grid whose opposite edges meet.
+    Torus,
+    /// The plane.
+    Unbounded,
+}
+
+impl Topology {
+    pub const ALL: [Self; 3] = [Self::Bounded, Self::Torus, Self::Unbounded];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bounded => "bounded",
+            Self::Torus => "torus",
+            Self::Unbounded => "unbounded",
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! One client's connection, with a time limit on everything that the client can drag out.
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use axum::Router;
+use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::io::{AsyncWriteExt, copy, sink};
+use tokio::net::TcpStream;
+use tokio::time::sleep;
+use tokio_io_timeout::TimeoutWriter;
+
+use super::App;
+
+/// The most that hyper buffers for a connection, and so the longest URL with its headers.
+const BUFFER: usize = 64 << 10;
+
+pub(super) async fn serve(mut stream: TcpStream, router: Router, app: Arc<App>) {
+    // Without this, each small frame of a stream would wait for the last one's acknowledgement.
+    stream.set_nodelay(true).ok();
+    if speak_http(&mut stream, router, &app).await {
+        // Closing with a refused body unread would reset the connection, and lose the refusal.
+        let discard = async {
+            stream.shutdown().await?;
+            copy(&mut stream, &mut sink()).await
+        };
+        tokio::select! {
+            _ = discard => {}
+            () = sleep(app.client_timeout) => {}
+            () = app.shutdown.impatient.cancelled() => {}
+        }
+    }
+}
+
+/// Returns whether the client may still have a reply to read.
+async fn speak_http(stream: &mut TcpStream, router: Router, app: &App) -> bool {
+    let mut stream = TimeoutWriter::new(stream);
+    stream.set_timeout(Some(app.client_timeout));
+    let stream = pin!(stream);
+
+    let (router, has_begun) = (TowerToHyperService::new(router), AtomicBool::new(false));
+    let service = service_fn(|request| {
+        has_begun.store(true, Relaxed);
+        router.call(request)
+    });
+    let connection = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(app.client_timeout)
+        .max_buf_size(BUFFER)
+        .serve_connection(TokioIo::new(stream), service);
+    let mut connection = pin!(connection);
+
+    let outcome = match app.shutdown.closing.run_until_cancelled(connection.as_mut()).await {
+        Some(outcome) => outcome,
+        None => {
+            // A first request may be on its way, and gets a moment to arrive.
+            if !has_begun.load(Relaxed)
+                && let Some(outcome) =
+                    app.shutdown.impatient.run_until_cancelled(connection.as_mut()).await
+            {
+                return outcome.is_ok();
+            }
+            connection.as_mut().graceful_shutdown();
+            if !has_begun.load(Relaxed) {
+                return false;
+            }
+            connection.await
+        }
+    };
+    outcome.map_or_else(|error| error.is_parse(), |()| true)
+}

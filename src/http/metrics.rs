@@ -1,0 +1,133 @@
+//! The figures at `/metrics`. Every label comes from a fixed set.
+
+use std::time::Duration;
+
+use prometheus_client::encoding::text::encode;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::registry::{Metric, Registry};
+
+use super::pool::Pool;
+use super::problem;
+use crate::budget::Memory;
+use crate::error::Code;
+
+/// The errors that say a limit was reached, and not that a request was wrong.
+const REFUSALS: [Code; 5] =
+    [Code::Overloaded, Code::TooLarge, Code::TimeLimit, Code::BodyTooLarge, Code::RequestTimeout];
+const SECONDS: [f64; 12] =
+    [0.0005, 0.001, 0.005, 0.01, 0.05, 0.1, 0.25, 1.0, 2.5, 10.0, 30.0, 60.0];
+
+type Label = [(&'static str, &'static str); 1];
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, prometheus_client::encoding::EncodeLabelSet)]
+struct Outcome {
+    route: &'static str,
+    status: u16,
+}
+
+pub struct Metrics {
+    registry: Registry,
+    requests: Family<Outcome, Counter>,
+    durations: Family<Label, Histogram, fn() -> Histogram>,
+    refusals: Family<Label, Counter>,
+    cancellations: Counter,
+    queue_depth: Gauge,
+    running: Gauge,
+    memory: Gauge,
+}
+
+impl Metrics {
+    pub fn new() -> Self {
+        fn add<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
+            registry.register(name, help, metric.clone());
+            metric
+        }
+        let mut registry = Registry::with_prefix("lifed");
+        let to = &mut registry;
+        let histograms =
+            Family::new_with_constructor((|| Histogram::new(SECONDS)) as fn() -> Histogram);
+        let metrics = Self {
+            requests: add(
+                to,
+                "requests",
+                "Requests by route and status; 499 means the client left",
+                Family::default(),
+            ),
+            durations: add(to, "request_duration_seconds", "Time until a reply begins", histograms),
+            refusals: add(
+                to,
+                "refusals",
+                "Requests that reached a limit, by error code",
+                Family::default(),
+            ),
+            cancellations: add(
+                to,
+                "cancellations",
+                "Jobs stopped because their client left",
+                Counter::default(),
+            ),
+            queue_depth: add(
+                to,
+                "queue_depth",
+                "Long jobs that wait for their body or a worker",
+                Gauge::default(),
+            ),
+            running: add(to, "running_jobs", "Long jobs on a worker", Gauge::default()),
+            memory: add(
+                to,
+                "memory_reserved_bytes",
+                "Memory reserved by all requests",
+                Gauge::default(),
+            ),
+            registry,
+        };
+        // A series that starts at 0 shows its first event as an increase.
+        for code in REFUSALS {
+            drop(metrics.refusals.get_or_create(&refusal(code)));
+        }
+        metrics
+    }
+
+    pub fn count_request(&self, route: &'static str, status: u16, took: Duration) {
+        self.requests.get_or_create(&Outcome { route, status }).inc();
+        self.durations.get_or_create(&[("route", route)]).observe(took.as_secs_f64());
+    }
+
+    pub fn count_error(&self, code: Code) {
+        if REFUSALS.contains(&code) {
+            self.refusals.get_or_create(&refusal(code)).inc();
+        }
+    }
+
+    /// Awaits a job, and counts a cancellation if this future is dropped before the job is done.
+    pub async fn watch<T>(&self, job: impl Future<Output = T>) -> T {
+        let unfinished = CountOnDrop(&self.cancellations);
+        let outcome = job.await;
+        std::mem::forget(unfinished);
+        outcome
+    }
+
+    pub fn encode(&self, pool: &Pool, memory: &Memory) -> String {
+        self.queue_depth.set(pool.waiting() as i64);
+        self.running.set(pool.running() as i64);
+        self.memory.set(memory.reserved() as i64);
+        let mut text = String::new();
+        encode(&mut text, &self.registry).expect("a String takes any text");
+        text
+    }
+}
+
+fn refusal(code: Code) -> Label {
+    [("code", problem::describe(code).1)]
+}
+
+struct CountOnDrop<'a>(&'a Counter);
+
+impl Drop for CountOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.inc();
+    }
+}

@@ -1,0 +1,67 @@
+//! The service around the jobs. Only this module knows of HTTP and tokio.
+
+mod assets;
+mod connection;
+mod intake;
+mod jobs;
+mod metrics;
+mod observe;
+mod pool;
+mod problem;
+mod routes;
+mod serve;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio_util::sync::CancellationToken;
+
+pub use serve::run;
+
+use crate::budget::Memory;
+use crate::config::Config;
+use crate::job::Limits;
+
+/// What all requests share.
+struct App {
+    limits: Limits,
+    client_timeout: Duration,
+    memory: Arc<Memory>,
+    pool: pool::Pool,
+    metrics: metrics::Metrics,
+    shutdown: Shutdown,
+}
+
+/// The stages of stopping, in order.
+#[derive(Clone, Default)]
+struct Shutdown {
+    /// `/readyz` fails, but all is served as before.
+    begun: CancellationToken,
+    /// No connection is accepted, and open ones close after their request.
+    closing: CancellationToken,
+    /// Requests that have not arrived whole are given up.
+    impatient: CancellationToken,
+    /// Jobs that have not finished are given up.
+    overdue: CancellationToken,
+}
+
+impl App {
+    fn new(config: &Config) -> Self {
+        let memory = Arc::new(Memory::new(config.max_memory(), config.workers()));
+        let shutdown = Shutdown::default();
+        let pool = pool::Pool::new(
+            config.workers(),
+            config.queue as usize,
+            config.time_limit,
+            shutdown.overdue.clone(),
+        );
+        Self {
+            limits: config.limits(),
+            client_timeout: config.client_timeout,
+            memory,
+            pool,
+            metrics: metrics::Metrics::new(),
+            shutdown,
+        }
+    }
+}

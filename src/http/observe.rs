@@ -1,0 +1,96 @@
+//! What every request gets: an id, a line in the log, and its place in the metrics.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
+use std::time::Instant;
+
+use axum::extract::{MatchedPath, Request, State};
+use axum::http::{HeaderName, HeaderValue, Method, header};
+use axum::middleware::Next;
+use axum::response::Response;
+
+use super::{App, assets, problem};
+use crate::error::Code;
+use crate::job::Route;
+
+pub const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
+
+/// nginx's status for a client that left before its reply.
+const CLIENT_LEFT: u16 = 499;
+
+pub(super) async fn request(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
+    let given = request.headers().get(REQUEST_ID).filter(|id| is_harmless(id.as_bytes()));
+    let mut record = Record {
+        app: &app,
+        began: Instant::now(),
+        id: given.map_or_else(new_id, |id| {
+            HeaderValue::from_bytes(id.as_bytes()).unwrap_or_else(|_| new_id())
+        }),
+        method: request.method().clone(),
+        route: route_label(request.extensions().get::<MatchedPath>()),
+        status: CLIENT_LEFT,
+        code: None,
+    };
+    let mut response = next.run(request).await;
+    (record.status, record.code) =
+        (response.status().as_u16(), response.extensions().get().copied());
+    let headers = response.headers_mut();
+    headers.insert(REQUEST_ID, record.id.clone());
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    if app.shutdown.begun.is_cancelled() {
+        // Moves clients off this replica before it closes their connections under them.
+        headers.insert(header::CONNECTION, HeaderValue::from_static("close"));
+    }
+    response
+}
+
+/// Whether a client's id may go into the log as it is.
+fn is_harmless(id: &[u8]) -> bool {
+    (1..=128).contains(&id.len())
+        && id.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_.:/+=".contains(byte))
+}
+
+/// A random number for the process, and a count.
+fn new_id() -> HeaderValue {
+    static PROCESS: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(()) >> 16);
+    static COUNT: AtomicU64 = AtomicU64::new(0);
+    let id = format!("{:012x}-{:x}", *PROCESS, COUNT.fetch_add(1, Relaxed));
+    id.try_into().expect("hexadecimal digits are a valid header")
+}
+
+/// One of a fixed set, whatever the client asked for.
+fn route_label(path: Option<&MatchedPath>) -> &'static str {
+    let Some(path) = path else { return "unknown" };
+    let own = Route::ALL.map(Route::path).into_iter().chain(["/healthz", "/readyz", "/metrics"]);
+    own.chain(assets::PAGES).find(|&known| known == path.as_str()).unwrap_or("asset")
+}
+
+/// Reports a request when dropped, which also happens if its client leaves.
+struct Record<'a> {
+    app: &'a App,
+    began: Instant,
+    id: HeaderValue,
+    method: Method,
+    route: &'static str,
+    status: u16,
+    code: Option<Code>,
+}
+
+impl Drop for Record<'_> {
+    fn drop(&mut self) {
+        let Self { app, route, status, .. } = *self;
+        let took = self.began.elapsed();
+        app.metrics.count_request(route, status, took);
+        self.code.inspect(|&code| app.metrics.count_error(code));
+        tracing::info!(
+            request_id = self.id.to_str().unwrap_or_default(),
+            method = self.method.as_str().get(..16).unwrap_or(self.method.as_str()),
+            route,
+            status,
+            code = self.code.map(|code| problem::describe(code).1),
+            ms = took.as_micros() as f64 / 1000.0,
+            "request"
+        );
+    }
+}

@@ -1,0 +1,45 @@
+//! A stream of states: the same job, pulled one line at a time.
+//!
+//! It is never compressed: decoders and proxies would hold its lines back.
+
+use super::options::{Output, Schedule};
+use super::state::State;
+use super::{Limits, Reply, encode};
+use crate::budget::Buffer;
+use crate::error::Result;
+
+pub struct Frames {
+    state: State,
+    /// What is left of it.
+    schedule: Schedule,
+    output: Output,
+    limits: Limits,
+}
+
+impl Frames {
+    /// A reply that holds the first line.
+    pub(super) fn start(
+        state: State,
+        schedule: Schedule,
+        output: Output,
+        limits: Limits,
+    ) -> Result<Reply> {
+        let mut frames = Box::new(Self { state, schedule, output, limits });
+        let bytes = frames.line()?;
+        let frames = (!frames.is_finished()).then_some(frames);
+        Ok(Reply { media_type: "application/x-ndjson", is_gzipped: false, bytes, frames })
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.schedule.generations == 0
+    }
+
+    pub fn next_line(&mut self) -> Result<Buffer<u8>> {
+        self.state.advance(self.schedule.next().unwrap_or(0))?;
+        self.line()
+    }
+
+    fn line(&mut self) -> Result<Buffer<u8>> {
+        Ok(encode::encode(&mut self.state, self.output, None, self.limits)?.finish())
+    }
+}

@@ -1,0 +1,114 @@
+//! From the bytes of a request to the bytes of its reply, synchronously.
+//!
+//! Every route takes the same path: [`decode`] the body and the query into fields, validate those
+//! as [`options`] and a [`state`], run, and [`encode`].
+
+mod decode;
+mod encode;
+mod fields;
+mod frames;
+mod options;
+mod picture;
+mod state;
+
+use std::sync::Arc;
+
+use bytesize::ByteSize;
+
+pub use frames::Frames;
+
+use crate::budget::{Budget, Buffer};
+use crate::error::{Code, Error, Result};
+use crate::format::gzip;
+use crate::simulation;
+use options::Task;
+use state::State;
+
+/// A shorter reply fits in one packet anyway.
+const WORTH_COMPRESSING: usize = 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Route {
+    Next,
+    Simulate,
+    Analyze,
+    Frames,
+    Render,
+}
+
+impl Route {
+    pub const ALL: [Self; 5] =
+        [Self::Next, Self::Simulate, Self::Analyze, Self::Frames, Self::Render];
+
+    pub fn path(self) -> &'static str {
+        match self {
+            Self::Next => "/next",
+            Self::Simulate => "/simulate",
+            Self::Analyze => "/analyze",
+            Self::Frames => "/frames",
+            Self::Render => "/render",
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Request {
+    pub route: Route,
+    pub query: String,
+    /// Shared, so that a small job can start again in another lane.
+    pub body: Arc<Buffer<u8>>,
+    /// What the headers say.
+    pub is_gzipped: bool,
+    pub is_form: bool,
+    pub accepts_gzip: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub max_body: usize,
+    pub max_reply: usize,
+    pub max_frames: u64,
+}
+
+impl Limits {
+    pub fn body_too_large(self) -> Error {
+        Code::BodyTooLarge.because(format!(
+            "The body is larger than {} (--max-body), after any decompression. Send the pattern \
+             as RLE or macrocell, which are far shorter than a matrix.",
+            ByteSize(self.max_body as u64)
+        ))
+    }
+}
+
+pub struct Reply {
+    pub media_type: &'static str,
+    pub is_gzipped: bool,
+    pub bytes: Buffer<u8>,
+    /// The rest of a stream.
+    pub frames: Option<Box<Frames>>,
+}
+
+pub fn run(request: Request, limits: Limits, budget: &Budget) -> Result<Reply> {
+    let accepts_gzip = request.accepts_gzip;
+    // This frees the body, which may be as large as the reply will be.
+    let (mut state, options) = decode::decode(request, limits, budget)?;
+    let (state, analysis) = match options.task {
+        Task::Simulate { generations } => {
+            state.advance(generations)?;
+            (&mut state, None)
+        }
+        Task::Analyze { limit } => {
+            let analysis = simulation::analyze(state.world, limit)?;
+            state = State::new(analysis.world, state.generation + analysis.generations)?;
+            (&mut state, Some((analysis.fate, analysis.objects)))
+        }
+        Task::Frames(schedule) => return Frames::start(state, schedule, options.output, limits),
+        Task::Render(picture) => return picture.render(state, options.output.window, limits),
+    };
+    let mut bytes = encode::encode(state, options.output, analysis, limits)?.finish();
+    let is_gzipped = accepts_gzip && bytes.len() >= WORTH_COMPRESSING;
+    if is_gzipped {
+        bytes = gzip::compress(&bytes, budget)?;
+    }
+    Ok(Reply { media_type: "application/json", is_gzipped, bytes, frames: None })
+}

@@ -1,0 +1,34 @@
+//! Conway's Game of Life as an HTTP JSON service.
+//!
+//! The product is the `lifed` binary and its HTTP API. This library offers only its entry point.
+
+// Each module imports only from those above it.
+mod error;
+mod geometry;
+
+mod budget;
+mod rule;
+
+mod pattern;
+
+mod engine;
+mod format;
+mod render;
+
+mod simulation;
+
+mod job;
+
+mod config;
+mod http;
+
+mod cli;
+
+pub use cli::run;
+
+#[cfg(feature = "_internals")]
+#[doc(hidden)]
+pub mod internals;
+
+#[cfg(test)]
+mod testing;

@@ -1,0 +1,130 @@
+//! Building a tree from cells that come in any order.
+
+use super::forest::{Forest, Id, try_quad};
+use super::leaf::{self, Leaf};
+use super::{Run, Tree};
+use crate::budget::{Budget, Buffer, Map};
+use crate::error::Result;
+use crate::geometry::{Point, Rect};
+
+/// A longer run is drawn into the finished tree, at a cost that does not follow its length.
+const LONG_RUN: i128 = 1024;
+
+pub struct TreeBuilder {
+    /// By column and row, counted in leaves.
+    leaves: Map<[i64; 2], Leaf>,
+    long_runs: Buffer<Run>,
+}
+
+impl TreeBuilder {
+    pub fn new(budget: &Budget) -> Self {
+        Self { leaves: Map::new(budget), long_runs: Buffer::new(budget) }
+    }
+
+    pub fn add_run(&mut self, start: Point, length: i128) -> Result<()> {
+        let Rect { left, right, .. } = Rect::new(start, length, 1).in_range()?;
+        if length > LONG_RUN {
+            return self.long_runs.push(Run { start, length });
+        }
+        for column in left >> leaf::LEVEL..=(right - 1) >> leaf::LEVEL {
+            let x = column << leaf::LEVEL;
+            self.add_leaf_row(column as i64, start.y as i64, leaf::span(left - x, right - x))?;
+        }
+        Ok(())
+    }
+
+    /// Adds cells to row `y` of the plane, in the leaf of the given column.
+    pub(super) fn add_leaf_row(&mut self, column: i64, y: i64, bits: u16) -> Result<()> {
+        if bits != 0 {
+            self.leaves.get_or_default([column, y >> leaf::LEVEL])?[y as usize % leaf::SIDE] |=
+                bits;
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<Tree> {
+        let forest = Forest::new(self.long_runs.budget())?;
+        let mut tree = Tree::new(forest, Id::EMPTY, Tree::MIN_LEVEL, Point::ORIGIN)?;
+        tree.replace_leaves(self.leaves.iter().map(|(&place, &leaf)| (place, leaf)))?;
+        for run in self.long_runs {
+            let line = Rect::new(run.start, run.length, 1);
+            while !tree.square().contains(line) {
+                tree.pad()?;
+            }
+            let (square, mut crossed) = (tree.square(), Map::new(tree.budget()));
+            tree.root = draw(&mut tree.forest, tree.root, square, line, &mut crossed)?;
+        }
+        Ok(tree)
+    }
+}
+
+impl Tree {
+    /// Makes `leaves` the whole pattern. Each has a place of its own: a column and a row, counted in
+    /// leaves from the centre.
+    pub fn replace_leaves(&mut self, leaves: impl Iterator<Item = ([i64; 2], Leaf)>) -> Result<()> {
+        let mut placed = Buffer::new(self.budget());
+        let mut reach = 0;
+        for (place, leaf) in leaves.filter(|(_, leaf)| *leaf != leaf::EMPTY) {
+            self.budget().spend(50)?;
+            placed.push((place, self.forest.add_leaf(leaf)?))?;
+            reach |= place[0].max(!place[0]) | place[1].max(!place[1]);
+        }
+        let depth = 65 - reach.leading_zeros();
+        for (place, _) in placed.iter_mut() {
+            *place = place.map(|at| at + (1 << (depth - 1)));
+        }
+        self.root = assemble(&mut self.forest, &mut placed, depth)?;
+        self.level = leaf::LEVEL + depth;
+        self.trim()
+    }
+}
+
+/// Sorts leaves into quarters by one bit of their places after another, from bit `depth - 1`.
+fn assemble(forest: &mut Forest, leaves: &mut [([i64; 2], Id)], depth: u32) -> Result<Id> {
+    if depth == 0 || leaves.is_empty() {
+        return Ok(leaves.first().map_or(Id::EMPTY, |&(_, id)| id));
+    }
+    forest.budget().spend(50 + 5 * leaves.len() as u64)?;
+    let split = |leaves: &mut [([i64; 2], Id)], axis: usize| {
+        let mut low = 0;
+        for at in 0..leaves.len() {
+            leaves.swap(low, at);
+            low += usize::from(leaves[low].0[axis] >> (depth - 1) & 1 == 0);
+        }
+        low
+    };
+    let south = split(leaves, 1);
+    let (north_east, south_east) = (split(&mut leaves[..south], 0), split(&mut leaves[south..], 0));
+    let starts = [0, north_east, south, south + south_east, leaves.len()];
+    let quad = try_quad(|at| assemble(forest, &mut leaves[starts[at]..starts[at + 1]], depth - 1))?;
+    forest.join(quad)
+}
+
+/// Adds `line` to a node. Equal nodes that it crosses from side to side change alike.
+fn draw(
+    forest: &mut Forest,
+    id: Id,
+    square: Rect,
+    line: Rect,
+    crossed: &mut Map<(Id, i128), Id>,
+) -> Result<Id> {
+    let part = line.intersection(square).moved(Point::ORIGIN - square.corner());
+    if part.is_empty() {
+        return Ok(id);
+    }
+    if square.width() == leaf::SIDE as i128 {
+        let mut leaf = *forest.leaf(id);
+        leaf[part.top as usize] |= leaf::span(part.left, part.right);
+        return forest.add_leaf(leaf);
+    }
+    let key = (part.width() == square.width()).then_some((id, square.width()));
+    if let Some(&drawn) = key.and_then(|key| crossed.get(&key)) {
+        return Ok(drawn);
+    }
+    forest.budget().spend(50)?;
+    let children = forest.quad(id);
+    let quad = try_quad(|at| draw(forest, children[at], square.quarter(at), line, crossed))?;
+    let drawn = forest.join(quad)?;
+    key.map_or(Ok(()), |key| crossed.insert(key, drawn))?;
+    Ok(drawn)
+}

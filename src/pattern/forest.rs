@@ -1,0 +1,260 @@
+//! The nodes of quadtrees, each stored once.
+//!
+//! A square of cells is a leaf, or a branch of four squares of half its side. Every node is
+//! interned, so equal squares have equal ids wherever and whenever they occur. That makes a
+//! pattern cost what its variety costs, not its area, and it lets HashLife remember a square's
+//! future in the square itself.
+
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+use super::leaf::{self, Leaf};
+use crate::budget::{Budget, Buffer, Map, Reservation};
+use crate::error::{Code, Result};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub struct Id(u32);
+
+impl Id {
+    /// The dead square, of any size.
+    pub const EMPTY: Self = Self(0);
+    const LEAF: u32 = 1 << 31;
+
+    pub fn is_empty(self) -> bool {
+        self == Self::EMPTY
+    }
+
+    pub fn is_leaf(self) -> bool {
+        self.0 & Self::LEAF != 0
+    }
+
+    fn index(self) -> usize {
+        (self.0 & !Self::LEAF) as usize
+    }
+}
+
+/// The four quarters of a square: NW, NE, SW, SE.
+pub type Quad = [Id; 4];
+
+/// What HashLife remembers of a branch: its centre some generations on.
+#[derive(Clone, Copy)]
+pub struct Futures {
+    /// As far ahead as the branch can see.
+    pub furthest: Id,
+    /// The last shorter step that was asked for, and its length.
+    pub nearer: Id,
+    pub nearer_by: u64,
+}
+
+impl Futures {
+    pub const UNKNOWN: Id = Id(u32::MAX);
+}
+
+#[derive(Clone, Copy)]
+struct Branch {
+    quad: Quad,
+    futures: Futures,
+}
+
+pub struct Forest {
+    leaves: Arena<Leaf>,
+    branches: Arena<Branch>,
+}
+
+impl Forest {
+    pub fn new(budget: &Budget) -> Result<Self> {
+        let leaves = Arena::new(leaf::EMPTY, budget)?;
+        Ok(Self { leaves, branches: Arena::new(Branch::new([Id::EMPTY; 4]), budget)? })
+    }
+
+    pub fn budget(&self) -> &Budget {
+        self.leaves.nodes.budget()
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.leaves.nodes.len() + self.branches.nodes.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.leaves.bytes() + self.branches.bytes()
+    }
+
+    #[inline]
+    pub fn leaf(&self, id: Id) -> &Leaf {
+        &self.leaves.nodes[id.index()]
+    }
+
+    #[inline]
+    pub fn quad(&self, id: Id) -> Quad {
+        self.branches.nodes[id.index()].quad
+    }
+
+    #[inline]
+    pub fn futures(&mut self, id: Id) -> &mut Futures {
+        &mut self.branches.nodes[id.index()].futures
+    }
+
+    #[inline]
+    pub fn add_leaf(&mut self, leaf: Leaf) -> Result<Id> {
+        if leaf == leaf::EMPTY {
+            return Ok(Id::EMPTY);
+        }
+        Ok(Id(self.leaves.intern(leaf)? | Id::LEAF))
+    }
+
+    #[inline]
+    pub fn join(&mut self, quad: Quad) -> Result<Id> {
+        if quad == [Id::EMPTY; 4] {
+            return Ok(Id::EMPTY);
+        }
+        Ok(Id(self.branches.intern(Branch::new(quad))?))
+    }
+
+    /// The rows of four leaves.
+    #[inline(always)]
+    pub fn rows(&self, [nw, ne, sw, se]: Quad) -> [u32; 2 * leaf::SIDE] {
+        leaf::join([self.leaf(nw), self.leaf(ne), self.leaf(sw), self.leaf(se)])
+    }
+
+    /// The nine overlapping squares, each the size of one of these four branches, that lie on
+    /// their sixteen children.
+    #[inline(always)]
+    pub fn overlaps(&self, [nw, ne, sw, se]: Quad) -> [[Quad; 3]; 3] {
+        let (nw, ne, sw, se) = (self.quad(nw), self.quad(ne), self.quad(sw), self.quad(se));
+        let beside = |west: Quad, east: Quad| [west[1], east[0], west[3], east[2]];
+        let below = |north: Quad, south: Quad| [north[2], north[3], south[0], south[1]];
+        let (west, east) = (below(nw, sw), below(ne, se));
+        [[nw, beside(nw, ne), ne], [west, beside(west, east), east], [sw, beside(sw, se), se]]
+    }
+
+    /// The square in the middle of `quad`, of the same size as its members.
+    #[inline]
+    pub fn centre(&mut self, quad: Quad) -> Result<Id> {
+        if quad.iter().any(|id| id.is_leaf()) {
+            let half = leaf::SIDE / 2;
+            self.add_leaf(leaf::cut(&self.rows(quad)[half..], half))
+        } else {
+            let [nw, ne, sw, se] = quad;
+            self.join([self.quad(nw)[3], self.quad(ne)[2], self.quad(sw)[1], self.quad(se)[0]])
+        }
+    }
+
+    /// Copies a node of another forest, without its futures.
+    pub fn import(&mut self, from: &Self, id: Id) -> Result<Id> {
+        let mut copies = Map::new(self.budget());
+        self.copy(from, id, &mut copies)
+    }
+
+    fn copy(&mut self, from: &Self, id: Id, copies: &mut Map<Id, Id>) -> Result<Id> {
+        if id.is_empty() || id.is_leaf() {
+            return self.add_leaf(*from.leaf(id));
+        }
+        if let Some(&copy) = copies.get(&id) {
+            return Ok(copy);
+        }
+        let children = from.quad(id);
+        let quad = try_quad(|quarter| self.copy(from, children[quarter], copies))?;
+        let copy = self.join(quad)?;
+        copies.insert(id, copy)?;
+        Ok(copy)
+    }
+}
+
+/// Makes four things, one for each quarter.
+#[inline(always)]
+pub fn try_quad<T>(mut make: impl FnMut(usize) -> Result<T>) -> Result<[T; 4]> {
+    Ok([make(0)?, make(1)?, make(2)?, make(3)?])
+}
+
+impl Branch {
+    fn new(quad: Quad) -> Self {
+        Self {
+            quad,
+            futures: Futures { furthest: Futures::UNKNOWN, nearer: Id::EMPTY, nearer_by: 0 },
+        }
+    }
+}
+
+/// A node, which is identified by its key alone.
+trait Node: Copy {
+    fn key(&self) -> impl Hash + Eq + use<Self>;
+}
+
+impl Node for Leaf {
+    #[inline]
+    fn key(&self) -> impl Hash + Eq + use<> {
+        <(u128, u128)>::from(bytemuck::cast::<_, [u128; 2]>(*self))
+    }
+}
+
+impl Node for Branch {
+    #[inline]
+    fn key(&self) -> impl Hash + Eq + use<> {
+        bytemuck::cast::<_, u128>(self.quad)
+    }
+}
+
+/// Nodes of one kind in the order of their creation, and a table that finds each by its key.
+struct Arena<T> {
+    nodes: Buffer<T>,
+    table: HashTable<u32>,
+    table_memory: Reservation,
+    /// Seeded at random, so that a file cannot be made of colliding nodes.
+    hasher: RandomState,
+}
+
+impl<T: Node> Arena<T> {
+    fn new(empty: T, budget: &Budget) -> Result<Self> {
+        Ok(Self {
+            nodes: Buffer::filled(empty, 1, budget)?,
+            table: HashTable::new(),
+            table_memory: budget.reserve_nothing(),
+            hasher: RandomState::default(),
+        })
+    }
+
+    fn bytes(&self) -> usize {
+        self.nodes.bytes() + self.table_memory.bytes()
+    }
+
+    #[inline]
+    fn intern(&mut self, node: T) -> Result<u32> {
+        let key = node.key();
+        let hash = self.hasher.hash_one(&key);
+        if let Some(&index) =
+            self.table.find(hash, |&index| self.nodes[index as usize].key() == key)
+        {
+            return Ok(index);
+        }
+        if self.table.len() == self.table.capacity() {
+            self.grow()?;
+        }
+        let index = self.nodes.len() as u32;
+        self.nodes.push(node)?;
+        self.table.insert_unique(hash, index, |_| unreachable!("the table has room"));
+        Ok(index)
+    }
+
+    /// Builds a larger table from the nodes in order, which is kinder to the cache than a rehash.
+    #[cold]
+    fn grow(&mut self) -> Result<()> {
+        let slots = (self.nodes.len() * 2).next_power_of_two().max(64);
+        if slots > Id::LEAF as usize {
+            return Err(Code::TooLarge.because("The pattern has too many different parts."));
+        }
+        let memory = self.nodes.budget().reserve(slots * 5)?;
+        let mut table = HashTable::with_capacity(slots / 8 * 7);
+        for (index, node) in self.nodes.iter().enumerate().skip(1) {
+            if index % 1024 == 0 {
+                self.nodes.budget().spend(10 * 1024)?;
+            }
+            let hash = self.hasher.hash_one(node.key());
+            table.insert_unique(hash, index as u32, |_| unreachable!("the table has room"));
+        }
+        (self.table, self.table_memory) = (table, memory);
+        Ok(())
+    }
+}

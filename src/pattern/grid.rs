@@ -1,0 +1,152 @@
+//! A rectangle of cells, one bit each.
+
+use std::hash::Hasher;
+
+use crate::budget::{Budget, Buffer};
+use crate::error::{Code, Result};
+use crate::geometry::{Point, Rect};
+
+/// Rows of whole words. Column x is bit `x % 64` of word `x / 64`, and spare bits are 0.
+pub struct Grid {
+    width: usize,
+    height: usize,
+    words: Buffer<u64>,
+}
+
+impl Grid {
+    /// A dead grid of the size of `area`.
+    pub fn new(area: Rect, budget: &Budget) -> Result<Self> {
+        // A side that overflows saturates, and the budget refuses it.
+        let [width, height] =
+            [area.width(), area.height()].map(|side| usize::try_from(side).unwrap_or(usize::MAX));
+        let words = Buffer::filled(0, width.div_ceil(64).saturating_mul(height), budget)?;
+        Ok(Self { width, height, words })
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        Ok(Self { words: self.words.try_clone()?, ..*self })
+    }
+
+    pub fn budget(&self) -> &Budget {
+        self.words.budget()
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    pub fn area(&self) -> Rect {
+        Rect::new(Point::ORIGIN, self.width as i128, self.height as i128)
+    }
+
+    pub fn words_per_row(&self) -> usize {
+        self.width.div_ceil(64)
+    }
+
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
+    }
+
+    pub fn row(&self, y: usize) -> &[u64] {
+        &self.words[y * self.words_per_row()..][..self.words_per_row()]
+    }
+
+    pub fn get(&self, x: usize, y: usize) -> bool {
+        self.row(y)[x / 64] >> (x % 64) & 1 == 1
+    }
+
+    /// Turns on the cells from (x, y) rightward that are set in `bits`, which must all fit.
+    pub fn paint(&mut self, x: usize, y: usize, bits: u64) {
+        let at = y * self.words_per_row() + x / 64;
+        self.words[at] |= bits << (x % 64);
+        let carried = bits.unbounded_shr(64 - (x % 64) as u32);
+        if carried != 0 {
+            self.words[at + 1] |= carried;
+        }
+    }
+
+    pub fn population(&self) -> Result<u128> {
+        self.pieces().try_fold(0, |population, piece| {
+            let live: u32 = piece?.iter().map(|word| word.count_ones()).sum();
+            Ok(population + u128::from(live))
+        })
+    }
+
+    pub fn fingerprint(&self) -> Result<u64> {
+        let mut hasher =
+            std::hash::BuildHasher::build_hasher(&foldhash::fast::FixedState::default());
+        for piece in self.pieces() {
+            hasher.write(bytemuck::cast_slice(piece?));
+        }
+        Ok(hasher.finish())
+    }
+
+    /// The words, in pieces small enough to stop between.
+    fn pieces(&self) -> impl Iterator<Item = Result<&[u64]>> {
+        self.words
+            .chunks(1 << 16)
+            .map(|piece| self.budget().spend(piece.len() as u64).map(|()| piece))
+    }
+}
+
+/// Packs rows of cells as they are read, when the size is not known beforehand.
+pub struct GridBuilder {
+    words: Buffer<u64>,
+    word: u64,
+    width: usize,
+    /// Where the next cell goes.
+    x: usize,
+    y: usize,
+}
+
+impl GridBuilder {
+    pub fn new(budget: &Budget) -> Self {
+        Self { words: Buffer::new(budget), word: 0, width: 0, x: 0, y: 0 }
+    }
+
+    /// The column and row of the next cell.
+    pub fn position(&self) -> (usize, usize) {
+        (self.x, self.y)
+    }
+
+    /// Appends the low `count` bits of `cells`, at most 64, to the current row.
+    #[inline]
+    pub fn push(&mut self, cells: u64, count: usize) -> Result<()> {
+        let used = self.x % 64;
+        self.word |= cells << used;
+        self.x += count;
+        if used + count >= 64 {
+            self.words.push(self.word)?;
+            self.word = cells.unbounded_shr(64 - used as u32);
+        }
+        Ok(())
+    }
+
+    pub fn end_row(&mut self) -> Result<()> {
+        if self.y == 0 {
+            self.width = self.x;
+        } else if self.x != self.width {
+            return Err(Code::NotRectangular.because(format!(
+                "This row has {} cells, but the first has {}. Give all rows the same length.",
+                self.x, self.width
+            )));
+        }
+        if !self.x.is_multiple_of(64) {
+            self.words.push(self.word)?;
+        }
+        (self.word, self.x, self.y) = (0, 0, self.y + 1);
+        Ok(())
+    }
+
+    pub fn finish(self) -> Grid {
+        Grid { width: self.width, height: self.y, words: self.words }
+    }
+}

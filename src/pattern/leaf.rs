@@ -1,0 +1,60 @@
+//! The smallest node of a tree: 16 by 16 cells.
+
+use crate::geometry::{Point, Rect};
+
+/// A node of level k is 2^k cells wide.
+pub const LEVEL: u32 = 4;
+pub const SIDE: usize = 1 << LEVEL;
+
+/// One integer a row, with column x at bit x.
+pub type Leaf = [u16; SIDE];
+
+pub const EMPTY: Leaf = [0; SIDE];
+
+/// The bits from `start` up to `end`, within one row.
+pub fn span(start: i128, end: i128) -> u16 {
+    let below = |x: i128| (1u32 << x.clamp(0, SIDE as i128)) - 1;
+    (below(end) & !below(start)) as u16
+}
+
+pub fn population(leaf: &Leaf) -> u32 {
+    bytemuck::cast::<_, [u64; 4]>(*leaf).iter().map(|word| word.count_ones()).sum()
+}
+
+pub fn bounds(leaf: &Leaf) -> Rect {
+    let columns = leaf.iter().fold(0, |all, row| all | row);
+    let rows = leaf.iter().rev().fold(0u16, |all, &row| all << 1 | u16::from(row != 0));
+    let [start, end] = [u16::trailing_zeros, |bits: u16| 16 - bits.leading_zeros()];
+    Rect {
+        left: start(columns).into(),
+        top: start(rows).into(),
+        right: end(columns).into(),
+        bottom: end(rows).into(),
+    }
+}
+
+pub fn cells(leaf: &Leaf) -> impl Iterator<Item = Point> {
+    (0..).zip(leaf).flat_map(|(y, &row)| {
+        let remaining = std::iter::successors(Some(row), |bits| Some(bits & bits.wrapping_sub(1)));
+        let live = remaining.take_while(|&bits| bits != 0);
+        live.map(move |bits| Point::new(bits.trailing_zeros().into(), y))
+    })
+}
+
+/// The 32 rows of four leaves that form a square.
+#[inline(always)]
+pub fn join([nw, ne, sw, se]: [&Leaf; 4]) -> [u32; 2 * SIDE] {
+    let mut rows = [0; 2 * SIDE];
+    for y in 0..SIDE {
+        rows[y] = u32::from(nw[y]) | u32::from(ne[y]) << SIDE;
+        rows[SIDE + y] = u32::from(sw[y]) | u32::from(se[y]) << SIDE;
+    }
+    rows
+}
+
+/// The leaf whose corner is at column `x` of the first of `rows`.
+#[inline(always)]
+pub fn cut(rows: &[u32], x: usize) -> Leaf {
+    let rows = &rows[..SIDE];
+    std::array::from_fn(|y| (rows[y] >> x) as u16)
+}

@@ -1,0 +1,104 @@
+//! Figures of a tree, computed once for each different node, however often it occurs.
+
+use std::array::from_fn;
+
+use super::Tree;
+use super::forest::{Forest, Id, try_quad};
+use super::leaf::{self, Leaf};
+use crate::budget::Map;
+use crate::error::Result;
+use crate::geometry::{Point, Rect};
+
+/// A figure that a leaf has and that a branch derives from its quarters. Empty nodes have the default.
+struct Fold<'a, T, L, B> {
+    forest: &'a Forest,
+    known: Map<Id, T>,
+    of_leaf: L,
+    /// Takes the quarters' figures and their level.
+    of_branch: B,
+}
+
+impl<'a, T: Copy + Default, L: Fn(&Leaf) -> T, B: Fn([T; 4], u32) -> T> Fold<'a, T, L, B> {
+    fn new(forest: &'a Forest, of_leaf: L, of_branch: B) -> Self {
+        Self { forest, known: Map::new(forest.budget()), of_leaf, of_branch }
+    }
+
+    fn of(&mut self, id: Id, level: u32) -> Result<T> {
+        if id.is_empty() {
+            return Ok(T::default());
+        }
+        if id.is_leaf() {
+            return Ok((self.of_leaf)(self.forest.leaf(id)));
+        }
+        if let Some(&figure) = self.known.get(&id) {
+            return Ok(figure);
+        }
+        let quad = self.forest.quad(id);
+        let quarters = try_quad(|quarter| self.of(quad[quarter], level - 1))?;
+        let figure = (self.of_branch)(quarters, level - 1);
+        self.known.insert(id, figure)?;
+        Ok(figure)
+    }
+}
+
+impl Tree {
+    pub fn population(&self) -> Result<u128> {
+        self.sum(leaf::population)
+    }
+
+    /// Adds up a count over all occurrences of leaves that have a live cell.
+    pub fn sum(&self, count: impl Fn(&Leaf) -> u32) -> Result<u128> {
+        let add = |counts: [u128; 4], _| counts.into_iter().fold(0, u128::saturating_add);
+        Fold::new(&self.forest, |leaf| count(leaf).into(), add).of(self.root, self.level)
+    }
+
+    /// The bounding box of the live cells; all zero if there are none.
+    pub fn bounds(&self) -> Result<Rect> {
+        self.node_bounds()(self.root, self.square())
+    }
+
+    /// A function that gives the bounding box of any node, placed on a square.
+    pub fn node_bounds(&self) -> impl FnMut(Id, Rect) -> Result<Rect> {
+        let mut fold = Fold::new(&self.forest, leaf::bounds, |quarters: [Rect; 4], level| {
+            let square = Rect::new(Point::ORIGIN, 2 << level, 2 << level);
+            let placed =
+                (0..4).map(|quarter| quarters[quarter].moved(square.quarter(quarter).corner()));
+            placed.fold(Rect::default(), Rect::union)
+        });
+        move |id, square| {
+            let bounds = fold.of(id, square.width().ilog2())?;
+            Ok(if id.is_empty() { bounds } else { bounds.moved(square.corner()) })
+        }
+    }
+
+    /// The sum of X^x * Y^y over the live cells, measured from the corner of their bounding box.
+    pub fn fingerprint(&self) -> Result<u64> {
+        const X: u64 = 0x9e37_79b9_7f4a_7c15;
+        const Y: u64 = 0xc2b2_ae3d_27d4_eb4b;
+        let [columns, rows]: [[u64; leaf::SIDE]; 2] =
+            [X, Y].map(|base| from_fn(|at| base.wrapping_pow(at as u32)));
+        // Each base to the power 2^level, which moves a sum by the side of a node.
+        let [across, down] = [X, Y].map(|mut power| {
+            from_fn::<_, 64, _>(|_| {
+                let squared = power.wrapping_mul(power);
+                std::mem::replace(&mut power, squared)
+            })
+        });
+        let of_leaf = |leaf: &Leaf| {
+            let term = |cell: Point| columns[cell.x as usize].wrapping_mul(rows[cell.y as usize]);
+            leaf::cells(leaf).map(term).fold(0, u64::wrapping_add)
+        };
+        let of_branch = |[nw, ne, sw, se]: [u64; 4], level: u32| {
+            let beside =
+                |west: u64, east: u64| west.wrapping_add(east.wrapping_mul(across[level as usize]));
+            beside(nw, ne).wrapping_add(beside(sw, se).wrapping_mul(down[level as usize]))
+        };
+        let sum = Fold::new(&self.forest, of_leaf, of_branch).of(self.root, self.level)?;
+        // An odd number to the power 2^64 wraps to 1, so a negative exponent may wrap too.
+        let back = self.square().corner() - self.bounds()?.corner();
+        let factors =
+            (0..64).flat_map(|bit| [(back.x, across[bit], bit), (back.y, down[bit], bit)]);
+        let needed = factors.filter(|(exponent, _, bit)| exponent >> bit & 1 == 1);
+        Ok(needed.fold(sum, |sum, (_, factor, _)| sum.wrapping_mul(factor)))
+    }
+}

@@ -1,0 +1,84 @@
+//! PNG and GIF, in two colours.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use super::View;
+use crate::error::Result;
+use crate::pattern::Pattern;
+
+/// Red, green and blue for dead cells, and then for live ones.
+pub type Palette = [[u8; 3]; 2];
+
+pub const LONGEST_DELAY: Duration = Duration::from_millis(10 * u16::MAX as u64);
+
+pub fn write_png(pattern: Pattern, view: View, palette: Palette, out: impl Write) -> Result<()> {
+    let (width, height) = view.size();
+    let mut encoder = png::Encoder::new(out, width.into(), height.into());
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_depth(png::BitDepth::One);
+    encoder.set_palette(palette.as_flattened());
+    let mut writer = encoder.write_header().map_err(from_png)?;
+    let mut stream = writer.stream_writer().map_err(from_png)?;
+    let pack =
+        |pixels: &[u8]| pixels.iter().zip((0..8).rev()).map(|(pixel, bit)| pixel << bit).sum();
+    for row in view.draw(pattern)?.chunks(width.into()) {
+        pattern.budget().spend(4 * row.len() as u64)?;
+        stream.write_all(&row.chunks(8).map(pack).collect::<Vec<u8>>())?;
+    }
+    stream.finish().map_err(from_png)?;
+    Ok(writer.finish().map_err(from_png)?)
+}
+
+/// A GIF that loops for ever.
+pub struct Animation<W: Write> {
+    encoder: gif::Encoder<W>,
+    view: View,
+    hundredths: u16,
+}
+
+impl<W: Write> Animation<W> {
+    pub fn new(view: View, palette: Palette, delay: Duration, out: W) -> Result<Self> {
+        let (width, height) = view.size();
+        let mut encoder =
+            gif::Encoder::new(out, width, height, palette.as_flattened()).map_err(from_gif)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(from_gif)?;
+        Ok(Self { encoder, view, hundredths: ((delay.as_millis() + 5) / 10) as u16 })
+    }
+
+    pub fn add_frame(&mut self, pattern: Pattern) -> Result<()> {
+        let (width, height) = self.view.size();
+        let pixels = self.view.draw(pattern)?;
+        // The encoder compresses a whole frame into a buffer of its own.
+        let _memory = pattern.budget().reserve(pixels.len() / 2)?;
+        pattern.budget().spend(20_000 + 4 * pixels.len() as u64)?;
+        let frame = gif::Frame {
+            width,
+            height,
+            delay: self.hundredths,
+            buffer: (*pixels).into(),
+            ..Default::default()
+        };
+        Ok(self.encoder.write_frame(&frame).map_err(from_gif)?)
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.encoder.into_inner().map_err(from_gif)?;
+        Ok(())
+    }
+}
+
+// An error of the output must stay what it was: it says that the reply is too large.
+fn from_png(error: png::EncodingError) -> io::Error {
+    match error {
+        png::EncodingError::IoError(error) => error,
+        error => io::Error::other(error),
+    }
+}
+
+fn from_gif(error: gif::EncodingError) -> io::Error {
+    match error {
+        gif::EncodingError::Io(error) => error,
+        error => io::Error::other(error),
+    }
+}

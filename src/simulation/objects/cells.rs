@@ -1,0 +1,114 @@
+//! A plain list of live cells. It is far slower than the engines, but can say which cell did what.
+
+use std::ops::Deref;
+
+use crate::budget::{Budget, Buffer};
+use crate::error::Result;
+use crate::geometry::{Point, Rect};
+use crate::rule::Rule;
+use crate::simulation::World;
+
+/// In reading order.
+pub struct Cells(pub Buffer<Point>);
+
+impl Cells {
+    pub fn of(world: &mut World) -> Result<Self> {
+        let mut cells = Buffer::new(world.budget());
+        cells.reserve_exact(world.population()?.try_into().unwrap_or(usize::MAX))?;
+        world.pattern()?.for_each_run(|run| {
+            cells.budget().spend(10 * run.length as u64)?;
+            (0..run.length).try_for_each(|x| cells.push(run.start + Point::new(x, 0)))
+        })?;
+        Ok(Self(cells))
+    }
+
+    pub fn budget(&self) -> &Budget {
+        self.0.budget()
+    }
+
+    pub fn bounds(&self) -> Rect {
+        Rect::around(self.iter().copied())
+    }
+
+    pub fn next(&self, rule: Rule) -> Result<Self> {
+        let mut next = Buffer::new(self.budget());
+        self.for_each_site(
+            |site| if site.lives(rule, |_| true) { next.push(site.at) } else { Ok(()) },
+        )?;
+        Ok(Self(next))
+    }
+
+    /// How far `earlier` must move to equal these cells, if it can.
+    pub fn displacement_from(&self, earlier: &Self) -> Option<Point> {
+        let displacement = *self.first()? - *earlier.first()?;
+        let moved = earlier.iter().map(|&cell| cell + displacement);
+        moved.eq(self.iter().copied()).then_some(displacement)
+    }
+
+    /// Visits, in reading order, every place that has a live cell in its 3 by 3 neighbourhood.
+    pub fn for_each_site(&self, mut visit: impl FnMut(&Site) -> Result<()>) -> Result<()> {
+        // For each row of the neighbourhood, the first cell that is not before it.
+        let mut cursors = [0; 3];
+        let mut next = self.first().map(|&cell| cell - Point::new(1, 1));
+        while let Some(at) = next.take() {
+            self.budget().spend(40)?;
+            let mut site = Site { at, cells: [None; 9] };
+            for (row, cursor) in cursors.iter_mut().enumerate() {
+                let offset = Point::new(-1, row as i128 - 1);
+                let start = at + offset;
+                while self.get(*cursor).is_some_and(|&cell| cell < start) {
+                    *cursor += 1;
+                }
+                for (index, &cell) in self.iter().enumerate().skip(*cursor).take(3) {
+                    if cell < start + Point::new(3, 0) {
+                        site.cells[3 * row + (cell.x - start.x) as usize] = Some(index as u32);
+                    }
+                    if cell > start {
+                        let reached = (cell - offset - Point::new(2, 0)).max(at + Point::new(1, 0));
+                        next = Some(next.map_or(reached, |next| next.min(reached)));
+                    }
+                }
+            }
+            visit(&site)?;
+        }
+        Ok(())
+    }
+}
+
+impl Deref for Cells {
+    type Target = [Point];
+
+    fn deref(&self) -> &[Point] {
+        &self.0
+    }
+}
+
+/// A place, and the indices of the live cells in its neighbourhood.
+pub struct Site {
+    pub at: Point,
+    cells: [Option<u32>; 9],
+}
+
+impl Site {
+    pub fn cells(&self) -> impl Iterator<Item = usize> + Clone {
+        self.cells.iter().flatten().map(|&index| index as usize)
+    }
+
+    /// Whether the place would be live next, if only the cells that are `present` were there.
+    pub fn lives(&self, rule: Rule, present: impl Fn(usize) -> bool) -> bool {
+        let is_live = |at: usize| self.cells[at].is_some_and(|index| present(index as usize));
+        let neighbours =
+            [8, 7, 6, 5, 3, 2, 1, 0].iter().fold(0, |bits, &at| bits << 1 | u8::from(is_live(at)));
+        rule.next(is_live(4), neighbours)
+    }
+
+    /// Whether cells of different owners touch here, or change what either would do alone.
+    pub fn is_a_meeting(&self, rule: Rule, owner: impl Fn(usize) -> u32) -> bool {
+        let mut owners = self.cells().map(&owner);
+        let first = owners.clone().next();
+        owners.clone().any(|other| Some(other) != first)
+            && (self.cells[4].is_some()
+                || self.lives(rule, |_| true)
+                || owners.any(|alone| self.lives(rule, |cell| owner(cell) == alone)))
+    }
+}

@@ -1,0 +1,105 @@
+//! Dividing cells into the smallest groups that have nothing to do with each other for a while.
+
+use std::cell::Cell;
+
+use super::cells::Cells;
+use crate::budget::Buffer;
+use crate::error::Result;
+use crate::geometry::Point;
+use crate::rule::Rule;
+
+/// The cells `generations` later, in groups that never met on the way.
+///
+/// Every cell starts as a group, a new cell joins the group of its parents, and groups that meet
+/// are merged. If the cells then recur with a `displacement`, each also joins the group of the cell
+/// that it replaces, so the groups hold for ever.
+pub fn split(
+    cells: &Cells,
+    rule: Rule,
+    generations: u64,
+    displacement: Option<Point>,
+) -> Result<Buffer<Cells>> {
+    let groups = Groups::new(cells)?;
+    // A merged group may do what its parts did not, so go again until nothing merges.
+    loop {
+        let count = groups.count.get();
+        let (mut now, mut owners) = (Cells(cells.0.try_clone()?), groups.of_first_cells()?);
+        for _ in 0..generations {
+            (now, owners) = groups.step(&now, &owners, rule)?;
+            // One group that recurs is the answer already, in whichever phase.
+            if displacement.is_some() && groups.count.get() <= 1 {
+                return groups.deal(&now, &owners);
+            }
+        }
+        if displacement.is_some() {
+            (0..).zip(owners.iter()).for_each(|(first, &last)| groups.merge(first, last));
+        }
+        if groups.count.get() == count {
+            return groups.deal(&now, &owners);
+        }
+    }
+}
+
+/// A union-find over the first generation's cells.
+struct Groups {
+    parents: Buffer<Cell<u32>>,
+    count: Cell<usize>,
+}
+
+impl Groups {
+    fn new(cells: &Cells) -> Result<Self> {
+        let parents = Buffer::collect((0..cells.len() as u32).map(Cell::new), cells.budget())?;
+        Ok(Self { parents, count: Cell::new(cells.len()) })
+    }
+
+    fn of_first_cells(&self) -> Result<Buffer<u32>> {
+        Buffer::collect(0..self.parents.len() as u32, self.parents.budget())
+    }
+
+    fn find(&self, mut member: u32) -> u32 {
+        let parent = |member: u32| &self.parents[member as usize];
+        while parent(member).get() != member {
+            parent(member).set(parent(parent(member).get()).get());
+            member = parent(member).get();
+        }
+        member
+    }
+
+    fn merge(&self, a: u32, b: u32) {
+        let (a, b) = (self.find(a), self.find(b));
+        if a != b {
+            self.parents[a.max(b) as usize].set(a.min(b));
+            self.count.set(self.count.get() - 1);
+        }
+    }
+
+    /// The next generation, with a group for each of its cells.
+    fn step(&self, cells: &Cells, owners: &[u32], rule: Rule) -> Result<(Cells, Buffer<u32>)> {
+        let (mut next, mut next_owners) =
+            (Buffer::new(cells.budget()), Buffer::new(cells.budget()));
+        cells.for_each_site(|site| {
+            let Some(first) = site.cells().next() else { return Ok(()) };
+            if site.is_a_meeting(rule, |cell| self.find(owners[cell])) {
+                site.cells().for_each(|cell| self.merge(owners[first], owners[cell]));
+            }
+            if site.lives(rule, |_| true) {
+                next.push(site.at)?;
+                next_owners.push(owners[first])?;
+            }
+            Ok(())
+        })?;
+        Ok((Cells(next), next_owners))
+    }
+
+    fn deal(&self, cells: &Cells, owners: &[u32]) -> Result<Buffer<Cells>> {
+        let budget = cells.budget();
+        let owned = owners.iter().zip(cells.iter()).map(|(&owner, &cell)| (self.find(owner), cell));
+        let mut owned = Buffer::collect(owned, budget)?;
+        owned.sort_unstable();
+        let mut groups = Buffer::new(budget);
+        for group in owned.chunk_by(|a, b| a.0 == b.0) {
+            groups.push(Cells(Buffer::collect(group.iter().map(|entry| entry.1), budget)?))?;
+        }
+        Ok(groups)
+    }
+}

@@ -1,0 +1,67 @@
+//! Taking a settled pattern apart into still lifes, oscillators and spaceships.
+
+mod apgcode;
+mod cells;
+mod debris;
+mod groups;
+mod names;
+mod orbit;
+
+pub use debris::Debris;
+
+use cells::Cells;
+
+use super::World;
+use super::cycle::Cycle;
+use crate::budget::{Budget, Buffer, Map, Reservation};
+use crate::error::Result;
+use crate::rule::Rule;
+
+/// One line of a census.
+pub struct Tally {
+    pub apgcode: String,
+    pub name: Option<&'static str>,
+    pub count: u64,
+    _memory: Reservation,
+}
+
+/// The objects of a whole state that recurs.
+pub fn census(world: &mut World, cycle: Cycle) -> Result<Buffer<Tally>> {
+    let mut census = Census::new(world.rule(), world.budget());
+    census.add(&Cells::of(world)?, cycle)?;
+    Ok(census.finish())
+}
+
+struct Census {
+    rule: Rule,
+    tallies: Buffer<Tally>,
+    by_code: Map<String, usize>,
+}
+
+impl Census {
+    fn new(rule: Rule, budget: &Budget) -> Self {
+        Self { rule, tallies: Buffer::new(budget), by_code: Map::new(budget) }
+    }
+
+    /// Counts the objects among `cells`, which together have this cycle.
+    fn add(&mut self, cells: &Cells, cycle: Cycle) -> Result<()> {
+        for object in groups::split(cells, self.rule, cycle.period, Some(cycle.displacement))? {
+            let apgcode = apgcode::of(&object, self.rule)?;
+            if let Some(&index) = self.by_code.get(&apgcode) {
+                self.tallies[index].count += 1;
+                continue;
+            }
+            let _memory = self.tallies.budget().reserve(2 * apgcode.len())?;
+            let name = names::of(&apgcode).filter(|_| self.rule == Rule::LIFE);
+            self.by_code.insert(apgcode.clone(), self.tallies.len())?;
+            self.tallies.push(Tally { apgcode, name, count: 1, _memory })?;
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Buffer<Tally> {
+        self.tallies
+            .sort_unstable_by(|a, b| b.count.cmp(&a.count).then_with(|| a.apgcode.cmp(&b.apgcode)));
+        self.tallies
+    }
+}

@@ -1,0 +1,17 @@
+//! The service as its clients see it: the real binary, on a real port, driven with reqwest.
+
+#[path = "../oracle/mod.rs"]
+mod oracle;
+mod support;
+
+mod boards;
+mod compatibility;
+mod errors;
+mod fate;
+mod files;
+mod frames;
+mod operations;
+mod pages;
+mod pictures;
+mod plane;
+mod spec;

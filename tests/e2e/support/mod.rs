@@ -1,0 +1,18 @@
+//! What the tests share.
+
+mod reply;
+mod server;
+
+pub use reply::Reply;
+pub use server::Server;
+
+/// The example on the README's first screen.
+pub const EXAMPLE: &str = r#"{"board": [[0,1,0],[0,0,1],[1,1,1],[0,0,0]]}"#;
+
+/// Found by Richard K. Guy.
+pub const GLIDER: &str = "bo$2bo$3o!";
+/// Found by John Conway.
+pub const R_PENTOMINO: &str = "b2o$2o$bo!";
+/// Found by Bill Gosper.
+pub const GOSPER_GUN: &str = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$\
+                              2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
