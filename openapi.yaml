@@ -1,1 +1,748 @@
 openapi: 3.1.0
+info:
+  title: lifed
+  version: 0.1.0
+  summary: Conway's Game of Life as an HTTP JSON service
+  description: |
+    Post a board to `/next` or `/simulate`, and get it back one or many generations later.
+
+    - Every route takes a **state**: a `board`, a list of `cells` or a `pattern` file, with its rule
+      and topology. x is the column and grows to the right; y is the row and grows downward.
+    - **A reply is a valid request.** Post it back and the run goes on, unless it was cut down by
+      `window` or `output=none`. Nothing is stored, and the same request gives the same reply.
+    - The body is a JSON object, a bare array (a `board`) or a file (a `pattern`), plain or gzipped.
+      Its content decides which, so it needs no `Content-Type`.
+    - Every field but `board` and `cells` can also go in the query. The query wins over the body, and
+      the body over the file. `null` is the same as absent; an unknown or repeated field is an error.
+    - Numbers are exact integers. A request may write one as `1e6` or as a string. JavaScript's
+      `JSON.parse` rounds those past 2^53.
+    - Later releases may add reply fields, fates and error codes.
+servers:
+  - url: .
+    description: Where this file is served
+security: []
+tags:
+  - { name: run, description: Compute states }
+  - { name: watch, description: Streams and pictures }
+  - { name: operate, description: 'Probes, metrics and pages' }
+
+paths:
+  /next:
+    post:
+      operationId: next
+      tags: [run]
+      summary: The state one generation later
+      parameters:
+        - $ref: '#/components/parameters/output'
+        - $ref: '#/components/parameters/window'
+        - $ref: '#/components/parameters/rule'
+        - $ref: '#/components/parameters/topology'
+        - $ref: '#/components/parameters/width'
+        - $ref: '#/components/parameters/height'
+        - $ref: '#/components/parameters/x'
+        - $ref: '#/components/parameters/y'
+        - $ref: '#/components/parameters/generation'
+        - $ref: '#/components/parameters/pattern'
+      requestBody:
+        content:
+          application/json:
+            schema: { $ref: '#/components/schemas/NextRequest' }
+            examples:
+              board:
+                summary: A glider on a board
+                value: { board: [[0, 1, 0], [0, 0, 1], [1, 1, 1], [0, 0, 0]] }
+              cells:
+                summary: A blinker on the unbounded plane
+                value: { cells: [[-1, 0], [0, 0], [1, 0]] }
+          application/octet-stream: &file
+            schema: { $ref: '#/components/schemas/File' }
+      responses:
+        '200':
+          description: The next state
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/State' }
+              examples:
+                board:
+                  summary: A glider on a board
+                  value: { board: [[0, 0, 0], [1, 0, 1], [0, 1, 1], [0, 1, 0]], generation: 1, population: 5, rule: B3/S23, topology: bounded, width: 3, height: 4 }
+                cells:
+                  summary: A blinker on the unbounded plane
+                  value: { cells: [[0, -1], [0, 0], [0, 1]], generation: 1, population: 3, rule: B3/S23, topology: unbounded, x: 0, 'y': -1, width: 1, height: 3 }
+        '400': { $ref: '#/components/responses/Malformed' }
+        '408': { $ref: '#/components/responses/RequestTimeout' }
+        '413': { $ref: '#/components/responses/BodyTooLarge' }
+        '415': { $ref: '#/components/responses/UnsupportedEncoding' }
+        '422': { $ref: '#/components/responses/Refused' }
+        '429': { $ref: '#/components/responses/Overloaded' }
+        '500': { $ref: '#/components/responses/Internal' }
+
+  /simulate:
+    post:
+      operationId: simulate
+      tags: [run]
+      summary: The state many generations later
+      description: '`generations` is required, in the body or the query. With 0, the state is only converted.'
+      parameters:
+        - $ref: '#/components/parameters/generations'
+        - $ref: '#/components/parameters/output'
+        - $ref: '#/components/parameters/window'
+        - $ref: '#/components/parameters/rule'
+        - $ref: '#/components/parameters/topology'
+        - $ref: '#/components/parameters/width'
+        - $ref: '#/components/parameters/height'
+        - $ref: '#/components/parameters/x'
+        - $ref: '#/components/parameters/y'
+        - $ref: '#/components/parameters/generation'
+        - $ref: '#/components/parameters/pattern'
+      requestBody:
+        content:
+          application/json:
+            schema: { $ref: '#/components/schemas/SimulateRequest' }
+            examples:
+              torus:
+                summary: A glider on a torus
+                value: { board: [[0, 1, 0, 0, 0], [0, 0, 1, 0, 0], [1, 1, 1, 0, 0], [0, 0, 0, 0, 0], [0, 0, 0, 0, 0]], topology: torus, generations: 12 }
+              file:
+                summary: A glider as RLE, a billion generations on
+                value: { pattern: bo$2bo$3o!, generations: 1000000000 }
+              window:
+                summary: A part of the plane
+                value: { pattern: bo$2bo$3o!, generations: 4, output: board, window: [0, 0, 4, 3] }
+          application/octet-stream: *file
+      responses:
+        '200':
+          description: The last state
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/State' }
+              examples:
+                torus:
+                  summary: A glider on a torus
+                  value: { board: [[1, 0, 0, 1, 1], [0, 0, 0, 0, 0], [0, 0, 0, 0, 0], [0, 0, 0, 0, 1], [1, 0, 0, 0, 0]], generation: 12, population: 5, rule: B3/S23, topology: torus, width: 5, height: 5 }
+                file:
+                  summary: A glider as RLE, a billion generations on
+                  value: { pattern: "#CXRLE Pos=250000000,250000000 Gen=1000000000\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n", generation: 1000000000, population: 5, rule: B3/S23, topology: unbounded, x: 250000000, 'y': 250000000, width: 3, height: 3 }
+                window:
+                  summary: A part of the plane
+                  value: { board: [[0, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]], generation: 4, population: 5, rule: B3/S23, topology: unbounded, x: 0, 'y': 0, width: 4, height: 3, partial: true }
+        '400': { $ref: '#/components/responses/Malformed' }
+        '408': { $ref: '#/components/responses/RequestTimeout' }
+        '413': { $ref: '#/components/responses/BodyTooLarge' }
+        '415': { $ref: '#/components/responses/UnsupportedEncoding' }
+        '422': { $ref: '#/components/responses/Refused' }
+        '429': { $ref: '#/components/responses/Overloaded' }
+        '500': { $ref: '#/components/responses/Internal' }
+
+  /analyze:
+    post:
+      operationId: analyze
+      tags: [run]
+      summary: How a pattern ends
+      description: |
+        Gives the state at the first generation of its final behaviour. Every fate is proved from
+        exact states. A recurrence is reported if it completes within `max_generations`, and
+        extinction and debris if they begin within it.
+
+        | `fate` | Meaning | Example |
+        | --- | --- | --- |
+        | `extinct` | No cell lives, and none will again. | A lone cell, at generation 1 |
+        | `still_life` | The state never changes again. | The block, `2o$2o!` |
+        | `oscillator` | The whole state recurs in place every `period` generations. | The blinker, `3o!`, or a glider on a torus |
+        | `spaceship` | On the unbounded plane, the whole state recurs every `period` generations, moved by `displacement`. | The glider, `bo$2bo$3o!` |
+        | `debris` | On the unbounded plane, the state never recurs as a whole, but is only still lifes, oscillators and spaceships that never meet again. | The R-pentomino, `b2o$2o$bo!`, from generation 1103 |
+        | `undecided` | None of these was proved, and the state is the one `max_generations` later. | A glider gun, which grows for ever |
+      parameters:
+        - $ref: '#/components/parameters/max_generations'
+        - $ref: '#/components/parameters/output'
+        - $ref: '#/components/parameters/window'
+        - $ref: '#/components/parameters/rule'
+        - $ref: '#/components/parameters/topology'
+        - $ref: '#/components/parameters/width'
+        - $ref: '#/components/parameters/height'
+        - $ref: '#/components/parameters/x'
+        - $ref: '#/components/parameters/y'
+        - $ref: '#/components/parameters/generation'
+        - $ref: '#/components/parameters/pattern'
+      requestBody:
+        content:
+          application/json:
+            schema: { $ref: '#/components/schemas/AnalyzeRequest' }
+            examples:
+              debris:
+                summary: The R-pentomino
+                value: { pattern: b2o$2o$bo!, output: none }
+              spaceship:
+                summary: A glider
+                value: { cells: [[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]] }
+          application/octet-stream: *file
+      responses:
+        '200':
+          description: The state in which it settles, with its fate
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/Analysis' }
+              examples:
+                debris:
+                  summary: The R-pentomino
+                  value:
+                    generation: 1103
+                    population: 116
+                    rule: B3/S23
+                    topology: unbounded
+                    x: -240
+                    'y': -258
+                    width: 501
+                    height: 525
+                    fate: debris
+                    objects:
+                      - { apgcode: xs4_33, name: block, count: 8 }
+                      - { apgcode: xq4_153, name: glider, count: 6 }
+                      - { apgcode: xp2_7, name: blinker, count: 4 }
+                      - { apgcode: xs6_696, name: beehive, count: 4 }
+                      - { apgcode: xs5_253, name: boat, count: 1 }
+                      - { apgcode: xs6_356, name: ship, count: 1 }
+                      - { apgcode: xs7_2596, name: loaf, count: 1 }
+                spaceship:
+                  summary: A glider
+                  value: { cells: [[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]], generation: 0, population: 5, rule: B3/S23, topology: unbounded, x: 0, 'y': 0, width: 3, height: 3, fate: spaceship, period: 4, displacement: [1, 1], objects: [{ apgcode: xq4_153, name: glider, count: 1 }] }
+        '400': { $ref: '#/components/responses/Malformed' }
+        '408': { $ref: '#/components/responses/RequestTimeout' }
+        '413': { $ref: '#/components/responses/BodyTooLarge' }
+        '415': { $ref: '#/components/responses/UnsupportedEncoding' }
+        '422': { $ref: '#/components/responses/Refused' }
+        '429': { $ref: '#/components/responses/Overloaded' }
+        '500': { $ref: '#/components/responses/Internal' }
+
+  /frames:
+    post:
+      operationId: frames
+      tags: [watch]
+      summary: A run as a stream of states
+      description: |
+        Sends the state after 0, `every`, 2×`every`... generations, and always the last, each as
+        `/simulate` would give it and as soon as it is computed. `generations` is required, in the
+        body or the query. A failure after the first line is a last line `{"error": PROBLEM}`.
+      parameters:
+        - $ref: '#/components/parameters/generations'
+        - $ref: '#/components/parameters/every'
+        - $ref: '#/components/parameters/output'
+        - $ref: '#/components/parameters/window'
+        - $ref: '#/components/parameters/rule'
+        - $ref: '#/components/parameters/topology'
+        - $ref: '#/components/parameters/width'
+        - $ref: '#/components/parameters/height'
+        - $ref: '#/components/parameters/x'
+        - $ref: '#/components/parameters/y'
+        - $ref: '#/components/parameters/generation'
+        - $ref: '#/components/parameters/pattern'
+      requestBody:
+        content:
+          application/json:
+            schema: { $ref: '#/components/schemas/FramesRequest' }
+            examples:
+              blinker:
+                summary: A blinker's period
+                value: { board: [[0, 0, 0], [1, 1, 1], [0, 0, 0]], generations: 2 }
+          application/octet-stream: *file
+      responses:
+        '200':
+          description: One JSON object a line. The schema is that of one line.
+          content:
+            application/x-ndjson:
+              schema: { $ref: '#/components/schemas/Frame' }
+        '400': { $ref: '#/components/responses/Malformed' }
+        '408': { $ref: '#/components/responses/RequestTimeout' }
+        '413': { $ref: '#/components/responses/BodyTooLarge' }
+        '415': { $ref: '#/components/responses/UnsupportedEncoding' }
+        '422': { $ref: '#/components/responses/Refused' }
+        '429': { $ref: '#/components/responses/Overloaded' }
+        '500': { $ref: '#/components/responses/Internal' }
+
+  /render:
+    post:
+      operationId: render
+      tags: [watch]
+      summary: A PNG of a state, or a GIF of a run
+      description: |
+        A PNG shows the last state, and a GIF loops over the states that `/frames` would send. The
+        view is `window`, else the grid, else the smallest rectangle that holds every frame plus one
+        cell all round. A cell is the largest whole number of pixels that fits `size`. Where one
+        pixel is too many, a pixel covers a square of cells and is lit if any of them lives.
+      parameters:
+        - $ref: '#/components/parameters/generations'
+        - $ref: '#/components/parameters/format'
+        - $ref: '#/components/parameters/every'
+        - $ref: '#/components/parameters/size'
+        - $ref: '#/components/parameters/delay'
+        - $ref: '#/components/parameters/live'
+        - $ref: '#/components/parameters/dead'
+        - $ref: '#/components/parameters/window'
+        - $ref: '#/components/parameters/rule'
+        - $ref: '#/components/parameters/topology'
+        - $ref: '#/components/parameters/width'
+        - $ref: '#/components/parameters/height'
+        - $ref: '#/components/parameters/x'
+        - $ref: '#/components/parameters/y'
+        - $ref: '#/components/parameters/generation'
+        - $ref: '#/components/parameters/pattern'
+      requestBody:
+        content:
+          application/json:
+            schema: { $ref: '#/components/schemas/RenderRequest' }
+            examples:
+              gif:
+                summary: A glider round a torus
+                value: { pattern: bo$2bo$3o!, topology: torus, width: 8, height: 8, generations: 31, format: gif, size: 160 }
+              png:
+                summary: What the R-pentomino leaves
+                value: { pattern: b2o$2o$bo!, generations: 1103, size: 600, live: 1f6feb }
+          application/octet-stream: *file
+      responses:
+        '200': { $ref: '#/components/responses/Picture' }
+        '400': { $ref: '#/components/responses/Malformed' }
+        '408': { $ref: '#/components/responses/RequestTimeout' }
+        '413': { $ref: '#/components/responses/BodyTooLarge' }
+        '415': { $ref: '#/components/responses/UnsupportedEncoding' }
+        '422': { $ref: '#/components/responses/Refused' }
+        '429': { $ref: '#/components/responses/Overloaded' }
+        '500': { $ref: '#/components/responses/Internal' }
+    get:
+      operationId: renderUrl
+      tags: [watch]
+      summary: The same picture from a URL, for use in an img element
+      parameters:
+        - name: pattern
+          in: query
+          required: true
+          description: The text of a pattern file.
+          schema: { type: string }
+          example: bo$2bo$3o!
+        - $ref: '#/components/parameters/generations'
+        - $ref: '#/components/parameters/format'
+        - $ref: '#/components/parameters/every'
+        - $ref: '#/components/parameters/size'
+        - $ref: '#/components/parameters/delay'
+        - $ref: '#/components/parameters/live'
+        - $ref: '#/components/parameters/dead'
+        - $ref: '#/components/parameters/window'
+        - $ref: '#/components/parameters/rule'
+        - $ref: '#/components/parameters/topology'
+        - $ref: '#/components/parameters/width'
+        - $ref: '#/components/parameters/height'
+        - $ref: '#/components/parameters/x'
+        - $ref: '#/components/parameters/y'
+        - $ref: '#/components/parameters/generation'
+      responses:
+        '200': { $ref: '#/components/responses/Picture' }
+        '400': { $ref: '#/components/responses/Malformed' }
+        '422': { $ref: '#/components/responses/Refused' }
+        '429': { $ref: '#/components/responses/Overloaded' }
+        '500': { $ref: '#/components/responses/Internal' }
+
+  /healthz:
+    get:
+      operationId: health
+      tags: [operate]
+      summary: Liveness
+      responses:
+        '200':
+          description: The process serves
+          content: &text
+            text/plain: { schema: { type: string } }
+  /readyz:
+    get:
+      operationId: readiness
+      tags: [operate]
+      summary: Readiness
+      responses:
+        '200': { description: Ready for requests, content: *text }
+        '503': { description: Shutdown has begun, content: *text }
+  /metrics:
+    get:
+      operationId: metrics
+      tags: [operate]
+      summary: Metrics for Prometheus
+      responses:
+        '200':
+          description: Every name begins with `lifed_`
+          content:
+            application/openmetrics-text: { schema: { type: string } }
+  /openapi.yaml:
+    get:
+      operationId: spec
+      tags: [operate]
+      summary: This file
+      responses:
+        '200':
+          description: The OpenAPI description
+          content:
+            application/yaml: {}
+  /docs:
+    get:
+      operationId: docs
+      tags: [operate]
+      summary: This file, for a browser
+      responses:
+        '200':
+          description: A page that shows the API and can send requests
+          content: &page
+            text/html: { schema: { type: string } }
+  /:
+    get:
+      operationId: playground
+      tags: [operate]
+      summary: The playground
+      responses:
+        '200': { description: 'A page to draw, run and analyze patterns', content: *page }
+
+components:
+  # Defaults are in words: a viewer would put them in the query, where they would override the body.
+  parameters:
+    generations:
+      name: generations
+      in: query
+      description: &generations How many generations to run. For a picture the default is 0.
+      schema: { type: integer, format: int64, minimum: 0, maximum: 1000000000000000000 }
+    max_generations:
+      name: max_generations
+      in: query
+      description: &max_generations How far to look for a fate. Default 100000.
+      schema: { type: integer, format: int64, minimum: 0, maximum: 1000000000000000000 }
+    every:
+      name: every
+      in: query
+      description: &every Generations between frames. Default 1.
+      schema: { type: integer, format: int64, minimum: 1, maximum: 1000000000000000000 }
+    output:
+      name: output
+      in: query
+      description: The form of the cells in the reply. The default follows the input.
+      schema: { $ref: '#/components/schemas/Output' }
+    window:
+      name: window
+      in: query
+      description: Only this rectangle, as x,y,width,height.
+      explode: false
+      schema: { type: array, items: { type: integer, format: int64 }, minItems: 4, maxItems: 4 }
+    pattern:
+      name: pattern
+      in: query
+      description: The text of a pattern file. With this, the body may be empty.
+      schema: { type: string }
+    rule:
+      name: rule
+      in: query
+      description: Such as B36/S23. The default is the file's, else B3/S23.
+      schema: { type: string }
+    topology:
+      name: topology
+      in: query
+      description: What lies beyond the edge.
+      schema: { $ref: '#/components/schemas/Topology' }
+    width:
+      name: width
+      in: query
+      description: &width The grid's columns. Give both `width` and `height`, or neither. No effect on the unbounded plane.
+      schema: { type: integer, format: int64, minimum: 0 }
+    height:
+      name: height
+      in: query
+      description: &height The grid's rows.
+      schema: { type: integer, format: int64, minimum: 0 }
+    x:
+      name: x
+      in: query
+      description: The column of the input's top-left corner. Give both `x` and `y`, or neither.
+      schema: &coordinate { type: integer, format: int64, minimum: -4000000000000000000, maximum: 4000000000000000000 }
+    'y':
+      name: 'y'
+      in: query
+      description: &y The row of the input's top-left corner.
+      schema: *coordinate
+    generation:
+      name: generation
+      in: query
+      description: &generation Where the counter starts. The default is the file's, else 0.
+      schema: &counter { type: integer, format: int64, minimum: 0, maximum: 9000000000000000000 }
+    format:
+      name: format
+      in: query
+      description: Default png.
+      schema: { $ref: '#/components/schemas/PictureFormat' }
+    size:
+      name: size
+      in: query
+      description: &size The most pixels on the longer side. Default 512.
+      schema: { type: integer, minimum: 1, maximum: 4096 }
+    delay:
+      name: delay
+      in: query
+      description: &delay Milliseconds between a GIF's frames, rounded to tens. Default 100.
+      schema: { type: integer, minimum: 0, maximum: 655350 }
+    live:
+      name: live
+      in: query
+      description: &live The colour of live cells, as RRGGBB. Default 000000.
+      schema: { type: string, pattern: &colour '^#?[0-9A-Fa-f]{6}$' }
+    dead:
+      name: dead
+      in: query
+      description: &dead The colour of dead cells, as RRGGBB. Default ffffff.
+      schema: { type: string, pattern: *colour }
+
+  schemas:
+    NextRequest:
+      allOf:
+        - $ref: '#/components/schemas/Input'
+        - type: object
+          properties:
+            output: &output
+              oneOf: [{ $ref: '#/components/schemas/Output' }, { type: 'null' }]
+      unevaluatedProperties: false
+    SimulateRequest:
+      allOf:
+        - $ref: '#/components/schemas/Input'
+        - type: object
+          properties:
+            generations: &generations-field { description: *generations, type: &integer [integer, string, 'null'], minimum: 0, maximum: 1000000000000000000 }
+            output: *output
+      unevaluatedProperties: false
+    AnalyzeRequest:
+      allOf:
+        - $ref: '#/components/schemas/Input'
+        - type: object
+          properties:
+            max_generations: { description: *max_generations, type: *integer, minimum: 0, maximum: 1000000000000000000 }
+            output: *output
+      unevaluatedProperties: false
+    FramesRequest:
+      allOf:
+        - $ref: '#/components/schemas/Input'
+        - type: object
+          properties:
+            generations: *generations-field
+            every: &every-field { description: *every, type: *integer, minimum: 1, maximum: 1000000000000000000 }
+            output: *output
+      unevaluatedProperties: false
+    RenderRequest:
+      allOf:
+        - $ref: '#/components/schemas/Input'
+        - type: object
+          properties:
+            generations: *generations-field
+            every: *every-field
+            format:
+              oneOf: [{ $ref: '#/components/schemas/PictureFormat' }, { type: 'null' }]
+            size: { description: *size, type: *integer, minimum: 1, maximum: 4096 }
+            delay: { description: *delay, type: *integer, minimum: 0, maximum: 655350 }
+            live: { description: *live, type: [string, 'null'], pattern: *colour }
+            dead: { description: *dead, type: [string, 'null'], pattern: *colour }
+      unevaluatedProperties: false
+
+    Input:
+      description: The state that every route takes. It has exactly one of `board`, `cells` and `pattern`.
+      type: object
+      properties:
+        board:
+          description: Rows of cells, all of one length. 1 or true is live, and 0 or false is dead.
+          type: [array, 'null']
+          items: { type: array, items: { type: [integer, boolean], minimum: 0, maximum: 1 } }
+        cells:
+          description: Live cells as [x, y]. Repeats are harmless.
+          type: [array, 'null']
+          items: { $ref: '#/components/schemas/Point' }
+        pattern:
+          description: The text of a file in RLE, plaintext, Life 1.05 or 1.06 or macrocell, or a table of 0 and 1.
+          type: [string, 'null']
+        rule:
+          description: |
+            A birth and survival rule such as `B36/S23`, or an isotropic one such as `B2-a/S12`. The
+            default is the file's, else `B3/S23`. A suffix `:P30,20` names a bounded grid, and `:T30,20` a torus.
+          type: [string, 'null']
+        topology:
+          oneOf: [{ $ref: '#/components/schemas/Topology' }, { type: 'null' }]
+        width: { description: *width, type: *integer, minimum: 0 }
+        height: { description: *height, type: *integer, minimum: 0 }
+        x:
+          description: |
+            The column of the input's top-left corner. Give both `x` and `y`, or neither. Without them,
+            coordinates are kept, and a rectangle starts at (0, 0) on the plane and is centred on a grid.
+          type: *integer
+          minimum: -4000000000000000000
+          maximum: 4000000000000000000
+        'y': { description: *y, type: *integer, minimum: -4000000000000000000, maximum: 4000000000000000000 }
+        generation: { description: *generation, type: *integer, minimum: 0, maximum: 9000000000000000000 }
+        window:
+          description: Only this rectangle, as [x, y, width, height] or "x,y,width,height". Cells off a grid are dead.
+          type: [array, string, 'null']
+          items: { type: [integer, string] }
+          minItems: 4
+          maxItems: 4
+        partial: { description: 'Refused if true, so that a window never passes for the whole.', type: [boolean, 'null'] }
+        population: &ignored { description: 'Ignored, so that a reply can be posted back.' }
+        fate: *ignored
+        period: *ignored
+        displacement: *ignored
+        objects: *ignored
+    File:
+      description: A file in RLE, plaintext, Life 1.05 or 1.06 or macrocell, a table of 0 and 1, or JSON. It may be gzipped.
+      type: string
+      format: binary
+
+    State:
+      description: A result. It has one of `board`, `cells` and `pattern`, as `output` says, or none.
+      type: object
+      required: [generation, population, rule, topology, width, height]
+      properties:
+        board:
+          description: Rows of 0 (dead) and 1 (live), over the whole grid or the bounding box.
+          type: array
+          items: { type: array, items: { type: integer, minimum: 0, maximum: 1 } }
+        cells:
+          description: Live cells as [x, y], sorted by y and then by x.
+          type: array
+          items: { $ref: '#/components/schemas/Point' }
+        pattern: { description: 'The text of an RLE, plaintext or macrocell file.', type: string }
+        generation: *counter
+        population: { description: 'Live cells in all, also outside a window. It can pass 64 bits.', type: integer, minimum: 0 }
+        rule: { description: 'The canonical spelling, with no grid suffix.', type: string }
+        topology: { $ref: '#/components/schemas/Topology' }
+        x: { description: 'The left column of the window, or of the live cells on the unbounded plane.', type: integer, format: int64 }
+        'y': { description: 'The top row of the window, or of the live cells on the unbounded plane.', type: integer, format: int64 }
+        width: { description: 'Of the window, else the grid, else the bounding box of the live cells.', type: integer, format: int64, minimum: 0 }
+        height: { type: integer, format: int64, minimum: 0 }
+        partial: { description: 'True if the reply is only a window, and else absent.', type: boolean }
+    Analysis:
+      allOf:
+        - $ref: '#/components/schemas/State'
+        - type: object
+          required: [fate]
+          properties:
+            fate:
+              description: Later releases may add fates.
+              anyOf: [{ $ref: '#/components/schemas/Fate' }, { type: string }]
+            period: { description: 'The smallest period of a still life (1), an oscillator or a spaceship.', type: integer, format: int64, minimum: 1 }
+            displacement: { description: 'How far a spaceship moves in one period, as [dx, dy].', $ref: '#/components/schemas/Point' }
+            objects:
+              description: On the unbounded plane, what a decided pattern consists of, by falling count and then by apgcode.
+              type: array
+              items: { $ref: '#/components/schemas/Tally' }
+    Tally:
+      description: One kind of object, and how often it occurs.
+      type: object
+      required: [apgcode, count]
+      properties:
+        apgcode: { description: The object's code in Catagolue and LifeWiki., type: string }
+        name: { description: Only for the common objects of B3/S23., type: string }
+        count: { type: integer, format: int64, minimum: 1 }
+    Frame:
+      description: A line of a stream. Only the last can be an error.
+      oneOf:
+        - $ref: '#/components/schemas/State'
+        - $ref: '#/components/schemas/StreamError'
+    StreamError:
+      type: object
+      required: [error]
+      properties:
+        error: { $ref: '#/components/schemas/Problem' }
+
+    Point: { type: array, items: { type: integer, format: int64 }, minItems: 2, maxItems: 2 }
+    Topology:
+      description: |
+        `bounded` is a grid with only dead cells beyond its edge, `torus` a grid whose opposite edges
+        meet, and `unbounded` the endless plane. The default is that of the rule's suffix; else
+        `bounded` if there is a `board`, or `width` and `height`; else `unbounded`.
+      type: string
+      enum: [bounded, torus, unbounded]
+    Output:
+      description: |
+        The form of the cells in the reply. `rle`, `plaintext` and `macrocell` go in `pattern`, and
+        `none` leaves only the figures. The default is the input's own form, and `rle` for other files.
+      type: string
+      enum: [board, cells, rle, plaintext, macrocell, none]
+    PictureFormat: { description: Default png., type: string, enum: [png, gif] }
+    Fate:
+      type: string
+      enum: [extinct, still_life, oscillator, spaceship, debris, undecided]
+
+    Problem:
+      description: An error, as in RFC 9457.
+      type: object
+      required: [title, status, code, detail]
+      properties:
+        title: { type: string }
+        status: { type: integer, minimum: 400, maximum: 599 }
+        code:
+          description: Stable, for programs. Later releases may add codes.
+          anyOf: [{ $ref: '#/components/schemas/ErrorCode' }, { type: string }]
+        detail: { description: 'What is wrong, where, and what to do. The wording may change.', type: string }
+        pointer: { description: 'The place of the fault in a JSON body, such as /board/2/1.', type: string }
+        line: { description: 'The place of the fault in a file, from 1.', type: integer, minimum: 1 }
+    ErrorCode:
+      description: Any unknown path gives 404 `not_found`, and a wrong method 405 `method_not_allowed`.
+      type: string
+      enum:
+        - malformed
+        - not_found
+        - method_not_allowed
+        - request_timeout
+        - body_too_large
+        - unsupported_encoding
+        - not_rectangular
+        - invalid_cell
+        - invalid_request
+        - invalid_pattern
+        - unsupported_rule
+        - outside_grid
+        - too_large
+        - time_limit
+        - overloaded
+        - internal
+
+  responses:
+    Picture:
+      description: The picture
+      content:
+        image/png: { schema: { type: string, format: binary } }
+        image/gif: { schema: { type: string, format: binary } }
+    Malformed:
+      description: '`malformed`: an empty body, broken JSON or broken gzip'
+      content: &problem
+        application/problem+json:
+          schema: { $ref: '#/components/schemas/Problem' }
+    RequestTimeout:
+      description: '`request_timeout`: the body arrived too slowly'
+      content: *problem
+    BodyTooLarge:
+      description: '`body_too_large`: the body is over the limit, after any decompression'
+      content: *problem
+    UnsupportedEncoding:
+      description: '`unsupported_encoding`: a `Content-Encoding` other than gzip'
+      content: *problem
+    Refused:
+      description: |
+        The request was read, but cannot be run.
+
+        | `code` | When |
+        | --- | --- |
+        | `not_rectangular` | A row's length differs from the first row's. |
+        | `invalid_cell` | A cell is not 0 or 1, or an entry of `cells` is not two integers. |
+        | `invalid_request` | Any other field is missing, unknown, conflicting or of the wrong type. |
+        | `invalid_pattern` | A file cannot be read. |
+        | `unsupported_rule` | A rule is misspelt, or of a family that is not run; or it has B0 on the unbounded plane. |
+        | `outside_grid` | A live cell is outside the grid. |
+        | `too_large` | The job cannot fit the memory, the reply limit, the frame limit or the range of numbers. |
+        | `time_limit` | The job ran out of time. A retry would too. |
+      content:
+        application/problem+json:
+          schema: { $ref: '#/components/schemas/Problem' }
+          example: { title: Invalid cell, status: 422, code: invalid_cell, detail: 'Row 0, column 1 is `2`, but a cell is 0 or 1.', pointer: /board/0/1 }
+    Overloaded:
+      description: '`overloaded`: there is no room now, so try again'
+      headers:
+        Retry-After: { description: Seconds to wait., required: true, schema: { type: integer } }
+      content: *problem
+    Internal:
+      description: '`internal`: a bug. The server goes on'
+      content: *problem
