@@ -5,10 +5,12 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream, ToSocketAddrs}
 use std::process::ExitCode;
 use std::time::Duration;
 
+use clap::error::ContextKind;
 use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::LevelFilter;
 
+use crate::budget::allocator;
 use crate::config::{Config, LogFormat, machine};
 use crate::http;
 
@@ -42,12 +44,7 @@ pub fn run() -> ExitCode {
         Ok(cli) => cli,
         Err(help) if !help.use_stderr() => help.exit(),
         Err(error) => {
-            let message = error.to_string();
-            let cause = message
-                .lines()
-                .take_while(|line| !line.starts_with("Usage") && !line.starts_with("For more"));
-            let words: Vec<_> = cause.flat_map(str::split_whitespace).skip(1).collect();
-            eprintln!("lifed: {} (see lifed --help)", words.join(" "));
+            eprintln!("lifed: {} (see lifed --help)", in_one_line(&error));
             return ExitCode::from(2);
         }
     };
@@ -55,7 +52,7 @@ pub fn run() -> ExitCode {
         Some(Command::Healthcheck) => healthcheck(&cli.config.host, port)
             .map_err(|error| format!("no healthy server on port {port}: {error}")),
         None => {
-            machine::tune_allocator();
+            allocator::tune(cli.config.max_memory(), machine::cpus());
             start_logging(cli.config.log_format);
             http::run(&cli.config, port)
         }
@@ -63,6 +60,20 @@ pub fn run() -> ExitCode {
     outcome
         .inspect_err(|error| eprintln!("lifed: {error}"))
         .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+/// The cause without the usage, and with the variable if that is where a bad value came from.
+fn in_one_line(error: &clap::Error) -> String {
+    let message = error.to_string();
+    let cause = message.split("\nUsage:").flat_map(|cause| cause.split("\nFor more")).next();
+    let words: Vec<_> = cause.unwrap_or_default().split_whitespace().skip(1).collect();
+    let variable = || {
+        let flag = error.get(ContextKind::InvalidArg)?.to_string();
+        let name = flag.strip_prefix("--")?.split(' ').next()?.replace('-', "_").to_uppercase();
+        let value = error.get(ContextKind::InvalidValue)?.to_string();
+        (std::env::var(format!("LIFED_{name}")).ok()? == value).then(|| format!("LIFED_{name}: "))
+    };
+    variable().unwrap_or_default() + &words.join(" ")
 }
 
 fn start_logging(format: LogFormat) {

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bytesize::ByteSize;
 
-use super::Budget;
+use super::{Budget, allocator};
 use crate::error::{Code, Error, Result};
 
 /// Only jobs that hold less than this may use the last sixteenth of the pool, so large jobs cannot
@@ -15,15 +15,47 @@ pub struct Memory {
     limit: usize,
     workers: usize,
     reserved: AtomicUsize,
+    /// What is reserved, and what was freed since the last trim: all that may still be resident.
+    touched: AtomicUsize,
 }
 
 impl Memory {
     pub fn new(limit: usize, workers: usize) -> Self {
-        Self { limit, workers, reserved: AtomicUsize::new(0) }
+        Self { limit, workers, reserved: AtomicUsize::new(0), touched: AtomicUsize::new(0) }
+    }
+
+    pub fn limit(&self) -> usize {
+        self.limit
     }
 
     pub fn reserved(&self) -> usize {
         self.reserved.load(Relaxed)
+    }
+
+    /// Gives the system the pages that were freed, and that the allocator has kept.
+    pub fn trim(&self) {
+        self.touched.store(self.reserved().min(self.large_job_limit()), Relaxed);
+        allocator::trim();
+    }
+
+    /// Fails if one job could not hold `bytes` even on an idle server.
+    pub fn could_hold(&self, bytes: usize) -> Result<()> {
+        if bytes <= self.limit_for(bytes) { Ok(()) } else { Err(self.never_fits()) }
+    }
+
+    /// Takes `more` for a job that will then have `held`.
+    fn take(&self, more: usize, held: usize) -> Result<()> {
+        let limit = self.limit_for(held);
+        let add = |reserved: usize| reserved.checked_add(more).filter(|&all| all <= limit);
+        self.reserved.fetch_update(Relaxed, Relaxed, add).map_err(|_| self.full())?;
+        if self.touched.fetch_add(more, Relaxed).saturating_add(more) > self.limit {
+            self.trim();
+        }
+        Ok(())
+    }
+
+    fn limit_for(&self, held: usize) -> usize {
+        if held <= SMALL_JOB { self.limit } else { self.large_job_limit() }
     }
 
     fn large_job_limit(&self) -> usize {
@@ -38,7 +70,7 @@ impl Memory {
         ))
     }
 
-    fn full(&self) -> Error {
+    pub fn full(&self) -> Error {
         Code::Overloaded.because(format!(
             "Other requests are using the server's {} of memory (--max-memory). Try again shortly.",
             ByteSize(self.limit as u64)
@@ -55,20 +87,6 @@ impl Budget {
 
     pub fn reserve_nothing(&self) -> Reservation {
         Reservation { budget: self.clone(), bytes: 0 }
-    }
-
-    /// Checks that a body of `bytes` in all may wait for a worker. Waiting bodies get at most half
-    /// of the pool, or running jobs would have no room to finish. One body alone may be larger.
-    pub fn admit_body(&self, bytes: usize) -> Result<()> {
-        let memory = &self.0.memory;
-        let others = memory.reserved().saturating_sub(self.0.held.load(Relaxed));
-        if bytes > memory.large_job_limit() {
-            Err(memory.never_fits())
-        } else if others > memory.limit / 8 && others + bytes > memory.limit / 2 {
-            Err(memory.full())
-        } else {
-            Ok(())
-        }
     }
 
     /// How much a job should use for what it could do without, such as a cache.
@@ -98,16 +116,11 @@ impl Reservation {
             return Ok(());
         };
         let account = &self.budget.0;
-        let memory = &account.memory;
         let held = account.held.load(Relaxed).saturating_add(more);
-        let limit = if held <= SMALL_JOB { memory.limit } else { memory.large_job_limit() };
-        if held > limit {
-            return Err(memory.never_fits());
-        }
+        account.memory.could_hold(held)?;
         // Fresh memory takes time to touch. Counting that also keeps large jobs out of small lanes.
         self.budget.spend(more as u64 / 16)?;
-        let take = |reserved: usize| reserved.checked_add(more).filter(|&all| all <= limit);
-        memory.reserved.fetch_update(Relaxed, Relaxed, take).map_err(|_| memory.full())?;
+        account.memory.take(more, held)?;
         account.held.fetch_add(more, Relaxed);
         self.bytes = bytes;
         Ok(())
@@ -124,5 +137,56 @@ impl Reservation {
 impl Drop for Reservation {
     fn drop(&mut self) {
         self.shrink_to(0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::budget::{Buffer, Map};
+
+    const MIB: usize = 1 << 20;
+
+    fn refusal(budget: &Budget, bytes: usize) -> Option<Code> {
+        budget.reserve(bytes).err().map(|error| error.code)
+    }
+
+    #[test]
+    fn what_never_fits_is_told_from_what_does_not_fit_now() {
+        let memory = Arc::new(Memory::new(16 * MIB, 1));
+        let [first, second] = [(); 2].map(|()| Budget::new(memory.clone()));
+        let held = first.reserve(10 * MIB).unwrap();
+        assert_eq!(refusal(&first, 10 * MIB), Some(Code::TooLarge));
+        assert_eq!(refusal(&second, 10 * MIB), Some(Code::Overloaded));
+        assert_eq!(refusal(&second, usize::MAX), Some(Code::TooLarge));
+        drop(held);
+        assert_eq!(refusal(&second, 10 * MIB), None);
+        assert_eq!(memory.reserved(), 0);
+    }
+
+    #[test]
+    fn large_jobs_leave_room_for_small_ones() {
+        let memory = Arc::new(Memory::new(16 * MIB, 1));
+        let [first, second] = [(); 2].map(|()| Budget::new(memory.clone()));
+        let _all_it_can = first.reserve(15 * MIB).unwrap();
+        assert_eq!(refusal(&second, MIB / 2), Some(Code::Overloaded));
+        assert_eq!(refusal(&second, 1024), None);
+    }
+
+    #[test]
+    fn collections_reserve_at_least_what_they_allocate() {
+        let memory = Arc::new(Memory::new(16 * MIB, 1));
+        let budget = Budget::new(memory.clone());
+        let (mut buffer, mut map) = (Buffer::new(&budget), Map::new(&budget));
+        for number in 0..50_000_u64 {
+            buffer.push(number).unwrap();
+            map.insert(number, number).unwrap();
+            // A table also has a few control bytes that do not depend on its size.
+            assert!(memory.reserved() + 64 >= size_of_val(&*buffer) + map.allocation_size());
+        }
+        drop((buffer, map));
+        assert_eq!(memory.reserved(), 0);
     }
 }

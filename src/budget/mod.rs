@@ -3,6 +3,7 @@
 //! Code that loops calls [`Budget::spend`], code that allocates goes through [`Buffer`], [`Map`] or
 //! [`Budget::reserve`], and all of it unwinds with `?` when the answer is no.
 
+pub mod allocator;
 mod buffer;
 mod map;
 mod memory;

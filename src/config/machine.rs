@@ -24,22 +24,3 @@ pub fn memory() -> u64 {
 pub fn raise_open_file_limit() -> usize {
     rlimit::increase_nofile_limit(1 << 20).unwrap_or(1024) as usize
 }
-
-/// Makes the process's size follow the memory budget.
-///
-/// Left alone, glibc learns to keep freed blocks of up to 32 MiB, in an arena for each thread.
-pub fn tune_allocator() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    for (parameter, value) in [
-        (libc::M_MMAP_THRESHOLD, 4 << 20),
-        (libc::M_TRIM_THRESHOLD, 8 << 20),
-        (libc::M_ARENA_MAX, 2),
-    ] {
-        #[expect(unsafe_code)]
-        // SAFETY: mallopt takes two integers and sets a parameter under the allocator's own lock.
-        // It runs before any other thread exists.
-        unsafe {
-            libc::mallopt(parameter, value)
-        };
-    }
-}

@@ -81,14 +81,12 @@ pub enum LogFormat {
 
 impl Config {
     pub fn port(&self) -> Result<u16, String> {
-        // Kubernetes sets LIFED_PORT to a tcp:// URL for a Service named lifed.
         let variable = |name| {
-            std::env::var(name).ok().filter(|text| !text.is_empty() && !text.starts_with("tcp://"))
+            let text = std::env::var(name).ok()?;
+            // Kubernetes sets LIFED_PORT to a tcp:// URL for a Service named lifed.
+            (!text.is_empty() && !text.starts_with("tcp://")).then_some((name, text))
         };
-        match (
-            self.port,
-            ["LIFED_PORT", "PORT"].into_iter().find_map(|name| Some((name, variable(name)?))),
-        ) {
+        match (self.port, variable("LIFED_PORT").or_else(|| variable("PORT"))) {
             (Some(port), _) => Ok(port),
             (None, Some((name, text))) => text
                 .parse()

@@ -1,16 +1,20 @@
 //! One client's connection, with a time limit on everything that the client can drag out.
 
+use std::io;
 use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 use axum::Router;
+use futures_util::FutureExt;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use tokio::io::{AsyncWriteExt, copy, sink};
+use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
+use tokio::task::yield_now;
 use tokio::time::sleep;
 use tokio_io_timeout::TimeoutWriter;
 
@@ -18,20 +22,34 @@ use super::App;
 
 /// The most that hyper buffers for a connection, and so the longest URL with its headers.
 const BUFFER: usize = 64 << 10;
+/// How long a client has to take its last reply from a server that is stopping.
+const LAST_CALL: Duration = Duration::from_millis(500);
 
 pub(super) async fn serve(mut stream: TcpStream, router: Router, app: Arc<App>) {
     // Without this, each small frame of a stream would wait for the last one's acknowledgement.
     stream.set_nodelay(true).ok();
     if speak_http(&mut stream, router, &app).await {
         // Closing with a refused body unread would reset the connection, and lose the refusal.
-        let discard = async {
-            stream.shutdown().await?;
-            copy(&mut stream, &mut sink()).await
-        };
         tokio::select! {
-            _ = discard => {}
+            _ = discard_rest(&mut stream) => {}
             () = sleep(app.client_timeout) => {}
-            () = app.shutdown.impatient.cancelled() => {}
+            () = app.shutdown.closing.cancelled().then(|()| sleep(LAST_CALL)) => {}
+        }
+    }
+}
+
+/// Says goodbye, and reads until the client does too.
+async fn discard_rest(stream: &mut TcpStream) -> io::Result<()> {
+    stream.shutdown().await?;
+    loop {
+        stream.readable().await?;
+        // The buffer is on the thread's stack, so a waiting connection has none.
+        let read = stream.try_read(&mut [0; BUFFER]);
+        match read {
+            Ok(0) => return Ok(()),
+            Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Err(error),
+            // Hundreds of refused uploads must not keep the thread from other requests.
+            _ => yield_now().await,
         }
     }
 }

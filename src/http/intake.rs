@@ -8,8 +8,9 @@ use axum::http::{HeaderMap, HeaderName, header};
 use http_body_util::BodyExt;
 use tokio::time::sleep;
 
-use super::App;
 use super::pool::Ticket;
+use super::tally::Share;
+use super::{App, problem};
 use crate::budget::{Budget, Buffer};
 use crate::error::{Code, Result, quote};
 use crate::job::{self, Route};
@@ -17,15 +18,21 @@ use crate::job::{self, Route};
 /// A body of up to this size is read at once, and its job starts in the lanes for small ones.
 const SMALL_BODY: usize = 64 << 10;
 
+/// What a large body needs before it is read, and keeps until its job is done.
+pub(super) struct Admission {
+    pub ticket: Ticket,
+    pub room: Share,
+}
+
 pub(super) async fn read(
     app: &App,
     route: Route,
     request: Request,
     budget: &Budget,
-) -> Result<(job::Request, Option<Ticket>)> {
+) -> Result<(job::Request, Option<Admission>)> {
     let (head, body) = request.into_parts();
     let is_gzipped = is_gzipped(&head.headers)?;
-    let (body, ticket) = tokio::select! {
+    let (body, admission) = tokio::select! {
         biased;
         read = read_body(app, body, budget) => read?,
         () = async { sleep(app.client_timeout).await } => {
@@ -34,7 +41,7 @@ pub(super) async fn read(
                 humantime::format_duration(app.client_timeout)
             )));
         }
-        () = app.shutdown.impatient.cancelled() => return Err(super::pool::stopping()),
+        () = app.shutdown.impatient.cancelled() => return Err(problem::stopping()),
     };
     let request = job::Request {
         route,
@@ -46,29 +53,16 @@ pub(super) async fn read(
         accepts_gzip: items(&head.headers, header::ACCEPT_ENCODING)
             .any(|(coding, weight)| is(coding, "gzip") && !is_zero(weight)),
     };
-    Ok((request, ticket))
+    Ok((request, admission))
 }
 
 async fn read_body(
     app: &App,
     mut body: Body,
     budget: &Budget,
-) -> Result<(Buffer<u8>, Option<Ticket>)> {
-    let mut ticket = None;
-    let mut admit = |length: usize| {
-        if length > app.limits.max_body {
-            return Err(app.limits.body_too_large());
-        }
-        if length > SMALL_BODY {
-            if ticket.is_none() {
-                ticket = Some(app.pool.admit()?);
-            }
-            budget.admit_body(length)?;
-        }
-        Ok(())
-    };
+) -> Result<(Buffer<u8>, Option<Admission>)> {
     let declared = body.size_hint().lower().try_into().unwrap_or(usize::MAX);
-    admit(declared)?;
+    let mut admission = admit(app, declared, None)?;
     let mut bytes = Buffer::new(budget);
     bytes.reserve_exact(declared)?;
     while let Some(frame) = body.frame().await {
@@ -78,11 +72,29 @@ async fn read_body(
         })?;
         let data = frame.into_data().unwrap_or_default();
         if bytes.len() + data.len() > declared {
-            admit(bytes.len() + data.len())?;
+            admission = admit(app, bytes.len() + data.len(), admission)?;
         }
         bytes.extend(&data)?;
     }
-    Ok((bytes, ticket))
+    Ok((bytes, admission))
+}
+
+/// Admits a body of `length`. One that comes in chunks is admitted again as it grows.
+fn admit(app: &App, length: usize, so_far: Option<Admission>) -> Result<Option<Admission>> {
+    if length > app.limits.max_body {
+        return Err(app.limits.body_too_large());
+    }
+    if length <= SMALL_BODY {
+        return Ok(None);
+    }
+    app.memory.could_hold(length)?;
+    let ticket = so_far.map_or_else(|| app.pool.admit(), |so_far| Ok(so_far.ticket))?;
+    // Bodies get half of the memory, or their jobs would have none. One alone may be larger.
+    let ((room, others), half) = (app.bodies.add(length), app.memory.limit() / 2);
+    if others > half / 4 && others + length > half {
+        return Err(app.memory.full());
+    }
+    Ok(Some(Admission { ticket, room }))
 }
 
 fn is_gzipped(headers: &HeaderMap) -> Result<bool> {

@@ -10,7 +10,7 @@ use axum::http::{HeaderValue, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 
-use super::pool::Ticket;
+use super::intake::Admission;
 use super::problem::{self, Unread};
 use super::{App, intake};
 use crate::budget::Budget;
@@ -19,11 +19,11 @@ use crate::job::{self, Frames, Reply, Route};
 
 pub(super) async fn answer(app: Arc<App>, route: Route, request: Request) -> Response {
     let budget = Budget::new(app.memory.clone());
-    let (request, ticket) = match intake::read(&app, route, request, &budget).await {
+    let (request, admission) = match intake::read(&app, route, request, &budget).await {
         Ok(admitted) => admitted,
         Err(error) => return Unread(error).into_response(),
     };
-    match app.metrics.watch(run(&app, request, ticket, &budget)).await {
+    match app.metrics.watch(run(&app, request, admission, &budget)).await {
         Ok((reply, used)) => respond(app, reply, budget, used),
         Err(error) => error.into_response(),
     }
@@ -32,13 +32,15 @@ pub(super) async fn answer(app: Arc<App>, route: Route, request: Request) -> Res
 async fn run(
     app: &App,
     request: job::Request,
-    ticket: Option<Ticket>,
+    admission: Option<Admission>,
     budget: &Budget,
 ) -> Result<(Reply, Duration)> {
     let limits = app.limits;
     let job = move |budget: &Budget| job::run(request, limits, budget);
-    let (reply, used) = match ticket {
-        Some(ticket) => app.pool.run_long(ticket, budget, Duration::ZERO, job).await?,
+    let (reply, used) = match admission {
+        Some(Admission { ticket, room: _room }) => {
+            app.pool.run_long(ticket, budget, Duration::ZERO, job).await?
+        }
         None => app.pool.run_small(budget, job).await?,
     };
     // A stream needs workers for its later lines, and this is its last chance of a 429.

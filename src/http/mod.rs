@@ -10,6 +10,7 @@ mod pool;
 mod problem;
 mod routes;
 mod serve;
+mod tally;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -27,6 +28,8 @@ struct App {
     limits: Limits,
     client_timeout: Duration,
     memory: Arc<Memory>,
+    /// The bytes in the large bodies of admitted jobs.
+    bodies: tally::Tally,
     pool: pool::Pool,
     metrics: metrics::Metrics,
     shutdown: Shutdown,
@@ -59,6 +62,7 @@ impl App {
             limits: config.limits(),
             client_timeout: config.client_timeout,
             memory,
+            bodies: tally::Tally::default(),
             pool,
             metrics: metrics::Metrics::new(),
             shutdown,

@@ -21,12 +21,12 @@ const CLIENT_LEFT: u16 = 499;
 
 pub(super) async fn request(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
     let given = request.headers().get(REQUEST_ID).filter(|id| is_harmless(id.as_bytes()));
+    // A clone would keep the connection's whole read buffer.
+    let given = given.and_then(|id| HeaderValue::from_bytes(id.as_bytes()).ok());
     let mut record = Record {
         app: &app,
         began: Instant::now(),
-        id: given.map_or_else(new_id, |id| {
-            HeaderValue::from_bytes(id.as_bytes()).unwrap_or_else(|_| new_id())
-        }),
+        id: given.unwrap_or_else(new_id),
         method: request.method().clone(),
         route: route_label(request.extensions().get::<MatchedPath>()),
         status: CLIENT_LEFT,

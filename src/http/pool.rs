@@ -5,7 +5,6 @@
 //! lane has its own threads. Hundreds of heavy requests thus delay a light one by moments only.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -13,8 +12,9 @@ use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 use super::problem;
+use super::tally::{Share, Tally};
 use crate::budget::{Budget, Lender, Terms, Work};
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Result};
 
 /// The allowances of the lanes for small jobs.
 const ALLOWANCES: [Work; 2] = [60_000, 3_000_000];
@@ -24,9 +24,9 @@ pub struct Pool {
     workers: Lane,
     lender: Lender,
     /// Long jobs that are admitted and not finished, and the most there may be.
-    admitted: Arc<AtomicUsize>,
+    admitted: Tally,
     queue: usize,
-    running: Arc<AtomicUsize>,
+    running: Tally,
     time_limit: Duration,
     overdue: CancellationToken,
 }
@@ -42,21 +42,8 @@ impl Lane {
     }
 }
 
-/// One of a count, until it is dropped.
-pub struct Ticket(Arc<AtomicUsize>);
-
-impl Ticket {
-    /// Returns the count before it, too.
-    fn take(count: &Arc<AtomicUsize>) -> (Self, usize) {
-        (Self(count.clone()), count.fetch_add(1, Relaxed))
-    }
-}
-
-impl Drop for Ticket {
-    fn drop(&mut self) {
-        self.0.fetch_sub(1, Relaxed);
-    }
-}
+/// A place among the long jobs, until it is dropped.
+pub type Ticket = Share;
 
 impl Pool {
     pub fn new(
@@ -75,9 +62,9 @@ impl Pool {
             small_lanes,
             workers,
             lender,
-            admitted: Arc::default(),
+            admitted: Tally::default(),
             queue,
-            running: Arc::default(),
+            running: Tally::default(),
             time_limit,
             overdue,
         }
@@ -89,17 +76,17 @@ impl Pool {
     }
 
     pub fn running(&self) -> usize {
-        self.running.load(Relaxed)
+        self.running.total()
     }
 
     pub fn waiting(&self) -> usize {
-        self.admitted.load(Relaxed).saturating_sub(self.running())
+        self.admitted.total().saturating_sub(self.running())
     }
 
     /// A place among the long jobs, if there is one.
     pub fn admit(&self) -> Result<Ticket> {
-        match Ticket::take(&self.admitted) {
-            (ticket, ahead) if ahead < self.workers.threads + self.queue => Ok(ticket),
+        match self.admitted.add(1) {
+            (place, ahead) if ahead < self.workers.threads + self.queue => Ok(place),
             _ => Err(Code::Overloaded.because(format!(
                 "All workers are busy and {} jobs are waiting (--queue). Try again shortly.",
                 self.queue
@@ -109,7 +96,7 @@ impl Pool {
 
     /// A place for a job that was admitted before, and has paused.
     pub fn readmit(&self) -> Ticket {
-        Ticket::take(&self.admitted).0
+        self.admitted.add(1).0
     }
 
     /// Runs a job that can start again from nothing. Returns its result and the time that it took.
@@ -145,7 +132,7 @@ impl Pool {
             lender: Some(self.lender.clone()),
         };
         let (result, took) =
-            self.run((ticket, Ticket::take(&self.running), permit), budget, terms, job).await?;
+            self.run((ticket, self.running.add(1), permit), budget, terms, job).await?;
         Ok((result, used + took))
     }
 
@@ -154,7 +141,7 @@ impl Pool {
         tokio::select! {
             biased;
             Ok(permit) = lane.permits.clone().acquire_owned() => Ok(permit),
-            () = self.overdue.cancelled() => Err(stopping()),
+            () = self.overdue.cancelled() => Err(problem::stopping()),
             () = async { sleep(self.time_limit).await } => Err(Code::Overloaded.because(format!(
                 "No worker was free for {} (--time-limit). Try again shortly.",
                 humantime::format_duration(self.time_limit)
@@ -178,14 +165,11 @@ impl Pool {
             budget.begin(terms);
             Ok((job(&budget)?, began.elapsed()))
         });
-        let outcome = self.overdue.run_until_cancelled(thread).await.ok_or_else(stopping)?;
+        let outcome =
+            self.overdue.run_until_cancelled(thread).await.ok_or_else(problem::stopping)?;
         guard.0 = None;
         outcome.unwrap_or_else(|_| Err(problem::bug()))
     }
-}
-
-pub fn stopping() -> Error {
-    Code::Overloaded.because("The server is shutting down. Try again shortly.")
 }
 
 struct CancelOnDrop<'a>(Option<&'a Budget>);
@@ -193,5 +177,57 @@ struct CancelOnDrop<'a>(Option<&'a Budget>);
 impl Drop for CancelOnDrop<'_> {
     fn drop(&mut self) {
         self.0.inspect(|budget| budget.cancel());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use axum::response::IntoResponse;
+
+    use super::*;
+    use crate::budget::Memory;
+
+    fn pool(queue: usize) -> Pool {
+        Pool::new(1, queue, Duration::from_secs(60), CancellationToken::new())
+    }
+
+    #[tokio::test]
+    async fn a_panic_is_a_500_and_frees_its_thread_and_memory() {
+        let (pool, memory) = (pool(0), Arc::new(Memory::new(1 << 20, 1)));
+        // Enough work for each lane in turn, and more panics than any lane has threads.
+        for work in [0, 2 * ALLOWANCES[0], 2 * ALLOWANCES[1]].repeat(3) {
+            let job = move |budget: &Budget| -> Result<()> {
+                let _held = budget.reserve(1000)?;
+                budget.spend(work)?;
+                panic!("on purpose")
+            };
+            let error = pool.run_small(&Budget::new(memory.clone()), job).await.unwrap_err();
+            assert_eq!(error.into_response().status(), 500);
+            assert_eq!((pool.running(), pool.waiting(), memory.reserved()), (0, 0, 0));
+        }
+        let job = |budget: &Budget| budget.spend(2 * ALLOWANCES[1]);
+        assert!(pool.run_small(&Budget::new(memory), job).await.is_ok());
+    }
+
+    #[tokio::test]
+    async fn waiting_jobs_run_in_order_of_arrival() {
+        let (pool, budget) = (pool(9), Budget::of(1 << 20));
+        let (sender, order) = std::sync::mpsc::channel();
+        let jobs = (0..10).map(|number| {
+            let sender = sender.clone();
+            let job = move |_: &Budget| Ok(sender.send(number).is_ok());
+            Box::pin(pool.run_long(pool.admit().unwrap(), &budget, Duration::ZERO, job))
+        });
+        let mut jobs: Vec<_> = jobs.collect();
+        assert!(pool.admit().is_err());
+        let busy = pool.wait_for(&pool.workers).await.unwrap();
+        for job in &mut jobs {
+            assert!(futures_util::FutureExt::now_or_never(job).is_none());
+        }
+        drop(busy);
+        for job in jobs {
+            job.await.unwrap();
+        }
+        assert_eq!(Vec::from_iter(order.try_iter()), Vec::from_iter(0..10));
     }
 }

@@ -37,6 +37,10 @@ pub fn bug() -> Error {
     )
 }
 
+pub fn stopping() -> Error {
+    Code::Overloaded.because("The server is shutting down. Try again shortly.")
+}
+
 fn problem(error: &Error) -> Value {
     let (status, code, title) = describe(error.code);
     let mut problem =

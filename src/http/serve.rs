@@ -4,18 +4,20 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Router;
-use tokio::net::{TcpListener, TcpSocket};
-use tokio::sync::Semaphore;
+use futures_util::FutureExt;
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{sleep, timeout};
 use tokio_util::task::TaskTracker;
 
-use super::{App, connection, routes};
+use super::{App, Shutdown, connection, routes};
+use crate::budget::Memory;
 use crate::config::Config;
 use crate::engine::Cpu;
 
 /// While draining: how long a request may take to finish arriving, and a last reply to leave.
 const GRACE: Duration = Duration::from_secs(2);
+const BACKLOG: u32 = 4096;
 
 pub fn run(config: &Config, port: u16) -> Result<(), String> {
     let app = Arc::new(App::new(config));
@@ -32,7 +34,7 @@ pub fn run(config: &Config, port: u16) -> Result<(), String> {
         };
         let listener = listen(host, port).await.map_err(cannot_listen)?;
         let address = listener.local_addr().map_err(cannot_listen)?;
-        let max_memory = bytesize::ByteSize(config.max_memory() as u64).to_string();
+        let max_memory = bytesize::ByteSize(app.memory.limit() as u64).to_string();
         tracing::info!(
             workers = config.workers(),
             max_memory,
@@ -54,7 +56,7 @@ async fn listen(host: &str, port: u16) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
-    socket.listen(4096)
+    socket.listen(BACKLOG)
 }
 
 /// Resolves at the first SIGTERM or SIGINT. The handlers are in place on return.
@@ -82,54 +84,86 @@ async fn serve(
     config: &Config,
     signal: impl Future<Output = ()>,
 ) {
-    let (shutdown, connections) = (&app.shutdown, TaskTracker::new());
+    let connections = TaskTracker::new();
     let router = routes::router(app.clone(), &config.cors_origin);
+    let open = |stream, place| {
+        let (router, app) = (router.clone(), app.clone());
+        connections.spawn(connection::serve(stream, router, app).map(|()| drop(place)));
+    };
     tokio::select! {
-        () = accept(listener, router, &app, &connections, config.max_connections()) => {}
+        () = accept(&listener, config.max_connections(), open) => {}
+        () = trim_when_idle(&app.memory) => {}
         () = async {
             signal.await;
             tracing::info!("draining");
-            shutdown.begun.cancel();
-            sleep(config.drain_delay).await;
+            app.shutdown.begun.cancel();
+            unless_interrupted(sleep(config.drain_delay)).await;
         } => {}
     }
+    // These clients are connected already, and closing the listener would reset them.
+    backlog(listener).for_each(|stream| open(stream, None));
     connections.close();
-    let stages = [
-        (&shutdown.closing, GRACE),
-        (&shutdown.impatient, config.time_limit),
-        (&shutdown.overdue, GRACE),
-    ];
-    for (stage, patience) in stages {
-        stage.cancel();
-        if timeout(patience, connections.wait()).await.is_ok() {
-            break;
-        }
-    }
+    drain(&app.shutdown, &connections, config.time_limit).await;
     tracing::info!("stopped");
 }
 
 async fn accept(
-    listener: TcpListener,
-    router: Router,
-    app: &Arc<App>,
-    connections: &TaskTracker,
+    listener: &TcpListener,
     most: usize,
+    open: impl Fn(TcpStream, Option<OwnedSemaphorePermit>),
 ) {
     let places = Arc::new(Semaphore::new(most));
     while let Ok(place) = places.clone().acquire_owned().await {
         match listener.accept().await {
-            Ok((stream, _)) => {
-                let connection = connection::serve(stream, router.clone(), app.clone());
-                connections.spawn(async move {
-                    connection.await;
-                    drop(place);
-                });
-            }
+            Ok((stream, _)) => open(stream, Some(place)),
             // Mostly a lack of file descriptors, which passes.
             Err(error) => {
                 tracing::warn!(%error, "cannot accept a connection");
                 sleep(Duration::from_millis(100)).await;
             }
+        }
+    }
+}
+
+/// The connections that wait to be accepted.
+fn backlog(listener: TcpListener) -> impl Iterator<Item = TcpStream> {
+    let listener = listener.into_std().ok();
+    (0..BACKLOG).map_while(move |_| {
+        let (stream, _) = listener.as_ref()?.accept().ok()?;
+        stream.set_nonblocking(true).ok()?;
+        TcpStream::from_std(stream).ok()
+    })
+}
+
+/// Asks ever more firmly, until no connection is left.
+async fn drain(shutdown: &Shutdown, connections: &TaskTracker, time_limit: Duration) {
+    unless_interrupted(async {
+        for (stage, patience) in [(&shutdown.closing, GRACE), (&shutdown.impatient, time_limit)] {
+            stage.cancel();
+            timeout(patience, connections.wait()).await.ok();
+        }
+    })
+    .await;
+    shutdown.impatient.cancel();
+    shutdown.overdue.cancel();
+    timeout(GRACE, connections.wait()).await.ok();
+}
+
+/// Lets another Ctrl-C cut a wait short.
+async fn unless_interrupted(wait: impl Future<Output = ()>) {
+    tokio::select! {
+        biased;
+        () = wait => {}
+        Ok(()) = tokio::signal::ctrl_c() => {}
+    }
+}
+
+/// Lets the process shrink again after a busy spell.
+async fn trim_when_idle(memory: &Memory) {
+    loop {
+        sleep(Duration::from_secs(5)).await;
+        if memory.reserved() == 0 {
+            memory.trim();
         }
     }
 }

@@ -1,0 +1,34 @@
+//! Making the process's size follow the memory budget.
+//!
+//! Left alone, glibc learns to keep freed blocks of up to 32 MiB, in an arena for each thread.
+//! Other allocators are left as they are.
+
+#![allow(unsafe_code)]
+
+/// Call this before any other thread exists.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub fn tune(max_memory: usize, cpus: usize) {
+    // Blocks under 4 MiB are reused, since fresh pages would cost a request more than its job.
+    // Each arena may keep 8 MiB at its top, so their number follows the budget.
+    let arenas = cpus.min(max_memory >> 28).clamp(2, 64) as i32;
+    for (parameter, value) in [
+        (libc::M_MMAP_THRESHOLD, 4 << 20),
+        (libc::M_TRIM_THRESHOLD, 8 << 20),
+        (libc::M_ARENA_MAX, arenas),
+    ] {
+        // SAFETY: mallopt takes two integers, and no other thread is allocating.
+        unsafe { libc::mallopt(parameter, value) };
+    }
+}
+
+/// Gives the system the free pages that lie between blocks in use.
+pub fn trim() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: malloc_trim takes an integer, and works under the allocator's own locks.
+    unsafe {
+        libc::malloc_trim(0)
+    };
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+pub fn tune(_max_memory: usize, _cpus: usize) {}
