@@ -1,14 +1,91 @@
-//! The files that are built into the binary.
+//! The files that are built into the binary: the spec, its viewer and the playground.
 
-use axum::Router;
-use axum::http::header;
-use axum::routing::get;
-use tower_http::compression::CompressionLayer;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use axum::extract::Request;
+use axum::http::{HeaderValue, Method, StatusCode, header};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::{MethodRouter, get, get_service};
+use axum::{Router, body};
+use swagger_ui_dist::{ApiDefinition, OpenApiSource};
+use tower_http::compression::{CompressionLayer, CompressionLevel};
 
 /// The paths that have their own label in logs and metrics.
-pub const PAGES: [&str; 1] = ["/openapi.yaml"];
+pub const PAGES: [&str; 3] = ["/", "/docs", "/openapi.yaml"];
+
+/// Nothing inline, and nothing from another host. Swagger UI has its icons as `data:` URLs, and
+/// shows a picture from `/render` through a `blob:`.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
+                      img-src 'self' data: blob:; base-uri 'none'; form-action 'none'; \
+                      frame-ancestors 'none'";
+
+/// The routes of files in `web/` that have one media type.
+macro_rules! files {
+    ($media_type:literal: $($name:literal),+) => {
+        Router::new()$(.route(
+            concat!("/assets/", $name),
+            file($media_type, include_str!(concat!("web/", $name))),
+        ))+
+    };
+}
 
 pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
-    let spec = ([(header::CONTENT_TYPE, "application/yaml")], include_str!("../../openapi.yaml"));
-    Router::new().route("/openapi.yaml", get(spec)).layer(CompressionLayer::new())
+    let html = "text/html; charset=utf-8";
+    Router::new()
+        .route("/", file(html, include_str!("web/playground.html")))
+        .route("/docs", file(html, include_str!("web/docs.html")))
+        .route("/openapi.yaml", file("application/yaml", include_str!("../../openapi.yaml")))
+        .merge(files!("image/svg+xml": "icon.svg"))
+        .merge(files!("text/css; charset=utf-8":
+            "controls.css", "docs.css", "playground.css", "theme.css"))
+        .merge(files!("text/javascript; charset=utf-8":
+            "api.js", "camera.js", "docs.js", "dom.js", "fate.js", "figures.js", "keyboard.js",
+            "macrocell.js", "paint.js", "patterns.js", "playground.js", "pointer.js", "share.js",
+            "stage.js", "state.js", "tasks.js", "timeline.js", "transport.js", "world.js"))
+        .merge(swagger_ui())
+        .route_layer(middleware::from_fn(revalidate))
+        // This runs on the threads that serve connections, and Swagger UI is large.
+        .route_layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
+        // Relative, as are all links of the pages, so that a proxy may add a path prefix.
+        .route("/docs/", get(Redirect::permanent("../docs")))
+}
+
+fn file<S: Clone + Send + Sync + 'static>(
+    media_type: &'static str,
+    text: &'static str,
+) -> MethodRouter<S> {
+    get(([(header::CONTENT_TYPE, media_type), (header::CONTENT_SECURITY_POLICY, POLICY)], text))
+}
+
+/// Only the script and its style. The package's own page has an inline script and absolute paths.
+fn swagger_ui<S: Clone + Send + Sync + 'static>() -> Router<S> {
+    let package = swagger_ui_dist::generate_routes(ApiDefinition {
+        uri_prefix: "/assets",
+        api_definition: OpenApiSource::Uri(""),
+        title: None,
+    });
+    Router::new()
+        .route("/assets/swagger-ui-bundle.js", get_service(package.clone()))
+        .route("/assets/swagger-ui.css", get_service(package))
+}
+
+/// Lets a cache keep a file, but has it ask each time, so that an upgrade shows at once.
+async fn revalidate(mut request: Request, next: Next) -> Response {
+    if request.method() == Method::HEAD {
+        // The tag needs the body, which axum drops afterwards.
+        *request.method_mut() = Method::GET;
+    }
+    let cached = request.headers().get(header::IF_NONE_MATCH).cloned();
+    let (parts, body) = next.run(request).await.into_parts();
+    let bytes = body::to_bytes(body, usize::MAX).await.expect("the files are in memory");
+    // Every replica gives the same tag. It is weak because it also stands for the gzipped file.
+    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&bytes);
+    let tag = format!("W/\"{hash:016x}\"");
+    let is_cached = cached.as_ref().map(HeaderValue::as_bytes) == Some(tag.as_bytes());
+    let headers = [(header::CACHE_CONTROL, "no-cache"), (header::ETAG, &tag)];
+    match is_cached {
+        true => (StatusCode::NOT_MODIFIED, headers).into_response(),
+        false => (parts, headers, body::Body::from(bytes)).into_response(),
+    }
 }

@@ -1,1 +1,88 @@
+//! How the pages are served. `tests/browser` uses them.
 
+use std::path::Path;
+
+use reqwest::Method;
+
+use crate::support::{Reply, Server};
+
+#[test]
+fn every_file_of_the_pages_is_served_as_it_is() {
+    let server = Server::start();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/http/web");
+    for entry in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        let (path, media_type) = match name.split_once('.').unwrap() {
+            ("playground", "html") => ("/".into(), "text/html"),
+            (page, "html") => (format!("/{page}"), "text/html"),
+            (_, "js") => (format!("/assets/{name}"), "text/javascript"),
+            (_, "css") => (format!("/assets/{name}"), "text/css"),
+            (_, "svg") => (format!("/assets/{name}"), "image/svg+xml"),
+            _ => panic!("{name} is of no known kind"),
+        };
+        let reply = server.get(&path);
+        assert_eq!(reply.status, 200, "{path}");
+        assert!(reply.header("content-type").starts_with(media_type), "{path}");
+        assert_eq!(reply.text(), std::fs::read_to_string(entry.path()).unwrap(), "{path}");
+    }
+}
+
+#[test]
+fn the_pages_allow_no_inline_code_and_no_other_host() {
+    let server = Server::start();
+    for page in ["/", "/docs"] {
+        let reply = server.get(page);
+        let policy = reply.header("content-security-policy");
+        assert!(policy.starts_with("default-src 'none';"), "{policy}");
+        for directive in policy.split(';') {
+            let mut words = directive.split_whitespace();
+            let allowed: &[&str] = match words.next() {
+                Some("img-src") => &["'self'", "data:", "blob:"],
+                _ => &["'self'", "'none'"],
+            };
+            assert!(words.all(|source| allowed.contains(&source)), "{directive}");
+        }
+    }
+}
+
+#[test]
+fn a_cache_must_ask_and_is_told_whether_its_copy_is_current() {
+    let (server, replica) = (Server::start(), Server::start());
+    for path in ["/", "/openapi.yaml", "/assets/api.js", "/assets/swagger-ui-bundle.js"] {
+        let ask =
+            |tag: &str| Reply::to(replica.request(Method::GET, path).header("if-none-match", tag));
+        let first = server.get(path);
+        assert_eq!(first.header("cache-control"), "no-cache");
+
+        let current = ask(first.header("etag"));
+        assert_eq!((current.status, current.body.len()), (304, 0), "{path}");
+        let head = Reply::to(server.request(Method::HEAD, path));
+        assert_eq!(head.header("etag"), first.header("etag"), "{path}");
+
+        let other = server.get("/docs");
+        let stale = ask(other.header("etag"));
+        assert!(stale.status == 200 && stale.body == first.body, "{path}");
+    }
+}
+
+#[test]
+fn the_rest_of_the_viewers_package_is_not_served() {
+    let server = Server::start();
+    for path in ["/assets", "/assets/", "/assets/oauth2-redirect.html", "/assets/nothing.js"] {
+        server.get(path).problem(404, "not_found");
+    }
+    for path in ["/", "/docs", "/assets/swagger-ui.css"] {
+        server.post(path, "").problem(405, "method_not_allowed");
+    }
+}
+
+#[test]
+fn the_pages_have_their_own_labels_in_the_metrics() {
+    let server = Server::start();
+    let paths = [("/", "/"), ("/docs", "/docs"), ("/assets/swagger-ui.css", "asset")];
+    for (path, label) in paths {
+        server.get(path);
+        let metrics = server.get("/metrics").text();
+        assert!(metrics.contains(&format!("route=\"{label}\"")), "{path}: {metrics}");
+    }
+}

@@ -1,0 +1,87 @@
+// Which cells are where on the screen. The centre is a BigInt, so it is exact anywhere on the plane.
+
+/** @import {Point} from "./macrocell.js" */
+/** @import {Area} from "./state.js" */
+
+/** The centre counts in 2^-10 of a cell. */
+const FRACTION = 10n;
+const UNIT = 2 ** Number(FRACTION);
+/** The server's range of coordinates. */
+const FARTHEST = (4n * 10n ** 18n) << FRACTION;
+const [LEAST_SCALE, MOST_SCALE] = [2 ** -56, 80];
+
+export class Camera {
+  /** CSS pixels a cell. */
+  scale = 16;
+  /** Of the screen, in CSS pixels. */
+  width = 1;
+  height = 1;
+  #x = 0n;
+  #y = 0n;
+
+  /**
+   * @param {number} left
+   * @param {number} top
+   * @returns {Point}
+   */
+  cellAt(left, top) {
+    return {
+      x: (this.#x + this.#units(left - this.width / 2)) >> FRACTION,
+      y: (this.#y + this.#units(top - this.height / 2)) >> FRACTION,
+    };
+  }
+
+  /**
+   * Where a cell's top-left corner is.
+   * @param {Point} cell
+   */
+  placeOf({ x, y }) {
+    return {
+      left: (Number((x << FRACTION) - this.#x) / UNIT) * this.scale + this.width / 2,
+      top: (Number((y << FRACTION) - this.#y) / UNIT) * this.scale + this.height / 2,
+    };
+  }
+
+  /**
+   * Drags the cells by some pixels.
+   * @param {number} right
+   * @param {number} down
+   */
+  pan(right, down) {
+    const inRange = (/** @type {bigint} */ at) =>
+      at > FARTHEST ? FARTHEST : at < -FARTHEST ? -FARTHEST : at;
+    this.#x = inRange(this.#x - this.#units(right));
+    this.#y = inRange(this.#y - this.#units(down));
+  }
+
+  /**
+   * Zooms about a place, which stays where it is.
+   * @param {number} factor
+   */
+  zoom(factor, left = this.width / 2, top = this.height / 2) {
+    const [right, down] = [left - this.width / 2, top - this.height / 2];
+    this.pan(-right, -down);
+    this.scale = Math.min(Math.max(this.scale * factor, LEAST_SCALE), MOST_SCALE);
+    this.pan(right, down);
+  }
+
+  /**
+   * @param {Area} area
+   * @param {number} largest The most pixels a cell.
+   */
+  fit({ x, y, width, height }, largest) {
+    this.#x = (2n * x + width) << (FRACTION - 1n);
+    this.#y = (2n * y + height) << (FRACTION - 1n);
+    const [across, down] = [this.width / Number(width), this.height / Number(height)];
+    const scale = Math.min(0.86 * across, 0.8 * down, largest);
+    // Whole pixels make all cells look alike.
+    this.scale = scale > 3 ? Math.floor(scale) : Math.max(scale, LEAST_SCALE);
+    // The tools lie over the top of the screen.
+    this.pan(0, 16);
+  }
+
+  /** @param {number} pixels */
+  #units(pixels) {
+    return BigInt(Math.round((pixels / this.scale) * UNIT));
+  }
+}

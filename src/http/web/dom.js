@@ -1,0 +1,57 @@
+// Small helpers for the page. Text only ever enters it as text.
+
+/**
+ * @template {Element} T
+ * @param {string} id
+ * @param {new () => T} kind
+ * @returns {T}
+ */
+export function find(id, kind) {
+  const found = document.getElementById(id);
+  if (found instanceof kind) return found;
+  throw new Error(`The page has no ${kind.name} #${id}.`);
+}
+
+/** @param {string} id */
+export function element(id) {
+  return find(id, HTMLElement);
+}
+
+/**
+ * @param {string} id
+ * @param {() => unknown} action
+ */
+export function onClick(id, action) {
+  element(id).addEventListener("click", () => action());
+}
+
+/**
+ * @param {string} id
+ * @param {() => unknown} action
+ */
+export function onSubmit(id, action) {
+  element(id).addEventListener("submit", (event) => {
+    event.preventDefault();
+    action();
+  });
+}
+
+/**
+ * @param {keyof HTMLElementTagNameMap} tag
+ * @param {(string | Node)[]} children
+ */
+export function create(tag, ...children) {
+  const created = document.createElement(tag);
+  created.append(...children);
+  return created;
+}
+
+/** @param {EventTarget | null} target */
+export function takesText(target) {
+  return target instanceof Element && target.matches("textarea, select, input[type=text]");
+}
+
+/** @param {bigint | number} number */
+export function grouped(number) {
+  return number.toLocaleString("en");
+}

@@ -1,0 +1,200 @@
+// Cells as the server's macrocell text: a quadtree with one node a line, children first.
+//
+// The page draws and edits the text as it is, so a pattern of 10^11 cells costs what is visible.
+// A node's id is its line's number, and 0 is empty. Coordinates are the file's: on a grid, they
+// count from its middle.
+
+/** @typedef {{x: bigint, y: bigint}} Point */
+
+/** A leaf is 8 cells a side. */
+const LEAF = 3;
+
+export class Macrocell {
+  /** Shared between edits, which only append. */
+  #lines;
+  #root;
+  #level;
+  /**
+   * The lines that were needed so far: a leaf's eight rows of bits, or a node's four children.
+   * @type {number[][]}
+   */
+  #parsed = [];
+
+  /**
+   * @param {string[]} lines
+   * @param {number} root
+   * @param {number} level The root's side is 2 to this power.
+   */
+  constructor(lines, root, level) {
+    this.#lines = lines;
+    this.#root = root;
+    this.#level = level;
+  }
+
+  /** @param {string} text As lifed writes it, whose root is never a leaf. */
+  static parse(text) {
+    const lines = text.split("\n").filter((line) => /^[\d.*$]/.test(line));
+    return new Macrocell(lines, lines.length, parseInt(lines.at(-1) ?? `${LEAF + 1}`));
+  }
+
+  toString() {
+    return ["[M2]", ...this.#lines.slice(0, this.#root), ""].join("\n");
+  }
+
+  get nodeCount() {
+    return this.#root;
+  }
+
+  /** @param {Point} cell */
+  isLive(cell) {
+    const { x, y } = this.#fromCorner(cell);
+    return ((this.#node(this.#find(LEAF, x, y))[Number(y & 7n)] >> Number(x & 7n)) & 1) === 1;
+  }
+
+  /**
+   * @param {Point} cell
+   * @returns {Macrocell}
+   */
+  toggled(cell) {
+    const { x, y } = this.#fromCorner(cell);
+    if (!this.#covers(x, y)) return this.#doubled().toggled(cell);
+    /** @type {(id: number, level: number) => number} */
+    const copy = (id, level) => {
+      const parts = [...this.#node(id)];
+      if (level === LEAF) parts[Number(y & 7n)] ^= 1 << Number(x & 7n);
+      else parts[quarter(level, x, y)] = copy(parts[quarter(level, x, y)], level - 1);
+      return this.#append(level, parts);
+    };
+    return new Macrocell(this.#lines, copy(this.#root, this.#level), this.#level);
+  }
+
+  /**
+   * Finds the dots that hold a live cell, where a dot is a square of 2^`shrink` cells a side.
+   * @param {Point} corner Of the first dot, from `dotCorner`.
+   * @param {{shrink: number, columns: number, rows: number}} dots
+   * @param {(column: number, row: number) => void} light
+   */
+  forEachDot(corner, { shrink, columns, rows }, light) {
+    /** @type {(id: number, level: number, column: number, row: number) => void} */
+    const visit = (id, level, column, row) => {
+      const side = 2 ** (level - shrink);
+      if (!id || column >= columns || row >= rows || column + side <= 0 || row + side <= 0) return;
+      if (level <= shrink) return light(column, row);
+      const parts = this.#node(id);
+      if (level > LEAF) {
+        for (let at = 0; at < 4; at++) {
+          visit(parts[at], level - 1, column + (at & 1) * (side / 2), row + (at >> 1) * (side / 2));
+        }
+        return;
+      }
+      for (let y = 0; y < 8; y++) {
+        for (let x = 0; parts[y] >> x; x++) {
+          const [u, v] = [column + (x >> shrink), row + (y >> shrink)];
+          if ((parts[y] >> x) & 1 && u >= 0 && v >= 0 && u < columns && v < rows) light(u, v);
+        }
+      }
+    };
+    // At most four nodes of this level meet the view, and within them doubles are exact enough.
+    const spanned = shrink + Math.ceil(Math.log2(Math.max(columns, rows)));
+    const level = Math.min(Math.max(spanned, LEAF), this.#level - 1);
+    const side = 1n << BigInt(level);
+    const view = this.#fromCorner(corner);
+    const first = (/** @type {bigint} */ at) => (at < 0n ? 0n : at & -side);
+    for (const x of [first(view.x), first(view.x) + side]) {
+      for (const y of [first(view.y), first(view.y) + side]) {
+        const [column, row] = [x - view.x, y - view.y].map((cells) =>
+          Number(cells >> BigInt(shrink)),
+        );
+        visit(this.#find(level, x, y), level, column, row);
+      }
+    }
+  }
+
+  /** @param {Point} cell */
+  #fromCorner({ x, y }) {
+    const half = 1n << BigInt(this.#level - 1);
+    // The format puts the root one row lower than symmetry would.
+    return { x: x + half, y: y + half - 1n };
+  }
+
+  /** @type {(x: bigint, y: bigint) => boolean} */
+  #covers = (x, y) => (x | y) >> BigInt(this.#level) === 0n;
+
+  /**
+   * The node of a level that holds a place, which counts from the root's corner.
+   * @param {number} level
+   * @param {bigint} x
+   * @param {bigint} y
+   */
+  #find(level, x, y) {
+    let id = this.#covers(x, y) ? this.#root : 0;
+    for (let above = this.#level; above > level; above--) id = this.#node(id)[quarter(above, x, y)];
+    return id;
+  }
+
+  /** The same cells under a root of twice the side. */
+  #doubled() {
+    const children = [0, 1, 2, 3].map((at) => {
+      const parts = [0, 0, 0, 0];
+      parts[3 - at] = this.#node(this.#root)[at];
+      return this.#append(this.#level, parts);
+    });
+    return new Macrocell(this.#lines, this.#append(this.#level + 1, children), this.#level + 1);
+  }
+
+  /** @param {number} id */
+  #node(id) {
+    return (this.#parsed[id] ??= parseNode(this.#lines[id - 1] ?? ""));
+  }
+
+  /**
+   * @param {number} level
+   * @param {number[]} parts
+   */
+  #append(level, parts) {
+    if (parts.every((part) => part === 0)) return 0;
+    const line =
+      level === LEAF ? parts.map(writeRow).join("") : [level, ...parts.slice(0, 4)].join(" ");
+    return this.#lines.push(line);
+  }
+}
+
+/**
+ * The corner of the dot that holds a cell. Dots line up with the nodes.
+ * @param {Point} cell
+ * @param {number} shrink
+ */
+export function dotCorner({ x, y }, shrink) {
+  const mask = -1n << BigInt(shrink);
+  return { x: x & mask, y: ((y - 1n) & mask) + 1n };
+}
+
+/**
+ * Which child of a node of this level holds a place.
+ * @param {number} level
+ * @param {bigint} x
+ * @param {bigint} y
+ */
+function quarter(level, x, y) {
+  const bit = BigInt(level - 1);
+  return Number(((x >> bit) & 1n) + ((y >> bit) & 1n) * 2n);
+}
+
+/** @param {string} line */
+function parseNode(line) {
+  if (/^\d/.test(line)) return line.split(" ").slice(1).map(Number);
+  const rows = [0, 0, 0, 0, 0, 0, 0, 0];
+  let [x, y] = [0, 0];
+  for (const mark of line) {
+    if (mark === "$") [x, y] = [0, y + 1];
+    else rows[y] |= Number(mark === "*") << x++;
+  }
+  return rows;
+}
+
+/** @param {number} bits */
+function writeRow(bits) {
+  let row = "";
+  for (let rest = bits; rest; rest >>= 1) row += rest & 1 ? "*" : ".";
+  return `${row}$`;
+}

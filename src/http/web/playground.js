@@ -1,0 +1,23 @@
+// The playground. The server computes every generation; the page only shows and edits states.
+
+import { setUpFate } from "./fate.js";
+import { setUpFigures } from "./figures.js";
+import { setUpKeyboard } from "./keyboard.js";
+import { setUpPatterns } from "./patterns.js";
+import { setUpPointer } from "./pointer.js";
+import { setUpShare } from "./share.js";
+import { setUpStage } from "./stage.js";
+import { setUpTasks } from "./tasks.js";
+import { setUpTransport } from "./transport.js";
+import { setUpWorld } from "./world.js";
+
+setUpTasks();
+setUpStage();
+setUpPointer();
+setUpKeyboard();
+setUpTransport();
+setUpFigures();
+setUpWorld();
+setUpFate();
+setUpShare();
+setUpPatterns();

@@ -1,0 +1,107 @@
+// Mouse, pen and touch on the canvas: one pointer draws or pans, and two pinch.
+
+/** @import {Point} from "./macrocell.js" */
+import { camera, canDraw, canvas, draw, pointAt, repaint } from "./stage.js";
+import { perform } from "./tasks.js";
+import { timeline } from "./timeline.js";
+
+/** @typedef {{left: number, top: number}} Place */
+
+/** @type {Map<number, Place>} */
+const pressed = new Map();
+/**
+ * The stroke being drawn. Its first cell decides whether it draws or erases.
+ * @type {{extend: (cells: Point[]) => void, takeBack: () => void} | undefined}
+ */
+let stroke;
+
+export function setUpPointer() {
+  canvas.addEventListener("pointerdown", press);
+  canvas.addEventListener("pointermove", move);
+  canvas.addEventListener("pointerup", release);
+  canvas.addEventListener("pointercancel", release);
+  canvas.addEventListener("pointerleave", () => pointAt(undefined));
+  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+  canvas.addEventListener("wheel", turnWheel, { passive: false });
+}
+
+/** @param {PointerEvent} event */
+function press(event) {
+  const place = placeOf(event);
+  canvas.setPointerCapture(event.pointerId);
+  pressed.set(event.pointerId, place);
+  // The first finger of a pinch was not meant to draw.
+  stroke?.takeBack();
+  const draws = pressed.size === 1 && event.button === 0 && !event.shiftKey && canDraw();
+  stroke = draws ? beginStroke(camera.cellAt(place.left, place.top)) : undefined;
+}
+
+/** @param {PointerEvent} event */
+function move(event) {
+  const [from, to] = [pressed.get(event.pointerId), placeOf(event)];
+  pointAt(canDraw() ? camera.cellAt(to.left, to.top) : undefined);
+  if (!from) return;
+  const other = [...pressed.values()].find((place) => place !== from);
+  pressed.set(event.pointerId, to);
+  if (stroke) {
+    stroke.extend(cellsBetween(from, to));
+  } else if (other) {
+    camera.pan((to.left - from.left) / 2, (to.top - from.top) / 2);
+    const factor = (distance(to, other) || 1) / (distance(from, other) || 1);
+    camera.zoom(factor, (to.left + other.left) / 2, (to.top + other.top) / 2);
+  } else {
+    camera.pan(to.left - from.left, to.top - from.top);
+  }
+}
+
+/** @param {PointerEvent} event */
+function release(event) {
+  pressed.delete(event.pointerId);
+  stroke = undefined;
+}
+
+/** @param {WheelEvent} event */
+function turnWheel(event) {
+  event.preventDefault();
+  const { left, top } = placeOf(event);
+  const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 32);
+  // A pinch on a touchpad comes as small turns with Ctrl held.
+  camera.zoom(2 ** (-pixels / (event.ctrlKey ? 80 : 300)), left, top);
+  repaint();
+}
+
+/** @param {Point} first */
+function beginStroke(first) {
+  const isLive = !timeline.state.cells.isLive(first);
+  let before = timeline.state;
+  // The rest of the stroke waits for its beginning, and is undone with it.
+  const begun = perform("", () => {
+    before = timeline.state;
+    draw([first], isLive);
+  });
+  return {
+    extend: (/** @type {Point[]} */ cells) => void begun.then(() => draw(cells, isLive)),
+    takeBack: () => void begun.then(() => timeline.state !== before && timeline.undo()),
+  };
+}
+
+/**
+ * @param {Place} from
+ * @param {Place} to
+ */
+function cellsBetween(from, to) {
+  const [right, down] = [to.left - from.left, to.top - from.top];
+  const steps = Math.ceil(Math.max(Math.abs(right), Math.abs(down), 1) / camera.scale);
+  return Array.from({ length: steps }, (_, step) =>
+    camera.cellAt(to.left - (right * step) / steps, to.top - (down * step) / steps),
+  );
+}
+
+/** @type {(one: Place, other: Place) => number} */
+const distance = (one, other) => Math.hypot(one.left - other.left, one.top - other.top);
+
+/** @param {MouseEvent} event */
+function placeOf({ clientX, clientY }) {
+  const { left, top } = canvas.getBoundingClientRect();
+  return { left: clientX - left, top: clientY - top };
+}

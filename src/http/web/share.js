@@ -1,0 +1,171 @@
+// Taking a state away: as a file, a picture, a link or a curl command.
+
+/** @import {Query} from "./api.js" */
+/** @import {State} from "./state.js" */
+import { call, post, Problem, url } from "./api.js";
+import { element, find, grouped, onClick } from "./dom.js";
+import { colour } from "./paint.js";
+import { body, isGrid } from "./state.js";
+import { perform } from "./tasks.js";
+import { timeline } from "./timeline.js";
+import { pace } from "./transport.js";
+
+const GIF_FRAMES = 60n;
+/** Up to this population RLE is short, and it is easier to read than macrocell. */
+const MOST_RLE_CELLS = 5000n;
+const MOST_BOARD_CELLS = 256n;
+/** Browsers refuse addresses of about twice this length. */
+const LONGEST_LINK = 1_000_000;
+/** Linux refuses an argument of 128 KiB. */
+const LONGEST_ARGUMENT = 100_000;
+
+export function setUpShare() {
+  /** @type {(id: string, label: string, work: (state: State, signal: AbortSignal) => unknown) => void} */
+  const offer = (id, label, work) =>
+    onClick(id, () => perform(label, (signal) => work(timeline.state, signal)));
+  for (const [output, extension] of [
+    ["rle", "rle"],
+    ["macrocell", "mc"],
+  ]) {
+    offer(`save-${extension}`, "Saving", async (state, signal) => {
+      save(state, extension, new Blob([(await convert(state, output, signal)).pattern]));
+    });
+  }
+  offer("save-png", "Drawing", (state, signal) =>
+    savePicture(state, { format: "png", size: 1024 }, signal),
+  );
+  offer("save-gif", "Drawing", (state, signal) => {
+    const { rate, every } = pace();
+    const schedule = { generations: every * (GIF_FRAMES - 1n), every, delay: 1000 / rate };
+    return savePicture(state, { format: "gif", ...schedule }, signal);
+  });
+  offer("copy-link", "Copying", copyLink);
+  offer("copy-curl", "Copying", copyCurl);
+  timeline.watch(() => (element("copied").hidden = true));
+}
+
+/**
+ * @param {State} state
+ * @param {string} output
+ * @param {AbortSignal} signal
+ */
+function convert(state, output, signal) {
+  return call("simulate", { generations: 0, output }, body(state), signal);
+}
+
+/** @param {State} state */
+function shortFormat(state) {
+  return state.population > MOST_RLE_CELLS ? "macrocell" : "rle";
+}
+
+/**
+ * @param {State} state
+ * @param {Query & {format: string}} options
+ * @param {AbortSignal} signal
+ */
+async function savePicture(state, options, signal) {
+  const colours = { live: colour("live").slice(1), dead: colour("dead").slice(1) };
+  const response = await post("render", { ...options, ...colours }, body(state), signal);
+  save(state, options.format, await response.blob());
+}
+
+/**
+ * @param {State} state
+ * @param {string} extension
+ * @param {Blob} content
+ */
+function save(state, extension, content) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(content);
+  link.download = `life-${state.generation}.${extension}`;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/**
+ * @param {State} state
+ * @param {AbortSignal} signal
+ */
+async function copyLink(state, signal) {
+  const { pattern } = await convert(state, shortFormat(state), signal);
+  const link = `${url(".", {})}#${new URLSearchParams({ pattern })}`;
+  if (link.length > LONGEST_LINK) {
+    throw new Problem({ title: "Too large for a link", detail: "Save the pattern as a file." });
+  }
+  await copy(link, "This link opens the pattern as it is now.");
+}
+
+/**
+ * Copies the one request that leads from the start of the run to the state.
+ * @param {State} state
+ * @param {AbortSignal} signal
+ */
+async function copyCurl(state, signal) {
+  const { start } = timeline;
+  const isSmallBoard = isGrid(start) && start.area.width * start.area.height <= MOST_BOARD_CELLS;
+  const { pattern, board } = await convert(
+    start,
+    isSmallBoard ? "board" : shortFormat(start),
+    signal,
+  );
+  const input = board ? body(start, { board }) : pattern;
+
+  const { route, options, purpose } = requestFor(state, start);
+  const address = url(route, {
+    ...options,
+    ...(shortFormat(state) === "macrocell" && { output: "macrocell" }),
+  });
+  const data =
+    input.length > LONGEST_ARGUMENT
+      ? `@- <<'END'\n${input.trimEnd()}\nEND`
+      : quoted(input.trimEnd());
+  await copy(`curl -sg ${quoted(address)} --data-binary ${data}`, `This command ${purpose}.`);
+}
+
+/**
+ * @param {State} state
+ * @param {State} start
+ * @returns {{route: string, options: Query, purpose: string}}
+ */
+function requestFor({ generation, analysis }, start) {
+  const generations = generation - start.generation;
+  if (analysis && analysis.fate !== "undecided") {
+    // An analysis that began later in the run may have looked further than the default.
+    const enough = 2n * (generations + (analysis.period ?? 0n));
+    return {
+      route: "analyze",
+      options: enough > 100_000n ? { max_generations: enough } : {},
+      purpose: "finds the fate",
+    };
+  }
+  if (generations === 0n)
+    return { route: "next", options: {}, purpose: "computes the next generation" };
+  const purpose = `computes generation ${grouped(generation)}`;
+  return generations === 1n
+    ? { route: "next", options: {}, purpose }
+    : { route: "simulate", options: { generations }, purpose };
+}
+
+/** @param {string} text */
+function quoted(text) {
+  return `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
+/**
+ * Shows the text too, since browsers give no clipboard to a page on plain HTTP, but for localhost.
+ * @param {string} text
+ * @param {string} about
+ */
+async function copy(text, about) {
+  const box = find("copied-text", HTMLTextAreaElement);
+  box.value = text;
+  element("copied").hidden = false;
+  try {
+    await navigator.clipboard.writeText(text);
+    element("copied-note").textContent = `Copied. ${about}`;
+  } catch {
+    element("copied-note").textContent = `${about} Copy it from here.`;
+    box.select();
+  }
+  box.scrollIntoView({ block: "nearest" });
+}
