@@ -124,27 +124,26 @@ impl Step<'_> {
     /// The future of the square made of `quad`, whose members have this `level`.
     #[inline(always)]
     fn recurse(&mut self, quad: Quad, level: u32, generations: u64) -> Outcome<Id> {
-        let first = if generations > reach(level) { reach(level) } else { 0 };
-        let overlaps = self.forest.overlaps(quad);
+        let [[_, n, _], [w, middle, e], [_, s, _]] = self.forest.overlaps(quad);
         let mut nine = [Id::EMPTY; 9];
-        for (at, &square) in overlaps.as_flattened().iter().enumerate() {
-            nine[at] = match at {
-                _ if first == 0 => self.forest.centre(square)?,
-                0 | 2 | 6 | 8 => quad[at / 6 * 2 + at % 6 / 2],
-                _ => self.forest.join(square)?,
-            };
-        }
-        if first > 0 {
-            for id in &mut nine {
-                *id = self.future(*id, level, first)?;
+        let mut left = generations;
+        if generations > reach(level) {
+            let ([nw, ne, sw, se], [n, w, middle, e, s]) =
+                (quad, self.forest.join_all([n, w, middle, e, s])?);
+            for (future, id) in nine.iter_mut().zip([nw, n, ne, w, middle, e, sw, s, se]) {
+                *future = self.future(id, level, reach(level))?;
+            }
+            left -= reach(level);
+        } else {
+            for (centre, &square) in nine.iter_mut().zip(self.forest.overlaps(quad).as_flattened())
+            {
+                *centre = self.forest.centre(square)?;
             }
         }
-        let mut four = [Id::EMPTY; 4];
-        for (id, at) in four.iter_mut().zip([0, 1, 3, 4]) {
-            *id = self.forest.join([nine[at], nine[at + 1], nine[at + 3], nine[at + 4]])?;
-        }
+        let square = |at: usize| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]];
+        let mut four = self.forest.join_all([square(0), square(1), square(3), square(4)])?;
         for id in &mut four {
-            *id = self.future(*id, level, generations - first)?;
+            *id = self.future(*id, level, left)?;
         }
         Ok(self.forest.join(four)?)
     }

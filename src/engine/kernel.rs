@@ -55,6 +55,8 @@ impl Kernel {
             #[cfg(target_arch = "aarch64")]
             Cpu::Neon(isa) => self.run_on(isa, routine),
             Cpu::Portable(isa) => self.run_on(isa, routine),
+            #[cfg(test)]
+            Cpu::Emulated(isa) => self.run_on(isa, routine),
         }
     }
 

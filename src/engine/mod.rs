@@ -14,3 +14,6 @@ mod vector;
 
 pub use kernel::Kernel;
 pub use vector::Cpu;
+
+#[cfg(test)]
+mod tests;

@@ -18,6 +18,8 @@ pub enum Cpu {
     #[cfg(target_arch = "aarch64")]
     Neon(pulp::aarch64::Neon),
     Portable(pulp::Scalar),
+    #[cfg(test)]
+    Emulated(pulp::Scalar512b),
 }
 
 impl Cpu {
@@ -48,6 +50,8 @@ impl Cpu {
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "neon",
             Self::Portable(_) => "portable",
+            #[cfg(test)]
+            Self::Emulated(_) => "emulated",
         }
     }
 }

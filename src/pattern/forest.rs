@@ -5,14 +5,12 @@
 //! pattern cost what its variety costs, not its area, and it lets HashLife remember a square's
 //! future in the square itself.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
-
+use super::arena::{Arena, Node};
 use super::leaf::{self, Leaf};
-use crate::budget::{Budget, Buffer, Map, Reservation};
-use crate::error::{Code, Result};
+use crate::budget::{Budget, Map};
+use crate::error::Result;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
@@ -113,6 +111,12 @@ impl Forest {
         Ok(Id(self.branches.intern(Branch::new(quad))?))
     }
 
+    /// Joins several quads, faster than one after another.
+    #[inline(always)]
+    pub fn join_all<const N: usize>(&mut self, quads: [Quad; N]) -> Result<[Id; N]> {
+        Ok(self.branches.intern_all(quads.map(Branch::new))?.map(Id))
+    }
+
     /// The rows of four leaves.
     #[inline(always)]
     pub fn rows(&self, [nw, ne, sw, se]: Quad) -> [u32; 2 * leaf::SIDE] {
@@ -178,83 +182,16 @@ impl Branch {
     }
 }
 
-/// A node, which is identified by its key alone.
-trait Node: Copy {
-    fn key(&self) -> impl Hash + Eq + use<Self>;
-}
-
 impl Node for Leaf {
     #[inline]
-    fn key(&self) -> impl Hash + Eq + use<> {
+    fn key(&self) -> impl Hash + Eq + Copy + use<> {
         <(u128, u128)>::from(bytemuck::cast::<_, [u128; 2]>(*self))
     }
 }
 
 impl Node for Branch {
     #[inline]
-    fn key(&self) -> impl Hash + Eq + use<> {
+    fn key(&self) -> impl Hash + Eq + Copy + use<> {
         bytemuck::cast::<_, u128>(self.quad)
-    }
-}
-
-/// Nodes of one kind in the order of their creation, and a table that finds each by its key.
-struct Arena<T> {
-    nodes: Buffer<T>,
-    table: HashTable<u32>,
-    table_memory: Reservation,
-    /// Seeded at random, so that a file cannot be made of colliding nodes.
-    hasher: RandomState,
-}
-
-impl<T: Node> Arena<T> {
-    fn new(empty: T, budget: &Budget) -> Result<Self> {
-        Ok(Self {
-            nodes: Buffer::filled(empty, 1, budget)?,
-            table: HashTable::new(),
-            table_memory: budget.reserve_nothing(),
-            hasher: RandomState::default(),
-        })
-    }
-
-    fn bytes(&self) -> usize {
-        self.nodes.bytes() + self.table_memory.bytes()
-    }
-
-    #[inline]
-    fn intern(&mut self, node: T) -> Result<u32> {
-        let key = node.key();
-        let hash = self.hasher.hash_one(&key);
-        if let Some(&index) =
-            self.table.find(hash, |&index| self.nodes[index as usize].key() == key)
-        {
-            return Ok(index);
-        }
-        if self.table.len() == self.table.capacity() {
-            self.grow()?;
-        }
-        let index = self.nodes.len() as u32;
-        self.nodes.push(node)?;
-        self.table.insert_unique(hash, index, |_| unreachable!("the table has room"));
-        Ok(index)
-    }
-
-    /// Builds a larger table from the nodes in order, which is kinder to the cache than a rehash.
-    #[cold]
-    fn grow(&mut self) -> Result<()> {
-        let slots = (self.nodes.len() * 2).next_power_of_two().max(64);
-        if slots > Id::LEAF as usize {
-            return Err(Code::TooLarge.because("The pattern has too many different parts."));
-        }
-        let memory = self.nodes.budget().reserve(slots * 5)?;
-        let mut table = HashTable::with_capacity(slots / 8 * 7);
-        for (index, node) in self.nodes.iter().enumerate().skip(1) {
-            if index % 1024 == 0 {
-                self.nodes.budget().spend(10 * 1024)?;
-            }
-            let hash = self.hasher.hash_one(node.key());
-            table.insert_unique(hash, index as u32, |_| unreachable!("the table has room"));
-        }
-        (self.table, self.table_memory) = (table, memory);
-        Ok(())
     }
 }

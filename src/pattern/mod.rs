@@ -1,5 +1,6 @@
 //! What a set of live cells is: a packed [`Grid`], or a [`Tree`] on the unbounded plane.
 
+mod arena;
 mod builder;
 mod forest;
 mod grid;
@@ -65,3 +66,6 @@ impl<'a> Pattern<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

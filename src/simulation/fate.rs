@@ -1,6 +1,6 @@
 //! How a pattern ends, and the first generation at which it does.
 //!
-//! The pattern runs at full speed between checkpoints, each twice as late as the last. At each one
+//! The pattern runs at full speed between checkpoints, each half as late again as the last. At each
 //! we try to prove an ending. Once one is proved, bisection finds where it began.
 
 use super::World;
@@ -32,22 +32,29 @@ pub struct Analysis {
 /// A recurrence is reported if it completes within `limit` generations; extinction and debris, if
 /// they begin within it.
 pub fn analyze(mut world: World, limit: u64) -> Result<Analysis> {
-    let mut start = world.try_clone()?;
-    let mut examiner = Examiner { limit, start_size: size(&mut world)?, failed_splits: 0 };
+    let mut examiner = Examiner { limit, start: world.try_clone()?, failed_splits: 0 };
     let mut now = 0;
-    let (ending, proved_at) = loop {
-        let checkpoint = (2 * now).max(64).min(limit);
+    let (ending, proved_at, previous) = loop {
+        let previous = (world.try_clone()?, now);
+        let checkpoint = (now + now / 2).max(64).min(limit);
         world.advance(checkpoint - now)?;
         now = checkpoint;
         match examiner.examine(&mut world, now)? {
-            Some(proved) => break proved,
+            Some((ending, proved_at)) => break (ending, proved_at, previous),
             None if now == limit => return Ok(undecided(world, limit)),
             None => {}
         }
     };
     drop(world);
 
-    let (mut world, generations) = first_generation(&mut start, &ending, proved_at)?;
+    let (mut start, previous_at) = (examiner.start, previous.1);
+    let (mut world, generations) = match first_generation(previous, &ending, proved_at)? {
+        // It may have begun even before the previous checkpoint.
+        (_, early) if early > 0 && early == previous_at => {
+            first_generation((start.try_clone()?, 0), &ending, early)?
+        }
+        first => first,
+    };
     let (fate, completes_after) = match ending {
         Ending::Debris(_) => (Fate::Debris, 0),
         Ending::Cycle(Cycle { period: 1, .. }) if world.population()? == 0 => (Fate::Extinct, 0),
@@ -92,13 +99,15 @@ impl Ending {
     }
 }
 
-/// The first state of an ending that is known to hold at generation `proved_at`.
-fn first_generation(start: &mut World, ending: &Ending, proved_at: u64) -> Result<(World, u64)> {
-    let mut before = start.try_clone()?;
-    if ending.holds(&mut before, 0)? {
-        return Ok((before, 0));
+/// The first state of an ending, from a given state and generation up to `already`, where it holds.
+fn first_generation(
+    (mut before, mut not_yet): (World, u64),
+    ending: &Ending,
+    mut already: u64,
+) -> Result<(World, u64)> {
+    if ending.holds(&mut before, not_yet)? {
+        return Ok((before, not_yet));
     }
-    let (mut not_yet, mut already) = (0, proved_at);
     while already - not_yet > 1 {
         let middle = not_yet + (already - not_yet) / 2;
         let mut probe = before.try_clone()?;
@@ -115,7 +124,7 @@ fn first_generation(start: &mut World, ending: &Ending, proved_at: u64) -> Resul
 
 struct Examiner {
     limit: u64,
-    start_size: i128,
+    start: World,
     /// How often a pattern that looked settled did not split into objects. Each doubles our patience.
     failed_splits: u32,
 }
@@ -124,30 +133,32 @@ impl Examiner {
     /// Looks ahead on copies of `world`. Returns an ending and a generation at which it holds.
     fn examine(&mut self, world: &mut World, now: u64) -> Result<Option<(Ending, u64)>> {
         let is_last = now == self.limit;
-        let mut longest = if is_last { self.limit.max(1) } else { (now / 64).max(16) };
+        let mut longest = if is_last { self.limit } else { (now / 64).max(16) };
         if world.topology() == Topology::Unbounded {
-            if let Some(debris) = self.find_debris(world, now)? {
+            let lookahead = if is_last { now } else { (now / 32).min(1500) };
+            let hint = population_period(world.try_clone()?, lookahead)?;
+            if let Some(period) = hint
+                && let Some(debris) = self.find_debris(world, now, period)?
+            {
                 let proved_at = debris.generation();
                 return Ok(Some((Ending::Debris(debris), proved_at)));
             }
-            // HashLife passes a late checkpoint in no time, and the search must keep up.
-            if !is_last {
-                longest = longest.min(1 << 14);
-            } else if self.outgrows_its_past(world)? {
-                return Ok(None);
-            }
+            longest = match hint {
+                _ if is_last => self.limit - self.first_as_large(world)?,
+                // HashLife passes a late checkpoint in no time, and the search must keep up.
+                Some(period) => longest.min(1 << 12).max(period),
+                None => return Ok(None),
+            };
         }
         let mut probe = world.try_clone()?;
-        let (Some(found), searched) = cycle::search(&mut probe, longest)? else { return Ok(None) };
+        let (Some(found), searched) = cycle::search(&mut probe, longest.max(1))? else {
+            return Ok(None);
+        };
         let smallest = cycle::search(&mut probe, found.period)?.0.unwrap_or(found);
         Ok(Some((Ending::Cycle(smallest), now + searched)))
     }
 
-    fn find_debris(&mut self, world: &mut World, now: u64) -> Result<Option<Debris>> {
-        let lookahead = if now == self.limit { now } else { now / 16 };
-        let Some(period) = population_period(world.try_clone()?, lookahead)? else {
-            return Ok(None);
-        };
+    fn find_debris(&mut self, world: &mut World, now: u64, period: u64) -> Result<Option<Debris>> {
         let usual = (2 * period).max(48);
         let window = (usual << self.failed_splits.min(8)).min(usual.max(now));
         let Some(debris) = Debris::split(world, now, window)? else {
@@ -157,20 +168,21 @@ impl Examiner {
         debris.prove()
     }
 
-    /// Rules out a recurrence when a search for one would take too long. A pattern that recurs
-    /// within the limit never gets larger than light could have made it by then.
-    fn outgrows_its_past(&self, world: &mut World) -> Result<bool> {
-        const WORTHWHILE: std::ops::RangeInclusive<u64> = 1 << 18..=1 << 57;
-        if WORTHWHILE.contains(&self.limit) {
-            let mut probe = world.try_clone()?;
-            for doubling in 0..4 {
-                probe.advance(self.limit << doubling)?;
-                if size(&mut probe)? > self.start_size + 2 * i128::from(self.limit) {
-                    return Ok(true);
-                }
+    /// A generation before which the pattern was always smaller than the `last` state, which thus
+    /// repeats none of those. For a pattern that grows, this leaves few periods to search.
+    fn first_as_large(&mut self, last: &mut World) -> Result<u64> {
+        let (target, mut world) = (size(last)?, self.start.try_clone()?);
+        let mut now = 0;
+        for _ in 0..1000 {
+            // No side can move more than one cell a generation.
+            let safe = ((target - size(&mut world)?) / 2).min((self.limit - now).into());
+            if safe < 4 {
+                break;
             }
+            world.advance(safe as u64)?;
+            now += safe as u64;
         }
-        Ok(false)
+        Ok(now)
     }
 }
 

@@ -9,3 +9,6 @@ mod world;
 pub use fate::{Fate, analyze};
 pub use objects::Tally;
 pub use world::World;
+
+#[cfg(test)]
+mod tests;

@@ -34,9 +34,9 @@ impl World {
     }
 
     pub fn try_clone(&mut self) -> Result<Self> {
-        let space = match self.pattern()? {
-            Pattern::Grid(grid) => Space::Grid(grid.try_clone()?),
-            Pattern::Tree(tree) => Space::Plane(Box::new(Plane::new(tree.try_clone()?))),
+        let space = match &mut self.space {
+            Space::Grid(grid) => Space::Grid(grid.try_clone()?),
+            Space::Plane(plane) => Space::Plane(Box::new(plane.try_clone()?)),
         };
         Ok(Self { kernel: self.kernel.clone(), space, ..*self })
     }

@@ -1,1 +1,185 @@
+//! `/analyze` on the plane: published fates, and random soups held to the oracle.
 
+use serde_json::{Value, json};
+
+use crate::oracle::{self, Cells};
+use crate::support::{GLIDER, GOSPER_GUN, R_PENTOMINO, Server};
+
+fn census(reply: &Value) -> Vec<(&str, u64)> {
+    let objects = reply["objects"].as_array().unwrap().iter();
+    objects
+        .map(|object| (object["apgcode"].as_str().unwrap(), object["count"].as_u64().unwrap()))
+        .collect()
+}
+
+fn cells(reply: &Value) -> Cells {
+    serde_json::from_value(reply["cells"].clone()).unwrap()
+}
+
+fn analyze(server: &Server, cells: &Cells, limit: u64) -> Value {
+    server.post("/analyze", json!({ "cells": cells, "max_generations": limit }).to_string()).state()
+}
+
+fn place(server: &Server, pattern: &str, x: i64, y: i64) -> Cells {
+    cells(
+        &server
+            .post(&format!("/simulate?generations=0&output=cells&x={x}&y={y}"), pattern.to_owned())
+            .state(),
+    )
+}
+
+#[test]
+fn methuselahs_settle_when_the_life_lexicon_says() {
+    let server = Server::start();
+    for (pattern, fate, generation, population) in [
+        ("6bo$2o$bo3b3o!", "extinct", 130, 0),      // diehard
+        ("3o2$bo$bo$bo!", "oscillator", 243, 46),   // thunderbird
+        ("ob2o$3o$bo!", "debris", 148, 28),         // the B-heptomino
+        ("bo$3bo$2o2b3o!", "debris", 5206, 633),    // Charles Corderman's acorn
+        ("o3b3o$3o2bo$bo!", "debris", 17331, 1744), // Andrew Trevorrow's rabbits
+        ("10b3o$10bo$10bo3bo$11bo2bo$12b3o2$bo$obo$bo!", "debris", 29053, 1625), // Andrzej Okrasinski's Lidka
+    ] {
+        let reply = server.post("/analyze", pattern).state();
+        let found = (&reply["fate"], &reply["generation"], &reply["population"]);
+        assert_eq!(found, (&json!(fate), &json!(generation), &json!(population)), "{pattern}");
+    }
+}
+
+#[test]
+fn the_r_pentominos_census_is_named_and_sorted() {
+    let reply = Server::start().post("/analyze?generation=7&output=none", R_PENTOMINO).state();
+    assert_eq!((&reply["fate"], &reply["generation"]), (&json!("debris"), &json!(7 + 1103)));
+    let counts = [
+        ("xs4_33", 8),
+        ("xq4_153", 6),
+        ("xp2_7", 4),
+        ("xs6_696", 4),
+        ("xs5_253", 1),
+        ("xs6_356", 1),
+        ("xs7_2596", 1),
+    ];
+    assert_eq!(census(&reply), counts);
+    assert_eq!(reply["objects"][1], json!({ "apgcode": "xq4_153", "name": "glider", "count": 6 }));
+}
+
+#[test]
+fn an_object_is_what_recurs_alone() {
+    let server = Server::start();
+    let pulsar = "2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o2$2b3o3b3o$o4bobo4bo$o4bobo4bo$o4bobo4bo2$2b3o3b3o!";
+    for (pattern, fate, period, displacement, object) in [
+        ("2ob2o$2ob2o!", "still_life", 1, Value::Null, ("xs4_33", 2)),
+        ("3o$bo!", "oscillator", 2, Value::Null, ("xp2_7", 4)),
+        ("2o$o$3bo$2b2o!", "oscillator", 2, Value::Null, ("xp2_318c", 1)),
+        (
+            pulsar,
+            "oscillator",
+            3,
+            Value::Null,
+            ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", 1),
+        ),
+        ("2bo4bo$2ob4ob2o$2bo4bo!", "oscillator", 15, Value::Null, ("xp15_4r4z4r4", 1)),
+        ("bo2bo$o$o3bo$4o!", "spaceship", 4, json!([-2, 0]), ("xq4_6frc", 1)),
+        ("bo19bo$2bo19bo$3o17b3o!", "spaceship", 4, json!([1, 1]), ("xq4_153", 2)),
+    ] {
+        let reply = server.post("/analyze", pattern).state();
+        let found = (&reply["fate"], &reply["period"], &reply["displacement"], census(&reply));
+        assert_eq!(found, (&json!(fate), &json!(period), &displacement, vec![object]), "{pattern}");
+    }
+}
+
+#[test]
+fn other_rules_have_codes_but_no_names() {
+    let reply = Server::start().post("/analyze?rule=B36/S23", GLIDER).state();
+    assert_eq!(reply["objects"], json!([{ "apgcode": "xq4_153", "count": 1 }]));
+}
+
+#[test]
+fn a_meeting_however_far_off_is_not_debris() {
+    let server = Server::start();
+    let glider = place(&server, GLIDER, 0, 0);
+    for distance in [300, 1_000_000_000_000_000] {
+        let in_the_way = &glider | &place(&server, "2o$2o!", distance, distance + 1);
+        assert_eq!(analyze(&server, &in_the_way, 1000)["fate"], "undecided");
+        let beside_the_way = &glider | &place(&server, "2o$2o!", distance + 9, distance);
+        let reply = analyze(&server, &beside_the_way, 1000);
+        assert_eq!((&reply["fate"], &reply["generation"]), (&json!("debris"), &json!(0)));
+    }
+}
+
+#[test]
+fn a_gun_is_undecided_at_any_limit() {
+    let server = Server::start();
+    for (limit, population) in [(0u64, 36u64), (300, 86), (1_000_000_000, 166_666_713)] {
+        let reply = server
+            .post(&format!("/analyze?max_generations={limit}&output=none"), GOSPER_GUN)
+            .state();
+        let found = (&reply["fate"], &reply["generation"], &reply["population"], &reply["objects"]);
+        assert_eq!(found, (&json!("undecided"), &json!(limit), &json!(population), &Value::Null));
+    }
+}
+
+#[test]
+fn a_long_period_is_found_if_it_just_fits() {
+    // A glider goes once round a torus in four generations for each cell of its path.
+    let (server, period) = (Server::start(), 4 * 31 * 37);
+    let path =
+        |limit| format!("/analyze?topology=torus&width=31&height=37&max_generations={limit}");
+    assert_eq!(server.post(&path(period), GLIDER).state()["period"], period);
+    assert_eq!(server.post(&path(period - 1), GLIDER).state()["fate"], "undecided");
+}
+
+fn after(cells: &Cells, generations: u64) -> Cells {
+    (0..generations).fold(cells.clone(), |cells, _| oracle::next_cells(&cells, oracle::life))
+}
+
+/// Whether a state is a union of parts that each recur in 12 generations and leave each other alone.
+/// The parts are its clusters, with any that do not recur alone merged into a near one.
+fn falls_apart(state: &Cells) -> bool {
+    let recurs = |part: &Cells| {
+        let later = after(part, 12);
+        let (Some(from), Some(to)) = (part.first(), later.first()) else { return false };
+        part.iter().map(|&(x, y)| (x + to.0 - from.0, y + to.1 - from.1)).eq(later.iter().copied())
+    };
+    let within = |a: &Cells, b: &Cells, gap: i64| {
+        a.iter().any(|a| b.iter().any(|b| (a.0 - b.0).abs().max((a.1 - b.1).abs()) <= gap))
+    };
+    let mut parts: Vec<(Cells, bool)> =
+        state.iter().map(|&cell| (Cells::from([cell]), false)).collect();
+    for gap in 1..=2 {
+        let joins = |a: &(Cells, bool), b: &(Cells, bool)| {
+            (gap == 1 || !a.1 && !b.1) && within(&a.0, &b.0, gap)
+        };
+        let mut merged: Vec<(Cells, bool)> = Vec::new();
+        for mut part in parts {
+            while let Some(at) = merged.iter().position(|other| joins(&part, other)) {
+                part.0.extend(merged.swap_remove(at).0);
+            }
+            merged.push(part);
+        }
+        parts = merged.into_iter().map(|(part, _)| (part.clone(), recurs(&part))).collect();
+    }
+    let (mut whole, all_recur) = (state.clone(), parts.iter().all(|part| part.1));
+    all_recur
+        && (0..400).all(|_| {
+            whole = after(&whole, 1);
+            parts.iter_mut().for_each(|part| part.0 = after(&part.0, 1));
+            whole == parts.iter().flat_map(|part| part.0.iter().copied()).collect()
+        })
+}
+
+#[test]
+fn soups_fall_apart_at_the_generation_reported_and_no_sooner() {
+    let (server, mut debris) = (Server::start(), 0);
+    for seed in 0..60 {
+        let soup = oracle::cells_of(&oracle::soup(7, 7, seed));
+        let reply = analyze(&server, &soup, 400);
+        if reply["fate"] != "debris" {
+            continue;
+        }
+        debris += 1;
+        let before = after(&soup, reply["generation"].as_u64().unwrap() - 1);
+        assert_eq!(cells(&reply), after(&before, 1), "seed {seed}");
+        assert!(falls_apart(&cells(&reply)) && !falls_apart(&before), "seed {seed}");
+    }
+    assert!(debris >= 5, "only {debris} soups were checked");
+}

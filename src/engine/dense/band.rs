@@ -103,9 +103,7 @@ impl Routine for Trip<'_> {
                     all[edge..].iter_mut().step_by(pitch).for_each(|word| *word = 0);
                 }
             }
-            for y in vectors(rows) {
-                fill_sides(isa, shape, &mut all[y..], pitch);
-            }
+            fill_sides(isa, shape, all, pitch, rows);
             for y in vectors(rows - 2) {
                 sweep(isa, logic, all, pitch, y);
             }
@@ -123,18 +121,35 @@ impl Routine for Trip<'_> {
 /// Sets the ghost files and, in them or not, the columns just beyond the grid: -1 and `width`.
 /// Any further columns hold noise, which that one keeps out.
 #[inline(always)]
-fn fill_sides<I: Isa>(isa: I, shape: Shape, all: &mut [u64], pitch: usize) {
+fn fill_sides<I: Isa>(isa: I, shape: Shape, all: &mut [u64], pitch: usize, rows: usize) {
     let Shape { width, words, wraps, .. } = shape;
-    let place = |column: usize| ((1 + column % words) * pitch, (column / words) as u32);
-    let ((last_file, last_bit), (beyond_file, beyond_bit)) = (place(width - 1), place(width));
-    let wrap = Vector::splat(isa, wraps.into());
-    let first = Vector::load(isa, &all[pitch..]) & wrap;
-    let last = (Vector::load(isa, &all[last_file..]) >> last_bit) & wrap;
+    let lanes = Vector::<I>::lanes::<u64>();
+    let length = rows.next_multiple_of(lanes);
+    let (west, rest) = all.split_at_mut(pitch);
+    let (files, east) = rest.split_at_mut(words * pitch);
+    let (west, east) = (&mut west[..length], &mut east[..length]);
+    let place = |column: usize| (column % words * pitch, (column / words) as u32);
+    let (one, wrap) = (Vector::splat(isa, 1), Vector::splat(isa, wraps.into()));
 
-    let others = Vector::load(isa, &all[beyond_file..]) & !(Vector::splat(isa, 1) << beyond_bit);
-    (others | first << beyond_bit).store(&mut all[beyond_file..]);
-    (Vector::load(isa, &all[words * pitch..]) << 1 | last).store(all);
-    (Vector::load(isa, &all[pitch..]) >> 1 | first << 63).store(&mut all[(words + 1) * pitch..]);
+    if width < 64 * words {
+        let (beyond, bit) = place(width);
+        for y in (0..length).step_by(lanes) {
+            let others = Vector::load(isa, &files[beyond + y..]) & !(one << bit);
+            let first = Vector::load(isa, &files[y..]) & wrap;
+            (others | first << bit).store(&mut files[beyond + y..]);
+        }
+    }
+    let file = |start: usize| files[start..][..length].chunks_exact(lanes);
+    let (edge, bit) = place(width - 1);
+    for ((ghost, last), edge) in
+        west.chunks_exact_mut(lanes).zip(file((words - 1) * pitch)).zip(file(edge))
+    {
+        (Vector::load(isa, last) << 1 | Vector::load(isa, edge) >> bit & wrap).store(ghost);
+    }
+    for (ghost, first) in east.chunks_exact_mut(lanes).zip(file(0)) {
+        let first = Vector::load(isa, first);
+        (first >> 1 | (first & wrap) << 63).store(ghost);
+    }
 }
 
 /// Advances the vector of rows after `y` in every file, two files at a time.
@@ -142,13 +157,12 @@ fn fill_sides<I: Isa>(isa: I, shape: Shape, all: &mut [u64], pitch: usize) {
 fn sweep<I: Isa>(isa: I, logic: &mut impl Logic<I>, all: &mut [u64], pitch: usize, y: usize) {
     let reach = y..y + Vector::<I>::lanes::<u64>() + 2;
     let (west_ghost, rest) = all.split_at_mut(pitch);
-    let (first, rest) = rest.split_at_mut(pitch);
+    let (first, mut rest) = rest.split_at_mut(pitch);
     let mut file = &mut first[reach.clone()];
     let mut a = Line::load(isa, &west_ghost[reach.clone()]);
     let mut b = Line::load(isa, file);
 
-    let mut pairs = rest.chunks_exact_mut(2 * pitch);
-    for pair in &mut pairs {
+    while let Some(pair) = rest.split_off_mut(..2 * pitch) {
         let (next, after) = pair.split_at_mut(pitch);
         let (next, after) = (&mut next[reach.clone()], &mut after[reach.clone()]);
         let c = Line::load(isa, next);
@@ -158,7 +172,7 @@ fn sweep<I: Isa>(isa: I, logic: &mut impl Logic<I>, all: &mut [u64], pitch: usiz
         logic.next(shared.flipped(), d).store(next);
         (a, b, file) = (c, d, after);
     }
-    if let Some(east_ghost) = pairs.into_remainder().get(reach) {
+    if let Some(east_ghost) = rest.get(reach) {
         logic.next(Pair::new(b, Line::load(isa, east_ghost)), a).store(file);
     }
 }

@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Runs lifed and its peers in turn, checks that they agree, and prints the ratios as Markdown.
+#
+#     benches/compare.sh [grids] [plane] [patterns] [http] [fate]
+#
+# Needs Linux, Python 3, g++, and Debian's golly and wrk. It installs lifelib under target/.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+work=target/compare
+cargo build --release --example obvious
+cargo build --release
+if [ ! -x $work/lifelib ]; then
+    python3 -m pip install --quiet --upgrade --no-deps --target $work/python python-lifelib
+    g++ -std=c++11 -O3 -march=native -w -I$work/python/lifelib benches/compare/lifelib.cpp -o $work/lifelib
+fi
+exec python3 -B benches/compare "$@"

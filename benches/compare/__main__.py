@@ -1,0 +1,251 @@
+"""The comparisons of docs/performance.md. Run them with benches/compare.sh."""
+
+import json
+import random
+import sys
+from pathlib import Path
+from statistics import geometric_mean
+
+import programs
+from programs import LIFED, OBVIOUS, ONE_CORE, WORK, Server, best_of, serving, timed
+
+GOLLY = Path("/usr/share/golly/Patterns")
+ACORN = "bo$3bo$2o2b3o!"  # Charles Corderman
+R_PENTOMINO = "b2o$2o$bo!"  # John Conway
+LIDKA = "10b3o$10bo$10bo3bo$11bo2bo$12b3o2$bo$obo$bo!"  # Andrzej Okrasinski
+GUN = (  # Bill Gosper
+    "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!"
+)
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def table(*headings: str) -> None:
+    print()
+    row(*headings)
+    row(*["---"] * len(headings))
+
+
+def ms(seconds: float) -> str:
+    return "" if seconds == float("inf") else f"{1000 * seconds:,.{0 if seconds >= 0.1 else 1}f}"
+
+
+def soup(width: int, height: int) -> list[str]:
+    bits = random.Random(width)
+    return [f"{bits.getrandbits(width):0{width}b}" for _ in range(height)]
+
+
+def save_rle(name: str, body: str, header: str = "x = 0, y = 0, rule = B3/S23") -> Path:
+    (WORK / name).write_text(f"{header}\n{body}\n")
+    return WORK / name
+
+
+def soup_rle(width: int, height: int, grid: str = "") -> Path:
+    cells = "$\n".join(soup(width, height)).translate(str.maketrans("01", "bo"))
+    position = f"#CXRLE Pos={-(width // 2)},{-(height // 2)}"
+    return save_rle(
+        "soup.rle", cells + "!", f"{position}\nx = {width}, y = {height}, rule = B3/S23{grid}"
+    )
+
+
+def soup_json(width: int, height: int, comma: str = ",") -> bytes:
+    rows = comma.join(f"[{comma.join(row)}]" for row in soup(width, height))
+    return f'{{"board":[{rows}]}}'.encode()
+
+
+def tiled_soup(doublings: int) -> bytes:
+    """A macrocell file of one 64-cell soup, repeated. It loads in no time and no memory."""
+    bits = random.Random(0)
+    lines = ["".join(f"{bits.getrandbits(8):08b}$" for _ in range(8)) for _ in range(64)]
+    lines = [line.translate(str.maketrans("01", ".*")) for line in lines]
+    for level, first, count in [(4, 1, 16), (5, 65, 4), (6, 81, 1)]:
+        lines += [
+            f"{level} " + " ".join(str(first + 4 * n + i) for i in range(4)) for n in range(count)
+        ]
+    for level in range(7, 7 + doublings):
+        lines.append(f"{level}" + f" {len(lines)}" * 4)
+    return "\n".join(["[M2]", *lines, ""]).encode()
+
+
+def grids(lifed: Server) -> None:
+    table("50% soup, 1,000 generations", "lifed, ms", "10⁹ cells/s", "Against", "Ratio")
+
+    def measure(
+        name: str, width: int, height: int, body: bytes, query: str = ""
+    ) -> tuple[list[str], float]:
+        seconds = lifed.seconds(body, 1000, query)
+        speed = width * height * 1000 / seconds
+        return [name, ms(seconds), f"{speed / 1e9:.0f}"], speed
+
+    for width, height, topology, suffix in [(256, 200, "bounded", "P"), (1500, 1000, "torus", "T")]:
+        expected = programs.bgolly_population(
+            "QuickLife", soup_rle(width, height, f":{suffix}{width},{height}"), 1000
+        )
+        assert (
+            lifed.simulate(soup_json(width, height), 1000, f"topology={topology}")["population"]
+            == expected
+        )
+
+    speeds = {}
+    for side in [1024, 4096]:
+        file, board = soup_rle(side, side), soup_json(side, side)
+        cells, speeds[side] = measure(f"{side}²", side, side, board)
+        seconds = side * side * 1000 / speeds[side]
+        population = lifed.simulate(board, 1000, "topology=unbounded")["population"]
+        quicklife = programs.bgolly_seconds("QuickLife", file, 1000)
+        row(*cells, f"bgolly QuickLife, {ms(quicklife)} ms", f"{quicklife / seconds:.1f}×")
+        tiles = programs.lifelib_seconds(
+            "tiles", programs.bgolly_save("HashLife", file, 0, "soup.mc"), 1000, population
+        )
+        row(*cells, f"lifelib tiles, {ms(tiles)} ms", f"{tiles / seconds:.1f}×")
+
+    vast, on_vast_grid = tiled_soup(8), "width=16384&height=16384&x=0&y=0"
+    for name, width, height, body, query in [
+        ("16384²", 16384, 16384, vast, on_vast_grid),
+        ("1500×1000 torus", 1500, 1000, soup_json(1500, 1000), "topology=torus"),
+        ("1024², B34/S34", 1024, 1024, soup_json(1024, 1024), "rule=B34/S34"),
+        ("1024², B2-a/S12", 1024, 1024, soup_json(1024, 1024), "rule=B2-a/S12"),
+    ]:
+        cells, speed = measure(name, width, height, body, query)
+        row(*cells, "our own 1024²", f"{speed / speeds[1024]:.0%}")
+
+    with serving(LIFED, "--workers", "2", "--port") as two:
+        seconds = two.seconds(soup_json(4096, 4096), 1000)
+        speed = 4096 * 4096 * 1000 / seconds
+        row(
+            "4096², two workers",
+            ms(seconds),
+            f"{speed / 1e9:.0f}",
+            "one worker",
+            f"{speed / speeds[4096]:.2f}×",
+        )
+
+    table("Peak memory", "MiB")
+    with serving(LIFED, "--port") as fresh:
+        fresh.post("/next", soup_json(4096, 4096))
+        row(
+            "the whole process, for `/next` on 4096² (a 32 MiB body)",
+            f"{fresh.peak_bytes() / 2**20:.1f}",
+        )
+    with serving(LIFED, "--port") as fresh:
+        idle = fresh.peak_bytes()
+        fresh.simulate(vast, 100, on_vast_grid)
+        row(
+            "beyond the 32 MiB of a packed 16384² board",
+            f"{(fresh.peak_bytes() - idle) / 2**20 - 32:.1f}",
+        )
+
+
+def race(lifed: Server, cases: list[tuple[str, Path, int, str]]) -> None:
+    """Each case has a name, a file, the generations, and how the table writes those."""
+    table("Pattern", "Generations", "lifed, ms", "bgolly", "lifelib", "vs bgolly", "vs best")
+    ratios = []
+    for name, source, generations, label in cases:
+        file = programs.bgolly_save("HashLife", source, 0, "start.mc")
+        own = lifed.seconds(file.read_bytes(), generations)
+        population = lifed.simulate(file.read_bytes(), generations)["population"]
+        assert population == programs.bgolly_population("HashLife", file, generations), name
+        golly = programs.bgolly_seconds("HashLife", file, generations)
+        lifelib = programs.lifelib_seconds("hash", file, generations, population)
+        if generations <= 50_000:
+            golly = min(
+                golly,
+                programs.bgolly_seconds("QuickLife", source, generations, patience=golly + 0.5),
+            )
+            lifelib = min(lifelib, programs.lifelib_seconds("tiles", file, generations, population))
+        ratios.append((golly / own, min(golly, lifelib) / own))
+        row(
+            name, label, ms(own), ms(golly), ms(lifelib), *(f"{ratio:.1f}×" for ratio in ratios[-1])
+        )
+    row(
+        "geometric mean",
+        "",
+        "",
+        "",
+        "",
+        *(f"**{geometric_mean(column):.1f}×**" for column in zip(*ratios, strict=True)),
+    )
+
+
+def from_golly(path: str, generations: int, label: str = "") -> tuple[str, Path, int, str]:
+    return Path(path).name.split(".")[0], GOLLY / path, generations, label or f"{generations:,}"
+
+
+def plane(lifed: Server) -> None:
+    cases = [
+        ("acorn", save_rle("acorn.rle", ACORN), 5206, "5,206"),
+        ("Lidka", save_rle("lidka.rle", LIDKA), 30_000, "30,000"),
+        ("Gosper gun", save_rle("gun.rle", GUN), 10**18, "10¹⁸"),
+        from_golly("Life/Breeders/breeder.lif", 10**9, "10⁹"),
+        from_golly("HashLife/metapixel-galaxy.mc.gz", 2**20, "2²⁰"),
+        from_golly("HashLife/metacatacryst.mc", 2**30, "2³⁰"),
+    ]
+    race(lifed, cases)
+
+
+def patterns(lifed: Server) -> None:
+    """Patterns that played no part in tuning the choice of engine."""
+    cases = [
+        from_golly("Life/Methuselahs/rabbits-relation-17465.rle", 17_466),
+        from_golly("Life/Methuselahs/natural-LWSS.rle", 10_000),
+        from_golly("Life/Methuselahs/temp-pulsars-big-s.rle", 10**6, "10⁶"),
+        from_golly("Life/Methuselahs/ark2.rle", 10**7, "10⁷"),
+        from_golly("Life/Breeders/LWSS-breeder.rle", 10_000),
+        from_golly("Life/Breeders/c4-diag-switch-engines.rle", 10**6, "10⁶"),
+        from_golly("Life/Breeders/p90-rake-factory.rle", 10**5, "10⁵"),
+        from_golly("Life/Breeders/p100-H-channel-breeder.rle", 10**9, "10⁹"),
+        from_golly("HashLife/broken-lines.mc", 2**18, "2¹⁸"),
+        from_golly("HashLife/metapixel-p216-gun.mc.gz", 2**16, "2¹⁶"),
+        from_golly("HashLife/nick-gotts-2.mc", 2**18, "2¹⁸"),
+        from_golly("HashLife/wedge-grow.mc", 2**24, "2²⁴"),
+    ]
+    race(lifed, cases)
+
+
+def http(_: Server) -> None:
+    table("`/next`", "lifed, requests/s", "The obvious service", "Ratio")
+    with serving(LIFED, "--port") as lifed, serving(OBVIOUS) as obvious:
+        for name, body in [
+            ("4×3", json.dumps({"board": [[0, 1, 0], [0, 0, 1], [1, 1, 1], [0, 0, 0]]}).encode()),
+            ("64²", soup_json(64, 64)),
+            ("1024²", soup_json(1024, 1024)),
+            ("1024², spaced as by `json.dumps`", soup_json(1024, 1024, ", ")),
+        ]:
+            assert lifed.post("/next", body)["board"] == obvious.post("/next", body)["board"]
+            rounds = [
+                [programs.requests_per_second(one, body) for one in (lifed, obvious)]
+                for _ in range(3)
+            ]
+            own, peer = map(max, zip(*rounds, strict=True))
+            row(name, f"{own:,.0f}", f"{peer:,.0f}", f"{own / peer:.2f}×")
+
+
+def fate(lifed: Server) -> None:
+    table("Pattern", "Settles at", "`/analyze`, ms", "`/simulate`, ms", "Ratio")
+
+    def seconds(path: str, pattern: str) -> float:
+        return best_of(lambda: timed(lambda: lifed.post(path, pattern.encode())))
+
+    for name, pattern, settles in [
+        ("R-pentomino", R_PENTOMINO, 1103),
+        ("acorn", ACORN, 5206),
+        ("Lidka", LIDKA, 29053),
+    ]:
+        assert lifed.post("/analyze", pattern.encode())["generation"] == settles
+        analyze, simulate = (
+            seconds("/analyze", pattern),
+            seconds(f"/simulate?generations={settles}", pattern),
+        )
+        row(name, f"{settles:,}", ms(analyze), ms(simulate), f"{analyze / simulate:.1f}×")
+
+
+def main() -> None:
+    sections = {section.__name__: section for section in (grids, plane, patterns, http, fate)}
+    with serving(*ONE_CORE, LIFED, "--workers", "1", "--port") as lifed:
+        for name in sys.argv[1:] or sections:
+            sections[name](lifed)
+
+
+main()

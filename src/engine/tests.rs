@@ -1,0 +1,192 @@
+//! Every engine, on every instruction set that this processor has, against the oracle.
+
+use std::sync::Arc;
+
+use proptest::prelude::*;
+
+use super::dense::{self, Tuning};
+use super::hashlife::{self, Limits, Stop};
+use super::tiles::Tiles;
+use super::vector::Isa;
+use super::{Cpu, Kernel};
+use crate::budget::Terms;
+use crate::geometry::Topology;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::testing::{self, oracle};
+
+/// AVX-512's width and three-input gate in plain code, so that any machine tests what they change.
+impl Isa for pulp::Scalar512b {
+    fn shift_left(self, bits: Self::u64s, by: u32) -> Self::u64s {
+        bytemuck::cast(bytemuck::cast::<_, [u64; 8]>(bits).map(|lane| lane.unbounded_shl(by)))
+    }
+
+    fn shift_right(self, bits: Self::u64s, by: u32) -> Self::u64s {
+        bytemuck::cast(bytemuck::cast::<_, [u64; 8]>(bits).map(|lane| lane.unbounded_shr(by)))
+    }
+
+    #[inline(never)]
+    fn ternary<const TABLE: i32>(self, inputs: [Self::u64s; 3]) -> Option<Self::u64s> {
+        let [a, b, c] = inputs.map(bytemuck::cast::<_, [u64; 8]>);
+        let lanes: [u64; 8] = std::array::from_fn(|at| {
+            let literal = |bits: u64, on: i32| if on == 0 { !bits } else { bits };
+            let term =
+                |row| literal(a[at], row & 4) & literal(b[at], row & 2) & literal(c[at], row & 1);
+            (0..8).filter(|row| TABLE >> row & 1 == 1).map(term).sum()
+        });
+        Some(bytemuck::cast(lanes))
+    }
+}
+
+fn kernels(rule: Rule) -> impl Iterator<Item = (&'static str, Kernel)> {
+    let cpus = Cpu::available().chain([Cpu::Emulated(pulp::Scalar512b)]);
+    cpus.map(move |cpu| (cpu.name(), Kernel::new(rule, cpu)))
+}
+
+fn check_grid(
+    board: &oracle::Board,
+    topology: Topology,
+    rule: Rule,
+    generations: u64,
+    tuning: Tuning,
+) {
+    let is_torus = topology == Topology::Torus;
+    let next =
+        |board, _| oracle::next_board(&board, is_torus, |alive, around| rule.next(alive, around));
+    let budget = testing::budget();
+    let expected = testing::grid(&(0..generations).fold(board.clone(), next), &budget);
+    budget.begin(Terms { lender: Some(Arc::new(|| Some(Box::new(())))), ..Terms::default() });
+    for (cpu, kernel) in kernels(rule) {
+        let mut grid = testing::grid(board, &budget);
+        dense::advance(&mut grid, topology, &kernel, generations, tuning).unwrap();
+        let size = (grid.width(), grid.height());
+        assert!(
+            grid.words() == expected.words(),
+            "{cpu}: {size:?} {topology:?} {rule} {generations} {tuning:?}"
+        );
+    }
+}
+
+/// At, and either side of, a multiple of `unit`.
+fn near_multiple(unit: usize, most: usize) -> impl Strategy<Value = usize> {
+    (0..=most, 0..3usize).prop_map(move |(count, offset)| (count * unit + offset).max(2) - 1)
+}
+
+fn any_topology() -> impl Strategy<Value = Topology> {
+    prop_oneof![Just(Topology::Bounded), Just(Topology::Torus)]
+}
+
+#[test]
+fn conways_network_is_right_for_all_512_neighbourhoods() {
+    // Side by side, with a dead column between. Both lines of a pair get a turn as the middle.
+    let cell = |x: usize, y: usize| (x % 5 < 3 && (x / 5) >> (3 * y + x % 5) & 1 == 1).into();
+    let board: oracle::Board = (0..3).map(|y| (0..512 * 5).map(|x| cell(x, y)).collect()).collect();
+    for indent in 0..2 {
+        let board = board.iter().map(|row| [&vec![0; indent][..], row].concat()).collect();
+        let budget = testing::budget();
+        let expected = testing::grid(&oracle::next_board(&board, false, oracle::life), &budget);
+        for (cpu, kernel) in kernels(Rule::LIFE) {
+            let mut grid = testing::grid(&board, &budget);
+            dense::advance(&mut grid, Topology::Bounded, &kernel, 1, Tuning::DEFAULT).unwrap();
+            assert!(grid.words() == expected.words(), "{cpu}");
+        }
+    }
+}
+
+#[test]
+fn every_tiny_grid_and_every_thin_one() {
+    let thin = [63, 64, 65, 127, 128, 129, 255, 256, 257, 511, 512, 513]
+        .into_iter()
+        .flat_map(|n| [(1, n), (n, 1), (n, 2)]);
+    for (width, height) in
+        (1..=9).flat_map(|width| (1..=9).map(move |height| (width, height))).chain(thin)
+    {
+        for (topology, rule) in [(Topology::Bounded, "B0134/S125"), (Topology::Torus, "B135/S0234")]
+        {
+            check_grid(
+                &oracle::soup(width, height, 7),
+                topology,
+                testing::rule(rule),
+                5,
+                Tuning::DEFAULT,
+            );
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(testing::cases(64))]
+
+    #[test]
+    fn grids_at_word_and_vector_boundaries(
+        width in prop_oneof![near_multiple(64, 9), 1..400usize],
+        height in near_multiple(4, 9),
+        topology in any_topology(), rule in testing::any_rule(), generations in 0..30u64, seed: u64,
+    ) {
+        check_grid(&oracle::soup(width, height, seed), topology, rule, generations, Tuning::DEFAULT);
+    }
+
+    #[test]
+    fn grids_wider_than_one_transposition(
+        width in prop_oneof![near_multiple(4096, 2), 4000..9000usize], height in 1..6usize,
+        topology in any_topology(), rule in testing::any_rule(), generations in 1..5u64, seed: u64,
+    ) {
+        check_grid(&oracle::soup(width, height, seed), topology, rule, generations, Tuning::DEFAULT);
+    }
+
+    #[test]
+    fn grids_in_many_bands_passes_and_threads(
+        width in 1..140usize, height in 1..150usize,
+        topology in any_topology(), rule in testing::any_rule(), generations in 1..20u64, seed: u64,
+        max_depth in 1..9usize, band_depths in 1..5usize, cache_words in 1..200usize, thread_words in 1..400usize,
+    ) {
+        let tuning = Tuning { max_depth, band_depths, cache_words, thread_words };
+        check_grid(&oracle::soup(width, height, seed), topology, rule, generations, tuning);
+    }
+
+    #[test]
+    fn tiles_in_steps_of_any_length(
+        cells in testing::any_cells(), rule in testing::plane_rule(), steps in prop::collection::vec(0..11u64, 1..4),
+    ) {
+        let expected = testing::cells_after(&cells, rule, steps.iter().sum());
+        for (cpu, kernel) in kernels(rule) {
+            let mut tree = testing::tree(&cells, &testing::budget());
+            let mut tiles = Tiles::load(&tree).unwrap();
+            for &step in &steps {
+                prop_assert_eq!(tiles.advance(&kernel, step, u64::MAX).unwrap(), step);
+            }
+            tiles.save(&mut tree).unwrap();
+            prop_assert_eq!(tiles.population().unwrap(), expected.len() as u128);
+            prop_assert_eq!(&testing::cells(Pattern::Tree(&tree)), &expected, "{}", cpu);
+        }
+    }
+
+    #[test]
+    fn hashlife_in_steps_of_any_length_and_after_giving_up(
+        cells in testing::any_cells(), rule in testing::plane_rule(), steps in prop::collection::vec(1..19u64, 1..3),
+    ) {
+        let expected = testing::cells_after(&cells, rule, steps.iter().sum());
+        for (cpu, kernel) in kernels(rule) {
+            let mut tree = testing::tree(&cells, &testing::budget());
+            for &step in &steps {
+                let mut limits = Limits { work: 0, bytes: usize::MAX };
+                while let Err(stop) = hashlife::advance(&mut tree, &kernel, step, limits) {
+                    prop_assert!(matches!(stop, Stop::OutOfWork));
+                    limits.work += 5000;
+                }
+            }
+            prop_assert_eq!(&testing::cells(Pattern::Tree(&tree)), &expected, "{}", cpu);
+        }
+    }
+}
+
+#[test]
+fn tiles_drop_the_trail_of_a_glider() {
+    let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into();
+    let mut tree = testing::tree(&glider, &testing::budget());
+    let mut tiles = Tiles::load(&tree).unwrap();
+    tiles.advance(&Kernel::new(Rule::LIFE, Cpu::best()), 400_000, u64::MAX).unwrap();
+    tiles.save(&mut tree).unwrap();
+    assert_eq!(testing::cells(Pattern::Tree(&tree)), testing::moved(&glider, 100_000, 100_000));
+    assert!(tiles.len() < 300, "{} tiles", tiles.len());
+}
