@@ -1,10 +1,10 @@
 //! Telling the format of a file from its content.
 
 use super::document::{Document, Settings, invalid};
-use super::lines::{Line, lines};
+use super::lines::{self, Line, lines};
 use super::{life, macrocell, plaintext, rle, table, text};
 use crate::budget::Budget;
-use crate::error::{Result, quote};
+use crate::error::{Error, Result, quote};
 
 type Reader = fn(&[u8], Settings, &Budget) -> Result<Document>;
 
@@ -15,58 +15,112 @@ pub fn read_file(text: &[u8], settings: Settings, budget: &Budget) -> Result<Doc
 
 /// Whether one line is a whole file, so that it cannot have lost any line breaks that mattered.
 pub fn is_headerless_rle(line: &[u8]) -> bool {
-    let line = line.trim_ascii();
-    line.ends_with(b"!")
-        && !line.starts_with(b"#")
-        && !line.starts_with(b"!")
-        && !line.contains(&b'=')
+    let cells = line.trim_ascii().strip_suffix(b"!").unwrap_or_default();
+    !cells.is_empty() && !cells.contains(&b'!') && rle::is_body(cells)
 }
 
+/// Most files say what they are, at the latest on their first line that is not a comment.
 fn reader_for(text: &[u8], budget: &Budget) -> Result<Reader> {
-    let (mut first, mut last) = (None::<Line>, None::<Line>);
-    let (mut has_blocks, mut has_bang_comment, mut has_dollar, mut ends_in_bang) =
-        (false, false, false, false);
     for line in lines(text, budget) {
         let line = line?;
-        if first.is_none() {
-            if line.after("[M2]").is_some() {
-                return Ok(macrocell::read);
-            } else if line.directive("#Life") == Some(b"1.05") {
-                return Ok(life::read_blocks);
-            } else if line.directive("#Life") == Some(b"1.06") {
-                return Ok(life::read_points);
-            } else if rle::is_header(line) {
-                return Ok(rle::read);
-            }
-            has_bang_comment |= line.starts_with(b'!');
-        }
-        has_blocks |= line.directive("#P").is_some();
-        if line.starts_with(b'!') {
-            ends_in_bang = true;
-        } else if !line.text.is_empty() && !line.starts_with(b'#') {
-            has_dollar |= line.text.contains(&b'$');
-            ends_in_bang = line.text.ends_with(b"!");
-            (first, last) = (first.or(Some(line)), Some(line));
+        if let Some(reader) = declared_by(line) {
+            return Ok(reader);
+        } else if has_cells(line) {
+            return guess(text, line, budget);
         }
     }
-    let (Some(first), Some(last)) = (first, last) else {
-        return Err(invalid("The file has no cells: it is empty, or holds only comments."));
-    };
-    let is_picture = |line: Line| line.text.iter().all(|&mark| plaintext::cell(mark).is_some());
-    if has_bang_comment || is_picture(first) && !has_dollar && !last.text.ends_with(b"!") {
-        Ok(if has_blocks { life::read_blocks } else { plaintext::read })
-    } else if ends_in_bang || has_dollar && !table::is_row(last) {
+    Err(invalid("The file has no cells: it is empty, or holds only comments."))
+}
+
+fn declared_by(line: Line) -> Option<Reader> {
+    match line.directive("#Life") {
+        Some(version) if version.starts_with(b"1.05") => Some(life::read_blocks),
+        Some(version) if version.starts_with(b"1.06") => Some(life::read_points),
+        _ if line.after("[M2]").is_some() => Some(macrocell::read),
+        _ if line.after("#MCell ").is_some() => Some(refuse_mcell),
+        _ if rle::is_header(line) => Some(rle::read),
+        _ => None,
+    }
+}
+
+fn has_cells(line: Line) -> bool {
+    line.has_content() && !line.starts_with(b'!')
+}
+
+/// The format of a file with no header, whose first line that is not a comment is `first`.
+fn guess(text: &[u8], first: Line, budget: &Budget) -> Result<Reader> {
+    let clues = Clues::gather(text, first, budget)?;
+    let picture: Reader = if clues.block_above { life::read_blocks } else { plaintext::read };
+    let ends_as_rle = clues.final_bang && !clues.bang_above;
+    if plaintext::is_row(first) && !clues.dollar && !ends_as_rle {
+        Ok(picture)
+    } else if (clues.dollar || clues.final_bang || clues.bang_below) && rle::is_body(first.text) {
         Ok(rle::read)
     } else if table::has_row(text, budget)? {
         Ok(table::read)
-    } else if first.text.starts_with(b".") || is_picture(last) {
-        Ok(plaintext::read)
+    // What is left is broken. The reader that comes nearest says best what is wrong.
+    } else if first.text.contains(&0) {
+        Err(unknown(first))
+    } else if clues.dollar {
+        Ok(rle::read)
+    } else if clues.bang_above || clues.picture_row || first.starts_with(b'.') {
+        Ok(picture)
     } else {
-        let hint = if first.text.contains(&0) { " If it is UTF-16, save it as UTF-8." } else { "" };
-        Err(first.locate(invalid(format!(
-            "{} is not the start of a pattern. Send JSON, RLE, plaintext, Life 1.05 or 1.06, \
-             macrocell, or a table of 0 and 1.{hint}",
-            quote(first.text)
-        ))))
+        Err(unknown(first))
     }
+}
+
+#[derive(Default)]
+struct Clues {
+    /// Above or below the first cells, a line starts with `!`.
+    bang_above: bool,
+    bang_below: bool,
+    /// A `#P` line comes first.
+    block_above: bool,
+    /// Outside comments, a line has a `$`, ends in `!`, or could be a row of a picture.
+    dollar: bool,
+    final_bang: bool,
+    picture_row: bool,
+}
+
+impl Clues {
+    fn gather(text: &[u8], first: Line, budget: &Budget) -> Result<Self> {
+        let mut clues = Self::default();
+        lines::for_each(text, budget, |line| {
+            if line.number < first.number {
+                clues.bang_above |= line.starts_with(b'!');
+                clues.block_above |= line.directive("#P").is_some();
+            } else if has_cells(line) {
+                clues.dollar |= line.text.contains(&b'$');
+                clues.final_bang |= line.text.ends_with(b"!");
+                clues.picture_row = clues.picture_row || plaintext::is_row(line);
+            } else {
+                clues.bang_below |= line.starts_with(b'!');
+            }
+            Ok(())
+        })?;
+        Ok(clues)
+    }
+}
+
+fn unknown(first: Line) -> Error {
+    let hint = match first.text {
+        [b'P', b'K', 3, 4, ..] => " This is a ZIP archive: unpack it, or save the sheet as CSV.",
+        text if text.contains(&0) => " If it is UTF-16, save it as UTF-8.",
+        _ => "",
+    };
+    first.locate(invalid(format!(
+        "{} is not the start of a pattern. Send JSON, RLE, plaintext, Life 1.05 or 1.06, \
+         macrocell, or a table of 0 and 1.{hint}",
+        quote(first.text)
+    )))
+}
+
+/// Nearly all of MCell's files have a rule that lifed does not run, which no conversion would mend.
+fn refuse_mcell(text: &[u8], mut settings: Settings, budget: &Budget) -> Result<Document> {
+    lines::for_each(text, budget, |line| {
+        let rule = line.directive("#GOLLY").or(line.directive("#RULE"));
+        rule.map_or(Ok(()), |rule| settings.set_rule(rule, line.number))
+    })?;
+    Err(invalid("lifed does not read MCell files. Open it in Golly, and save it as RLE."))
 }

@@ -47,7 +47,12 @@ impl Settings {
     }
 
     pub fn set_rule(&mut self, text: &[u8], line: usize) -> Result<()> {
-        let text = String::from_utf8_lossy(&text[..text.len().min(2000)]);
+        const LONGEST: usize = 2000;
+        if text.len() > LONGEST {
+            let detail = format!("{} is too long for a rule. End the line after it.", quote(text));
+            return Err(invalid(detail).on_line(line));
+        }
+        let text = String::from_utf8_lossy(text);
         match (&mut self.spelling, Spelling::parse(&text)) {
             // The file's rule still says what its states mean.
             (Some(requested), own) if self.overruled => {
@@ -67,9 +72,15 @@ impl Settings {
         Ok(())
     }
 
+    /// Whether the file may have more states than dead and live.
+    pub fn is_annotated(&self) -> bool {
+        self.spelling.is_some_and(|spelling| spelling.annotated)
+    }
+
     /// Whether a cell in `state` is live.
+    #[inline]
     pub fn is_live(&self, state: u32) -> Result<bool> {
-        let annotated = self.spelling.is_some_and(|spelling| spelling.annotated);
+        let annotated = self.is_annotated();
         match state {
             0 | 1 => Ok(state == 1),
             6 if annotated => Err(Code::UnsupportedRule.because(

@@ -1,14 +1,14 @@
 //! gzip, in pieces, so that the size limit and the budget apply while it runs.
 
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 
 use flate2::Compression;
-use flate2::bufread::MultiGzDecoder;
+use flate2::read::MultiGzDecoder;
 use flate2::write::GzEncoder;
 
 use super::Sink;
 use crate::budget::{Budget, Buffer};
-use crate::error::{Code, Result};
+use crate::error::{Code, Error, Result};
 
 const PIECE: usize = 16 << 10;
 
@@ -18,15 +18,11 @@ pub fn has_signature(bytes: &[u8]) -> bool {
 
 /// The decompressed bytes, or `None` if there are more than `limit`.
 pub fn decompress(bytes: &[u8], limit: usize, budget: &Budget) -> Result<Option<Buffer<u8>>> {
-    budget.spend(10 * bytes.len() as u64)?;
-    let mut decoder = MultiGzDecoder::new(bytes);
+    let mut decoder = MultiGzDecoder::new(Metered { bytes, budget });
     let (mut plain, mut piece) = (Buffer::new(budget), [0; PIECE]);
     loop {
-        let length = decoder.read(&mut piece).map_err(|error| {
-            Code::Malformed.because(format!(
-                "The body is not valid gzip: {error}. Send the whole file, with curl's --data-binary."
-            ))
-        })?;
+        let length =
+            decoder.read(&mut piece).map_err(|error| error.downcast().unwrap_or_else(broken))?;
         if length == 0 {
             return Ok(Some(plain));
         }
@@ -35,6 +31,26 @@ pub fn decompress(bytes: &[u8], limit: usize, budget: &Budget) -> Result<Option<
         }
         budget.spend(length as u64)?;
         plain.extend(&piece[..length])?;
+    }
+}
+
+fn broken(error: io::Error) -> Error {
+    Code::Malformed.because(format!(
+        "The body is not valid gzip: {error}. Send the whole file, with curl's --data-binary."
+    ))
+}
+
+/// Counts the input as work, because millions of empty blocks give no output to count.
+struct Metered<'a> {
+    bytes: &'a [u8],
+    budget: &'a Budget,
+}
+
+impl Read for Metered<'_> {
+    fn read(&mut self, piece: &mut [u8]) -> io::Result<usize> {
+        let length = self.bytes.read(piece)?;
+        self.budget.spend(10 * length as u64).map_err(io::Error::other)?;
+        Ok(length)
     }
 }
 

@@ -17,9 +17,7 @@ pub(super) fn read_blocks(
     let mut picture = Picture::new(budget);
     let mut at = Point::ORIGIN;
     lines::for_each(text, budget, |line| {
-        if let Some(corner) =
-            line.after("#P").filter(|rest| !rest.first().is_some_and(u8::is_ascii_alphabetic))
-        {
+        if let Some(corner) = line.directive("#P") {
             at = if corner.is_empty() { Point::ORIGIN } else { point(corner)? };
         } else if has_cells(line, &mut settings)? {
             picture.add_row(line, at)?;
@@ -44,10 +42,12 @@ pub(super) fn read_points(
 
 /// Takes the rule from a line that has one.
 fn has_cells(line: Line, settings: &mut Settings) -> Result<bool> {
-    if let Some(rule) = line.directive("#R") {
+    if let Some(rule) = line.directive("#R").filter(|rule| !rule.is_empty()) {
         settings.set_rule(rule, line.number)?;
+    } else if line.directive("#N") == Some(b"") {
+        settings.set_rule(b"Life", line.number)?;
     }
-    Ok(!line.text.is_empty() && !line.starts_with(b'#') && !line.starts_with(b'!'))
+    Ok(line.has_content() && !line.starts_with(b'!'))
 }
 
 fn point(text: &[u8]) -> Result<Point> {

@@ -30,7 +30,7 @@ struct Node {
 pub(super) fn read(text: &[u8], mut settings: Settings, budget: &Budget) -> Result<Document> {
     let mut forest = Forest::new(budget)?;
     let mut nodes = Buffer::new(budget);
-    let mut has_begun = false;
+    let (mut has_begun, mut last_line) = (false, 0);
     lines::for_each(text, budget, |line| {
         if !has_begun {
             has_begun = line.after("[M2]").is_some();
@@ -38,41 +38,46 @@ pub(super) fn read(text: &[u8], mut settings: Settings, budget: &Budget) -> Resu
             settings.set_rule(rule, line.number)?;
         } else if let Some(generation) = line.directive("#G") {
             settings.set_generation(generation)?;
-        } else if line.text.first().is_some_and(u8::is_ascii_digit) {
+        } else if line.text.starts_with(b"#FRAMES ") {
+            return Err(invalid("The file is a timeline. Save one frame of it."));
+        } else if line.has_content() {
             budget.spend(200)?;
-            nodes.push(read_branch(line.text, &nodes, &mut forest, &settings)?)?;
-        } else if !line.text.is_empty() && !line.starts_with(b'#') {
-            nodes.push(Node {
-                level: FILE_LEAF_LEVEL,
-                small: read_leaf(line.text)?,
-                id: Id::EMPTY,
+            last_line = line.number;
+            nodes.push(match line.text[0] {
+                b'0'..=b'9' => read_branch(line.text, &nodes, &mut forest, &settings)?,
+                _ => Node { small: read_leaf(line.text)?, ..Node::empty(FILE_LEAF_LEVEL) },
             })?;
         }
         Ok(())
     })?;
-    let tree = match nodes.last().copied().unwrap_or(Node::empty(Tree::MIN_LEVEL)) {
-        Node { level, id, .. } if level >= Tree::MIN_LEVEL => Tree::new(forest, id, level, CENTRE)?,
-        Node { level, small, id } => {
-            let id = if level == leaf::LEVEL {
-                id
-            } else {
-                forest.add_leaf(join([small, [0; 8], [0; 8], [0; 8]]))?
-            };
-            let root = forest.join([Id::EMPTY, Id::EMPTY, Id::EMPTY, id])?;
-            Tree::new(
-                forest,
-                root,
-                Tree::MIN_LEVEL,
-                CENTRE - Point::new(1, 1) * (1 << (level - 1)),
-            )?
-        }
-    };
-    Ok(Document { cells: Cells::Macrocell(tree), settings })
+    let root = nodes.last().copied().unwrap_or(Node::empty(leaf::LEVEL));
+    if nodes.iter().any(|node| node.level > root.level) {
+        let detail =
+            "The last node is the root, but an earlier one is larger. Is the file cut short?";
+        return Err(invalid(detail).on_line(last_line));
+    }
+    Ok(Document { cells: Cells::Macrocell(root.into_tree(forest)?), settings })
 }
 
 impl Node {
     fn empty(level: u32) -> Self {
         Self { level, small: [0; FILE_LEAF_SIDE], id: Id::EMPTY }
+    }
+
+    fn into_tree(self, mut forest: Forest) -> Result<Tree> {
+        if self.level >= Tree::MIN_LEVEL {
+            // An empty root can claim any level, which would take as many steps to trim.
+            let level = if self.id.is_empty() { Tree::MIN_LEVEL } else { self.level };
+            return Tree::new(forest, self.id, level, CENTRE);
+        }
+        // Too small for a root, so it goes in the corner of the root's south-east quarter.
+        let leaf = match self.level {
+            leaf::LEVEL => self.id,
+            _ => forest.add_leaf(join([self.small, [0; 8], [0; 8], [0; 8]]))?,
+        };
+        let root = forest.join([Id::EMPTY, Id::EMPTY, Id::EMPTY, leaf])?;
+        let half = 1 << (self.level - 1);
+        Tree::new(forest, root, Tree::MIN_LEVEL, CENTRE - Point::new(half, half))
     }
 }
 
@@ -102,23 +107,14 @@ fn read_branch(
     forest: &mut Forest,
     settings: &Settings,
 ) -> Result<Node> {
-    let mut numbers = lines::words(text).map(|word| u32::try_from(number::integer(word)?).ok());
-    let [
-        Some(Some(level @ 1..)),
-        Some(Some(nw)),
-        Some(Some(ne)),
-        Some(Some(sw)),
-        Some(Some(se)),
-        None,
-    ] = std::array::from_fn(|_| numbers.next())
-    else {
+    let Some([level @ 1..=u32::MAX, numbers @ ..]) = five_numbers(text) else {
         return Err(invalid(format!(
             "{} is not a node: a level and four children, such as `4 1 0 0 2`.",
             quote(text)
         )));
     };
     let children = try_quad(|quarter| {
-        let (number, mut child) = ([nw, ne, sw, se][quarter], Node::empty(level - 1));
+        let (number, mut child) = (numbers[quarter], Node::empty(level - 1));
         if level == 1 {
             child.small[0] = settings.is_live(number)?.into();
         } else if number > 0 {
@@ -152,6 +148,14 @@ fn read_branch(
         }
     }
     Ok(node)
+}
+
+fn five_numbers(text: &[u8]) -> Option<[u32; 5]> {
+    let (mut words, mut numbers) = (lines::words(text), [0; 5]);
+    for number in &mut numbers {
+        *number = number::integer(words.next()?)?.try_into().ok()?;
+    }
+    words.next().is_none().then_some(numbers)
 }
 
 fn join(quarters: [Small; 4]) -> Leaf {

@@ -8,8 +8,22 @@ use crate::error::{Result, quote};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Grid, TreeBuilder};
 
+/// Whether a line could be a row.
+pub(super) fn is_row(line: Line) -> bool {
+    line.text.iter().all(|&mark| cell(mark).is_some())
+}
+
+/// A `#` line must have words, since `#` may be somebody's live cell. A rule or a corner of
+/// Life 1.05 must not pass unnoticed either.
+fn is_comment(line: Line) -> bool {
+    let has_words =
+        || line.text.iter().any(|&mark| mark.is_ascii_alphabetic() && cell(mark).is_none());
+    let has_meaning = || line.directive("#R").or(line.directive("#P")).is_some();
+    line.starts_with(b'!') || line.starts_with(b'#') && has_words() && !has_meaning()
+}
+
 /// Whether a character is a live cell, if it is a cell at all.
-pub(super) fn cell(mark: u8) -> Option<bool> {
+fn cell(mark: u8) -> Option<bool> {
     match mark {
         b'.' => Some(false),
         b'O' | b'o' | b'*' => Some(true),
@@ -21,11 +35,7 @@ pub(super) fn read(text: &[u8], settings: Settings, budget: &Budget) -> Result<D
     let mut picture = Picture::new(budget);
     let (mut width, mut height, mut y) = (0, 0, 0);
     lines::for_each(text, budget, |line| {
-        // `#` may also be somebody's live cell, and `#R` a rule, which must not pass unnoticed.
-        let is_remark = line.starts_with(b'#')
-            && line.directive("#R").is_none()
-            && line.text.iter().any(|&mark| mark.is_ascii_alphabetic() && cell(mark).is_none());
-        if line.starts_with(b'!') || is_remark || line.text.is_empty() && height == 0 {
+        if is_comment(line) || line.text.is_empty() && height == 0 {
             return Ok(());
         }
         if !line.text.is_empty() {

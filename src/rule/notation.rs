@@ -78,21 +78,23 @@ fn parse_half(mut half: &str) -> Option<Classes> {
 
 /// Names the family of a rule that did not parse.
 fn diagnose(name: &str) -> &'static str {
-    let is_rule_with = |mark: char| name.strip_suffix(mark).and_then(parse_rule).is_some();
     let then_digit = |mark: char| {
         name.strip_prefix(mark).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
     };
-    if name.starts_with("map") {
+    let has_counts = name.contains('/') || then_digit('b') || then_digit('s');
+    if name.is_empty() {
+        "is an empty rule"
+    } else if name.starts_with("map") {
         "is a MAP rule, which lifed does not run"
     } else if name.contains(',') && (then_digit('r') || name.matches(',').count() == 4) {
         "is a Larger than Life rule, which lifed does not run"
-    } else if name.matches(['/', '_']).count() == 2 || then_digit('g') {
+    } else if name.matches('/').count() == 2 || then_digit('g') {
         "is a Generations rule, which lifed does not run"
-    } else if is_rule_with('h') {
+    } else if has_counts && name.ends_with('h') {
         "is a hexagonal (H) rule, which lifed does not run"
-    } else if is_rule_with('v') {
+    } else if has_counts && name.ends_with('v') {
         "is a von Neumann (V) rule, which lifed does not run"
-    } else if name.is_empty() || name.contains('/') || then_digit('b') || then_digit('s') {
+    } else if has_counts {
         "is misspelt: counts go from 0 to 8, each with only its own Hensel letters"
     } else {
         "is not a rule that lifed runs; it has no rule tables"

@@ -32,7 +32,7 @@ impl Suffix {
             _ => return Err(refuse("misspelt")),
         };
         let size = letters.as_str();
-        if size.contains(['+', '-']) {
+        if topology == Topology::Torus && size.contains(['+', '-']) {
             return Err(refuse("a shifted torus, which lifed does not run"));
         }
         let (width, height) = size.split_once(',').unwrap_or((size, size));

@@ -4,7 +4,7 @@ use super::scanner::{Scanner, describe};
 use crate::budget::Budget;
 use crate::error::{Code, Result};
 use crate::format::{Sink, number};
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 use crate::pattern::{Pattern, Tree, TreeBuilder};
 
 /// `text` must be valid JSON.
@@ -25,6 +25,7 @@ pub fn read(text: &[u8], budget: &Budget) -> Result<Tree> {
             Code::InvalidCell.because(detail).at(format!("/cells/{index}"))
         })?;
         budget.spend(80)?;
+        Rect::new(cell, 1, 1).in_range().map_err(|error| error.at(format!("/cells/{index}")))?;
         cells.add_run(cell, 1)?;
         scanner.take(b',');
         index += 1;

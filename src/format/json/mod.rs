@@ -19,10 +19,11 @@ use crate::budget::{Budget, Reservation};
 use crate::error::{Code, Error, Result};
 use crate::pattern::Grid;
 
-/// More fields than the API has. The rest of a longer object is only checked for syntax.
+/// More fields than the API has.
 const MAX_FIELDS: usize = 64;
 /// The scanner goes first only if the rest of the body is no longer than this.
 const MAX_REMAINDER: usize = 4096;
+const BOARD_KEY: &str = r#""board""#;
 
 pub fn is_json(text: &[u8]) -> bool {
     match text.trim_ascii_start() {
@@ -40,19 +41,7 @@ pub struct Body<'a> {
 impl<'a> Body<'a> {
     pub fn read(text: &'a [u8], budget: &Budget) -> Result<Self> {
         if text.trim_ascii_start().starts_with(b"[") {
-            let board = match board::read(text, budget) {
-                Ok((board, rest)) if scanner::is_blank(rest) => board,
-                Err(error)
-                    if !error.code.is_about_input() && error.code != Code::InvalidRequest =>
-                {
-                    return Err(error);
-                }
-                scanned => {
-                    let _memory = reserve_for_nesting(text, budget)?;
-                    serde_json::from_slice::<IgnoredAny>(text).map_err(malformed)?;
-                    scanned?.0
-                }
-            };
+            let board = read_bare_board(text, budget)?;
             return Ok(Self { text: Cow::Borrowed(br#"{"board":[]}"#), board: Some(board) });
         }
         Ok(Self::cut_out_board(text, budget)?.unwrap_or(Self { text: text.into(), board: None }))
@@ -64,38 +53,63 @@ impl<'a> Body<'a> {
         let mut deserializer = serde_json::Deserializer::from_slice(&self.text);
         let fields = deserializer.deserialize_map(Fields).map_err(malformed)?;
         deserializer.end().map_err(malformed)?;
+        if fields.len() > MAX_FIELDS {
+            return Err(Code::InvalidRequest.because(format!(
+                "The body has more than {MAX_FIELDS} fields. Remove those that are unknown or repeated."
+            )));
+        }
         Ok(fields)
     }
 
+    /// The fast path for an object. `None` leaves the whole of it to serde_json.
     fn cut_out_board(text: &'a [u8], budget: &Budget) -> Result<Option<Self>> {
-        const KEY: &[u8] = br#""board""#;
-        let head = &text[..text.len().min(MAX_REMAINDER)];
-        let Some(key) = head.windows(KEY.len()).position(|window| window == KEY) else {
+        let Some(value) = after_board_key(text) else { return Ok(None) };
+        let Some((board, after)) = unless_faulty(board::read(value, budget))? else {
             return Ok(None);
-        };
-        let Some(value) = scanner::skip_blanks(&text[key + KEY.len()..]).strip_prefix(b":") else {
-            return Ok(None);
-        };
-        let (board, rest) = match board::read(value, budget) {
-            Ok((board, rest)) if rest.len() + text.len() - value.len() <= MAX_REMAINDER => {
-                (board, rest)
-            }
-            Err(error) if !error.code.is_about_input() && error.code != Code::InvalidRequest => {
-                return Err(error);
-            }
-            _ => return Ok(None),
         };
         let before = &text[..text.len() - value.len()];
-        let body = Self { text: [before, b"[]", rest].concat().into(), board: Some(board) };
-        // The match may have been in a string or a nested object.
-        let place = body.text[before.len()..].as_ptr();
-        let is_the_field = body.fields(budget).is_ok_and(|fields| {
-            fields.iter().any(|(name, value)| name.as_bytes() == KEY && value.as_ptr() == place)
-        });
-        Ok(is_the_field.then_some(body))
+        if before.len() + after.len() > MAX_REMAINDER {
+            return Ok(None);
+        }
+        let body = Self { text: [before, b"[]", after].concat().into(), board: Some(board) };
+        // The key may have been in a string or a nested object.
+        let cut = body.text[before.len()..].as_ptr();
+        let fields = unless_faulty(body.fields(budget))?.unwrap_or_default();
+        let is_field =
+            fields.iter().any(|&(name, value)| name == BOARD_KEY && value.as_ptr() == cut);
+        Ok(is_field.then_some(body))
     }
 }
 
+fn read_bare_board(text: &[u8], budget: &Budget) -> Result<Grid> {
+    let fault = match board::read(text, budget) {
+        Ok((board, rest)) if scanner::is_blank(rest) => return Ok(board),
+        Ok(_) => Code::Malformed.because("The body goes on after the board. Remove the rest."),
+        Err(error) if is_fault(&error) => error,
+        Err(error) => return Err(error),
+    };
+    // Broken syntax comes before any other fault.
+    let _memory = reserve_for_nesting(text, budget)?;
+    Err(serde_json::from_slice::<IgnoredAny>(text).map_or_else(malformed, |_| fault))
+}
+
+/// What follows the first `"board":`, if that is near the start.
+fn after_board_key(text: &[u8]) -> Option<&[u8]> {
+    let head = &text[..text.len().min(MAX_REMAINDER)];
+    let key = head.windows(BOARD_KEY.len()).position(|window| window == BOARD_KEY.as_bytes())?;
+    scanner::skip_blanks(&text[key + BOARD_KEY.len()..]).strip_prefix(b":")
+}
+
+/// Whether the text is to blame, and not the budget.
+fn is_fault(error: &Error) -> bool {
+    error.code.is_about_input() || matches!(error.code, Code::InvalidRequest | Code::Malformed)
+}
+
+fn unless_faulty<T>(result: Result<T>) -> Result<Option<T>> {
+    result.map(Some).or_else(|error| if is_fault(&error) { Ok(None) } else { Err(error) })
+}
+
+/// Keeps one field more than the most, to show that there are too many.
 struct Fields;
 
 impl<'de> Visitor<'de> for Fields {
@@ -111,7 +125,7 @@ impl<'de> Visitor<'de> for Fields {
     ) -> std::result::Result<Self::Value, A::Error> {
         let mut fields = Vec::new();
         while let Some((name, value)) = map.next_entry::<&RawValue, &RawValue>()? {
-            if fields.len() < MAX_FIELDS {
+            if fields.len() <= MAX_FIELDS {
                 fields.push((name.get(), value.get()));
             }
         }
@@ -136,22 +150,8 @@ pub fn string<'a>(value: &'a str, budget: &Budget) -> Result<Option<(Cow<'a, str
 
 /// serde_json keeps a byte for each open bracket, so a body of nothing else needs as much again.
 fn reserve_for_nesting(text: &[u8], budget: &Budget) -> Result<Reservation> {
-    let (mut depth, mut deepest, mut in_string, mut escaped) = (0usize, 0, false, false);
-    for piece in text.chunks(1 << 16) {
-        budget.spend(5 * piece.len() as u64)?;
-        for byte in piece {
-            match byte {
-                _ if escaped => escaped = false,
-                b'\\' => escaped = true,
-                b'"' => in_string = !in_string,
-                b'[' | b'{' if !in_string => depth += 1,
-                b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
-                _ => {}
-            }
-            deepest = deepest.max(depth);
-        }
-    }
-    budget.reserve(deepest)
+    budget.spend(5 * text.len() as u64)?;
+    budget.reserve(text.iter().filter(|byte| matches!(byte, b'[' | b'{')).count())
 }
 
 fn malformed(error: serde_json::Error) -> Error {

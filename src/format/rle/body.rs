@@ -1,0 +1,155 @@
+//! The cells of an RLE file: tags with counts, among blanks and line breaks that mean nothing.
+
+use crate::budget::Budget;
+use crate::error::{Result, quote};
+use crate::format::document::{Settings, invalid};
+use crate::format::lines::Line;
+use crate::geometry::{MAX_COORDINATE, Point, out_of_range};
+use crate::pattern::{Tree, TreeBuilder};
+
+/// Whether a line could be the cells of a file with no header. Words such as `oops!` are made of
+/// tags too, so the rarer tags need a count or a `$` beside them.
+pub fn is_body(line: &[u8]) -> bool {
+    let is_common = |tag| b"boBOA.".contains(&tag);
+    let is_rare = |tag| matches!(tag, b'A'..=b'X' | b'p'..=b'y');
+    let is_structure = |tag: u8| tag == b'$' || tag.is_ascii_digit();
+    let has_structure = tags(line).any(is_structure);
+    tags(line).all(|tag| is_common(tag) || is_structure(tag) || has_structure && is_rare(tag))
+}
+
+fn tags(line: &[u8]) -> impl Iterator<Item = u8> {
+    line.iter().copied().take_while(|&tag| tag != b'!').filter(|tag| !tag.is_ascii_whitespace())
+}
+
+pub fn read<'a>(
+    lines: impl Iterator<Item = Result<Line<'a>>> + Clone,
+    corner: Point,
+    settings: &Settings,
+    budget: &Budget,
+) -> Result<Tree> {
+    let mut body = Body {
+        settings,
+        budget,
+        in_capitals: !settings.is_annotated() && is_in_capitals(lines.clone())?,
+        cells: TreeBuilder::new(budget),
+        left: corner.x,
+        at: corner,
+        count: None,
+        prefix: None,
+    };
+    let mut last = None;
+    for line in lines {
+        let line = *last.insert(line?);
+        if body.read(line).map_err(|error| line.locate(error))? {
+            break;
+        }
+    }
+    last.map_or(Ok(()), |line| body.end().map_err(|error| line.locate(error)))?;
+    body.cells.finish()
+}
+
+/// Whether `B` and `O` are `b` and `o` in capitals, and not states 2 and 15. No program writes
+/// those two states and no other.
+fn is_in_capitals<'a>(lines: impl Iterator<Item = Result<Line<'a>>>) -> Result<bool> {
+    let mut has_live = false;
+    for line in lines {
+        for &tag in line?.text {
+            match tag {
+                b'O' => has_live = true,
+                b'!' => return Ok(has_live),
+                b'.' | b'A' | b'C'..=b'Z' | b'a'..=b'z' => return Ok(false),
+                _ => {}
+            }
+        }
+    }
+    Ok(has_live)
+}
+
+struct Body<'a> {
+    settings: &'a Settings,
+    budget: &'a Budget,
+    in_capitals: bool,
+    cells: TreeBuilder,
+    left: i128,
+    at: Point,
+    /// Digits whose tag is yet to come, maybe on the next line.
+    count: Option<i128>,
+    /// A letter from `p` to `y`: the start of a state above 24 if a capital follows, else live.
+    prefix: Option<u8>,
+}
+
+impl Body<'_> {
+    /// Reads one line, and says whether it ended the pattern.
+    fn read(&mut self, line: Line) -> Result<bool> {
+        for (column, &tag) in line.text.iter().enumerate() {
+            if column % 4096 == 4095 {
+                self.budget.spend(5 * 4096)?;
+            }
+            if tag.is_ascii_whitespace() {
+                continue;
+            }
+            if !matches!(tag, b'A'..=b'X') {
+                self.add_lone_prefix()?;
+            }
+            match tag {
+                b'0'..=b'9' => {
+                    let count = 10 * self.count.unwrap_or(0) + i128::from(tag - b'0');
+                    if count > 4 * MAX_COORDINATE {
+                        return Err(out_of_range().on_line(line.number));
+                    }
+                    self.count = Some(count);
+                }
+                b'b' | b'.' => self.add(0)?,
+                b'o' => self.add(1)?,
+                b'$' => self.at = Point::new(self.left, self.at.y + self.take_count()?),
+                b'!' => return Ok(true),
+                b'B' | b'O' if self.in_capitals => self.add((tag == b'O').into())?,
+                b'A'..=b'X' => {
+                    let high = self.prefix.take().map_or(0, |prefix| u32::from(prefix - b'o'));
+                    self.add(24 * high + u32::from(tag - b'A') + 1)?;
+                }
+                b'p'..=b'y' => self.prefix = Some(tag),
+                _ => {
+                    return Err(invalid(format!(
+                        "{} is not RLE, which has counts, `b` for dead, `o` for live, `$` for a \
+                         new row and `!` at the end.",
+                        quote(&line.text[column..])
+                    )));
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    fn end(&mut self) -> Result<()> {
+        self.add_lone_prefix()?;
+        self.count.map_or(Ok(()), |count| {
+            Err(invalid(format!("The count {count} has no cell after it. Is the file cut short?")))
+        })
+    }
+
+    #[inline]
+    fn add_lone_prefix(&mut self) -> Result<()> {
+        self.prefix.take().map_or(Ok(()), |_| self.add(1))
+    }
+
+    #[inline]
+    fn add(&mut self, state: u32) -> Result<()> {
+        let count = self.take_count()?;
+        if self.settings.is_live(state)? {
+            self.cells.add_run(self.at, count)?;
+        }
+        self.at.x += count;
+        Ok(())
+    }
+
+    #[inline]
+    fn take_count(&mut self) -> Result<i128> {
+        match self.count.take() {
+            Some(0) => {
+                Err(invalid("A count is 0, which programs read differently. Leave that run out."))
+            }
+            count => Ok(count.unwrap_or(1)),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The lines above the cells of an RLE file.
+
+use crate::error::{Result, quote};
+use crate::format::document::{Settings, invalid};
+use crate::format::lines::Line;
+use crate::format::number;
+use crate::geometry::{Point, Rect};
+use crate::rule::Spelling;
+
+pub fn is_header(line: Line) -> bool {
+    let is_key =
+        |key| line.after(key).is_some_and(|rest| rest.trim_ascii_start().starts_with(b"="));
+    ["x", "y", "rule"].into_iter().any(is_key)
+}
+
+#[derive(Default)]
+pub struct Header<'a> {
+    /// Where `x = ...` is.
+    pub line: Option<usize>,
+    pub width: i128,
+    pub height: i128,
+    pub position: Option<Point>,
+    /// Rules come with their line numbers.
+    pub rule: Option<(&'a [u8], usize)>,
+    pub comment_rule: Option<(&'a [u8], usize)>,
+}
+
+impl<'a> Header<'a> {
+    /// Reads a line, and says whether it was above the cells.
+    pub fn read(&mut self, line: Line<'a>, settings: &mut Settings) -> Result<bool> {
+        if is_header(line) {
+            self.line = Some(line.number);
+            pairs(line.text).try_for_each(|(key, value)| self.read_field(key, value, line))?;
+        } else if let Some(extension) = line.directive("#CXRLE") {
+            pairs(extension)
+                .try_for_each(|(key, value)| self.read_extension(key, value, settings))?;
+        } else if let Some(rule) = rule_in_comment(line) {
+            self.comment_rule = Some((rule, line.number));
+        } else if line.has_content() {
+            // Below the header, `!` is the end and not a comment.
+            return Ok(line.starts_with(b'!') && self.line.is_none());
+        }
+        Ok(true)
+    }
+
+    fn read_field(&mut self, key: &[u8], value: &'a [u8], line: Line) -> Result<()> {
+        match (key, number::integer(value)) {
+            (b"x" | b"X", Some(width)) => self.width = width,
+            (b"y" | b"Y", Some(height)) => self.height = height,
+            _ if key.eq_ignore_ascii_case(b"rule") => {
+                self.rule = (!value.is_empty()).then_some((value, line.number));
+            }
+            _ => {
+                return Err(invalid(format!(
+                    "The header gives {} as {}. Write it as `x = 3, y = 3, rule = B3/S23`, on a \
+                     line of its own.",
+                    quote(key),
+                    quote(value)
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// One part of Golly's `#CXRLE Pos=x,y Gen=n`.
+    fn read_extension(&mut self, key: &[u8], value: &[u8], settings: &mut Settings) -> Result<()> {
+        if key.eq_ignore_ascii_case(b"gen") {
+            return settings.set_generation(value);
+        }
+        let Some(corner) = point(value).filter(|_| key.eq_ignore_ascii_case(b"pos")) else {
+            return Err(invalid(format!(
+                "#CXRLE gives {} as {}. Write it as `#CXRLE Pos=-3,5 Gen=10`.",
+                quote(key),
+                quote(value)
+            )));
+        };
+        self.position = Some(Rect::new(corner, 1, 1).in_range()?.corner());
+        Ok(())
+    }
+}
+
+/// `#r` has a rule and `#R` an offset or a remark, but a file's letter case may have changed.
+fn rule_in_comment(line: Line<'_>) -> Option<&[u8]> {
+    let text = line.directive("#r")?;
+    let is_offset = text.iter().all(|byte| b"0123456789+-, \t".contains(byte));
+    let is_rule = line.text.starts_with(b"#r")
+        || text.contains(&b'/')
+        || str::from_utf8(text).is_ok_and(|text| Spelling::parse(text).is_ok());
+    (is_rule && !is_offset).then_some(text)
+}
+
+fn point(text: &[u8]) -> Option<Point> {
+    let (x, y) = split_at_first(text, b',')?;
+    Some(Point::new(number::integer(x.trim_ascii())?, number::integer(y.trim_ascii())?))
+}
+
+/// The parts of `key = value, key = value`. A value may have commas and blanks of its own, so it
+/// ends where the next key begins.
+fn pairs(mut rest: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+    std::iter::from_fn(move || {
+        if rest.is_empty() {
+            return None;
+        }
+        let (key, after) = split_at_first(rest, b'=').unwrap_or((rest, b""));
+        let end = split_at_first(after, b'=').map_or(after.len(), |(value_and_key, _)| {
+            let is_in_key = u8::is_ascii_alphabetic;
+            value_and_key
+                .trim_ascii_end()
+                .iter()
+                .rposition(|byte| !is_in_key(byte))
+                .map_or(0, |at| at + 1)
+        });
+        let value = after[..end].trim_ascii();
+        rest = &after[end..];
+        Some((key.trim_ascii(), value.strip_suffix(b",").unwrap_or(value).trim_ascii()))
+    })
+}
+
+fn split_at_first(text: &[u8], mark: u8) -> Option<(&[u8], &[u8])> {
+    memchr::memchr(mark, text).map(|at| (&text[..at], &text[at + 1..]))
+}

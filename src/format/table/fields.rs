@@ -1,0 +1,120 @@
+//! Splitting a line of a table into fields, and what a field means.
+
+use crate::format::lines::Line;
+use crate::format::number;
+
+/// In order of precedence: beside any of the others, a comma is a decimal point.
+const MARKS: [u8; 4] = *b";\t|,";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Separator {
+    Mark(u8),
+    Blanks,
+    /// Every character is a cell.
+    Nothing,
+}
+
+impl Separator {
+    pub fn of(line: Line) -> Self {
+        let text = filled_part(line).trim_ascii();
+        let separates = |mark| field_length(text, |byte| byte == mark) < text.len();
+        match MARKS.into_iter().find(|&mark| text.contains(&mark) && separates(mark)) {
+            Some(mark) => Self::Mark(mark),
+            None if text.iter().all(u8::is_ascii_digit) => Self::Nothing,
+            None => Self::Blanks,
+        }
+    }
+
+    /// The fields of a line, without the empty ones at its end.
+    pub fn fields(self, line: Line<'_>) -> impl Iterator<Item = &[u8]> + Clone {
+        let mut rest = filled_part(line);
+        std::iter::from_fn(move || {
+            if !matches!(self, Self::Mark(_)) {
+                rest = rest.trim_ascii_start();
+            }
+            let (length, gap) = match self {
+                _ if rest.is_empty() => return None,
+                Self::Mark(mark) => (field_length(rest, |byte| byte == mark), 1),
+                Self::Blanks => (field_length(rest, |byte| byte.is_ascii_whitespace()), 1),
+                Self::Nothing => (1, 0),
+            };
+            let field = unquoted(&rest[..length]);
+            rest = rest.get(length + gap..).unwrap_or_default();
+            Some(field)
+        })
+    }
+}
+
+/// Whether a byte only stands between or around fields.
+pub fn is_padding(byte: &u8) -> bool {
+    MARKS.contains(byte) || byte.is_ascii_whitespace()
+}
+
+/// A line without the empty fields at its end. A spreadsheet that took a whole row for one value
+/// puts it in quotes, which go too.
+fn filled_part(line: Line<'_>) -> &[u8] {
+    let mut text = line.untrimmed;
+    while let [rest @ .., b',' | b';' | b'\t', b'"', b'"'] = text {
+        text = rest;
+    }
+    let text = &text[..text.iter().rposition(|byte| !is_padding(byte)).map_or(0, |at| at + 1)];
+    match text.trim_ascii_start() {
+        [b'"', inner @ .., b'"'] if !inner.contains(&b'"') => inner,
+        _ => text,
+    }
+}
+
+/// The distance to the first separator that is not in quotes.
+#[inline]
+fn field_length(text: &[u8], separates: impl Fn(u8) -> bool) -> usize {
+    let mut in_quotes = false;
+    let ends_field = |&byte: &u8| {
+        in_quotes ^= byte == b'"';
+        !in_quotes && separates(byte)
+    };
+    text.iter().position(ends_field).unwrap_or(text.len())
+}
+
+fn unquoted(field: &[u8]) -> &[u8] {
+    match field.trim_ascii() {
+        [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] => inner.trim_ascii(),
+        field => field,
+    }
+}
+
+/// Whether a field is a live cell, if it is a cell at all.
+#[inline]
+pub fn cell(field: &[u8]) -> Option<bool> {
+    match field {
+        b"0" => Some(false),
+        b"1" => Some(true),
+        // These may as well be a thousand, and two cells that lack a separator.
+        b"1,000" | [b'0', b'0'..=b'9', ..] => None,
+        [whole, b',', fraction @ ..] if fraction.len() < 32 => {
+            number::bit(&[&[*whole, b'.'], fraction].concat())
+        }
+        _ if field.eq_ignore_ascii_case(b"true") => Some(true),
+        _ if field.eq_ignore_ascii_case(b"false") => Some(false),
+        _ => number::bit(field),
+    }
+}
+
+/// Whether a field is meant as data, even if it is no valid cell.
+pub fn is_value(field: &[u8]) -> bool {
+    const WORDS: [&str; 8] = ["true", "false", "nan", "na", "n/a", "null", "none", "inf"];
+    let is_number = field.first().is_some_and(|first| !first.is_ascii_alphabetic())
+        && field.iter().any(u8::is_ascii_digit)
+        && field.iter().all(|byte| b"0123456789+-.,eE".contains(byte));
+    is_number || WORDS.iter().any(|word| field.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// Whether a field is a spreadsheet's `#N/A`, `#DIV/0!` or the like, and not the start of a comment.
+pub fn is_failed_formula(field: &[u8]) -> bool {
+    match field {
+        b"#N/A" | b"#NV" => true,
+        [b'#', name @ .., b'!' | b'?'] => {
+            !name.is_empty() && name.iter().all(|mark| matches!(mark, b'A'..=b'Z' | b'/' | b'0'))
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,196 @@
+//! Tables of 0 and 1, as spreadsheets, pandas, R and numpy save them.
+//!
+//! Titles and column names above the table are skipped. A first row with a mistake in it must not
+//! go the same way, so a line that could be either is read as a row, and reported.
+
+mod fields;
+
+use super::document::{Cells, Document, Settings, invalid};
+use super::lines::{self, Line, lines};
+use super::number;
+use crate::budget::Budget;
+use crate::error::{Code, Error, Result, quote};
+use crate::pattern::GridBuilder;
+use fields::{Separator, cell, is_failed_formula, is_padding, is_value};
+
+/// So many fields of a line tell what kind of line it is.
+const SAMPLE: usize = 100;
+
+pub(super) fn has_row(text: &[u8], budget: &Budget) -> Result<bool> {
+    Ok(lines::find(lines(text, budget), is_row)?.is_some())
+}
+
+pub(super) fn read(text: &[u8], settings: Settings, budget: &Budget) -> Result<Document> {
+    let mut table = Table {
+        layout: Layout::find(text, budget)?,
+        has_index: false,
+        has_dead_cell: false,
+        first_gap: None,
+        rows: GridBuilder::new(budget),
+    };
+    lines::for_each(text, budget, |line| table.read_line(line, budget))?;
+    // Empty rows and last columns are padding, unless they are how this table shows dead cells.
+    if let Some(line) = table.first_gap.filter(|_| !table.has_dead_cell) {
+        let detail =
+            "The table has empty fields and no 0. If they are dead cells, write them as 0.";
+        return Err(Code::InvalidCell.because(detail).on_line(line));
+    }
+    Ok(Document { cells: Cells::Board(table.rows.finish()), settings })
+}
+
+/// A spreadsheet saves an empty row as a line of separators.
+fn is_empty_row(line: Line) -> bool {
+    line.text.iter().all(|byte| is_padding(byte) || *byte == b'"')
+}
+
+/// The first fields of a line that are filled, by its own separator.
+fn sample(line: Line<'_>) -> impl Iterator<Item = &[u8]> {
+    Separator::of(line).fields(line).filter(|field| !field.is_empty()).take(SAMPLE)
+}
+
+/// Whether a line is a row of cells or of other numbers.
+fn is_row(line: Line) -> bool {
+    let is_numbers = || line.text.iter().any(u8::is_ascii_digit) && sample(line).all(is_value);
+    line.has_content() && (is_mostly_cells(sample(line)) || is_numbers())
+}
+
+/// On a tie the first field decides: `0,x` is a row, and `Generation 0` is not.
+fn is_mostly_cells<'a>(fields: impl Iterator<Item = &'a [u8]>) -> bool {
+    let votes = fields.take(SAMPLE).enumerate().map(|(at, field)| {
+        let weight = if at == 0 { 3 } else { 2 };
+        if cell(field).is_some() { weight } else { -weight }
+    });
+    votes.sum::<i32>() > 0
+}
+
+fn is_words(line: Line) -> bool {
+    let is_underline = line.text.windows(3).any(|marks| matches!(marks, b"---" | b"==="));
+    let has_letter = line.text.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
+    (is_underline || has_letter) && !sample(line).all(is_value) && !is_row(line)
+}
+
+/// Whether fields count the columns. Without an empty corner, `0` and `0,1` are rows.
+fn is_numbering<'a>(fields: impl Iterator<Item = &'a [u8]> + Clone) -> bool {
+    let has_corner = fields.clone().next().is_some_and(<[u8]>::is_empty);
+    let names = fields.skip(has_corner.into());
+    let counts = |first, at_least: usize| {
+        (first..).zip(names.clone()).all(|(at, name)| number::integer(name) == Some(at))
+            && names.clone().nth(at_least - 1).is_some()
+    };
+    if has_corner { counts(0, 1) || counts(1, 2) } else { counts(0, 3) }
+}
+
+/// How the rows are written. Titles have their own punctuation.
+#[derive(Clone, Copy)]
+struct Layout {
+    separator: Separator,
+    /// The number of empty columns on the left.
+    margin: usize,
+    /// The number of filled columns, with any index.
+    width: usize,
+    has_empty_columns_after: bool,
+}
+
+impl Layout {
+    fn find(text: &[u8], budget: &Budget) -> Result<Self> {
+        let is_data = |line: Line| {
+            let separator = Separator::of(line);
+            is_row(line)
+                && (separator == Separator::Nothing || !is_numbering(separator.fields(line)))
+        };
+        let mut lines = lines(text, budget);
+        let first = lines::find(&mut lines, is_data)?
+            .ok_or_else(|| invalid("The table has headings, but no rows of 0 and 1."))?;
+        let separator = Separator::of(first);
+        let margin = |row| separator.fields(row).take_while(|field| field.is_empty()).count();
+        // One row alone may only lack a cell.
+        let margin = margin(first).min(margin(lines::find(lines, is_row)?.unwrap_or(first)));
+        let width = separator.fields(first).count() - margin;
+        Ok(Self { separator, margin, width, has_empty_columns_after: ends_in_gap(first) })
+    }
+
+    /// Each field with its column, from 1.
+    fn columns(self, line: Line<'_>) -> impl Iterator<Item = (usize, &[u8])> + Clone {
+        let columns = (1..).zip(self.separator.fields(line));
+        columns.skip_while(move |&(column, field)| column <= self.margin && field.is_empty())
+    }
+
+    fn fields(self, line: Line<'_>) -> impl Iterator<Item = &[u8]> + Clone {
+        self.columns(line).map(|(_, field)| field)
+    }
+}
+
+fn ends_in_gap(line: Line) -> bool {
+    matches!(line.text, [.., b',' | b';'])
+}
+
+struct Table {
+    layout: Layout,
+    has_index: bool,
+    has_dead_cell: bool,
+    /// The first line of the table proper that ends in an empty field.
+    first_gap: Option<usize>,
+    rows: GridBuilder,
+}
+
+impl Table {
+    fn read_line(&mut self, line: Line, budget: &Budget) -> Result<()> {
+        if line.starts_with(b'#') {
+            let failed = self.layout.fields(line).next().filter(|field| is_failed_formula(field));
+            return failed.map_or(Ok(()), |field| Err(invalid_cell(line, 1, field)));
+        }
+        let is_above = self.rows.position() == (0, 0);
+        if is_above && (is_empty_row(line) || self.read_heading(line)?) {
+            return Ok(());
+        }
+        if ends_in_gap(line) {
+            self.first_gap.get_or_insert(line.number);
+        }
+        if is_empty_row(line) { Ok(()) } else { self.read_row(line, budget) }
+    }
+
+    /// Says whether a line above the first row is a title or the columns' names.
+    fn read_heading(&mut self, line: Line) -> Result<bool> {
+        let Layout { separator, width, has_empty_columns_after, .. } = self.layout;
+        let fields = self.layout.fields(line);
+        let is_numbering = separator != Separator::Nothing && is_numbering(fields.clone());
+        let count = fields.clone().count();
+        let could_be_row = || {
+            is_mostly_cells(fields.clone())
+                || count == width && fields.clone().any(|field| cell(field).is_some())
+        };
+        if !is_numbering && (!is_words(line) || could_be_row()) {
+            return Ok(false);
+        }
+        if is_numbering && count != width || has_empty_columns_after && count > width {
+            return Err(Code::NotRectangular.because(format!(
+                "This line names {count} columns, but the first row fills {width}. Give each name                  a column of cells, and save the table without its index."
+            )));
+        }
+        self.has_index |= count == width && fields.clone().next().is_some_and(<[u8]>::is_empty);
+        Ok(true)
+    }
+
+    fn read_row(&mut self, line: Line, budget: &Budget) -> Result<()> {
+        for (column, field) in self.layout.columns(line).skip(self.has_index.into()) {
+            if column % 256 == 0 {
+                budget.spend(10 * 256)?;
+            }
+            let live = cell(field).ok_or_else(|| invalid_cell(line, column, field))?;
+            self.has_dead_cell |= !live;
+            self.rows.push(live.into(), 1)?;
+        }
+        self.rows.end_row()
+    }
+}
+
+#[cold]
+fn invalid_cell(line: Line, column: usize, field: &[u8]) -> Error {
+    let found = if field.is_empty() { "nothing".to_owned() } else { quote(field) };
+    let hint = if line.has_content() && field.iter().any(u8::is_ascii_alphabetic) {
+        " If the line is a remark, start it with `#`."
+    } else {
+        ""
+    };
+    Code::InvalidCell.because(format!("Column {column} has {found}, but a cell is 0 or 1.{hint}"))
+}
