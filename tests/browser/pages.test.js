@@ -195,11 +195,13 @@ browserTest("rule, topology and size change around the same cells", {}, async (p
   assert.equal(await page.getByLabel("Width").inputValue(), "40");
 });
 
-browserTest("long work shows progress and can be cancelled", {}, async (page) => {
+browserTest("long work shows progress and can be cancelled", PHONE, async (page) => {
   // Under this rule the pattern is chaos that grows for ever.
   const life = await Playground.open(page, "x = 3, y = 3, rule = B34/S23\nb2o$2o$bo!");
   await life.button("Jump").click();
   await page.getByRole("progressbar", { name: "Jumping" }).waitFor();
+  const cancel = await life.button("Cancel").boundingBox();
+  assert.ok(cancel && cancel.x + cancel.width < PHONE.viewport.width);
   await life.press("Cancel");
   assert.equal(await page.locator(".notice:visible").count(), 0);
   await life.press("Step");

@@ -22,7 +22,7 @@ export function setUpFate() {
 /** @param {Reply | undefined} analysis */
 function show(analysis) {
   const objects = analysis?.objects ?? [];
-  const verdict = analysis ? describe(analysis) : "Find out what the pattern settles into.";
+  const verdict = analysis ? describe(analysis) : "How does this pattern end?";
   // A screen reader would announce even the same words anew.
   if (element("verdict").textContent !== verdict) element("verdict").textContent = verdict;
   element("verdict").classList.toggle("quiet", !analysis);

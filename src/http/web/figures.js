@@ -32,5 +32,5 @@ function plot() {
   find("plot-line", SVGPathElement).setAttribute("d", line);
   find("plot-area", SVGPathElement).setAttribute("d", `${line} V${HEIGHT} H0 Z`);
   element("plot-caption").textContent =
-    `Peak of ${grouped(peak)} since generation ${grouped(first.generation)}`;
+    `Since generation ${grouped(first.generation)} · scale 0 to ${grouped(peak)}`;
 }
