@@ -1,53 +1,45 @@
 //! Unwrapping a body, and reading the pattern in it.
 
-use super::fields::{Fields, Value};
-use super::options::{Format, Options};
-use super::state::{Setup, State};
+use super::fields::Fields;
+use super::output::Output;
+use super::setup::Setup;
+use super::state::State;
+use super::task::Task;
+use super::value::Value;
 use super::{Limits, Request};
 use crate::budget::{Budget, Buffer};
 use crate::error::{Code, Result};
-use crate::format::{self, Cells, Document, Settings, gzip, json, text};
+use crate::format::{self, Cells, Document, Settings, Sink, gzip, json, text};
 use crate::pattern::Grid;
 
-pub fn decode(request: Request, limits: Limits, budget: &Budget) -> Result<(State, Options)> {
+pub fn decode(request: Request, limits: Limits, budget: &Budget) -> Result<(State, Task, Output)> {
     let unwrapped = unwrap(&request, limits, budget)?;
     let text = text::without_bom(unwrapped.as_deref().unwrap_or(&request.body));
-
     let mut json = json::is_json(text).then(|| json::Body::read(text, budget)).transpose()?;
     let board = json.as_mut().and_then(|json| json.board.take());
-    let mut fields = Fields::new(request.route);
-    if let Some(json) = &json {
-        fields.add_json(&json.fields(budget)?)?;
-    }
-    fields.add_query(&request.query)?;
-    let file = (json.is_none() && !text.trim_ascii().is_empty()).then_some(text);
+    let json_fields = json.as_ref().map_or(Ok(Vec::new()), |json| json.fields(budget))?;
+    let fields = Fields::new(request.route, &json_fields, &request.query)?;
 
-    let source = match (fields.get("board"), fields.get("cells"), fields.get("pattern"), file) {
-        (Some(value), None, None, _) => Source::Board(value, board),
-        (None, Some(value), None, _) => Source::Cells(value),
-        (None, None, Some(value), _) => Source::Pattern(value),
-        (None, None, None, Some(file)) => Source::File(check_line_breaks(file, request.is_form)?),
-        (None, None, None, None) if json.is_none() => {
-            let detail = r#"The body is empty. Send a pattern file, or JSON such as {"board": [[0,1],[1,1]]}."#;
-            return Err(Code::Malformed.because(detail));
-        }
-        _ => {
-            let detail = "A request needs exactly one of `board`, `cells` and `pattern`.";
-            return Err(Code::InvalidRequest.because(detail));
+    let source = match Source::in_fields(&fields, board)? {
+        Some(source) => source,
+        None if json.is_none() => Source::file(text, request.is_form)?,
+        None => {
+            return Err(Code::InvalidRequest.because(
+                "The request has no cells. Give `board`, `cells` or `pattern`; a reply to \
+                 `output=none` has none of them, and cannot be posted back.",
+            ));
         }
     };
     let setup = Setup::read(&fields, budget)?;
-    let mut options = Options::read(&fields, limits, budget)?;
+    let task = Task::read(&fields, limits)?;
     let document = source.read(Settings::new(setup.spelling), budget)?;
-    options.output.format.get_or_insert(match document.cells {
-        Cells::Board(_) => Format::Board,
-        Cells::List(_) => Format::Cells,
-        Cells::File(..) => Format::Rle,
-        Cells::Macrocell(_) => Format::Macrocell,
-    });
-    let state = setup.apply(document, |grid| options.check_grid(grid, limits, budget))?;
-    State::check_counter(state.generation, options.task.generations())?;
-    Ok((state, options))
+    let output = Output::read(&fields, &document.cells)?;
+    let state = setup.apply(document, |grid| match task {
+        Task::Render(_) => Ok(()),
+        _ => output.check_size(grid, &Sink::new(limits.max_reply, budget)),
+    })?;
+    State::check_counter(state.generation, task.generations())?;
+    Ok((state, task, output))
 }
 
 /// Undoes gzip and UTF-16. `None` if the body is plain already.
@@ -64,18 +56,6 @@ fn unwrap(request: &Request, limits: Limits, budget: &Budget) -> Result<Option<B
     Ok(text::from_utf16(plain.as_deref().unwrap_or(&request.body), budget)?.or(plain))
 }
 
-/// `curl -d @file` strips line breaks, and what is left may still read as some other pattern.
-fn check_line_breaks(file: &[u8], is_form: bool) -> Result<&[u8]> {
-    if is_form && memchr::memchr2(b'\n', b'\r', file).is_none() && !format::is_headerless_rle(file)
-    {
-        return Err(Code::InvalidPattern.because(
-            "The body is not JSON and has no line break, which is what `curl -d` makes of a file. \
-             Send it with `curl --data-binary @file`.",
-        ));
-    }
-    Ok(file)
-}
-
 enum Source<'a> {
     /// With the grid, if it was read on the way.
     Board(Value<'a>, Option<Grid>),
@@ -84,12 +64,50 @@ enum Source<'a> {
     File(&'a [u8]),
 }
 
-impl Source<'_> {
+impl<'a> Source<'a> {
+    fn in_fields(fields: &'a Fields, board: Option<Grid>) -> Result<Option<Self>> {
+        match ["board", "cells", "pattern"].map(|name| fields.get(name)) {
+            [None, None, None] => Ok(None),
+            [Some(value), None, None] => Ok(Some(Self::Board(value, board))),
+            [None, Some(value), None] => Ok(Some(Self::Cells(value))),
+            [None, None, Some(value)] => Ok(Some(Self::Pattern(value))),
+            [Some(first), Some(second), _]
+            | [Some(first), _, Some(second)]
+            | [_, Some(first), Some(second)] => {
+                let detail = format!(
+                    "The request has both `{}` and `{}`. Keep one.",
+                    first.name, second.name
+                );
+                Err(second.locate(Code::InvalidRequest.because(detail)))
+            }
+        }
+    }
+
+    fn file(body: &'a [u8], is_form: bool) -> Result<Self> {
+        if body.trim_ascii().is_empty() {
+            return Err(Code::Malformed.because(
+                "The body is empty. Send JSON such as {\"board\": [[0,1],[1,1]]} or a pattern \
+                 file, or put `pattern` in the query.",
+            ));
+        }
+        // `curl -d @file` strips line breaks, and what is left may still read as some other pattern.
+        let is_one_line = memchr::memchr2(b'\n', b'\r', body).is_none();
+        if is_form && is_one_line && !format::is_headerless_rle(body) {
+            return Err(Code::InvalidPattern.because(
+                "The body is not JSON and has no line break, which is what `curl -d` makes of a \
+                 file. Send it with `curl --data-binary @file`.",
+            ));
+        }
+        Ok(Self::File(body))
+    }
+
     fn read(self, settings: Settings, budget: &Budget) -> Result<Document> {
         let cells = match self {
             Self::Board(_, Some(grid)) => Cells::Board(grid),
-            Self::Board(value, None) => Cells::Board(json::board::read(value.raw(), budget)?.0),
-            Self::Cells(value) => Cells::List(json::cells::read(value.raw(), budget)?),
+            Self::Board(value, None) => {
+                Cells::Board(json::board::read(value.text.as_bytes(), budget)?.0)
+            }
+            Self::Cells(value) => Cells::List(json::cells::read(value.text.as_bytes(), budget)?),
             Self::Pattern(value) => {
                 return value
                     .text(budget, |text| format::read_file(text.as_bytes(), settings, budget));

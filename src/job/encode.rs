@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Limits;
-use super::options::{Format, Output};
+use super::output::{Format, Output};
 use super::state::State;
 use crate::budget::Buffer;
 use crate::error::Result;
@@ -81,7 +81,7 @@ pub fn encode(
     output: Output,
     analysis: Option<(Fate, Option<Buffer<Tally>>)>,
     limits: Limits,
-) -> Result<Sink> {
+) -> Result<Buffer<u8>> {
     let (rule, topology) = (state.world.rule(), state.world.topology());
     let whole = state.world.pattern()?;
     let extent = whole.area()?.in_range()?;
@@ -90,17 +90,12 @@ pub fn encode(
     let heading = Heading { rule, suffix: Suffix { topology, grid }, generation: state.generation };
 
     let mut sink = Sink::new(limits.max_reply, whole.budget());
-    sink.check(known_length(output.format, area))?;
+    output.check_size(extent, &sink)?;
     sink.put("{")?;
-    if let Some(format) = output.format.filter(|&format| format != Format::None) {
+    if output.format != Format::None {
         let cropped = output.window.map(|window| whole.crop(window)).transpose()?;
-        write_cells(
-            cropped.as_ref().map_or(whole, Pattern::Tree),
-            area,
-            format,
-            heading,
-            &mut sink,
-        )?;
+        let shown = cropped.as_ref().map_or(whole, Pattern::Tree);
+        write_cells(shown, area, output.format, heading, &mut sink)?;
     }
     let corner =
         (topology == Topology::Unbounded || output.window.is_some()).then_some(area.corner());
@@ -119,16 +114,7 @@ pub fn encode(
     // The figures' object is opened already.
     sink.put(&serde_json::to_vec(&figures).map_err(std::io::Error::from)?[1..])?;
     sink.put("\n")?;
-    Ok(sink)
-}
-
-/// The length of the cells' text, as far as the area alone decides it.
-pub fn known_length(format: Option<Format>, area: Rect) -> u128 {
-    match format {
-        Some(Format::Board) => json::board::length(area),
-        Some(Format::Plaintext) => plaintext::length(area),
-        _ => 0,
-    }
+    Ok(sink.finish())
 }
 
 /// Writes one field and its comma.

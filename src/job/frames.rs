@@ -2,7 +2,8 @@
 //!
 //! It is never compressed: decoders and proxies would hold its lines back.
 
-use super::options::{Output, Schedule};
+use super::output::Output;
+use super::schedule::Schedule;
 use super::state::State;
 use super::{Limits, Reply, encode};
 use crate::budget::Buffer;
@@ -40,6 +41,6 @@ impl Frames {
     }
 
     fn line(&mut self) -> Result<Buffer<u8>> {
-        Ok(encode::encode(&mut self.state, self.output, None, self.limits)?.finish())
+        encode::encode(&mut self.state, self.output, None, self.limits)
     }
 }

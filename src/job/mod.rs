@@ -1,15 +1,19 @@
 //! From the bytes of a request to the bytes of its reply, synchronously.
 //!
-//! Every route takes the same path: [`decode`] the body and the query into fields, validate those
-//! as [`options`] and a [`state`], run, and [`encode`].
+//! Every route takes the same path: [`decode`] the body and the query into [`fields`]; read those as
+//! a [`task`], an [`output`] and the [`setup`] of a [`state`]; run; and [`encode`].
 
 mod decode;
 mod encode;
 mod fields;
 mod frames;
-mod options;
+mod output;
 mod picture;
+mod schedule;
+mod setup;
 mod state;
+mod task;
+mod value;
 
 use std::sync::Arc;
 
@@ -21,8 +25,8 @@ use crate::budget::{Budget, Buffer};
 use crate::error::{Code, Error, Result};
 use crate::format::gzip;
 use crate::simulation;
-use options::Task;
 use state::State;
+use task::Task;
 
 /// A shorter reply fits in one packet anyway.
 const WORTH_COMPRESSING: usize = 1024;
@@ -91,21 +95,20 @@ pub struct Reply {
 pub fn run(request: Request, limits: Limits, budget: &Budget) -> Result<Reply> {
     let accepts_gzip = request.accepts_gzip;
     // This frees the body, which may be as large as the reply will be.
-    let (mut state, options) = decode::decode(request, limits, budget)?;
-    let (state, analysis) = match options.task {
+    let (mut state, task, output) = decode::decode(request, limits, budget)?;
+    let mut bytes = match task {
         Task::Simulate { generations } => {
             state.advance(generations)?;
-            (&mut state, None)
+            encode::encode(&mut state, output, None, limits)?
         }
         Task::Analyze { limit } => {
             let analysis = simulation::analyze(state.world, limit)?;
-            state = State::new(analysis.world, state.generation + analysis.generations)?;
-            (&mut state, Some((analysis.fate, analysis.objects)))
+            let mut state = State::new(analysis.world, state.generation + analysis.generations)?;
+            encode::encode(&mut state, output, Some((analysis.fate, analysis.objects)), limits)?
         }
-        Task::Frames(schedule) => return Frames::start(state, schedule, options.output, limits),
-        Task::Render(picture) => return picture.render(state, options.output.window, limits),
+        Task::Frames(schedule) => return Frames::start(state, schedule, output, limits),
+        Task::Render(picture) => return picture.render(state.world, output.window, limits),
     };
-    let mut bytes = encode::encode(state, options.output, analysis, limits)?.finish();
     let is_gzipped = accepts_gzip && bytes.len() >= WORTH_COMPRESSING;
     if is_gzipped {
         bytes = gzip::compress(&bytes, budget)?;

@@ -2,11 +2,9 @@
 
 use std::time::Duration;
 
-use super::fields::{Fields, Value};
-use super::options::Schedule;
-use super::state::State;
+use super::fields::Fields;
+use super::schedule::Schedule;
 use super::{Limits, Reply};
-use crate::budget::Budget;
 use crate::error::Result;
 use crate::format::Sink;
 use crate::geometry::{Rect, Topology};
@@ -25,19 +23,13 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub fn read(
-        fields: &Fields,
-        schedule: Schedule,
-        limits: Limits,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let format =
-            fields.read("format", |value| value.choice(&["png", "gif"], |name| name, budget))?;
+    pub fn read(fields: &Fields, schedule: Schedule, limits: Limits) -> Result<Self> {
+        let format = fields.read("format", |value| value.choice(&["png", "gif"], |name| name))?;
         let is_animated = format == Some("gif");
         let size = fields.read("size", |value| value.count(1..=MAX_SIZE))?;
         let delay = fields
             .read("delay", |value| value.count(0..=image::LONGEST_DELAY.as_millis() as u64))?;
-        let colour = |name| fields.read(name, |value| colour(value, budget));
+        let colour = |name| fields.read(name, |value| value.colour());
         Ok(Self {
             schedule: if is_animated { schedule.within(limits)? } else { schedule },
             is_animated,
@@ -47,8 +39,7 @@ impl Picture {
         })
     }
 
-    pub fn render(self, state: State, window: Option<Rect>, limits: Limits) -> Result<Reply> {
-        let mut world = state.world;
+    pub fn render(self, mut world: World, window: Option<Rect>, limits: Limits) -> Result<Reply> {
         let mut sink = Sink::new(limits.max_reply, world.budget());
         let media_type = if self.is_animated {
             let view = self.view(&mut world, window)?;
@@ -84,15 +75,4 @@ impl Picture {
         }
         Ok(View::new(window.unwrap_or(area), self.size))
     }
-}
-
-fn colour(value: Value, budget: &Budget) -> Result<[u8; 3]> {
-    value.text(budget, |text| {
-        let digits = text.strip_prefix('#').unwrap_or(text);
-        let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-        let number = u32::from_str_radix(digits, 16).ok().filter(|_| is_hex);
-        let [_, rgb @ ..] =
-            number.ok_or_else(|| value.is_not("a colour as RRGGBB, such as 1f6feb"))?.to_be_bytes();
-        Ok(rgb)
-    })
 }

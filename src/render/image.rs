@@ -12,22 +12,32 @@ pub type Palette = [[u8; 3]; 2];
 
 pub const LONGEST_DELAY: Duration = Duration::from_millis(10 * u16::MAX as u64);
 
-pub fn write_png(pattern: Pattern, view: View, palette: Palette, out: impl Write) -> Result<()> {
+pub fn write_png(
+    pattern: Pattern,
+    view: View,
+    palette: Palette,
+    mut out: impl Write,
+) -> Result<()> {
     let (width, height) = view.size();
-    let mut encoder = png::Encoder::new(out, width.into(), height.into());
+    let pixels = view.draw(pattern)?;
+    // The encoder would turn an error of `out` into mere text, so it gets a buffer that cannot fail.
+    let _memory = pattern.budget().reserve(pixels.len() / 4)?;
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width.into(), height.into());
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_depth(png::BitDepth::One);
     encoder.set_palette(palette.as_flattened());
-    let mut writer = encoder.write_header().map_err(from_png)?;
-    let mut stream = writer.stream_writer().map_err(from_png)?;
+    let mut writer = encoder.write_header().map_err(io::Error::other)?;
+    let mut stream = writer.stream_writer().map_err(io::Error::other)?;
     let pack =
         |pixels: &[u8]| pixels.iter().zip((0..8).rev()).map(|(pixel, bit)| pixel << bit).sum();
-    for row in view.draw(pattern)?.chunks(width.into()) {
+    for row in pixels.chunks(width.into()) {
         pattern.budget().spend(4 * row.len() as u64)?;
         stream.write_all(&row.chunks(8).map(pack).collect::<Vec<u8>>())?;
     }
-    stream.finish().map_err(from_png)?;
-    Ok(writer.finish().map_err(from_png)?)
+    stream.finish().map_err(io::Error::other)?;
+    writer.finish().map_err(io::Error::other)?;
+    Ok(out.write_all(&bytes)?)
 }
 
 /// A GIF that loops for ever.
@@ -68,14 +78,7 @@ impl<W: Write> Animation<W> {
     }
 }
 
-// An error of the output must stay what it was: it says that the reply is too large.
-fn from_png(error: png::EncodingError) -> io::Error {
-    match error {
-        png::EncodingError::IoError(error) => error,
-        error => io::Error::other(error),
-    }
-}
-
+/// An error of the output must stay what it was: it says that the reply is too large.
 fn from_gif(error: gif::EncodingError) -> io::Error {
     match error {
         gif::EncodingError::Io(error) => error,

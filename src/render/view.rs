@@ -1,9 +1,12 @@
 //! From cells to pixels, at a cost that follows the picture and not the pattern.
+//!
+//! Each row of dots shows a strip of cells. Within a strip, a node no wider than a dot touches at
+//! most two dots, so its leftmost and rightmost live cells light all that it would.
 
-use crate::budget::Buffer;
+use crate::budget::{Buffer, Map};
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
-use crate::pattern::{Grid, Id, Pattern, Tree, leaf};
+use crate::pattern::{Id, Pattern, Tree, leaf};
 
 /// A rectangle of cells at a scale. It is divided into square dots: a dot covers `shrink` cells a
 /// side and takes `zoom` pixels a side, and at least one of those is 1.
@@ -24,71 +27,111 @@ impl View {
 
     /// The width and height in pixels.
     pub fn size(self) -> (u16, u16) {
-        let dots = self.all_dots();
-        ((dots.width() as usize * self.zoom) as u16, (dots.height() as usize * self.zoom) as u16)
+        let pixels =
+            |cells: i128| (cells.max(1) + self.shrink - 1) / self.shrink * self.zoom as i128;
+        (pixels(self.area.width()) as u16, pixels(self.area.height()) as u16)
     }
 
     /// One byte a pixel, by rows: 1 where any cell is live, and else 0.
     pub fn draw(self, pattern: Pattern) -> Result<Buffer<u8>> {
-        let tree = pattern.crop(self.area)?;
-        let mut dots = Grid::new(self.all_dots(), tree.budget())?;
-        self.light(&tree, tree.root, tree.square(), &mut tree.node_bounds(), &mut dots)?;
-
-        let width = dots.width() * self.zoom;
-        let mut pixels = Buffer::filled(0, width * dots.height() * self.zoom, tree.budget())?;
-        for (y, rows) in pixels.chunks_exact_mut(width * self.zoom).enumerate() {
-            tree.budget().spend(rows.len() as u64)?;
-            for (x, dot) in rows[..width].chunks_exact_mut(self.zoom).enumerate() {
-                dot.fill(dots.get(x, y).into());
+        let tree = &pattern.crop(self.area)?;
+        let mut bounds_of = tree.node_bounds();
+        let live = bounds_of(tree.root, tree.square())?;
+        let (width, height) = (usize::from(self.size().0), usize::from(self.size().1));
+        let mut pixels = Buffer::filled(0, width * height, tree.budget())?;
+        for (y, rows) in (0..).zip(pixels.chunks_exact_mut(width * self.zoom)) {
+            let top = self.area.top + y * self.shrink;
+            let cells = Rect { top, bottom: top + self.shrink, ..self.area };
+            if cells.intersection(live).is_empty() {
+                continue;
             }
-            (1..self.zoom).for_each(|copy| rows.copy_within(..width, copy * width));
+            let (row, copies) = rows.split_at_mut(width);
+            let (bounds_of, known) = (&mut bounds_of, Map::new(tree.budget()));
+            Strip { view: self, cells, tree, bounds_of, known, row }
+                .light(tree.root, tree.square())?;
+            copies.chunks_exact_mut(width).for_each(|copy| copy.copy_from_slice(row));
         }
         Ok(pixels)
     }
+}
 
-    fn all_dots(self) -> Rect {
-        let count = |cells: i128| (cells.max(1) + self.shrink - 1) / self.shrink;
-        Rect::new(Point::ORIGIN, count(self.area.width()), count(self.area.height()))
-    }
+/// The cells under one row of dots.
+struct Strip<'a, B> {
+    view: View,
+    cells: Rect,
+    tree: &'a Tree,
+    bounds_of: &'a mut B,
+    /// The extent of each node that the strip's edge cuts, by the node and its top row.
+    known: Map<(Id, i128), Rect>,
+    row: &'a mut [u8],
+}
 
-    fn dot_of(self, cell: Point) -> Point {
-        let Point { x, y } = cell - self.area.corner();
-        Point::new((x as u64 / self.shrink as u64).into(), (y as u64 / self.shrink as u64).into())
-    }
-
+impl<B: FnMut(Id, Rect) -> Result<Rect>> Strip<'_, B> {
     /// Lights the dots of one node's live cells.
-    fn light(
-        self,
-        tree: &Tree,
-        id: Id,
-        square: Rect,
-        bounds_of: &mut impl FnMut(Id, Rect) -> Result<Rect>,
-        dots: &mut Grid,
-    ) -> Result<()> {
-        if id.is_empty() {
+    fn light(&mut self, id: Id, square: Rect) -> Result<()> {
+        if id.is_empty() || !self.crosses(square) {
             return Ok(());
         }
-        tree.budget().spend(if id.is_leaf() { 500 } else { 80 })?;
-        let bounds = bounds_of(id, square)?;
-        let first = self.dot_of(bounds.corner());
-        let last = self.dot_of(Point::new(bounds.right - 1, bounds.bottom - 1));
-        let span = last - first;
-        let is_lit = |x: i128, y: i128| dots.get(x as usize, y as usize);
-        if span == Point::new(1, 1) && (0..4).all(|at| is_lit(first.x + at % 2, first.y + at / 2)) {
-            return Ok(());
-        }
-        let mut paint = |dot: Point| dots.paint(dot.x as usize, dot.y as usize, 1);
-        if span.x + span.y <= 1 {
-            // Every side of a bounding box has a live cell, so with two dots both have one.
-            [first, last].into_iter().for_each(paint);
-        } else if id.is_leaf() {
-            leaf::cells(tree.forest.leaf(id))
-                .for_each(|cell| paint(self.dot_of(square.corner() + cell)));
+        self.tree.budget().spend(60)?;
+        if id.is_leaf() {
+            let mut columns = self.columns(id, square);
+            while columns != 0 {
+                self.paint(square.left + i128::from(columns.trailing_zeros()));
+                columns &= columns - 1;
+            }
+        } else if square.width() <= self.view.shrink {
+            let extent = self.extent(id, square)?;
+            if !extent.is_empty() {
+                self.paint(extent.left);
+                self.paint(extent.right - 1);
+            }
         } else {
-            for (quarter, child) in tree.forest.quad(id).into_iter().enumerate() {
-                self.light(tree, child, square.quarter(quarter), bounds_of, dots)?;
+            for (quarter, child) in self.tree.forest.quad(id).into_iter().enumerate() {
+                self.light(child, square.quarter(quarter))?;
             }
         }
         Ok(())
+    }
+
+    /// A rectangle from the node's leftmost live cell in the strip to its rightmost.
+    fn extent(&mut self, id: Id, square: Rect) -> Result<Rect> {
+        if id.is_empty() || !self.crosses(square) {
+            return Ok(Rect::default());
+        }
+        if self.cells.top <= square.top && square.bottom <= self.cells.bottom {
+            return (self.bounds_of)(id, square);
+        }
+        if let Some(extent) = self.known.get(&(id, square.top)) {
+            return Ok(extent.moved(square.corner()));
+        }
+        let mut extent = Rect::default();
+        if id.is_leaf() {
+            let mut flattened = leaf::EMPTY;
+            flattened[0] = self.columns(id, square);
+            extent = leaf::bounds(&flattened).moved(square.corner());
+        } else {
+            for (quarter, child) in self.tree.forest.quad(id).into_iter().enumerate() {
+                extent = extent.union(self.extent(child, square.quarter(quarter))?);
+            }
+        }
+        self.known.insert((id, square.top), extent.moved(Point::ORIGIN - square.corner()))?;
+        Ok(extent)
+    }
+
+    fn crosses(&self, square: Rect) -> bool {
+        square.top < self.cells.bottom && self.cells.top < square.bottom
+    }
+
+    /// The columns of a leaf that have a live cell in the strip, as bits.
+    fn columns(&self, id: Id, square: Rect) -> u16 {
+        let [top, bottom] = [self.cells.top, self.cells.bottom]
+            .map(|y| (y - square.top).clamp(0, leaf::SIDE as i128) as usize);
+        self.tree.forest.leaf(id)[top..bottom].iter().fold(0, |all, row| all | row)
+    }
+
+    fn paint(&mut self, x: i128) {
+        let View { area, shrink, zoom } = self.view;
+        let dot = (x - area.left) as u64 / shrink as u64;
+        self.row[dot as usize * zoom..][..zoom].fill(1);
     }
 }
