@@ -29,7 +29,7 @@ tags:
 paths:
   /next:
     post:
-      operationId: next
+      operationId: nextState
       tags: [run]
       summary: The state one generation later
       parameters:
@@ -55,7 +55,7 @@ paths:
                 summary: A blinker on the unbounded plane
                 value: { cells: [[-1, 0], [0, 0], [1, 0]] }
           application/octet-stream: &file
-            schema: { $ref: '#/components/schemas/File' }
+            schema: { $ref: '#/components/schemas/PatternFile' }
       responses:
         '200':
           description: The next state
@@ -423,8 +423,7 @@ components:
       name: window
       in: query
       description: Only this rectangle, as x,y,width,height.
-      explode: false
-      schema: { type: array, items: { type: integer, format: int64 }, minItems: 4, maxItems: 4 }
+      schema: { type: string, pattern: &window '^-?[0-9]+,-?[0-9]+,[0-9]+,[0-9]+$' }
     pattern:
       name: pattern
       in: query
@@ -494,7 +493,7 @@ components:
   schemas:
     NextRequest:
       allOf:
-        - $ref: '#/components/schemas/Input'
+        - $ref: '#/components/schemas/StateInput'
         - type: object
           properties:
             output: &output
@@ -502,45 +501,45 @@ components:
       unevaluatedProperties: false
     SimulateRequest:
       allOf:
-        - $ref: '#/components/schemas/Input'
+        - $ref: '#/components/schemas/StateInput'
         - type: object
           properties:
-            generations: &generations-field { description: *generations, type: &integer [integer, string, 'null'], minimum: 0, maximum: 1000000000000000000 }
+            generations: &generations-field { description: *generations, $ref: '#/components/schemas/Integer', minimum: 0, maximum: 1000000000000000000 }
             output: *output
       unevaluatedProperties: false
     AnalyzeRequest:
       allOf:
-        - $ref: '#/components/schemas/Input'
+        - $ref: '#/components/schemas/StateInput'
         - type: object
           properties:
-            max_generations: { description: *max_generations, type: *integer, minimum: 0, maximum: 1000000000000000000 }
+            max_generations: { description: *max_generations, $ref: '#/components/schemas/Integer', minimum: 0, maximum: 1000000000000000000 }
             output: *output
       unevaluatedProperties: false
     FramesRequest:
       allOf:
-        - $ref: '#/components/schemas/Input'
+        - $ref: '#/components/schemas/StateInput'
         - type: object
           properties:
             generations: *generations-field
-            every: &every-field { description: *every, type: *integer, minimum: 1, maximum: 1000000000000000000 }
+            every: &every-field { description: *every, $ref: '#/components/schemas/Integer', minimum: 1, maximum: 1000000000000000000 }
             output: *output
       unevaluatedProperties: false
     RenderRequest:
       allOf:
-        - $ref: '#/components/schemas/Input'
+        - $ref: '#/components/schemas/StateInput'
         - type: object
           properties:
             generations: *generations-field
             every: *every-field
             format:
               oneOf: [{ $ref: '#/components/schemas/PictureFormat' }, { type: 'null' }]
-            size: { description: *size, type: *integer, minimum: 1, maximum: 4096 }
-            delay: { description: *delay, type: *integer, minimum: 0, maximum: 655350 }
+            size: { description: *size, $ref: '#/components/schemas/Integer', minimum: 1, maximum: 4096 }
+            delay: { description: *delay, $ref: '#/components/schemas/Integer', minimum: 0, maximum: 655350 }
             live: { description: *live, type: [string, 'null'], pattern: *colour }
             dead: { description: *dead, type: [string, 'null'], pattern: *colour }
       unevaluatedProperties: false
 
-    Input:
+    StateInput:
       description: The state that every route takes. It has exactly one of `board`, `cells` and `pattern`.
       type: object
       properties:
@@ -562,21 +561,22 @@ components:
           type: [string, 'null']
         topology:
           oneOf: [{ $ref: '#/components/schemas/Topology' }, { type: 'null' }]
-        width: { description: *width, type: *integer, minimum: 0 }
-        height: { description: *height, type: *integer, minimum: 0 }
+        width: { description: *width, $ref: '#/components/schemas/Integer', minimum: 0 }
+        height: { description: *height, $ref: '#/components/schemas/Integer', minimum: 0 }
         x:
           description: |
             The column of the input's top-left corner. Give both `x` and `y`, or neither. Without them,
             coordinates are kept, and a rectangle starts at (0, 0) on the plane and is centred on a grid.
-          type: *integer
+          $ref: '#/components/schemas/Integer'
           minimum: -4000000000000000000
           maximum: 4000000000000000000
-        'y': { description: *y, type: *integer, minimum: -4000000000000000000, maximum: 4000000000000000000 }
-        generation: { description: *generation, type: *integer, minimum: 0, maximum: 9000000000000000000 }
+        'y': { description: *y, $ref: '#/components/schemas/Integer', minimum: -4000000000000000000, maximum: 4000000000000000000 }
+        generation: { description: *generation, $ref: '#/components/schemas/Integer', minimum: 0, maximum: 9000000000000000000 }
         window:
           description: Only this rectangle, as [x, y, width, height] or "x,y,width,height". Cells off a grid are dead.
           type: [array, string, 'null']
-          items: { type: [integer, string] }
+          pattern: *window
+          items: { type: [integer, string], pattern: &whole '^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$' }
           minItems: 4
           maxItems: 4
         partial: { description: 'Refused if true, so that a window never passes for the whole.', type: [boolean, 'null'] }
@@ -585,7 +585,11 @@ components:
         period: *ignored
         displacement: *ignored
         objects: *ignored
-    File:
+    Integer:
+      description: A whole number, which may also be written as `1e6` or in a string.
+      type: [integer, string, 'null']
+      pattern: *whole
+    PatternFile:
       description: A file in RLE, plaintext, Life 1.05 or 1.06 or macrocell, a table of 0 and 1, or JSON. It may be gzipped.
       type: string
       format: binary

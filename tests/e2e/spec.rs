@@ -1,1 +1,78 @@
+//! `openapi.yaml` itself. Other tests hold their requests and replies to it through `Server::call`.
 
+use std::collections::BTreeSet;
+
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use crate::support::spec::{SPEC, assert_valid, resolve};
+use crate::support::{Reply, Server};
+
+fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    object.as_object().unwrap().iter()
+}
+
+fn operations(method: &str) -> impl Iterator<Item = (&String, &Value)> {
+    entries(&SPEC["paths"]).filter_map(move |(path, item)| Some((path, item.get(method)?)))
+}
+
+#[test]
+fn the_server_has_this_spec_and_this_version() {
+    assert_eq!(Server::start().get("/openapi.yaml").text(), include_str!("../../openapi.yaml"));
+    assert_eq!(SPEC["info"]["version"], env!("CARGO_PKG_VERSION"));
+}
+
+#[test]
+fn every_example_gets_the_reply_that_is_shown_for_it() {
+    let server = Server::start();
+    for (path, operation) in operations("post") {
+        let shown = &operation["responses"]["200"]["content"]["application/json"]["examples"];
+        let requests = &operation["requestBody"]["content"]["application/json"]["examples"];
+        for (name, example) in entries(requests) {
+            let reply = server.call(path, &example["value"]);
+            assert_eq!(reply.status, 200, "{path} {name}: {}", reply.text());
+            if reply.header("content-type") == "application/json" {
+                assert_eq!(reply.state(), shown[name]["value"], "{path} {name}");
+            }
+        }
+    }
+    let refusal =
+        &SPEC["components"]["responses"]["Refused"]["content"]["application/problem+json"];
+    assert_eq!(server.call("/next", "[[0,2]]").problem(422, "invalid_cell"), refusal["example"]);
+}
+
+#[test]
+fn every_get_answers_as_described() {
+    let server = Server::start();
+    for (path, operation) in operations("get") {
+        let example = operation["parameters"][0]["example"].as_str();
+        let query = example.map_or(String::new(), |pattern| format!("?pattern={pattern}"));
+        let reply = Reply::conforming(server.request(Method::GET, &format!("{path}{query}")));
+        assert_eq!(reply.status, 200, "{path}");
+    }
+}
+
+#[test]
+fn each_route_takes_exactly_the_fields_that_it_lists() {
+    let server = Server::start();
+    for (path, operation) in operations("post") {
+        let parameters = operation["parameters"].as_array().unwrap().iter().map(resolve);
+        let mut listed: BTreeSet<_> = parameters.map(|one| one["name"].as_str().unwrap()).collect();
+        listed.extend(["board", "cells"]);
+
+        let problem = server.call(path, json!({ "typo": 1 })).problem(422, "invalid_request");
+        let (_, taken) = problem["detail"].as_str().unwrap().split_once("takes: ").unwrap();
+        assert_eq!(BTreeSet::from_iter(taken.trim_end_matches('.').split(", ")), listed, "{path}");
+
+        let nulls = listed.into_iter().map(|name| (name, Value::Null)).collect();
+        assert_valid(&nulls, &operation["requestBody"]["content"]["application/json"]["schema"]);
+    }
+}
+
+#[test]
+#[should_panic(expected = "surprise")]
+fn a_field_that_the_spec_lacks_fails_the_tests() {
+    let problem =
+        json!({ "title": "", "status": 400, "code": "malformed", "detail": "", "surprise": 1 });
+    assert_valid(&problem, &json!({ "$ref": "#/components/schemas/Problem" }));
+}

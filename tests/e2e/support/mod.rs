@@ -1,10 +1,16 @@
 //! What the tests share.
 
+mod picture;
 mod reply;
 mod server;
+pub mod spec;
+mod states;
+pub mod waiting;
 
+pub use picture::Pixels;
 pub use reply::Reply;
 pub use server::Server;
+pub use states::{assert_has, bounding_box, cells_in, field_of_blocks, life_from};
 
 /// The example on the README's first screen.
 pub const EXAMPLE: &str = r#"{"board": [[0,1,0],[0,0,1],[1,1,1],[0,0,0]]}"#;
@@ -16,3 +22,7 @@ pub const R_PENTOMINO: &str = "b2o$2o$bo!";
 /// Found by Bill Gosper.
 pub const GOSPER_GUN: &str = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$\
                               2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
+
+/// A run that would take days: on this torus, the glider returns after 4e8 generations.
+pub const ENDLESS: &str = "pattern=bo$2bo$3o!&topology=torus&width=10007&height=10009&output=none\
+                           &generations=1e18";
