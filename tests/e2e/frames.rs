@@ -8,10 +8,13 @@ use serde_json::{Value, json};
 
 use crate::oracle;
 use crate::support::waiting::{await_metric, eventually, metric};
-use crate::support::{ENDLESS, GLIDER, GOSPER_GUN, Server, assert_has};
+use crate::support::{GLIDER, GOSPER_GUN, Server, assert_has};
 
 /// Each frame is half a megabyte, so that a few of them fill the sockets' buffers.
 const WIDE: &str = "pattern=3o!&width=512&height=512&output=board";
+/// Chaos that never repeats, so that its second frame never comes.
+const ENDLESS: &str = "pattern=bo$2bo$3o!&rule=B2/S&topology=torus&width=509&height=503&output=none\
+                       &generations=1e18&every=1e18";
 
 fn stream(server: &Server, query: &str) -> impl Iterator<Item = String> + use<> {
     let request = server.request(Method::POST, &format!("/frames?{query}"));
@@ -59,7 +62,7 @@ fn the_frame_limit_counts_the_first_and_the_last() {
 #[test]
 fn the_first_line_comes_at_once_and_a_reader_that_leaves_stops_the_work() {
     let server = Server::with(&["--time-limit", "1h"]);
-    let mut lines = stream(&server, &format!("{ENDLESS}&every=1e18"));
+    let mut lines = stream(&server, ENDLESS);
     assert_generation(lines.next(), 0);
     await_metric(&server, "lifed_running_jobs", 1);
     drop(lines);
@@ -97,7 +100,7 @@ fn a_failure_is_an_error_reply_at_first_and_a_last_line_later() {
     for (query, body, code) in [
         ("generations=2e6&every=1e6", GOSPER_GUN, "too_large"),
         ("generations=1e18&every=1e18&x=3.9e18&y=0", GLIDER, "too_large"),
-        (&format!("{ENDLESS}&every=1e18"), "", "time_limit"),
+        (ENDLESS, "", "time_limit"),
     ] {
         let lines = server.call(&format!("/frames?{query}"), body).lines();
         assert_eq!((lines.len(), &lines[0]["generation"]), (2, &json!(0)), "{lines:?}");

@@ -22,7 +22,3 @@ pub const R_PENTOMINO: &str = "b2o$2o$bo!";
 /// Found by Bill Gosper.
 pub const GOSPER_GUN: &str = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$\
                               2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
-
-/// A run that would take days: on this torus, the glider returns after 4e8 generations.
-pub const ENDLESS: &str = "pattern=bo$2bo$3o!&topology=torus&width=10007&height=10009&output=none\
-                           &generations=1e18";
