@@ -1,13 +1,10 @@
 //! JSON boards on grids, and the ways in which a request may be written.
 
-use std::io::Write;
-
-use flate2::write::GzEncoder;
 use reqwest::Method;
 use serde_json::json;
 
 use crate::oracle::{self, Board};
-use crate::support::{EXAMPLE, Reply, Server, assert_has};
+use crate::support::{EXAMPLE, Reply, Server, assert_has, gzip};
 
 const EXAMPLE_REPLY: &str = concat!(
     r#"{"board":[[0,0,0],[1,0,1],[0,1,1],[0,1,0]],"generation":1,"population":5,"#,
@@ -20,12 +17,6 @@ fn run(board: &Board, generations: usize, torus: bool, [births, survivals]: [&st
         if alive { survivals } else { births }.contains(&neighbours.count_ones().to_string())
     };
     (0..generations).fold(board.clone(), |board, _| oracle::next_board(&board, torus, rule))
-}
-
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    encoder.write_all(bytes).unwrap();
-    encoder.finish().unwrap()
 }
 
 #[test]

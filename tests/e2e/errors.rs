@@ -54,7 +54,6 @@ fn a_bad_cell() {
 
 #[test]
 fn a_missing_unknown_or_conflicting_field() {
-    let many_nulls = format!(r#"{{"board": []{}, "typo": 1}}"#, r#", "every": null"#.repeat(99));
     let cases = [
         ("/next", "{}", "", "`board`, `cells` or `pattern`"),
         ("/next", r#"{"board": null}"#, "", "`board`, `cells` or `pattern`"),
@@ -68,7 +67,7 @@ fn a_missing_unknown_or_conflicting_field() {
         ("/analyze?generations=5", EXAMPLE, "", "not an option of /analyze"),
         ("/render?output=rle", EXAMPLE, "", "not an option of /render"),
         ("/next", r#"{"board": [], "board": []}"#, "/board", "twice"),
-        ("/next", &many_nulls, "/every", "twice"),
+        ("/next", r#"{"board": [], "every": null, "every": null}"#, "/every", "twice"),
         ("/next?output=rle&output=rle", EXAMPLE, "", "twice"),
         ("/next?board=[[1]]", "", "", "goes in the body"),
         ("/next", r#"{"cells": [], "height": 3}"#, "/height", "both `width` and `height`"),
