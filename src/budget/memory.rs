@@ -89,9 +89,12 @@ impl Budget {
         Reservation { budget: self.clone(), bytes: 0 }
     }
 
-    /// How much a job should use for what it could do without, such as a cache.
+    /// How much a job should use for what it could do without, such as a cache: an equal part
+    /// for each worker, or half of what other jobs have left if that is more.
     pub fn fair_share(&self) -> usize {
-        self.0.memory.limit / (self.0.memory.workers + 1)
+        let memory = &self.0.memory;
+        let others = memory.reserved().saturating_sub(self.0.held.load(Relaxed));
+        (memory.limit / (memory.workers + 1)).max((memory.limit - others) / 2)
     }
 }
 
@@ -173,6 +176,14 @@ mod tests {
         let _all_it_can = first.reserve(15 * MIB).unwrap();
         assert_eq!(refusal(&second, MIB / 2), Some(Code::Overloaded));
         assert_eq!(refusal(&second, 1024), None);
+    }
+
+    #[test]
+    fn a_fair_share_shrinks_as_other_jobs_grow() {
+        let memory = Arc::new(Memory::new(16 * MIB, 7));
+        let [first, second] = [(); 2].map(|()| Budget::new(memory.clone()));
+        let _held = first.reserve(14 * MIB).unwrap();
+        assert_eq!([first.fair_share(), second.fair_share()], [8 * MIB, 2 * MIB]);
     }
 
     #[test]
