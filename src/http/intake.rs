@@ -6,13 +6,13 @@ use axum::body::{Body, HttpBody};
 use axum::extract::Request;
 use axum::http::{HeaderMap, HeaderName, header};
 use http_body_util::BodyExt;
-use tokio::time::sleep;
+use tokio::time::timeout;
 
 use super::pool::Ticket;
 use super::tally::Share;
 use super::{App, problem};
 use crate::budget::{Budget, Buffer};
-use crate::error::{Code, Result, quote};
+use crate::error::{Code, Error, Result, quote};
 use crate::job::{self, Route};
 
 /// A body of up to this size is read at once, and its job starts in the lanes for small ones.
@@ -35,13 +35,8 @@ pub(super) async fn read(
     let (body, admission) = tokio::select! {
         biased;
         read = read_body(app, body, budget) => read?,
-        () = async { sleep(app.client_timeout).await } => {
-            return Err(Code::RequestTimeout.because(format!(
-                "The body did not arrive in {} (--client-timeout). Send it faster, or compress it.",
-                humantime::format_duration(app.client_timeout)
-            )));
-        }
-        () = app.shutdown.impatient.cancelled() => return Err(problem::stopping()),
+        // Boxed and lazy: most bodies are there already, and need no timer.
+        error = async { Box::pin(out_of_patience(app)).await } => return Err(error),
     };
     let request = job::Request {
         route,
@@ -54,6 +49,16 @@ pub(super) async fn read(
             .any(|(coding, weight)| is(coding, "gzip") && !is_zero(weight)),
     };
     Ok((request, admission))
+}
+
+async fn out_of_patience(app: &App) -> Error {
+    match timeout(app.client_timeout, app.shutdown.impatient.cancelled()).await {
+        Ok(()) => problem::stopping(),
+        Err(_) => Code::RequestTimeout.because(format!(
+            "The body did not arrive in {} (--client-timeout). Send it faster, or compress it.",
+            humantime::format_duration(app.client_timeout)
+        )),
+    }
 }
 
 async fn read_body(

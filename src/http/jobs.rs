@@ -39,7 +39,7 @@ async fn run(
     let job = move |budget: &Budget| job::run(request, limits, budget);
     let (reply, used) = match admission {
         Some(Admission { ticket, room: _room }) => {
-            app.pool.run_long(ticket, budget, Duration::ZERO, job).await?
+            Box::pin(app.pool.run_long(ticket, budget, Duration::ZERO, job)).await?
         }
         None => app.pool.run_small(budget, job).await?,
     };

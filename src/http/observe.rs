@@ -1,14 +1,14 @@
 //! What every request gets: an id, a line in the log, and its place in the metrics.
 
 use std::hash::{BuildHasher, RandomState};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
-use axum::extract::{MatchedPath, Request, State};
+use axum::extract::Request;
 use axum::http::{HeaderName, HeaderValue, Method, header};
-use axum::middleware::Next;
 use axum::response::Response;
+use hyper::body::Incoming;
 
 use super::{App, assets, problem};
 use crate::error::Code;
@@ -19,20 +19,25 @@ pub const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 /// nginx's status for a client that left before its reply.
 const CLIENT_LEFT: u16 = 499;
 
-pub(super) async fn request(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
+/// Wraps the whole router. As a layer, it would be boxed and cloned for each request.
+pub(super) async fn request<F: Future<Output = Response>>(
+    app: &App,
+    request: Request<Incoming>,
+    answer: impl FnOnce(Request<Incoming>) -> F,
+) -> Response {
     let given = request.headers().get(REQUEST_ID).filter(|id| is_harmless(id.as_bytes()));
     // A clone would keep the connection's whole read buffer.
     let given = given.and_then(|id| HeaderValue::from_bytes(id.as_bytes()).ok());
     let mut record = Record {
-        app: &app,
+        app,
         began: Instant::now(),
         id: given.unwrap_or_else(new_id),
         method: request.method().clone(),
-        route: route_label(request.extensions().get::<MatchedPath>()),
+        route: route_label(request.uri().path()),
         status: CLIENT_LEFT,
         code: None,
     };
-    let mut response = next.run(request).await;
+    let mut response = answer(request).await;
     (record.status, record.code) =
         (response.status().as_u16(), response.extensions().get().copied());
     let headers = response.headers_mut();
@@ -60,10 +65,10 @@ fn new_id() -> HeaderValue {
 }
 
 /// One of a fixed set, whatever the client asked for.
-fn route_label(path: Option<&MatchedPath>) -> &'static str {
-    let Some(path) = path else { return "unknown" };
+fn route_label(path: &str) -> &'static str {
     let own = Route::ALL.map(Route::path).into_iter().chain(["/healthz", "/readyz", "/metrics"]);
-    own.chain(assets::PAGES).find(|&known| known == path.as_str()).unwrap_or("asset")
+    let other = if path.starts_with("/assets/") { "asset" } else { "unknown" };
+    own.chain(assets::PAGES).find(|&known| known == path).unwrap_or(other)
 }
 
 /// Reports a request when dropped, which also happens if its client leaves.

@@ -2,13 +2,14 @@
 //!
 //! A small body says nothing of its job's size, so the job is tried: first with a very small
 //! allowance of work, then with a few milliseconds', and then in the queue for the workers. Each
-//! lane has its own threads. Hundreds of heavy requests thus delay a light one by moments only.
+//! lane has threads that the later ones cannot take. Hundreds of heavy requests thus delay a light
+//! one by moments only.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
-use tokio::time::sleep;
+use tokio::sync::Semaphore;
+use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use super::problem;
@@ -16,11 +17,12 @@ use super::tally::{Share, Tally};
 use crate::budget::{Budget, Lender, Terms, Work};
 use crate::error::{Code, Result};
 
-/// The allowances of the lanes for small jobs.
-const ALLOWANCES: [Work; 2] = [60_000, 3_000_000];
+/// The allowances of the lanes before the queue.
+const TINY: Work = 60_000;
+const SMALL: Work = 3_000_000;
 
 pub struct Pool {
-    small_lanes: [Lane; 2],
+    small_lane: Lane,
     workers: Lane,
     lender: Lender,
     /// Long jobs that are admitted and not finished, and the most there may be.
@@ -52,14 +54,14 @@ impl Pool {
         time_limit: Duration,
         overdue: CancellationToken,
     ) -> Self {
-        let small_lanes = [Lane::new(workers.max(2)), Lane::new(workers.div_ceil(2))];
+        let small_lane = Lane::new(workers.div_ceil(2));
         let workers = Lane::new(workers);
         // A released permit goes to a waiting job first, so only idle workers are ever lent.
         let permits = workers.permits.clone();
         let lender: Lender =
             Arc::new(move || Some(Box::new(permits.clone().try_acquire_owned().ok()?)));
         Self {
-            small_lanes,
+            small_lane,
             workers,
             lender,
             admitted: Tally::default(),
@@ -70,9 +72,9 @@ impl Pool {
         }
     }
 
-    /// The most threads that all lanes use together.
+    /// The size of the blocking pool. Tiny jobs need no permit: they get the threads that are left.
     pub fn threads(&self) -> usize {
-        self.workers.threads + self.small_lanes.iter().map(|lane| lane.threads).sum::<usize>()
+        self.workers.threads + self.small_lane.threads + self.workers.threads.max(2)
     }
 
     pub fn running(&self) -> usize {
@@ -105,16 +107,25 @@ impl Pool {
         budget: &Budget,
         job: impl FnOnce(&Budget) -> Result<T> + Clone + Send + 'static,
     ) -> Result<(T, Duration)> {
-        for (lane, allowance) in self.small_lanes.iter().zip(ALLOWANCES) {
-            let permit = self.wait_for(lane).await?;
-            let time = Some((self.time_limit, Duration::ZERO));
-            let terms = Terms { allowance: Some(allowance), time, lender: None };
-            match self.run(permit, budget, terms, job.clone()).await {
-                Err(error) if error.code == Code::AllowanceSpent => {}
-                outcome => return outcome,
-            }
+        let is_spent = |outcome: &Result<_>| {
+            outcome.as_ref().is_err_and(|error| error.code == Code::AllowanceSpent)
+        };
+        let time = Some((self.time_limit, Duration::ZERO));
+        let terms = |allowance| Terms { allowance: Some(allowance), time, lender: None };
+        let outcome = on_thread((), budget, terms(TINY), job.clone()).await;
+        if !is_spent(&outcome) {
+            return outcome;
         }
-        self.run_long(self.admit()?, budget, Duration::ZERO, job).await
+        // Boxed, because a large future would cost every tiny job its allocation and copying.
+        Box::pin(async {
+            let outcome =
+                self.run_in(&self.small_lane, || (), budget, terms(SMALL), job.clone()).await;
+            if !is_spent(&outcome) {
+                return outcome;
+            }
+            self.run_long(self.admit()?, budget, Duration::ZERO, job).await
+        })
+        .await
     }
 
     /// Runs a job that has `used` some of its time. Returns its result and all the time it has used.
@@ -125,51 +136,57 @@ impl Pool {
         used: Duration,
         job: impl FnOnce(&Budget) -> Result<T> + Send + 'static,
     ) -> Result<(T, Duration)> {
-        let permit = self.wait_for(&self.workers).await?;
         let terms = Terms {
             allowance: None,
             time: Some((self.time_limit, used)),
             lender: Some(self.lender.clone()),
         };
-        let (result, took) =
-            self.run((ticket, self.running.add(1), permit), budget, terms, job).await?;
+        let place = || (ticket, self.running.add(1));
+        let (result, took) = self.run_in(&self.workers, place, budget, terms, job).await?;
         Ok((result, used + took))
     }
 
-    /// First come, first served.
-    async fn wait_for(&self, lane: &Lane) -> Result<OwnedSemaphorePermit> {
-        tokio::select! {
-            biased;
-            Ok(permit) = lane.permits.clone().acquire_owned() => Ok(permit),
-            () = self.overdue.cancelled() => Err(problem::stopping()),
-            () = async { sleep(self.time_limit).await } => Err(Code::Overloaded.because(format!(
-                "No worker was free for {} (--time-limit). Try again shortly.",
-                humantime::format_duration(self.time_limit)
-            ))),
-        }
-    }
-
-    async fn run<T: Send + 'static>(
+    /// Waits for a thread of `lane`, first come first served, and only then takes its `place`.
+    async fn run_in<T: Send + 'static, P: Send + 'static>(
         &self,
-        place: impl Send + 'static,
+        lane: &Lane,
+        place: impl FnOnce() -> P,
         budget: &Budget,
         terms: Terms,
         job: impl FnOnce(&Budget) -> Result<T> + Send + 'static,
     ) -> Result<(T, Duration)> {
-        // When the client leaves, hyper drops this future.
-        let mut guard = CancelOnDrop(Some(budget));
-        let budget = budget.clone();
-        let thread = tokio::task::spawn_blocking(move || {
-            // The thread holds the place, so that it is free only when the work has really stopped.
-            let (_place, began) = (place, Instant::now());
-            budget.begin(terms);
-            Ok((job(&budget)?, began.elapsed()))
-        });
-        let outcome =
-            self.overdue.run_until_cancelled(thread).await.ok_or_else(problem::stopping)?;
-        guard.0 = None;
-        outcome.unwrap_or_else(|_| Err(problem::bug()))
+        let run = async {
+            let permit = timeout(self.time_limit, lane.permits.clone().acquire_owned()).await;
+            let permit = permit.map_err(|_| {
+                Code::Overloaded.because(format!(
+                    "No worker was free for {} (--time-limit). Try again shortly.",
+                    humantime::format_duration(self.time_limit)
+                ))
+            })?;
+            on_thread((place(), permit), budget, terms, job).await
+        };
+        self.overdue.run_until_cancelled(run).await.unwrap_or_else(|| Err(problem::stopping()))
     }
+}
+
+async fn on_thread<T: Send + 'static>(
+    place: impl Send + 'static,
+    budget: &Budget,
+    terms: Terms,
+    job: impl FnOnce(&Budget) -> Result<T> + Send + 'static,
+) -> Result<(T, Duration)> {
+    // When the client leaves, hyper drops this future.
+    let mut guard = CancelOnDrop(Some(budget));
+    let budget = budget.clone();
+    let outcome = tokio::task::spawn_blocking(move || {
+        // The thread holds the place, so that it is free only when the work has really stopped.
+        let (_place, began) = (place, Instant::now());
+        budget.begin(terms);
+        Ok((job(&budget)?, began.elapsed()))
+    })
+    .await;
+    guard.0 = None;
+    outcome.unwrap_or_else(|_| Err(problem::bug()))
 }
 
 struct CancelOnDrop<'a>(Option<&'a Budget>);
@@ -195,7 +212,7 @@ mod tests {
     async fn a_panic_is_a_500_and_frees_its_thread_and_memory() {
         let (pool, memory) = (pool(0), Arc::new(Memory::new(1 << 20, 1)));
         // Enough work for each lane in turn, and more panics than any lane has threads.
-        for work in [0, 2 * ALLOWANCES[0], 2 * ALLOWANCES[1]].repeat(3) {
+        for work in [0, 2 * TINY, 2 * SMALL].repeat(3) {
             let job = move |budget: &Budget| -> Result<()> {
                 let _held = budget.reserve(1000)?;
                 budget.spend(work)?;
@@ -205,7 +222,7 @@ mod tests {
             assert_eq!(error.into_response().status(), 500);
             assert_eq!((pool.running(), pool.waiting(), memory.reserved()), (0, 0, 0));
         }
-        let job = |budget: &Budget| budget.spend(2 * ALLOWANCES[1]);
+        let job = |budget: &Budget| budget.spend(2 * SMALL);
         assert!(pool.run_small(&Budget::new(memory), job).await.is_ok());
     }
 
@@ -220,7 +237,7 @@ mod tests {
         });
         let mut jobs: Vec<_> = jobs.collect();
         assert!(pool.admit().is_err());
-        let busy = pool.wait_for(&pool.workers).await.unwrap();
+        let busy = pool.workers.permits.try_acquire().unwrap();
         for job in &mut jobs {
             assert!(futures_util::FutureExt::now_or_never(job).is_none());
         }

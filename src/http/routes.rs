@@ -1,14 +1,16 @@
-//! Every route, and the middleware in its order.
+//! Every route. A request passes `observe`, a catch for panics and CORS on its way to one.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use axum::Router;
+use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::http::{HeaderValue, Method, StatusCode, Uri, header};
-use axum::middleware;
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, get, on};
-use tower_http::catch_panic::CatchPanicLayer;
+use hyper_util::service::TowerToHyperService;
+use tower_http::catch_panic::{CatchPanic, ResponseForPanic};
 use tower_http::compression::CompressionLayer;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
@@ -17,7 +19,9 @@ use super::{App, assets, jobs, observe};
 use crate::error::{Code, quote};
 use crate::job::Route;
 
-pub(super) fn router(app: Arc<App>, cors_origins: &[String]) -> Router {
+pub type Routes = TowerToHyperService<CatchPanic<Router, Bug>>;
+
+pub(super) fn all(app: Arc<App>, cors_origins: &[String]) -> Routes {
     let mut router = Router::new()
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(readiness))
@@ -32,15 +36,22 @@ pub(super) fn router(app: Arc<App>, cors_origins: &[String]) -> Router {
         let handler = move |State(app), request: Request| jobs::answer(app, route, request);
         router = router.route(route.path(), on(methods, handler));
     }
-    // Each layer wraps those before it.
-    router = router
-        .fallback(not_found)
-        .method_not_allowed_fallback(method_not_allowed)
-        .layer(CatchPanicLayer::custom(|_| problem::bug().into_response()));
+    router = router.fallback(not_found).method_not_allowed_fallback(method_not_allowed);
     if let Some(cors) = cors(cors_origins) {
         router = router.layer(cors);
     }
-    router.layer(middleware::from_fn_with_state(app.clone(), observe::request)).with_state(app)
+    TowerToHyperService::new(CatchPanic::custom(router.with_state(app), Bug))
+}
+
+#[derive(Clone)]
+pub struct Bug;
+
+impl ResponseForPanic for Bug {
+    type ResponseBody = Body;
+
+    fn response_for_panic(&mut self, _cause: Box<dyn Any + Send>) -> Response {
+        problem::bug().into_response()
+    }
 }
 
 async fn readiness(State(app): State<Arc<App>>) -> impl IntoResponse {

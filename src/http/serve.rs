@@ -85,10 +85,10 @@ async fn serve(
     signal: impl Future<Output = ()>,
 ) {
     let connections = TaskTracker::new();
-    let router = routes::router(app.clone(), &config.cors_origin);
+    let routes = routes::all(app.clone(), &config.cors_origin);
     let open = |stream, place| {
-        let (router, app) = (router.clone(), app.clone());
-        connections.spawn(connection::serve(stream, router, app).map(|()| drop(place)));
+        let (routes, app) = (routes.clone(), app.clone());
+        connections.spawn(connection::serve(stream, routes, app).map(|()| drop(place)));
     };
     tokio::select! {
         () = accept(&listener, config.max_connections(), open) => {}

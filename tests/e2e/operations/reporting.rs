@@ -46,13 +46,24 @@ fn the_json_log_keeps_a_clients_id_if_it_is_harmless() {
 }
 
 #[test]
-fn rust_log_can_silence_requests() {
+#[cfg(unix)]
+fn rust_log_filters_the_log() {
     let filter = "info,lifed::http::observe=off";
-    let mut server = Server::spawn(Server::command().env("RUST_LOG", filter).args(["--port", "0"]));
+    let server = Server::spawn(Server::command().env("RUST_LOG", filter).args(["--port", "0"]));
     server.post("/next", EXAMPLE).state();
-    server.process.kill().unwrap();
-    eventually("the log ends", || std::sync::Arc::strong_count(&server.log) == 1);
-    assert_eq!(log(&server, 0), [""; 0]);
+    shutdown::signal(&server, "TERM");
+    let log = log(&server, 2);
+    assert!(log[0].ends_with("draining") && log[1].ends_with("stopped"), "{log:?}");
+}
+
+#[test]
+fn a_log_that_nobody_reads_does_not_stall_the_server() {
+    let server = Server::start();
+    let _the_reader_waits = server.log.lock().unwrap();
+    // Several times what a pipe holds.
+    for _ in 0..1000 {
+        post_with(&server, "/next", ("x-request-id", &"x".repeat(128))).state();
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use super::*;
 
-fn signal(server: &Server, name: &str) {
+pub fn signal(server: &Server, name: &str) {
     let command = format!("kill -s {name} {}", server.process.id());
     assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
 }

@@ -1,17 +1,15 @@
 //! The command line: `lifed` serves, and `lifed healthcheck` asks whether it does.
 
-use std::io::{Read, Write};
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream, ToSocketAddrs};
+mod healthcheck;
+mod logging;
+
 use std::process::ExitCode;
-use std::time::Duration;
 
 use clap::error::ContextKind;
 use clap::{Parser, Subcommand};
-use tracing_subscriber::EnvFilter;
-use tracing_subscriber::filter::LevelFilter;
 
 use crate::budget::allocator;
-use crate::config::{Config, LogFormat, machine};
+use crate::config::{Config, machine};
 use crate::http;
 
 const EXAMPLE: &str = r#"Sizes and times take units, such as 64MiB and 500ms.
@@ -49,12 +47,12 @@ pub fn run() -> ExitCode {
         }
     };
     let outcome = cli.config.port().and_then(|port| match cli.command {
-        Some(Command::Healthcheck) => healthcheck(&cli.config.host, port)
+        Some(Command::Healthcheck) => healthcheck::run(&cli.config.host, port)
             .map_err(|error| format!("no healthy server on port {port}: {error}")),
         None => {
             allocator::tune(cli.config.max_memory(), machine::cpus());
-            start_logging(cli.config.log_format);
-            http::run(&cli.config, port)
+            logging::start(cli.config.log_format);
+            http::run(&cli.config, port).inspect(|()| logging::flush())
         }
     });
     outcome
@@ -74,42 +72,4 @@ fn in_one_line(error: &clap::Error) -> String {
         (std::env::var(format!("LIFED_{name}")).ok()? == value).then(|| format!("LIFED_{name}: "))
     };
     variable().unwrap_or_default() + &words.join(" ")
-}
-
-fn start_logging(format: LogFormat) {
-    let filter =
-        EnvFilter::builder().with_default_directive(LevelFilter::INFO.into()).from_env_lossy();
-    let log = tracing_subscriber::fmt().with_env_filter(filter).with_target(false);
-    // Reporting a failure to log would panic if standard error is what failed.
-    let log = log.log_internal_errors(false).with_writer(std::io::stderr);
-    match format {
-        LogFormat::Text => log.init(),
-        LogFormat::Json => log.json().flatten_event(true).init(),
-    }
-    std::panic::set_hook(Box::new(|panic| tracing::error!(cause = panic.to_string(), "panic")));
-}
-
-/// One plain request, so that an image needs neither a shell nor curl.
-fn healthcheck(host: &str, port: u16) -> std::io::Result<()> {
-    const PATIENCE: Duration = Duration::from_secs(3);
-    let connect = |address: SocketAddr| {
-        let ip = match address.ip() {
-            IpAddr::V4(Ipv4Addr::UNSPECIFIED) => Ipv4Addr::LOCALHOST.into(),
-            IpAddr::V6(Ipv6Addr::UNSPECIFIED) => Ipv6Addr::LOCALHOST.into(),
-            ip => ip,
-        };
-        TcpStream::connect_timeout(&SocketAddr::new(ip, port), PATIENCE)
-    };
-    let attempts = (host, port).to_socket_addrs()?.map(connect);
-    let mut stream =
-        attempts.reduce(Result::or).unwrap_or(Err(std::io::ErrorKind::NotFound.into()))?;
-    stream.set_read_timeout(Some(PATIENCE))?;
-    stream.write_all(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")?;
-    let mut reply = Vec::new();
-    stream.take(4096).read_to_end(&mut reply)?;
-    if reply.starts_with(b"HTTP/1.1 200") {
-        Ok(())
-    } else {
-        Err(std::io::Error::other("/healthz did not say 200"))
-    }
 }
