@@ -62,8 +62,8 @@ def measure(macrocell: str) -> Shape:
 
 
 def settings(macrocell: str) -> list[str]:
-    """The lines with the rule, grid and generation. lifed runs LifeHistory as Life."""
-    lines = macrocell.replace("LifeHistory", "B3/S23").splitlines()
+    """The lines with the rule, grid and generation. bgolly keeps the names of Life's tables."""
+    lines = macrocell.replace("LifeHistory", "Life").replace("Life", "B3/S23").splitlines()
     return [line for line in lines if line.startswith(("#R", "#G"))]
 
 
