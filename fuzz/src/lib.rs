@@ -1,0 +1,44 @@
+//! What the fuzz targets share. To run one from the repository's root:
+//!
+//! ```text
+//! cargo fuzz run --sanitizer none --debug-assertions rle -- -dict=fuzz/tokens.dict
+//! ```
+
+use std::sync::Arc;
+
+use lifed::internals::{Budget, Buffer, Code, Limits, Request, Route, Terms, run};
+
+const LIMITS: Limits = Limits { max_body: 1 << 16, max_reply: 1 << 16, max_frames: 4 };
+
+/// Runs a job on a small budget. Any refusal is in order, but a bug's is not.
+pub fn post(route: Route, query: &str, body: &[u8], is_form: bool) -> Result<Vec<u8>, Code> {
+    let budget = Budget::of(4 << 20);
+    budget.begin(Terms { allowance: Some(1_000_000), ..Terms::default() });
+    let body = Arc::new(Buffer::collect(body.iter().copied(), &budget).unwrap());
+    let query = query.to_owned();
+    let request = Request { route, query, body, is_form, is_gzipped: false, accepts_gzip: false };
+    run(request, LIMITS, &budget).map(|reply| reply.bytes.to_vec()).map_err(|error| {
+        assert!(error.code != Code::Internal && error.detail.len() < 1024, "{error}");
+        error.code
+    })
+}
+
+pub fn convert(body: &[u8], output: &str) -> Result<Vec<u8>, Code> {
+    post(Route::Simulate, &format!("generations=0&output={output}"), body, false)
+}
+
+pub fn is_over_budget(code: Code) -> bool {
+    matches!(code, Code::TooLarge | Code::AllowanceSpent)
+}
+
+/// Reads `data` as a file, with a `start` that decides its format. If it opens, it must be the same
+/// state after it is written as `output` and read again.
+pub fn round_trip(start: &str, data: &[u8], output: &str) {
+    let file = [start.as_bytes(), data].concat();
+    let Ok(written) = convert(&file, output) else { return };
+    // Macrocell has one text for each state.
+    match (convert(&file, "macrocell"), convert(&written, "macrocell")) {
+        (Ok(before), Ok(after)) => assert_eq!(str::from_utf8(&before), str::from_utf8(&after)),
+        (Err(code), _) | (_, Err(code)) => assert!(is_over_budget(code), "{code:?}"),
+    }
+}
