@@ -1,8 +1,4 @@
-//! What the fuzz targets share. To run one from the repository's root:
-//!
-//! ```text
-//! cargo fuzz run --sanitizer none --debug-assertions rle -- -dict=fuzz/tokens.dict
-//! ```
+//! What the fuzz targets share. docs/formats.md says how to run them.
 
 use std::sync::Arc;
 

@@ -8,6 +8,7 @@ read and 100 generations later. bgolly must then find the same state in lifed's 
 """
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -71,7 +72,8 @@ def bgolly(file: bytes, generation: int) -> str:
     """The macrocell of a file at an absolute generation."""
     with tempfile.TemporaryDirectory() as folder:
         source, result = Path(folder, "in"), Path(folder, "out.mc")
-        source.write_bytes(file)
+        # bgolly takes an indented file for a picture.
+        source.write_bytes(re.sub(rb"(?m)^ +", b"", file) if file.startswith(b" ") else file)
         for algorithm in ("HashLife", "RuleLoader"):
             options = ["-q", "-q", "-a", algorithm, "-s", RULE_TABLES, "-m", str(generation)]
             command = ["bgolly", *options, "-o", str(result), str(source)]
