@@ -494,32 +494,28 @@ components:
     NextRequest:
       allOf:
         - $ref: '#/components/schemas/StateInput'
-        - type: object
-          properties:
+        - properties:
             output: &output
               oneOf: [{ $ref: '#/components/schemas/Output' }, { type: 'null' }]
       unevaluatedProperties: false
     SimulateRequest:
       allOf:
         - $ref: '#/components/schemas/StateInput'
-        - type: object
-          properties:
+        - properties:
             generations: &generations-field { description: *generations, $ref: '#/components/schemas/Integer', minimum: 0, maximum: 1000000000000000000 }
             output: *output
       unevaluatedProperties: false
     AnalyzeRequest:
       allOf:
         - $ref: '#/components/schemas/StateInput'
-        - type: object
-          properties:
+        - properties:
             max_generations: { description: *max_generations, $ref: '#/components/schemas/Integer', minimum: 0, maximum: 1000000000000000000 }
             output: *output
       unevaluatedProperties: false
     FramesRequest:
       allOf:
         - $ref: '#/components/schemas/StateInput'
-        - type: object
-          properties:
+        - properties:
             generations: *generations-field
             every: &every-field { description: *every, $ref: '#/components/schemas/Integer', minimum: 1, maximum: 1000000000000000000 }
             output: *output
@@ -527,8 +523,7 @@ components:
     RenderRequest:
       allOf:
         - $ref: '#/components/schemas/StateInput'
-        - type: object
-          properties:
+        - properties:
             generations: *generations-field
             every: *every-field
             format:
@@ -540,13 +535,15 @@ components:
       unevaluatedProperties: false
 
     StateInput:
-      description: The state that every route takes. It has exactly one of `board`, `cells` and `pattern`.
-      type: object
+      description: The state that every route takes. It has exactly one of `board`, `cells` and `pattern`. A bare array is a `board`.
+      # The same as `type: [object, array]`, from which generators make no usable class.
+      not: { type: [string, number, boolean, 'null'] }
+      items: { $ref: '#/components/schemas/Row' }
       properties:
         board:
           description: Rows of cells, all of one length. 1 or true is live, and 0 or false is dead.
           type: [array, 'null']
-          items: { type: array, items: { type: [integer, boolean], minimum: 0, maximum: 1 } }
+          items: { $ref: '#/components/schemas/Row' }
         cells:
           description: Live cells as [x, y]. Repeats are harmless.
           type: [array, 'null']
@@ -585,6 +582,7 @@ components:
         period: *ignored
         displacement: *ignored
         objects: *ignored
+    Row: { type: array, items: { type: [integer, boolean], minimum: 0, maximum: 1 } }
     Integer:
       description: A whole number, which may also be written as `1e6` or in a string.
       type: [integer, string, 'null']

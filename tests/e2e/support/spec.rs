@@ -61,8 +61,8 @@ fn assert_described(operation: &Value, url: &Url, body: &[u8]) {
         let mut parameters = operation["parameters"].as_array().unwrap().iter().map(resolve);
         assert!(parameters.any(|known| known["name"] == *name), "the spec lacks `{name}` in {url}");
     }
-    if let Ok(object @ Value::Object(_)) = serde_json::from_slice(body) {
-        assert_valid(&object, &operation["requestBody"]["content"]["application/json"]["schema"]);
+    if let Ok(json @ (Value::Object(_) | Value::Array(_))) = serde_json::from_slice(body) {
+        assert_valid(&json, &operation["requestBody"]["content"]["application/json"]["schema"]);
     }
 }
 
