@@ -46,14 +46,13 @@ impl TreeBuilder {
         let forest = Forest::new(self.long_runs.budget())?;
         let mut tree = Tree::new(forest, Id::EMPTY, Tree::MIN_LEVEL, Point::ORIGIN)?;
         tree.replace_leaves(self.leaves.iter().map(|(&place, &leaf)| (place, leaf)))?;
-        for run in self.long_runs {
-            let line = Rect::new(run.start, run.length, 1);
-            while !tree.square().contains(line) {
+        for run in self.long_runs.iter() {
+            while !tree.square().contains(Rect::new(run.start, run.length, 1)) {
                 tree.pad()?;
             }
-            let (square, mut crossed) = (tree.square(), Map::new(tree.budget()));
-            tree.root = draw(&mut tree.forest, tree.root, square, line, &mut crossed)?;
         }
+        let square = tree.square();
+        tree.root = draw(&mut tree.forest, tree.root, Id::EMPTY, square, &self.long_runs)?;
         Ok(tree)
     }
 }
@@ -100,31 +99,46 @@ fn assemble(forest: &mut Forest, leaves: &mut [([i64; 2], Id)], depth: u32) -> R
     forest.join(quad)
 }
 
-/// Adds `line` to a node. Equal nodes that it crosses from side to side change alike.
-fn draw(
-    forest: &mut Forest,
-    id: Id,
-    square: Rect,
-    line: Rect,
-    crossed: &mut Map<(Id, i128), Id>,
-) -> Result<Id> {
-    let part = line.intersection(square).moved(Point::ORIGIN - square.corner());
-    if part.is_empty() {
-        return Ok(id);
+/// Adds `runs` to a node. Rows that cross it from side to side are gathered in `stripes`, a node of
+/// the same size, so a run goes down only where its two ends are.
+fn draw(forest: &mut Forest, id: Id, mut stripes: Id, square: Rect, runs: &[Run]) -> Result<Id> {
+    forest.budget().spend(50 + 20 * runs.len() as u64)?;
+    let mut ending = Buffer::new(forest.budget());
+    for &run in runs {
+        let part = Rect::new(run.start, run.length, 1).intersection(square);
+        if !part.is_empty() && part.width() == square.width() {
+            stripes = add_stripe(forest, stripes, square.width(), part.top - square.top)?;
+        } else if !part.is_empty() {
+            ending.push(run)?;
+        }
+    }
+    if ending.is_empty() && (id.is_empty() || stripes.is_empty()) {
+        return Ok(if id.is_empty() { stripes } else { id });
     }
     if square.width() == leaf::SIDE as i128 {
-        let mut leaf = *forest.leaf(id);
-        leaf[part.top as usize] |= leaf::span(part.left, part.right);
+        let mut leaf: Leaf = std::array::from_fn(|y| forest.leaf(id)[y] | forest.leaf(stripes)[y]);
+        for run in ending {
+            let Point { x, y } = run.start - square.corner();
+            leaf[y as usize] |= leaf::span(x, x + run.length);
+        }
         return forest.add_leaf(leaf);
     }
-    let key = (part.width() == square.width()).then_some((id, square.width()));
-    if let Some(&drawn) = key.and_then(|key| crossed.get(&key)) {
-        return Ok(drawn);
+    let (children, stripes) = (forest.quad(id), forest.quad(stripes));
+    let quad = try_quad(|at| draw(forest, children[at], stripes[at], square.quarter(at), &ending))?;
+    forest.join(quad)
+}
+
+/// Fills row `y` of a square whose rows are each all live or all dead.
+fn add_stripe(forest: &mut Forest, stripes: Id, side: i128, y: i128) -> Result<Id> {
+    forest.budget().spend(30)?;
+    if side == leaf::SIDE as i128 {
+        let mut leaf = *forest.leaf(stripes);
+        leaf[y as usize] = u16::MAX;
+        return forest.add_leaf(leaf);
     }
-    forest.budget().spend(50)?;
-    let children = forest.quad(id);
-    let quad = try_quad(|at| draw(forest, children[at], square.quarter(at), line, crossed))?;
-    let drawn = forest.join(quad)?;
-    key.map_or(Ok(()), |key| crossed.insert(key, drawn))?;
-    Ok(drawn)
+    let (half, mut quad) = (side >> 1, forest.quad(stripes));
+    let west = if y < half { 0 } else { 2 };
+    let striped = add_stripe(forest, quad[west], half, y & (half - 1))?;
+    quad[west..west + 2].fill(striped);
+    forest.join(quad)
 }

@@ -46,7 +46,7 @@ proptest! {
     }
 
     #[test]
-    fn long_runs_that_overlap(runs in prop::collection::vec((-2000..2000i64, -20..20i64, 1..3000i64), 1..6)) {
+    fn long_runs_that_overlap(runs in prop::collection::vec((-2000..2000i64, -20..20i64, 1..3000i64), 1..12)) {
         let mut builder = TreeBuilder::new(&testing::budget());
         for &(x, y, length) in &runs {
             builder.add_run(point((x, y)), length.into()).unwrap();
