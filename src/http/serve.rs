@@ -23,6 +23,8 @@ pub fn run(config: &Config, port: u16) -> Result<(), String> {
     let app = Arc::new(App::new(config));
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .enable_all()
+        // Looks for new requests sooner, when hundreds of uploads keep the threads busy.
+        .event_interval(8)
         .max_blocking_threads(app.pool.threads())
         .build()
         .map_err(|error| format!("cannot start threads: {error}"))?;

@@ -59,10 +59,6 @@ impl Grid {
         &self.words[y * self.words_per_row()..][..self.words_per_row()]
     }
 
-    pub fn get(&self, x: usize, y: usize) -> bool {
-        self.row(y)[x / 64] >> (x % 64) & 1 == 1
-    }
-
     /// Turns on the cells from (x, y) rightward that are set in `bits`, which must all fit.
     pub fn paint(&mut self, x: usize, y: usize, bits: u64) {
         let at = y * self.words_per_row() + x / 64;
@@ -135,7 +131,7 @@ impl GridBuilder {
             self.width = self.x;
         } else if self.x != self.width {
             return Err(Code::NotRectangular.because(format!(
-                "This row has {} cells, but the first has {}. Give all rows the same length.",
+                "Its length is {}, but the first row's is {}. Give all rows the same length.",
                 self.x, self.width
             )));
         }

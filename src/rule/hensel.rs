@@ -46,14 +46,15 @@ pub fn class_of(neighbours: Neighbours) -> Classes {
 
 /// All the classes with `count` neighbours.
 pub const fn with_count(count: u32) -> Classes {
-    let (mut classes, mut class) = (0, 0);
-    while class < CLASSES.len() {
-        if CLASSES[class].1.count_ones() == count {
-            classes |= 1 << class;
+    const TABLE: [Classes; 9] = {
+        let (mut table, mut class) = ([0; 9], 0);
+        while class < CLASSES.len() {
+            table[CLASSES[class].1.count_ones() as usize] |= 1 << class;
+            class += 1;
         }
-        class += 1;
-    }
-    classes
+        table
+    };
+    TABLE[count as usize]
 }
 
 /// The letters of `classes`, each with its class.

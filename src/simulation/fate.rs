@@ -1,7 +1,7 @@
 //! How a pattern ends, and the first generation at which it does.
 //!
-//! The pattern runs at full speed between checkpoints, each half as late again as the last. At each
-//! we try to prove an ending. Once one is proved, bisection finds where it began.
+//! The pattern runs at full speed between checkpoints, each half as late again as the last. At
+//! each we try to prove an ending. Once one is proved, bisection finds where it began.
 
 use super::World;
 use super::cycle::{self, Cycle};
@@ -133,29 +133,26 @@ impl Examiner {
     /// Looks ahead on copies of `world`. Returns an ending and a generation at which it holds.
     fn examine(&mut self, world: &mut World, now: u64) -> Result<Option<(Ending, u64)>> {
         let is_last = now == self.limit;
-        let mut longest = if is_last { self.limit } else { (now / 64).max(16) };
-        if world.topology() == Topology::Unbounded {
-            let lookahead = if is_last { now } else { (now / 32).min(1500) };
-            let hint = population_period(world.try_clone()?, lookahead)?;
-            if let Some(period) = hint
-                && let Some(debris) = self.find_debris(world, now, period)?
-            {
+        let brief = (now / 64).max(16);
+        if world.topology() != Topology::Unbounded {
+            return find_cycle(world, now, if is_last { self.limit } else { brief });
+        }
+        let lookahead = if is_last { now } else { (now / 32).min(1500) };
+        if let Some(period) = population_period(world.try_clone()?, lookahead)? {
+            // HashLife passes a late checkpoint in no time, and the search must keep up.
+            if let Some(found) = find_cycle(world, now, brief.min(1 << 12).max(period))? {
+                return Ok(Some(found));
+            }
+            if let Some(debris) = self.find_debris(world, now, period)? {
                 let proved_at = debris.generation();
                 return Ok(Some((Ending::Debris(debris), proved_at)));
             }
-            longest = match hint {
-                _ if is_last => self.limit - self.first_as_large(world)?,
-                // HashLife passes a late checkpoint in no time, and the search must keep up.
-                Some(period) => longest.min(1 << 12).max(period),
-                None => return Ok(None),
-            };
         }
-        let mut probe = world.try_clone()?;
-        let (Some(found), searched) = cycle::search(&mut probe, longest.max(1))? else {
+        if !is_last {
             return Ok(None);
-        };
-        let smallest = cycle::search(&mut probe, found.period)?.0.unwrap_or(found);
-        Ok(Some((Ending::Cycle(smallest), now + searched)))
+        }
+        let longest = self.limit - self.first_as_large(world)?;
+        find_cycle(world, now, longest)
     }
 
     fn find_debris(&mut self, world: &mut World, now: u64, period: u64) -> Result<Option<Debris>> {
@@ -184,6 +181,16 @@ impl Examiner {
         }
         Ok(now)
     }
+}
+
+fn find_cycle(world: &mut World, now: u64, longest: u64) -> Result<Option<(Ending, u64)>> {
+    let mut probe = world.try_clone()?;
+    let (Some(found), searched) = cycle::search(&mut probe, longest.max(1))? else {
+        return Ok(None);
+    };
+    // Only a search that starts on the cycle is sure of the smallest period.
+    let smallest = cycle::search(&mut probe, found.period)?.0.unwrap_or(found);
+    Ok(Some((Ending::Cycle(smallest), now + searched)))
 }
 
 fn size(world: &mut World) -> Result<i128> {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::oracle::{self, Cells};
-use crate::support::{GLIDER, GOSPER_GUN, R_PENTOMINO, Server};
+use crate::support::{GLIDER, GOSPER_GUN, R_PENTOMINO, Server, cells_in};
 
 fn census(reply: &Value) -> Vec<(&str, u64)> {
     let objects = reply["objects"].as_array().unwrap().iter();
@@ -12,16 +12,12 @@ fn census(reply: &Value) -> Vec<(&str, u64)> {
         .collect()
 }
 
-fn cells(reply: &Value) -> Cells {
-    serde_json::from_value(reply["cells"].clone()).unwrap()
-}
-
 fn analyze(server: &Server, cells: &Cells, limit: u64) -> Value {
     server.post("/analyze", json!({ "cells": cells, "max_generations": limit }).to_string()).state()
 }
 
 fn place(server: &Server, pattern: &str, x: i64, y: i64) -> Cells {
-    cells(
+    cells_in(
         &server
             .post(&format!("/simulate?generations=0&output=cells&x={x}&y={y}"), pattern.to_owned())
             .state(),
@@ -178,8 +174,8 @@ fn soups_fall_apart_at_the_generation_reported_and_no_sooner() {
         }
         debris += 1;
         let before = after(&soup, reply["generation"].as_u64().unwrap() - 1);
-        assert_eq!(cells(&reply), after(&before, 1), "seed {seed}");
-        assert!(falls_apart(&cells(&reply)) && !falls_apart(&before), "seed {seed}");
+        assert_eq!(cells_in(&reply), after(&before, 1), "seed {seed}");
+        assert!(falls_apart(&cells_in(&reply)) && !falls_apart(&before), "seed {seed}");
     }
     assert!(debris >= 5, "only {debris} soups were checked");
 }

@@ -1,6 +1,6 @@
 //! A matrix of 0 and 1, straight from text to bits and back.
 
-use super::scanner::{Scanner, describe};
+use super::scanner::{Scanner, describe, skip_blanks};
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
 use crate::format::{Sink, number};
@@ -49,24 +49,14 @@ pub fn read<'a>(text: &'a [u8], budget: &Budget) -> Result<(Grid, &'a [u8])> {
 /// Reads the cells of a row, and its closing bracket.
 fn read_cells(scanner: &mut Scanner, rows: &mut GridBuilder, budget: &Budget) -> Result<()> {
     const POLL_BYTES: usize = 4096;
+    match scanner.rest.get(2) {
+        Some(b' ') => read_octets::<3>(scanner, rows, budget)?,
+        _ => read_octets::<2>(scanner, rows, budget)?,
+    }
     let mut unpaid_from = scanner.rest.len();
-    let mut in_octets = true;
     loop {
-        if in_octets {
-            let before = scanner.rest.len();
-            match scanner.rest.get(2) {
-                Some(b' ') => read_octets::<3>(scanner, rows, budget)?,
-                _ => read_octets::<2>(scanner, rows, budget)?,
-            }
-            unpaid_from -= before - scanner.rest.len();
-            in_octets = false;
-        }
         let value = scanner.rest;
-        let live = scanner.scalar().and_then(|text| match text {
-            b"true" => Some(true),
-            b"false" => Some(false),
-            _ => number::bit(text),
-        });
+        let live = read_cell(scanner);
         let is_last = !scanner.take(b',');
         match live {
             Some(live) if !is_last || scanner.take(b']') => rows.push(live.into(), 1)?,
@@ -79,6 +69,20 @@ fn read_cells(scanner: &mut Scanner, rows: &mut GridBuilder, budget: &Budget) ->
         if is_last {
             return Ok(());
         }
+    }
+}
+
+#[inline]
+fn read_cell(scanner: &mut Scanner) -> Option<bool> {
+    // A lone digit, read without a branch on its value, which no processor could predict.
+    if let text @ [digit @ b'0'..=b'1', b',' | b']', ..] = skip_blanks(scanner.rest) {
+        scanner.rest = &text[1..];
+        return Some(*digit == b'1');
+    }
+    match scanner.scalar()? {
+        b"true" => Some(true),
+        b"false" => Some(false),
+        text => number::bit(text),
     }
 }
 

@@ -9,14 +9,11 @@ mod tables;
 mod vast;
 mod writing;
 
-use std::io::Write;
-
-use flate2::{Compression, write::GzEncoder};
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use serde_json::Value;
 
-use crate::support::{Reply, Server};
+use crate::support::{Reply, Server, gzip};
 
 /// The reply to a file after no generations. `options` are more of the query.
 fn convert(server: &Server, file: impl AsRef<[u8]>, options: &str) -> Reply {
@@ -41,12 +38,6 @@ fn assert_faults(code: &str, faults: &[(&str, u64, &str)]) {
         assert!(text.contains(code) && text.contains(words), "{file:?}: {text}");
         assert_eq!(reply.problem(422, code)["line"], line, "{file:?}: {text}");
     }
-}
-
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(bytes).unwrap();
-    encoder.finish().unwrap()
 }
 
 /// Tries the same random values on every run.

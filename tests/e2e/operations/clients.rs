@@ -1,5 +1,7 @@
 //! Clients that leave, dawdle or send too much.
 
+use std::time::{Duration, Instant};
+
 use super::*;
 
 fn impatient_server() -> Server {

@@ -9,12 +9,10 @@ mod shutdown;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::time::{Duration, Instant};
 
+use crate::support::waiting::{PATIENCE, await_metric, eventually, metric};
 use crate::support::{EXAMPLE, Reply, Server};
 
-/// Far longer than anything here should take, and far shorter than the limits that tests disable.
-const PATIENCE: Duration = Duration::from_secs(30);
 const NEVER: &str = "1h";
 
 const RUNNING: &str = "lifed_running_jobs";
@@ -29,28 +27,6 @@ const VAST_REPLY: &str = "/next?width=4000&height=4000";
 /// The example in a body of `bytes`.
 fn padded(bytes: usize) -> String {
     EXAMPLE.to_owned() + &" ".repeat(bytes - EXAMPLE.len())
-}
-
-#[track_caller]
-fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
-    let deadline = Instant::now() + PATIENCE;
-    while !is_so() {
-        assert!(Instant::now() < deadline, "it never came true that {what}");
-        std::thread::sleep(Duration::from_millis(10));
-    }
-}
-
-/// A series that is absent has counted nothing.
-fn metric(server: &Server, series: &str) -> u64 {
-    let text = server.get("/metrics").text();
-    let value = text.lines().find_map(|line| line.strip_prefix(series)?.strip_prefix(' '));
-    assert!(value.is_some() || series.contains('{'), "no {series} in {text}");
-    value.map_or(0, |value| value.parse().unwrap())
-}
-
-#[track_caller]
-fn await_metric(server: &Server, series: &str, value: u64) {
-    eventually(&format!("{series} is {value}"), || metric(server, series) == value);
 }
 
 #[track_caller]
