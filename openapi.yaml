@@ -141,8 +141,8 @@ paths:
       summary: How a pattern ends
       description: |
         Gives the state at the first generation of its final behaviour. Every fate is proved from
-        exact states. A recurrence is reported if it completes within `max_generations`, and
-        extinction and debris if they begin within it.
+        exact states. A recurrence is always found if it completes within `max_generations`, and
+        ordinary debris if it forms within half of that.
 
         | `fate` | Meaning | Example |
         | --- | --- | --- |

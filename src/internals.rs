@@ -3,7 +3,7 @@
 pub use crate::budget::{Budget, Buffer, Terms};
 pub use crate::engine::{Cpu, Kernel, dense};
 pub use crate::error::Code;
-pub use crate::format::{Cells, Settings, json, read_file};
+pub use crate::format::{Input, Settings, json, read_file};
 pub use crate::geometry::{Point, Rect, Topology};
 pub use crate::job::{Limits, Request, Route, run};
 pub use crate::pattern::Grid;

@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import programs
-from programs import LIFED, OBVIOUS, ONE_CORE, WORK, Server, best_of, serving, timed
+from programs import LIFED, OBVIOUS, ONE_CORE, WORK, Server, Timer, race, serving, timed
 
 GOLLY = Path("/usr/share/golly/Patterns")
 ACORN = "bo$3bo$2o2b3o!"  # Charles Corderman
@@ -29,7 +29,7 @@ def table(*headings: str) -> None:
 
 
 def ms(seconds: float) -> str:
-    return "" if seconds == float("inf") else f"{1000 * seconds:,.{0 if seconds >= 0.1 else 1}f}"
+    return f"{1000 * seconds:,.{0 if seconds >= 0.1 else 1}f}"
 
 
 def soup(width: int, height: int) -> list[str]:
@@ -72,12 +72,8 @@ def tiled_soup(doublings: int) -> bytes:
 def grids(lifed: Server) -> None:
     table("50% soup, 1,000 generations", "lifed, ms", "10⁹ cells/s", "Against", "Ratio")
 
-    def measure(
-        name: str, width: int, height: int, body: bytes, query: str = ""
-    ) -> tuple[list[str], float]:
-        seconds = lifed.seconds(body, 1000, query)
-        speed = width * height * 1000 / seconds
-        return [name, ms(seconds), f"{speed / 1e9:.0f}"], speed
+    def report(name: str, cells: int, seconds: float, against: str, ratio: str) -> None:
+        row(name, ms(seconds), f"{cells * 1000 / seconds / 1e9:.0f}", against, ratio)
 
     for width, height, topology, suffix in [(256, 200, "bounded", "P"), (1500, 1000, "torus", "T")]:
         expected = programs.bgolly_population(
@@ -88,39 +84,32 @@ def grids(lifed: Server) -> None:
             == expected
         )
 
-    speeds = {}
     for side in [1024, 4096]:
         file, board = soup_rle(side, side), soup_json(side, side)
-        cells, speeds[side] = measure(f"{side}²", side, side, board)
-        seconds = side * side * 1000 / speeds[side]
         population = lifed.simulate(board, 1000, "topology=unbounded")["population"]
-        quicklife = programs.bgolly_seconds("QuickLife", file, 1000)
-        row(*cells, f"bgolly QuickLife, {ms(quicklife)} ms", f"{quicklife / seconds:.1f}×")
-        tiles = programs.lifelib_seconds(
-            "tiles", programs.bgolly_save("HashLife", file, 0, "soup.mc"), 1000, population
+        tree = programs.bgolly_save("HashLife", file, 0, "soup.mc")
+        own, golly, lifelib = race(
+            lifed.timer(board, 1000),
+            programs.bgolly_timer("QuickLife", file, 1000),
+            programs.lifelib_timer("tiles", tree, 1000, population),
         )
-        row(*cells, f"lifelib tiles, {ms(tiles)} ms", f"{tiles / seconds:.1f}×")
+        for peer, seconds in [("bgolly's QuickLife", golly), ("lifelib's tiles", lifelib)]:
+            report(f"{side}²", side**2, own, f"{peer}, {ms(seconds)} ms", f"{seconds / own:.1f}×")
 
-    vast, on_vast_grid = tiled_soup(8), "width=16384&height=16384&x=0&y=0"
-    for name, width, height, body, query in [
-        ("16384²", 16384, 16384, vast, on_vast_grid),
-        ("1500×1000 torus", 1500, 1000, soup_json(1500, 1000), "topology=torus"),
-        ("1024², B34/S34", 1024, 1024, soup_json(1024, 1024), "rule=B34/S34"),
-        ("1024², B2-a/S12", 1024, 1024, soup_json(1024, 1024), "rule=B2-a/S12"),
+    square, vast = soup_json(1024, 1024), tiled_soup(8)
+    on_vast_grid = "width=16384&height=16384&x=0&y=0"
+    for name, cells, body, query in [
+        ("16384²", 16384**2, vast, on_vast_grid),
+        ("1500×1000 torus", 1500 * 1000, soup_json(1500, 1000), "topology=torus"),
+        ("1024², B34/S34", 1024**2, square, "rule=B34/S34"),
+        ("1024², B2-a/S12", 1024**2, square, "rule=B2-a/S12"),
     ]:
-        cells, speed = measure(name, width, height, body, query)
-        row(*cells, "our own 1024²", f"{speed / speeds[1024]:.0%}")
+        own, usual = race(lifed.timer(body, 1000, query), lifed.timer(square, 1000))
+        report(name, cells, own, "our own 1024²", f"{cells / own / (1024**2 / usual):.0%}")
 
     with serving(LIFED, "--workers", "2", "--port") as two:
-        seconds = two.seconds(soup_json(4096, 4096), 1000)
-        speed = 4096 * 4096 * 1000 / seconds
-        row(
-            "4096², two workers",
-            ms(seconds),
-            f"{speed / 1e9:.0f}",
-            "one worker",
-            f"{speed / speeds[4096]:.2f}×",
-        )
+        both, one = race(two.timer(board, 1000), lifed.timer(board, 1000))
+        report("4096², two workers", 4096**2, both, "one worker", f"{one / both:.2f}×")
 
     table("Peak memory", "MiB")
     with serving(LIFED, "--port") as fresh:
@@ -138,23 +127,23 @@ def grids(lifed: Server) -> None:
         )
 
 
-def race(lifed: Server, cases: list[tuple[str, Path, int, str]]) -> None:
+def compare(lifed: Server, cases: list[tuple[str, Path, int, str]]) -> None:
     """Each case has a name, a file, the generations, and how the table writes those."""
     table("Pattern", "Generations", "lifed, ms", "bgolly", "lifelib", "vs bgolly", "vs best")
     ratios = []
     for name, source, generations, label in cases:
         file = programs.bgolly_save("HashLife", source, 0, "start.mc")
-        own = lifed.seconds(file.read_bytes(), generations)
         population = lifed.simulate(file.read_bytes(), generations)["population"]
         assert population == programs.bgolly_population("HashLife", file, generations), name
-        golly = programs.bgolly_seconds("HashLife", file, generations)
-        lifelib = programs.lifelib_seconds("hash", file, generations, population)
-        if generations <= 50_000:
-            golly = min(
-                golly,
-                programs.bgolly_seconds("QuickLife", source, generations, patience=golly + 0.5),
-            )
-            lifelib = min(lifelib, programs.lifelib_seconds("tiles", file, generations, population))
+        timers = [lifed.timer(file.read_bytes(), generations)]
+        # Beyond this many generations, only the HashLifes are in the running.
+        for algorithm, engine in [("HashLife", "hash"), ("QuickLife", "tiles")][
+            : 2 if generations <= 50_000 else 1
+        ]:
+            timers.append(programs.bgolly_timer(algorithm, source, generations))
+            timers.append(programs.lifelib_timer(engine, file, generations, population))
+        own, *peers = race(*timers)
+        golly, lifelib = min(peers[0::2]), min(peers[1::2])
         ratios.append((golly / own, min(golly, lifelib) / own))
         row(
             name, label, ms(own), ms(golly), ms(lifelib), *(f"{ratio:.1f}×" for ratio in ratios[-1])
@@ -182,7 +171,7 @@ def plane(lifed: Server) -> None:
         from_golly("HashLife/metapixel-galaxy.mc.gz", 2**20, "2²⁰"),
         from_golly("HashLife/metacatacryst.mc", 2**30, "2³⁰"),
     ]
-    race(lifed, cases)
+    compare(lifed, cases)
 
 
 def patterns(lifed: Server) -> None:
@@ -201,7 +190,7 @@ def patterns(lifed: Server) -> None:
         from_golly("HashLife/nick-gotts-2.mc", 2**18, "2¹⁸"),
         from_golly("HashLife/wedge-grow.mc", 2**24, "2²⁴"),
     ]
-    race(lifed, cases)
+    compare(lifed, cases)
 
 
 def http(_: Server) -> None:
@@ -225,8 +214,8 @@ def http(_: Server) -> None:
 def fate(lifed: Server) -> None:
     table("Pattern", "Settles at", "`/analyze`, ms", "`/simulate`, ms", "Ratio")
 
-    def seconds(path: str, pattern: str) -> float:
-        return best_of(lambda: timed(lambda: lifed.post(path, pattern.encode())))
+    def timer(path: str, pattern: str) -> Timer:
+        return Timer(lambda: timed(lambda: lifed.post(path, pattern.encode())))
 
     for name, pattern, settles in [
         ("R-pentomino", R_PENTOMINO, 1103),
@@ -234,9 +223,8 @@ def fate(lifed: Server) -> None:
         ("Lidka", LIDKA, 29053),
     ]:
         assert lifed.post("/analyze", pattern.encode())["generation"] == settles
-        analyze, simulate = (
-            seconds("/analyze", pattern),
-            seconds(f"/simulate?generations={settles}", pattern),
+        analyze, simulate = race(
+            timer("/analyze", pattern), timer(f"/simulate?generations={settles}", pattern)
         )
         row(name, f"{settles:,}", ms(analyze), ms(simulate), f"{analyze / simulate:.1f}×")
 

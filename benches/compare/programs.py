@@ -20,12 +20,23 @@ LIFELIB_MODULUS = 2**30 + 3
 ONE_CORE = ["taskset", "-c", str(max(os.sched_getaffinity(0)))]
 
 
-def best_of(run: Callable[[], float]) -> float:
-    """The least of up to 15 timings, or of as many as fit in about three seconds."""
-    times = [run()]
-    while len(times) < 15 and sum(times) < 3:
-        times.append(run())
-    return min(times)
+@dataclass
+class Timer:
+    """Times a run, and the loading to subtract from it."""
+
+    run: Callable[[], float]
+    load: Callable[[], float] = lambda: 0.0
+
+
+def race(*timers: Timer) -> list[float]:
+    """Each one's best seconds. They take turns, so that a noisy spell hits all of them."""
+    start, rounds = time.perf_counter(), list[list[tuple[float, float]]]()
+    while len(rounds) < 2 or (len(rounds) < 40 and time.perf_counter() - start < 6):
+        rounds.append([(timer.run(), timer.load()) for timer in timers])
+    return [
+        min(run for run, _ in times) - min(load for _, load in times)
+        for times in zip(*rounds, strict=True)
+    ]
 
 
 def timed(action: Callable[[], object]) -> float:
@@ -50,13 +61,11 @@ class Server:
     def simulate(self, body: bytes, generations: int, query: str = "") -> Any:
         return self.post(f"/simulate?generations={generations}&output=none&{query}", body)
 
-    def seconds(self, body: bytes, generations: int, query: str = "") -> float:
-        """The time of a run, less that of the same request for no generations."""
-
-        def request(count: int) -> float:
-            return best_of(lambda: timed(lambda: self.simulate(body, count, query)))
-
-        return request(generations) - request(0)
+    def timer(self, body: bytes, generations: int, query: str = "") -> Timer:
+        return Timer(
+            lambda: timed(lambda: self.simulate(body, generations, query)),
+            lambda: timed(lambda: self.simulate(body, 0, query)),
+        )
 
     def peak_bytes(self) -> int:
         status = Path(f"/proc/{self.pid}/status").read_text()
@@ -77,25 +86,16 @@ def serving(*command: str) -> Iterator[Server]:
             process.kill()
 
 
-def bgolly(algorithm: str, file: Path, generations: int, *flags: str, patience: float = 600) -> str:
+def bgolly(algorithm: str, file: Path, generations: int, *flags: str) -> str:
     command = ["bgolly", "-a", algorithm, "-M", "4096", "-m", str(generations), *flags, str(file)]
-    run = subprocess.run(ONE_CORE + command, capture_output=True, check=True, timeout=patience)
-    return run.stdout.decode()
+    return subprocess.run(ONE_CORE + command, capture_output=True, check=True).stdout.decode()
 
 
-def bgolly_seconds(algorithm: str, file: Path, generations: int, patience: float = 600) -> float:
-    """Infinite if it takes longer than `patience`."""
-
-    def run(count: int) -> float:
-        quietly = ("-q", "-q")
-        return best_of(
-            lambda: timed(lambda: bgolly(algorithm, file, count, *quietly, patience=patience))
-        )
-
-    try:
-        return run(generations) - run(0)
-    except subprocess.TimeoutExpired:
-        return float("inf")
+def bgolly_timer(algorithm: str, file: Path, generations: int) -> Timer:
+    return Timer(
+        lambda: timed(lambda: bgolly(algorithm, file, generations, "-q", "-q")),
+        lambda: timed(lambda: bgolly(algorithm, file, 0, "-q", "-q")),
+    )
 
 
 def bgolly_save(algorithm: str, file: Path, generations: int, name: str) -> Path:
@@ -110,7 +110,7 @@ def bgolly_population(algorithm: str, file: Path, generations: int) -> int:
     return int(bgolly(algorithm, end, 0).split()[-1].replace(",", ""))
 
 
-def lifelib_seconds(engine: str, file: Path, generations: int, population: int) -> float:
+def lifelib_timer(engine: str, file: Path, generations: int, population: int) -> Timer:
     """Also checks that it ends with this population."""
 
     def run() -> float:
@@ -119,7 +119,7 @@ def lifelib_seconds(engine: str, file: Path, generations: int, population: int) 
         assert int(found) == population % LIFELIB_MODULUS, f"lifelib disagrees on {file}"
         return float(seconds)
 
-    return best_of(run)
+    return Timer(run)
 
 
 def requests_per_second(server: Server, body: bytes) -> float:

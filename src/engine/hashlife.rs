@@ -48,16 +48,16 @@ impl From<Error> for Stop {
 type Outcome<T> = std::result::Result<T, Stop>;
 
 pub fn advance(tree: &mut Tree, kernel: &Kernel, generations: u64, limits: Limits) -> Outcome<()> {
-    let trimmed = (tree.root, tree.level);
-    let outcome = pad(tree, generations).map_err(Stop::from).and_then(|()| {
+    let before = (tree.root, tree.level);
+    let mut attempt = || {
+        pad(tree, generations)?;
         let mut step = Step { forest: &mut tree.forest, kernel, limits, unpaid: 0 };
         let root = step.future(tree.root, tree.level, generations)?;
         step.forest.budget().spend(step.unpaid)?;
-        Ok((root, tree.level - 1))
-    });
-    (tree.root, tree.level) = *outcome.as_ref().unwrap_or(&trimmed);
-    outcome?;
-    Ok(tree.trim()?)
+        (tree.root, tree.level) = (root, tree.level - 1);
+        Ok(tree.trim()?)
+    };
+    attempt().inspect_err(|_| (tree.root, tree.level) = before)
 }
 
 /// Adds dead space until the root's middle square holds all that the pattern can become.
@@ -124,7 +124,7 @@ impl Step<'_> {
     /// The future of the square made of `quad`, whose members have this `level`.
     #[inline(always)]
     fn recurse(&mut self, quad: Quad, level: u32, generations: u64) -> Outcome<Id> {
-        let [[_, n, _], [w, middle, e], [_, s, _]] = self.forest.overlaps(quad);
+        let overlaps @ [[_, n, _], [w, middle, e], [_, s, _]] = self.forest.overlaps(quad);
         let mut nine = [Id::EMPTY; 9];
         let mut left = generations;
         if generations > reach(level) {
@@ -135,8 +135,7 @@ impl Step<'_> {
             }
             left -= reach(level);
         } else {
-            for (centre, &square) in nine.iter_mut().zip(self.forest.overlaps(quad).as_flattened())
-            {
+            for (centre, &square) in nine.iter_mut().zip(overlaps.as_flattened()) {
                 *centre = self.forest.centre(square)?;
             }
         }

@@ -1,5 +1,6 @@
 //! Every engine, on every instruction set that this processor has, against the oracle.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use proptest::prelude::*;
@@ -9,9 +10,9 @@ use super::hashlife::{self, Limits, Stop};
 use super::tiles::Tiles;
 use super::vector::Isa;
 use super::{Cpu, Kernel};
-use crate::budget::Terms;
+use crate::budget::{Budget, Terms};
 use crate::geometry::Topology;
-use crate::pattern::Pattern;
+use crate::pattern::{Forest, Pattern};
 use crate::rule::Rule;
 use crate::testing::{self, oracle};
 
@@ -178,6 +179,24 @@ proptest! {
             prop_assert_eq!(&testing::cells(Pattern::Tree(&tree)), &expected, "{}", cpu);
         }
     }
+}
+
+#[test]
+fn hashlife_that_fails_at_any_allocation_leaves_the_pattern_as_it_was() {
+    let cells = oracle::cells_of(&oracle::soup(40, 40, 1));
+    let (kernel, later) =
+        (Kernel::new(Rule::LIFE, Cpu::best()), testing::cells_after(&cells, Rule::LIFE, 9));
+    let limits = Limits { work: u64::MAX, bytes: usize::MAX };
+    let succeeded = (4..64).map(|kibibytes| {
+        let mut tree = testing::tree(&cells, &Budget::of(kibibytes << 10));
+        let succeeded = hashlife::advance(&mut tree, &kernel, 9, limits).is_ok();
+        let mut copy = Forest::new(&testing::budget()).unwrap();
+        tree.root = copy.import(&tree.forest, tree.root).unwrap();
+        tree.forest = copy;
+        assert_eq!(&testing::cells(Pattern::Tree(&tree)), if succeeded { &later } else { &cells });
+        succeeded
+    });
+    assert_eq!(succeeded.collect::<BTreeSet<_>>(), [false, true].into());
 }
 
 #[test]

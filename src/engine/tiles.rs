@@ -16,14 +16,13 @@ use super::vector::Isa;
 use crate::budget::{Budget, Buffer, Map, Work};
 use crate::error::Result;
 use crate::pattern::Tree;
-use crate::pattern::leaf::{self, Leaf};
+use crate::pattern::leaf;
 
 pub const STEP: usize = 4;
-/// The size of a tile in leaves, and in cells.
+/// A tile is this many leaves side by side.
 const ACROSS: usize = 3;
-const DOWN: usize = 1;
 const WIDTH: usize = ACROSS * leaf::SIDE;
-const HEIGHT: usize = DOWN * leaf::SIDE;
+const HEIGHT: usize = leaf::SIDE;
 /// A row's cells start at this bit, which leaves room for a margin on both sides.
 const INSET: usize = (64 - WIDTH) / 2;
 const CELLS: u64 = ((1 << WIDTH) - 1) << INSET;
@@ -70,10 +69,9 @@ impl Tiles {
         tree.for_each_leaf(&mut |corner, leaf| {
             let from_centre = corner - tree.centre;
             let [column, row] = [from_centre.x, from_centre.y].map(|at| (at >> leaf::LEVEL) as i64);
-            let tile = tiles.at([column.div_euclid(ACROSS as i64), row.div_euclid(DOWN as i64)])?;
-            let [x, y] = [column.rem_euclid(ACROSS as i64), row.rem_euclid(DOWN as i64)]
-                .map(|at| at as usize * leaf::SIDE);
-            for (row, &bits) in tiles.tiles[tile as usize].rows[y..].iter_mut().zip(leaf) {
+            let tile = tiles.at([column.div_euclid(ACROSS as i64), row])?;
+            let x = column.rem_euclid(ACROSS as i64) as usize * leaf::SIDE;
+            for (row, &bits) in tiles.tiles[tile as usize].rows.iter_mut().zip(leaf) {
                 *row |= u64::from(bits) << (INSET + x);
             }
             Ok(())
@@ -87,12 +85,9 @@ impl Tiles {
     pub fn save(&self, tree: &mut Tree) -> Result<()> {
         let leaves = |tile: &'_ Tile| {
             let (rows, [column, row]) = (tile.rows, tile.place);
-            (0..ACROSS * DOWN).map(move |at| {
-                let (x, y) = (at % ACROSS, at / ACROSS);
-                let leaf: Leaf = std::array::from_fn(|line| {
-                    (rows[y * leaf::SIDE + line] >> (INSET + x * leaf::SIDE)) as u16
-                });
-                ([column * ACROSS as i64 + x as i64, row * DOWN as i64 + y as i64], leaf)
+            (0..ACROSS).map(move |x| {
+                let leaf = rows.map(|cells| (cells >> (INSET + x * leaf::SIDE)) as u16);
+                ([column * ACROSS as i64 + x as i64, row], leaf)
             })
         };
         tree.replace_leaves(self.tiles.iter().filter(|tile| tile.is_alive()).flat_map(leaves))

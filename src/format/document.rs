@@ -7,11 +7,11 @@ use crate::pattern::{Grid, Tree};
 use crate::rule::{Rule, Spelling, Suffix};
 
 pub struct Document {
-    pub cells: Cells,
+    pub cells: Input,
     pub settings: Settings,
 }
 
-pub enum Cells {
+pub enum Input {
     Board(Grid),
     /// From the `cells` field.
     List(Tree),

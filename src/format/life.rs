@@ -1,6 +1,6 @@
 //! Life 1.05, which has pictures at given corners, and Life 1.06, which has one cell a line.
 
-use super::document::{Anchor, Cells, Document, Settings, invalid};
+use super::document::{Anchor, Document, Input, Settings, invalid};
 use super::lines::{self, Line};
 use super::number;
 use super::plaintext::Picture;
@@ -62,6 +62,6 @@ fn point(text: &[u8]) -> Result<Point> {
 }
 
 fn document(cells: TreeBuilder, settings: Settings) -> Result<Document> {
-    let cells = Cells::File(cells.finish()?, Anchor::Coordinates { corner: None });
+    let cells = Input::File(cells.finish()?, Anchor::Coordinates { corner: None });
     Ok(Document { cells, settings })
 }

@@ -1,7 +1,7 @@
 //! Golly's macrocell format: a quadtree with one node a line, children first.
 
 use super::Sink;
-use super::document::{Cells, Document, Heading, Settings, invalid};
+use super::document::{Document, Heading, Input, Settings, invalid};
 use super::{lines, number};
 use crate::budget::{Budget, Buffer, Map};
 use crate::error::{Result, quote};
@@ -56,7 +56,7 @@ pub(super) fn read(text: &[u8], mut settings: Settings, budget: &Budget) -> Resu
             "The last node is the root, but an earlier one is larger. Is the file cut short?";
         return Err(invalid(detail).on_line(last_line));
     }
-    Ok(Document { cells: Cells::Macrocell(root.into_tree(forest)?), settings })
+    Ok(Document { cells: Input::Macrocell(root.into_tree(forest)?), settings })
 }
 
 impl Node {

@@ -15,5 +15,5 @@ mod table;
 pub mod text;
 
 pub use detect::{is_headerless_rle, read_file};
-pub use document::{Anchor, Cells, Document, Heading, Settings};
+pub use document::{Anchor, Document, Heading, Input, Settings};
 pub use sink::Sink;

@@ -1,7 +1,7 @@
 //! Pictures of `.` and `O` with `!` comments, as in `.cells` files.
 
 use super::Sink;
-use super::document::{Anchor, Cells, Document, Settings, invalid};
+use super::document::{Anchor, Document, Input, Settings, invalid};
 use super::lines::{self, Line};
 use crate::budget::Budget;
 use crate::error::{Result, quote};
@@ -46,7 +46,7 @@ pub(super) fn read(text: &[u8], settings: Settings, budget: &Budget) -> Result<D
         Ok(())
     })?;
     let anchor = Anchor::Picture(Rect::new(Point::ORIGIN, width, height));
-    Ok(Document { cells: Cells::File(picture.cells.finish()?, anchor), settings })
+    Ok(Document { cells: Input::File(picture.cells.finish()?, anchor), settings })
 }
 
 /// Rows of dots and marks, which Life 1.05 has too.

@@ -118,10 +118,13 @@ impl Pool {
         }
         // Boxed, because a large future would cost every tiny job its allocation and copying.
         Box::pin(async {
-            let outcome =
-                self.run_in(&self.small_lane, || (), budget, terms(SMALL), job.clone()).await;
-            if !is_spent(&outcome) {
-                return outcome;
+            // With a worker idle, a second try could only waste its allowance.
+            if self.admitted.total() >= self.workers.threads {
+                let outcome =
+                    self.run_in(&self.small_lane, || (), budget, terms(SMALL), job.clone()).await;
+                if !is_spent(&outcome) {
+                    return outcome;
+                }
             }
             self.run_long(self.admit()?, budget, Duration::ZERO, job).await
         })

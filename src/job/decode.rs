@@ -9,7 +9,7 @@ use super::value::Value;
 use super::{Limits, Request};
 use crate::budget::{Budget, Buffer};
 use crate::error::{Code, Result};
-use crate::format::{self, Cells, Document, Settings, Sink, gzip, json, text};
+use crate::format::{self, Document, Input, Settings, Sink, gzip, json, text};
 use crate::pattern::Grid;
 
 pub fn decode(request: Request, limits: Limits, budget: &Budget) -> Result<(State, Task, Output)> {
@@ -103,11 +103,11 @@ impl<'a> Source<'a> {
 
     fn read(self, settings: Settings, budget: &Budget) -> Result<Document> {
         let cells = match self {
-            Self::Board(_, Some(grid)) => Cells::Board(grid),
+            Self::Board(_, Some(grid)) => Input::Board(grid),
             Self::Board(value, None) => {
-                Cells::Board(json::board::read(value.text.as_bytes(), budget)?.0)
+                Input::Board(json::board::read(value.text.as_bytes(), budget)?.0)
             }
-            Self::Cells(value) => Cells::List(json::cells::read(value.text.as_bytes(), budget)?),
+            Self::Cells(value) => Input::List(json::cells::read(value.text.as_bytes(), budget)?),
             Self::Pattern(value) => {
                 return value
                     .text(budget, |text| format::read_file(text.as_bytes(), settings, budget));

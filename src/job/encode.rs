@@ -11,7 +11,7 @@ use crate::format::{Heading, Sink, json, macrocell, plaintext, rle};
 use crate::geometry::{Rect, Topology};
 use crate::pattern::{Grid, Pattern, Tree};
 use crate::rule::Suffix;
-use crate::simulation::{Fate, Tally};
+use crate::simulation::{Fate, Species};
 
 #[derive(Serialize)]
 struct Figures<'a> {
@@ -51,7 +51,7 @@ struct Object<'a> {
 }
 
 impl<'a> Verdict<'a> {
-    fn new(fate: Fate, tallies: Option<&'a [Tally]>) -> Self {
+    fn new(fate: Fate, species: Option<&'a [Species]>) -> Self {
         let (fate, period, displacement) = match fate {
             Fate::Extinct => ("extinct", None, None),
             Fate::StillLife => ("still_life", Some(1), None),
@@ -62,16 +62,16 @@ impl<'a> Verdict<'a> {
             Fate::Debris => ("debris", None, None),
             Fate::Undecided => ("undecided", None, None),
         };
-        let object = |tally: &'a Tally| Object {
-            apgcode: &tally.apgcode,
-            name: tally.name,
-            count: tally.count,
+        let object = |kind: &'a Species| Object {
+            apgcode: &kind.apgcode,
+            name: kind.name,
+            count: kind.count,
         };
         Self {
             fate,
             period,
             displacement,
-            objects: tallies.map(|tallies| tallies.iter().map(object).collect()),
+            objects: species.map(|species| species.iter().map(object).collect()),
         }
     }
 }
@@ -79,7 +79,7 @@ impl<'a> Verdict<'a> {
 pub fn encode(
     state: &mut State,
     output: Output,
-    analysis: Option<(Fate, Option<Buffer<Tally>>)>,
+    analysis: Option<(Fate, Option<Buffer<Species>>)>,
     limits: Limits,
 ) -> Result<Buffer<u8>> {
     let (rule, topology) = (state.world.rule(), state.world.topology());
@@ -109,7 +109,7 @@ pub fn encode(
         width: area.width(),
         height: area.height(),
         partial: output.window.is_some(),
-        verdict: analysis.as_ref().map(|(fate, tallies)| Verdict::new(*fate, tallies.as_deref())),
+        verdict: analysis.as_ref().map(|(fate, species)| Verdict::new(*fate, species.as_deref())),
     };
     // The figures' object is opened already.
     sink.put(&serde_json::to_vec(&figures).map_err(std::io::Error::from)?[1..])?;

@@ -2,7 +2,7 @@
 
 use super::fields::Fields;
 use crate::error::Result;
-use crate::format::{Cells, Sink, json, plaintext};
+use crate::format::{Input, Sink, json, plaintext};
 use crate::geometry::Rect;
 
 #[derive(Clone, Copy)]
@@ -38,13 +38,13 @@ impl Format {
 }
 
 impl Output {
-    pub fn read(fields: &Fields, input: &Cells) -> Result<Self> {
+    pub fn read(fields: &Fields, input: &Input) -> Result<Self> {
         let format = fields.read("output", |value| value.choice(&Format::ALL, Format::name))?;
         let format = format.unwrap_or(match input {
-            Cells::Board(_) => Format::Board,
-            Cells::List(_) => Format::Cells,
-            Cells::File(..) => Format::Rle,
-            Cells::Macrocell(_) => Format::Macrocell,
+            Input::Board(_) => Format::Board,
+            Input::List(_) => Format::Cells,
+            Input::File(..) => Format::Rle,
+            Input::Macrocell(_) => Format::Macrocell,
         });
         Ok(Self { format, window: fields.read("window", |value| value.rectangle())? })
     }

@@ -5,7 +5,7 @@ use super::state::{MAX_COUNTER, State};
 use super::value::is_in_range;
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::format::{Anchor, Cells, Document};
+use crate::format::{Anchor, Document, Input};
 use crate::geometry::{Point, Rect, Topology};
 use crate::pattern::{Grid, Tree};
 use crate::rule::{Rule, Spelling, Suffix};
@@ -77,7 +77,7 @@ impl Setup {
     fn grid(
         &self,
         in_file: Option<Result<Suffix>>,
-        cells: &Cells,
+        cells: &Input,
     ) -> Result<Option<(Topology, Rect)>> {
         // A file's grid may be of a kind that is not run, which matters only if it is needed.
         let suffix = match (self.topology, self.grid) {
@@ -87,7 +87,7 @@ impl Setup {
         };
         let topology = self.topology.or(suffix.map(|suffix| suffix.topology));
         let of_suffix = suffix.map(|suffix| suffix.grid).filter(|grid| !grid.is_empty());
-        let of_board = if let Cells::Board(board) = cells { Some(board.area()) } else { None };
+        let of_board = if let Input::Board(board) = cells { Some(board.area()) } else { None };
         match (topology, self.grid.or(of_suffix).or(of_board)) {
             (Some(Topology::Unbounded), _) | (None, None) => Ok(None),
             (_, Some(grid)) if !is_in_range(grid) => Err(Code::TooLarge.because(
@@ -102,9 +102,9 @@ impl Setup {
         }
     }
 
-    fn place_on_grid(&self, cells: Cells, grid: Rect) -> Result<Grid> {
+    fn place_on_grid(&self, cells: Input, grid: Rect) -> Result<Grid> {
         match cells {
-            Cells::Board(board)
+            Input::Board(board)
                 if board.area() == grid && self.corner.unwrap_or_default() == Point::ORIGIN =>
             {
                 Ok(board)
@@ -122,14 +122,14 @@ impl Setup {
     }
 
     /// Moves the cells from the input's coordinates to the state's.
-    fn place(&self, cells: Cells, grid: Option<Rect>) -> Result<Tree> {
+    fn place(&self, cells: Input, grid: Option<Rect>) -> Result<Tree> {
         let (mut tree, anchor) = match cells {
-            Cells::Board(board) => {
+            Input::Board(board) => {
                 (Tree::from_grid(&board, board.area())?, Some(Anchor::Picture(board.area())))
             }
-            Cells::List(tree) => (tree, None),
-            Cells::File(tree, anchor) => (tree, Some(anchor)),
-            Cells::Macrocell(tree) => (tree, Some(Anchor::Coordinates { corner: None })),
+            Input::List(tree) => (tree, None),
+            Input::File(tree, anchor) => (tree, Some(anchor)),
+            Input::Macrocell(tree) => (tree, Some(Anchor::Coordinates { corner: None })),
         };
         let bounds = tree.bounds()?;
         let offset = match (self.corner, anchor, grid) {

@@ -21,9 +21,9 @@ pub fn skip_ahead(world: &mut World, generations: u64) -> Result<()> {
     }
     let mut done = 0;
     loop {
-        // A search runs several times slower, so it gets a small part of what is left to do.
+        // A search interrupts the run about 2 * sqrt(longest) times, which must be few beside the rest.
         let left = generations - done;
-        let longest = done.max(16).min(left / 2048);
+        let longest = done.max(16).min((left / 4096).saturating_pow(2)).min(left / 4);
         if longest < 2 {
             return world.compute(left);
         }

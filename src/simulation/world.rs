@@ -63,7 +63,7 @@ impl World {
         })
     }
 
-    pub fn population(&mut self) -> Result<u128> {
+    pub fn population(&self) -> Result<u128> {
         match &self.space {
             Space::Grid(grid) => grid.population(),
             Space::Plane(plane) => plane.population(),

@@ -103,6 +103,15 @@ fn a_meeting_however_far_off_is_not_debris() {
 }
 
 #[test]
+fn debris_with_a_long_period_is_found_within_a_small_limit() {
+    // Bill Gosper's twin bees shuttle, of period 46, and a glider that leaves it.
+    let pattern =
+        "17b2o$2o15bobo7b2o$2o17bo7b2o$17b3o4$17b3o$2o17bo$2o15bobo$17b2o30$61bo$62bo$60b3o!";
+    let reply = Server::start().post("/analyze?max_generations=10", pattern).state();
+    assert_eq!((&reply["fate"], &reply["generation"]), (&json!("debris"), &json!(0)));
+}
+
+#[test]
 fn a_gun_is_undecided_at_any_limit() {
     let server = Server::start();
     for (limit, population) in [(0u64, 36u64), (300, 86), (1_000_000_000, 166_666_713)] {
@@ -112,6 +121,13 @@ fn a_gun_is_undecided_at_any_limit() {
         let found = (&reply["fate"], &reply["generation"], &reply["population"], &reply["objects"]);
         assert_eq!(found, (&json!("undecided"), &json!(limit), &json!(population), &Value::Null));
     }
+}
+
+#[test]
+fn a_distant_block_does_not_hide_a_guns_growth() {
+    let pattern = GOSPER_GUN.replace('!', "100000000000000$2o$2o!");
+    let reply = Server::start().post("/analyze?max_generations=1e13&output=none", pattern).state();
+    assert_eq!(reply["fate"], "undecided");
 }
 
 #[test]

@@ -5,7 +5,7 @@
 
 mod fields;
 
-use super::document::{Cells, Document, Settings, invalid};
+use super::document::{Document, Input, Settings, invalid};
 use super::lines::{self, Line, lines};
 use super::number;
 use crate::budget::Budget;
@@ -35,7 +35,7 @@ pub(super) fn read(text: &[u8], settings: Settings, budget: &Budget) -> Result<D
             "The table has empty fields and no 0. If they are dead cells, write them as 0.";
         return Err(Code::InvalidCell.because(detail).on_line(line));
     }
-    Ok(Document { cells: Cells::Board(table.rows.finish()), settings })
+    Ok(Document { cells: Input::Board(table.rows.finish()), settings })
 }
 
 /// A spreadsheet saves an empty row as a line of separators.
@@ -164,7 +164,8 @@ impl Table {
         }
         if is_numbering && count != width || has_empty_columns_after && count > width {
             return Err(Code::NotRectangular.because(format!(
-                "This line names {count} columns, but the first row fills {width}. Give each name                  a column of cells, and save the table without its index."
+                "This line names {count} columns, but the first row fills {width}. Give each name \
+                 a column of cells, and save the table without its index."
             )));
         }
         self.has_index |= count == width && fields.clone().next().is_some_and(<[u8]>::is_empty);

@@ -2,9 +2,10 @@
 
 use super::cells::Cells;
 use crate::budget::Buffer;
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
+use crate::simulation::cycle::Cycle;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const STRIP_HEIGHT: i128 = 5;
@@ -12,21 +13,17 @@ const STRIP_HEIGHT: i128 = 5;
 /// `object` must recur when left alone.
 pub fn of(object: &Cells, rule: Rule) -> Result<String> {
     let mut best = Buffer::new(object.budget());
-    let mut phase = Cells(object.0.try_clone()?);
-    let mut period = 0u64;
-    let displacement = loop {
+    let cycle = object.cycle(rule, u64::MAX, |phase| {
         for orientation in 0..8 {
-            let body = encode(&phase, orientation)?;
+            let body = encode(phase, orientation)?;
             if best.is_empty() || (body.len(), &*body) < (best.len(), &*best) {
                 best = body;
             }
         }
-        (phase, period) = (phase.next(rule)?, period + 1);
-        object.budget().spend(100)?;
-        if let Some(displacement) = phase.displacement_from(object) {
-            break displacement;
-        }
-    };
+        Ok(())
+    })?;
+    let Cycle { period, displacement } =
+        cycle.ok_or_else(|| Code::Internal.because("An object did not recur alone."))?;
     let body = String::from_utf8_lossy(&best);
     Ok(match (period, displacement) {
         (1, Point::ORIGIN) => format!("xs{}_{body}", object.len()),

@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
 use crate::simulation::World;
+use crate::simulation::cycle::Cycle;
 
 /// In reading order.
 pub struct Cells(pub Buffer<Point>);
@@ -38,8 +39,27 @@ impl Cells {
         Ok(Self(next))
     }
 
+    /// Shows `visit` each phase until the cells recur, unless that takes over `longest` generations.
+    pub fn cycle(
+        &self,
+        rule: Rule,
+        longest: u64,
+        mut visit: impl FnMut(&Self) -> Result<()>,
+    ) -> Result<Option<Cycle>> {
+        let mut phase = Self(self.0.try_clone()?);
+        for period in 1..=longest {
+            self.budget().spend(100)?;
+            visit(&phase)?;
+            phase = phase.next(rule)?;
+            if let Some(displacement) = phase.displacement_from(self) {
+                return Ok(Some(Cycle { period, displacement }));
+            }
+        }
+        Ok(None)
+    }
+
     /// How far `earlier` must move to equal these cells, if it can.
-    pub fn displacement_from(&self, earlier: &Self) -> Option<Point> {
+    fn displacement_from(&self, earlier: &Self) -> Option<Point> {
         let displacement = *self.first()? - *earlier.first()?;
         let moved = earlier.iter().map(|&cell| cell + displacement);
         moved.eq(self.iter().copied()).then_some(displacement)

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use super::cells::Cells;
 use super::orbit::{ALWAYS, Orbit, Time};
-use super::{Census, Tally, groups};
+use super::{Census, Species, groups};
 use crate::budget::Buffer;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
@@ -94,7 +94,7 @@ impl Debris {
         Ok(world.population()? == expected.len() as u128 && *Cells::of(world)? == *expected)
     }
 
-    pub fn census(&self) -> Result<Buffer<Tally>> {
+    pub fn census(&self) -> Result<Buffer<Species>> {
         let mut census = Census::new(self.rule, self.orbits.budget());
         for orbit in self.orbits.iter() {
             census.add(orbit.first_phase(), orbit.cycle())?;

@@ -17,8 +17,8 @@ use crate::budget::{Budget, Buffer, Map, Reservation};
 use crate::error::Result;
 use crate::rule::Rule;
 
-/// One line of a census.
-pub struct Tally {
+/// One kind of object in a census.
+pub struct Species {
     pub apgcode: String,
     pub name: Option<&'static str>,
     pub count: u64,
@@ -26,7 +26,7 @@ pub struct Tally {
 }
 
 /// The objects of a whole state that recurs.
-pub fn census(world: &mut World, cycle: Cycle) -> Result<Buffer<Tally>> {
+pub fn census(world: &mut World, cycle: Cycle) -> Result<Buffer<Species>> {
     let mut census = Census::new(world.rule(), world.budget());
     census.add(&Cells::of(world)?, cycle)?;
     Ok(census.finish())
@@ -34,13 +34,13 @@ pub fn census(world: &mut World, cycle: Cycle) -> Result<Buffer<Tally>> {
 
 struct Census {
     rule: Rule,
-    tallies: Buffer<Tally>,
+    species: Buffer<Species>,
     by_code: Map<String, usize>,
 }
 
 impl Census {
     fn new(rule: Rule, budget: &Budget) -> Self {
-        Self { rule, tallies: Buffer::new(budget), by_code: Map::new(budget) }
+        Self { rule, species: Buffer::new(budget), by_code: Map::new(budget) }
     }
 
     /// Counts the objects among `cells`, which together have this cycle.
@@ -48,20 +48,20 @@ impl Census {
         for object in groups::split(cells, self.rule, cycle.period, Some(cycle.displacement))? {
             let apgcode = apgcode::of(&object, self.rule)?;
             if let Some(&index) = self.by_code.get(&apgcode) {
-                self.tallies[index].count += 1;
+                self.species[index].count += 1;
                 continue;
             }
-            let _memory = self.tallies.budget().reserve(2 * apgcode.len())?;
+            let _memory = self.species.budget().reserve(2 * apgcode.len())?;
             let name = names::of(&apgcode).filter(|_| self.rule == Rule::LIFE);
-            self.by_code.insert(apgcode.clone(), self.tallies.len())?;
-            self.tallies.push(Tally { apgcode, name, count: 1, _memory })?;
+            self.by_code.insert(apgcode.clone(), self.species.len())?;
+            self.species.push(Species { apgcode, name, count: 1, _memory })?;
         }
         Ok(())
     }
 
-    fn finish(mut self) -> Buffer<Tally> {
-        self.tallies
+    fn finish(mut self) -> Buffer<Species> {
+        self.species
             .sort_unstable_by(|a, b| b.count.cmp(&a.count).then_with(|| a.apgcode.cmp(&b.apgcode)));
-        self.tallies
+        self.species
     }
 }

@@ -24,14 +24,8 @@ pub struct Orbit {
 impl Orbit {
     pub fn find(cells: Cells, rule: Rule, longest: u64) -> Result<Option<Self>> {
         // The first pass keeps no phases, since a group that does not recur may grow large.
-        let mut now = cells.next(rule)?;
-        let mut period = 1;
-        let displacement = loop {
-            match now.displacement_from(&cells) {
-                Some(displacement) => break displacement,
-                None if period == longest => return Ok(None),
-                None => (now, period) = (now.next(rule)?, period + 1),
-            }
+        let Some(Cycle { period, displacement }) = cells.cycle(rule, longest, |_| Ok(()))? else {
+            return Ok(None);
         };
         let mut phases = Buffer::new(cells.budget());
         phases.reserve_exact(period as usize)?;

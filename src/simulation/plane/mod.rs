@@ -11,7 +11,7 @@
 //! ```
 //!
 //! A regular pattern keeps HashLife in credit for good. Chaos costs a bounded multiple of what
-//! tiles alone would. Work is counted, not timed, so a request always makes the same choices.
+//! tiles alone would. Work is counted, not timed, so a busy machine does not sway the choice.
 
 use crate::budget::{Budget, Work};
 use crate::engine::Kernel;
