@@ -21,8 +21,8 @@ use crate::pattern::leaf::{self, Leaf};
 use crate::pattern::{Forest, Futures, Id, Quad, Tree};
 
 /// The work of computing one future, apart from smaller ones.
-const BRANCH_WORK: Work = 300;
-const LEAF_WORK: Work = 100;
+const BRANCH_WORK: Work = 500;
+const LEAF_WORK: Work = 150;
 
 /// When to give up on a step.
 #[derive(Clone, Copy)]

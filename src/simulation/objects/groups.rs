@@ -20,9 +20,12 @@ pub fn split(
     displacement: Option<Point>,
 ) -> Result<Buffer<Cells>> {
     let groups = Groups::new(cells)?;
-    // A merged group may do what its parts did not, so go again until nothing merges.
+    // One step ahead of the rest, to merge the cells that touch.
+    groups.step(cells, &groups.of_first_cells()?, rule)?;
+    // Where three groups came near, two that merged later may do what neither did. Then go again.
     loop {
         let count = groups.count.get();
+        groups.three_came_near.set(false);
         let (mut now, mut owners) = (Cells(cells.0.try_clone()?), groups.of_first_cells()?);
         for _ in 0..generations {
             (now, owners) = groups.step(&now, &owners, rule)?;
@@ -34,7 +37,7 @@ pub fn split(
         if displacement.is_some() {
             (0..).zip(owners.iter()).for_each(|(first, &last)| groups.merge(first, last));
         }
-        if groups.count.get() == count {
+        if groups.count.get() == count || !groups.three_came_near.get() {
             return groups.deal(&now, &owners);
         }
     }
@@ -44,12 +47,13 @@ pub fn split(
 struct Groups {
     parents: Buffer<Cell<u32>>,
     count: Cell<usize>,
+    three_came_near: Cell<bool>,
 }
 
 impl Groups {
     fn new(cells: &Cells) -> Result<Self> {
         let parents = Buffer::collect((0..cells.len() as u32).map(Cell::new), cells.budget())?;
-        Ok(Self { parents, count: Cell::new(cells.len()) })
+        Ok(Self { parents, count: Cell::new(cells.len()), three_came_near: Cell::new(false) })
     }
 
     fn of_first_cells(&self) -> Result<Buffer<u32>> {
@@ -79,8 +83,14 @@ impl Groups {
             (Buffer::new(cells.budget()), Buffer::new(cells.budget()));
         cells.for_each_site(|site| {
             let Some(first) = site.cells().next() else { return Ok(()) };
-            if site.is_a_meeting(rule, |cell| self.find(owners[cell])) {
-                site.cells().for_each(|cell| self.merge(owners[first], owners[cell]));
+            let owner = |cell: usize| self.find(owners[cell]);
+            let mut others = site.cells().map(owner).filter(|&other| other != owner(first));
+            if let Some(second) = others.next() {
+                if site.is_a_meeting(rule, owner) {
+                    site.cells().for_each(|cell| self.merge(owners[first], owners[cell]));
+                } else if others.any(|third| third != second) {
+                    self.three_came_near.set(true);
+                }
             }
             if site.lives(rule, |_| true) {
                 next.push(site.at)?;

@@ -22,8 +22,8 @@ use crate::pattern::Tree;
 
 const FIRST_TURN: Work = 20_000;
 /// HashLife's credit is at most this many turns, and this fraction of what tiles need to finish.
-const STAKE_TURNS: Work = 4;
-const STAKE_DIVISOR: Work = 16;
+const STAKE_TURNS: Work = 8;
+const STAKE_DIVISOR: Work = 24;
 /// Loading or saving tiles costs about as much as this many of their generations.
 const SWITCH_GENERATIONS: u64 = 16;
 /// How much of HashLife's memory is always worth keeping from one call to the next.
