@@ -91,10 +91,10 @@ fn a_ragged_table_is_reported_at_its_first_odd_row() {
     assert_faults(
         "not_rectangular",
         &[
-            ("0,1\n1", 2, "has 1"),
-            ("Title\n0,1,0\n\n0,1\n0,1,0\n", 4, "has 2"),
-            ("010\n0100\n", 2, "has 4"),
-            (",0,1,2\n0,0,1,0\n1,0,1\n", 3, "has 2"),
+            ("0,1\n1", 2, "length is 1"),
+            ("Title\n0,1,0\n\n0,1\n0,1,0\n", 4, "length is 2"),
+            ("010\n0100\n", 2, "length is 4"),
+            (",0,1,2\n0,0,1,0\n1,0,1\n", 3, "length is 2"),
             ("   0  1  2\n0  0  1  0\n1  1  1  0\n", 1, "index"),
             ("a,b,c\n0,1,\n1,0,\n", 1, "names 3 columns"),
         ],
