@@ -175,12 +175,12 @@ def plane(lifed: Server) -> None:
 
 
 def patterns(lifed: Server) -> None:
-    """Patterns that played no part in tuning the choice of engine."""
+    """A wider sample of Golly's collection."""
     cases = [
         from_golly("Life/Methuselahs/rabbits-relation-17465.rle", 17_466),
         from_golly("Life/Methuselahs/natural-LWSS.rle", 10_000),
         from_golly("Life/Methuselahs/temp-pulsars-big-s.rle", 10**6, "10⁶"),
-        from_golly("Life/Methuselahs/ark2.rle", 10**7, "10⁷"),
+        from_golly("Life/Methuselahs/ark2.rle", 10**6, "10⁶"),
         from_golly("Life/Breeders/LWSS-breeder.rle", 10_000),
         from_golly("Life/Breeders/c4-diag-switch-engines.rle", 10**6, "10⁶"),
         from_golly("Life/Breeders/p90-rake-factory.rle", 10**5, "10⁵"),

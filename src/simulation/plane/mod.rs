@@ -50,7 +50,7 @@ struct Race {
     credit: Work,
     /// What a generation costs tiles.
     pace: Work,
-    /// HashLife's next step.
+    /// HashLife's next step is at most this power of two.
     stride: u64,
     /// The generations of earlier calls. A caller that asks for a few at a time will ask again.
     history: u64,
@@ -144,7 +144,8 @@ impl Plane {
     fn leap(&mut self, kernel: &Kernel, generations: u64) -> Result<u64> {
         self.tree()?;
         let race = &mut self.race;
-        let stride = race.stride.min(generations);
+        // The odd part goes first, while the pattern is young, which leaves only powers of two.
+        let stride = (generations - 1) % race.stride + 1;
         let work =
             race.credit.saturating_add(race.pace.saturating_mul(stride + SWITCH_GENERATIONS));
         let (before, bytes) = (self.tree.budget().spent(), self.tree.forest.bytes());
@@ -159,7 +160,9 @@ impl Plane {
             Ok(()) => {
                 // Savings are capped, or a long quiet spell would pay for any chaos after it.
                 race.credit = work.saturating_sub(cost).min(race.turn.saturating_mul(STAKE_TURNS));
-                race.stride = race.stride.max(2 * stride);
+                if 2 * stride >= race.stride {
+                    race.stride *= 2;
+                }
                 self.tiles = None;
                 return Ok(stride);
             }
