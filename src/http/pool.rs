@@ -213,7 +213,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_panic_is_a_500_and_frees_its_thread_and_memory() {
-        let (pool, memory) = (pool(0), Arc::new(Memory::new(1 << 20, 1)));
+        let (pool, memory) = (pool(1), Arc::new(Memory::new(1 << 20, 1)));
         // Enough work for each lane in turn, and more panics than any lane has threads.
         for work in [0, 2 * TINY, 2 * SMALL].repeat(3) {
             let job = move |budget: &Budget| -> Result<()> {
@@ -221,7 +221,10 @@ mod tests {
                 budget.spend(work)?;
                 panic!("on purpose")
             };
+            // With no other job admitted, the small lane would be skipped.
+            let other = pool.admit().unwrap();
             let error = pool.run_small(&Budget::new(memory.clone()), job).await.unwrap_err();
+            drop(other);
             assert_eq!(error.into_response().status(), 500);
             assert_eq!((pool.running(), pool.waiting(), memory.reserved()), (0, 0, 0));
         }
