@@ -18,7 +18,7 @@ fn run(bencher: Bencher, side: u64, generations: u64, rule: &str, cpu: Cpu) {
     }
     let kernel = Kernel::new(Spelling::parse(rule).unwrap().rule, cpu);
     bencher.counter(ItemsCount::new(side * side * generations)).bench_local(|| {
-        dense::advance(&mut grid, Topology::Bounded, &kernel, generations, Tuning::DEFAULT)
+        dense::advance(&mut grid, Topology::Bounded, &kernel, generations, Tuning::DEFAULT, drop)
             .unwrap();
     });
 }

@@ -40,7 +40,13 @@ impl Code {
 
     #[cold]
     pub fn because(self, detail: impl Into<String>) -> Error {
-        Error(Box::new(Fault { code: self, detail: detail.into(), pointer: None, line: None }))
+        Error(Box::new(Fault {
+            code: self,
+            detail: detail.into(),
+            pointer: None,
+            line: None,
+            generation: None,
+        }))
     }
 }
 
@@ -57,11 +63,23 @@ pub struct Fault {
     pub pointer: Option<String>,
     /// The place in a file, from 1.
     pub line: Option<usize>,
+    /// The counter that a job had reached when its time ran out.
+    pub generation: Option<u64>,
 }
 
 impl Error {
     pub fn at(mut self, pointer: impl Into<String>) -> Self {
         self.0.pointer = Some(pointer.into());
+        self
+    }
+
+    pub fn at_generation(mut self, generation: Option<u64>) -> Self {
+        self.0.generation = generation;
+        self
+    }
+
+    pub fn advising(mut self, advice: &str) -> Self {
+        self.0.detail = format!("{} {advice}", self.0.detail);
         self
     }
 

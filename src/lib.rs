@@ -5,6 +5,7 @@
 // Each module imports only from those above it.
 mod error;
 mod geometry;
+mod modular;
 
 mod budget;
 mod rule;

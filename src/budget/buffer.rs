@@ -27,7 +27,10 @@ impl<T> Buffer<T> {
         let items = items.into_iter();
         let mut buffer = Self::new(budget);
         buffer.reserve_exact(items.size_hint().0)?;
-        for item in items {
+        for (at, item) in (1..).zip(items) {
+            if at % 1024_usize == 0 {
+                budget.spend(5 * 1024)?;
+            }
             buffer.push(item)?;
         }
         Ok(buffer)

@@ -7,6 +7,8 @@ pub mod allocator;
 mod buffer;
 mod map;
 mod memory;
+mod progress;
+mod sort;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -15,6 +17,7 @@ use std::time::{Duration, Instant};
 pub use buffer::Buffer;
 pub use map::Map;
 pub use memory::{Memory, Reservation};
+pub use progress::Progress;
 
 use crate::error::{Code, Result};
 
@@ -45,6 +48,7 @@ struct Account {
     held: AtomicUsize,
     cancelled: AtomicBool,
     work: AtomicU64,
+    progress: Progress,
     terms: Mutex<(Terms, Instant)>,
 }
 
@@ -55,6 +59,7 @@ impl Budget {
             held: AtomicUsize::new(0),
             cancelled: AtomicBool::new(false),
             work: AtomicU64::new(0),
+            progress: Progress::default(),
             terms: Mutex::new((Terms::default(), Instant::now())),
         }))
     }
@@ -69,6 +74,10 @@ impl Budget {
     pub fn begin(&self, terms: Terms) {
         self.0.work.store(0, Relaxed);
         *self.terms() = (terms, Instant::now());
+    }
+
+    pub fn progress(&self) -> &Progress {
+        &self.0.progress
     }
 
     pub fn cancel(&self) {
@@ -103,11 +112,18 @@ impl Budget {
         }
         match terms.time {
             Some((limit, used)) if used + began.elapsed() > limit => {
-                Err(Code::TimeLimit.because(format!(
-                    "The job did not finish in {} (--time-limit). \
-                     Ask for fewer generations, and post the reply back to go on.",
-                    humantime::format_duration(limit)
-                )))
+                let (limit, generation) =
+                    (humantime::format_duration(limit), self.progress().generation());
+                let advice = match generation {
+                    Some(reached) => {
+                        format!("It reached generation {reached}. Ask for fewer generations")
+                    }
+                    None => "It was still reading the request. Send a smaller one".into(),
+                };
+                let detail = format!(
+                    "The job did not finish in {limit} (--time-limit). {advice}, or try a less busy server."
+                );
+                Err(Code::TimeLimit.because(detail).at_generation(generation))
             }
             _ => Ok(()),
         }

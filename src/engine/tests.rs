@@ -59,7 +59,7 @@ fn check_grid(
     budget.begin(Terms { lender: Some(Arc::new(|| Some(Box::new(())))), ..Terms::default() });
     for (cpu, kernel) in kernels(rule) {
         let mut grid = testing::grid(board, &budget);
-        dense::advance(&mut grid, topology, &kernel, generations, tuning).unwrap();
+        dense::advance(&mut grid, topology, &kernel, generations, tuning, drop).unwrap();
         let size = (grid.width(), grid.height());
         assert!(
             grid.words() == expected.words(),
@@ -88,7 +88,8 @@ fn conways_network_is_right_for_all_512_neighbourhoods() {
         let expected = testing::grid(&oracle::next_board(&board, false, oracle::life), &budget);
         for (cpu, kernel) in kernels(Rule::LIFE) {
             let mut grid = testing::grid(&board, &budget);
-            dense::advance(&mut grid, Topology::Bounded, &kernel, 1, Tuning::DEFAULT).unwrap();
+            dense::advance(&mut grid, Topology::Bounded, &kernel, 1, Tuning::DEFAULT, drop)
+                .unwrap();
             assert!(grid.words() == expected.words(), "{cpu}");
         }
     }

@@ -51,6 +51,9 @@ fn problem(error: &Error) -> Value {
     if let Some(line) = error.line {
         problem["line"] = json!(line);
     }
+    if let Some(generation) = error.generation {
+        problem["generation"] = json!(generation);
+    }
     problem
 }
 

@@ -38,7 +38,7 @@ pub fn decode(request: Request, limits: Limits, budget: &Budget) -> Result<(Stat
         Task::Render(_) => Ok(()),
         _ => output.check_size(grid, &Sink::new(limits.max_reply, budget)),
     })?;
-    State::check_counter(state.generation, task.generations())?;
+    State::check_counter(state.world.generation(), task.generations())?;
     Ok((state, task, output))
 }
 

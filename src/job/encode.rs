@@ -83,11 +83,12 @@ pub fn encode(
     limits: Limits,
 ) -> Result<Buffer<u8>> {
     let (rule, topology) = (state.world.rule(), state.world.topology());
+    let generation = state.world.generation();
     let whole = state.world.pattern()?;
     let extent = whole.area()?.in_range()?;
     let area = output.window.unwrap_or(extent);
     let grid = if topology == Topology::Unbounded { Rect::default() } else { extent };
-    let heading = Heading { rule, suffix: Suffix { topology, grid }, generation: state.generation };
+    let heading = Heading { rule, suffix: Suffix { topology, grid }, generation };
 
     let mut sink = Sink::new(limits.max_reply, whole.budget());
     output.check_size(extent, &sink)?;
@@ -100,7 +101,7 @@ pub fn encode(
     let corner =
         (topology == Topology::Unbounded || output.window.is_some()).then_some(area.corner());
     let figures = Figures {
-        generation: state.generation,
+        generation,
         population: whole.population()?,
         rule: rule.to_string(),
         topology: topology.name(),

@@ -27,7 +27,7 @@ fn own_options(route: Route) -> &'static [&'static str] {
     match route {
         Route::Next => &["output"],
         Route::Simulate => &["generations", "output"],
-        Route::Analyze => &["max_generations", "output"],
+        Route::Analyze => &["max_generations", "census", "output"],
         Route::Frames => &["generations", "every", "output"],
         Route::Render => &["generations", "every", "format", "size", "delay", "live", "dead"],
     }

@@ -36,7 +36,7 @@ impl Frames {
     }
 
     pub fn next_line(&mut self) -> Result<Buffer<u8>> {
-        self.state.advance(self.schedule.next().unwrap_or(0))?;
+        self.state.world.advance(self.schedule.next().unwrap_or(0))?;
         self.line()
     }
 

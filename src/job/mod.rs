@@ -96,15 +96,24 @@ pub fn run(request: Request, limits: Limits, budget: &Budget) -> Result<Reply> {
     let accepts_gzip = request.accepts_gzip;
     // This frees the body, which may be as large as the reply will be.
     let (mut state, task, output) = decode::decode(request, limits, budget)?;
+    let start = state.world.generation();
+    let most = if let Task::Analyze { limit, .. } = task { limit } else { task.generations() };
+    budget.progress().plan(start..=start + most);
     let mut bytes = match task {
         Task::Simulate { generations } => {
-            state.advance(generations)?;
+            state.world.advance(generations)?;
             encode::encode(&mut state, output, None, limits)?
         }
-        Task::Analyze { limit } => {
-            let analysis = simulation::analyze(state.world, limit)?;
-            let mut state = State::new(analysis.world, state.generation + analysis.generations)?;
-            encode::encode(&mut state, output, Some((analysis.fate, analysis.objects)), limits)?
+        Task::Analyze { limit, census } => {
+            let mut analysis = simulation::analyze(state.world, limit)?;
+            let objects = if census { analysis.census() } else { Ok(None) }.map_err(|error| {
+                error.advising(
+                    "The fate is proved, and `census=false` gives it without its objects.",
+                )
+            })?;
+            State::check_counter(analysis.world.generation(), 0)?;
+            let mut state = State { world: analysis.world };
+            encode::encode(&mut state, output, Some((analysis.fate, objects)), limits)?
         }
         Task::Frames(schedule) => return Frames::start(state, schedule, output, limits),
         Task::Render(picture) => return picture.render(state.world, output.window, limits),

@@ -7,13 +7,12 @@ pub const MAX_COUNTER: u64 = 9_000_000_000_000_000_000;
 
 pub struct State {
     pub world: World,
-    pub generation: u64,
 }
 
 impl State {
     pub fn new(world: World, generation: u64) -> Result<Self> {
         Self::check_counter(generation, 0)?;
-        Ok(Self { world, generation })
+        Ok(Self { world: world.at_generation(generation) })
     }
 
     pub fn check_counter(generation: u64, more: u64) -> Result<()> {
@@ -23,10 +22,5 @@ impl State {
             );
         }
         Ok(())
-    }
-
-    pub fn advance(&mut self, generations: u64) -> Result<()> {
-        self.generation += generations;
-        self.world.advance(generations)
     }
 }

@@ -11,7 +11,7 @@ const DEFAULT_MAX_GENERATIONS: u64 = 100_000;
 
 pub enum Task {
     Simulate { generations: u64 },
-    Analyze { limit: u64 },
+    Analyze { limit: u64, census: bool },
     Frames(Schedule),
     Render(Picture),
 }
@@ -32,6 +32,9 @@ impl Task {
             Route::Simulate => Self::Simulate { generations: required()? },
             Route::Analyze => Self::Analyze {
                 limit: count("max_generations", 0)?.unwrap_or(DEFAULT_MAX_GENERATIONS),
+                census: fields
+                    .read("census", |value| value.choice(&["true", "false"], |name| name))?
+                    != Some("false"),
             },
             Route::Frames => {
                 Self::Frames(Schedule { generations: required()?, every }.within(limits)?)

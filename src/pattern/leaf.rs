@@ -1,6 +1,6 @@
 //! The smallest node of a tree: 16 by 16 cells.
 
-use crate::geometry::{Point, Rect};
+use crate::geometry::Rect;
 
 /// A node of level k is 2^k cells wide.
 pub const LEVEL: u32 = 4;
@@ -31,14 +31,6 @@ pub fn bounds(leaf: &Leaf) -> Rect {
         right: end(columns).into(),
         bottom: end(rows).into(),
     }
-}
-
-pub fn cells(leaf: &Leaf) -> impl Iterator<Item = Point> {
-    (0..).zip(leaf).flat_map(|(y, &row)| {
-        let remaining = std::iter::successors(Some(row), |bits| Some(bits & bits.wrapping_sub(1)));
-        let live = remaining.take_while(|&bits| bits != 0);
-        live.map(move |bits| Point::new(bits.trailing_zeros().into(), y))
-    })
 }
 
 /// The 32 rows of four leaves that form a square.

@@ -1,7 +1,5 @@
 //! Figures of a tree, computed once for each different node, however often it occurs.
 
-use std::array::from_fn;
-
 use super::Tree;
 use super::forest::{Forest, Id, try_quad};
 use super::leaf::{self, Leaf};
@@ -49,7 +47,15 @@ impl Tree {
     /// Adds up a count over all occurrences of leaves that have a live cell.
     pub fn sum(&self, count: impl Fn(&Leaf) -> u32) -> Result<u128> {
         let add = |counts: [u128; 4], _| counts.into_iter().fold(0, u128::saturating_add);
-        Fold::new(&self.forest, |leaf| count(leaf).into(), add).of(self.root, self.level)
+        self.fold(|leaf| count(leaf).into(), add)
+    }
+
+    pub(super) fn fold<T: Copy + Default>(
+        &self,
+        of_leaf: impl Fn(&Leaf) -> T,
+        of_branch: impl Fn([T; 4], u32) -> T,
+    ) -> Result<T> {
+        Fold::new(&self.forest, of_leaf, of_branch).of(self.root, self.level)
     }
 
     /// The bounding box of the live cells; all zero if there are none.
@@ -69,36 +75,5 @@ impl Tree {
             let bounds = fold.of(id, square.width().ilog2())?;
             Ok(if id.is_empty() { bounds } else { bounds.moved(square.corner()) })
         }
-    }
-
-    /// The sum of X^x * Y^y over the live cells, measured from the corner of their bounding box.
-    pub fn fingerprint(&self) -> Result<u64> {
-        const X: u64 = 0x9e37_79b9_7f4a_7c15;
-        const Y: u64 = 0xc2b2_ae3d_27d4_eb4b;
-        let [columns, rows]: [[u64; leaf::SIDE]; 2] =
-            [X, Y].map(|base| from_fn(|at| base.wrapping_pow(at as u32)));
-        // Each base to the power 2^level, which moves a sum by the side of a node.
-        let [across, down] = [X, Y].map(|mut power| {
-            from_fn::<_, 64, _>(|_| {
-                let squared = power.wrapping_mul(power);
-                std::mem::replace(&mut power, squared)
-            })
-        });
-        let of_leaf = |leaf: &Leaf| {
-            let term = |cell: Point| columns[cell.x as usize].wrapping_mul(rows[cell.y as usize]);
-            leaf::cells(leaf).map(term).fold(0, u64::wrapping_add)
-        };
-        let of_branch = |[nw, ne, sw, se]: [u64; 4], level: u32| {
-            let beside =
-                |west: u64, east: u64| west.wrapping_add(east.wrapping_mul(across[level as usize]));
-            beside(nw, ne).wrapping_add(beside(sw, se).wrapping_mul(down[level as usize]))
-        };
-        let sum = Fold::new(&self.forest, of_leaf, of_branch).of(self.root, self.level)?;
-        // An odd number to the power 2^64 wraps to 1, so a negative exponent may wrap too.
-        let back = self.square().corner() - self.bounds()?.corner();
-        let factors =
-            (0..64).flat_map(|bit| [(back.x, across[bit], bit), (back.y, down[bit], bit)]);
-        let needed = factors.filter(|(exponent, _, bit)| exponent >> bit & 1 == 1);
-        Ok(needed.fold(sum, |sum, (_, factor, _)| sum.wrapping_mul(factor)))
     }
 }

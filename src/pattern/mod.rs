@@ -2,6 +2,7 @@
 
 mod arena;
 mod builder;
+mod fingerprint;
 mod forest;
 mod grid;
 pub mod leaf;

@@ -65,3 +65,16 @@ proptest! {
         prop_assert_eq!(testing::cells(Pattern::Grid(&wider)), testing::moved(&oracle::cells_of(&board), -dx, 0));
     }
 }
+
+/// Such pairs have the same polynomial hash modulo 2^64, whatever its bases.
+#[test]
+fn the_thue_morse_sequence_and_its_complement_have_different_fingerprints() {
+    let fingerprint = |parity: u32, place: fn(i64) -> (i64, i64)| {
+        let chosen = (0..4096i64).filter(|at| at.count_ones() % 2 == parity);
+        let cells = chosen.chain([-1, 4096]).map(place).collect();
+        testing::tree(&cells, &testing::budget()).fingerprint().unwrap()
+    };
+    let places: [fn(i64) -> (i64, i64); 3] = [|at| (at, 0), |at| (0, at), |at| (at << 40, 0)];
+    let all = places.into_iter().flat_map(|place| [0, 1].map(|parity| fingerprint(parity, place)));
+    assert_eq!(all.collect::<std::collections::BTreeSet<_>>().len(), 6);
+}

@@ -1,12 +1,16 @@
 //! Finding out that a state recurs, in memory that does not grow with the wait.
 
 use super::World;
-use crate::budget::Map;
+use crate::budget::Buffer;
 use crate::error::Result;
 use crate::geometry::Point;
 
 /// The most fingerprints that a search keeps.
-const MAX_STRIDE: u64 = 4096;
+const MAX_BABY_STEPS: u64 = 4096;
+/// The period that the first search of a run looks for.
+const FIRST_SEARCH: u64 = 16;
+/// A search stops the engine once for each fingerprint, which costs about this many generations.
+const STOP_GENERATIONS: u64 = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cycle {
@@ -16,56 +20,61 @@ pub struct Cycle {
 
 /// Advances `world`, and skips whole periods once it repeats.
 pub fn skip_ahead(world: &mut World, generations: u64) -> Result<()> {
+    let (start, end) = (world.generation(), world.generation() + generations);
     if world.pattern()?.area()?.is_empty() {
-        return Ok(());
+        return world.compute(generations);
     }
-    let mut done = 0;
     loop {
-        // A search interrupts the run about 2 * sqrt(longest) times, which must be few beside the rest.
-        let left = generations - done;
-        let longest = done.max(16).min((left / 4096).saturating_pow(2)).min(left / 4);
+        let (done, left) = (world.generation() - start, end - world.generation());
+        // Searches grow with the run, so that an early cycle is found early.
+        let wanted = done.max(FIRST_SEARCH);
+        // A search stops about sqrt(longest) times, which must cost little beside what is left.
+        let affordable = (left / STOP_GENERATIONS).saturating_pow(2);
+        // It must not run past the end, and takes up to three times the period that it looks for.
+        let longest = wanted.min(affordable).min(left / 3);
         if longest < 2 {
             return world.compute(left);
         }
-        let (cycle, searched) = search(world, longest)?;
-        if let Some(cycle) = cycle {
-            return world.compute((left - searched) % cycle.period);
+        if let Some(Cycle { period, .. }) = search(world, longest)? {
+            world.skip((end - world.generation()) / period * period);
+            return world.compute(end - world.generation());
         }
-        let rest = done.saturating_sub(searched).min(left - searched);
-        world.compute(rest)?;
-        done += searched + rest;
+        // The next search comes when the run is twice as old.
+        world.compute((start + 2 * done).min(end).saturating_sub(world.generation()))?;
     }
 }
 
-/// Advances `world` in search of a cycle, and returns it with the generations used, at most
-/// `3 * longest`. If the state already lies on a cycle of at most `longest`, its smallest period is
-/// found. If it enters one during the search, a multiple may be.
+/// Advances `world` in search of a cycle, by at most `3 * longest` generations. If the state already
+/// lies on a cycle of at most `longest`, its smallest period is found. If it enters one during the
+/// search, a multiple may be.
 ///
-/// This is Shanks's baby-step giant-step method. It takes the fingerprints of `stride` successive
-/// states, keeps the last of them, and then looks only at every `stride`th state. One of those has
-/// to land among the fingerprints. That suggests a period, and the kept state proves it.
-pub fn search(world: &mut World, longest: u64) -> Result<(Option<Cycle>, u64)> {
-    let stride = longest.isqrt().clamp(1, MAX_STRIDE);
-    let mut before_kept = Map::new(world.budget());
-    for distance in (0..stride).rev() {
-        before_kept.insert(world.pattern()?.fingerprint()?, distance)?;
-        world.compute(distance.min(1))?;
+/// This is Daniel Shanks's baby-step giant-step method. It takes the fingerprints of n successive
+/// states, keeps the last of those states, and then looks only at every nth. On a cycle, one of
+/// these has to be among the first n. Fingerprints only rule periods out: each period that they
+/// allow is tried, shortest first, by comparing cells with the kept state.
+pub fn search(world: &mut World, longest: u64) -> Result<Option<Cycle>> {
+    let giant_step = longest.isqrt().clamp(1, MAX_BABY_STEPS);
+    // Each fingerprint, and how long before the kept state it was taken.
+    let mut baby_steps = Buffer::new(world.budget());
+    for before in (0..giant_step).rev() {
+        baby_steps.push((world.fingerprint()?, before))?;
+        world.compute(before.min(1))?;
     }
+    baby_steps.try_sort()?;
+
     let mut kept = world.try_clone()?;
-    let mut since_kept = 0;
-    for giant in 0..longest.div_ceil(stride) {
-        // A short period shows at the first stop, which is only one generation on.
-        let stop = 1 + giant * stride;
-        world.compute(stop - since_kept)?;
-        since_kept = stop;
-        if let Some(&distance) = before_kept.get(&world.pattern()?.fingerprint()?) {
-            world.compute(distance)?;
-            since_kept += distance;
+    // A short period shows at the first stop, which is only one generation on.
+    for stop in (kept.generation() + 1..=kept.generation() + longest).step_by(giant_step as usize) {
+        world.compute(stop - world.generation())?;
+        let fingerprint = world.fingerprint()?;
+        let first = baby_steps.partition_point(|step| step.0 < fingerprint);
+        for (_, before) in baby_steps[first..].iter().take_while(|step| step.0 == fingerprint) {
+            world.compute(stop + before - world.generation())?;
             if let Some(displacement) = world.repeats(&mut kept)? {
-                let cycle = Cycle { period: since_kept, displacement };
-                return Ok((Some(cycle), stride - 1 + since_kept));
+                let period = world.generation() - kept.generation();
+                return Ok(Some(Cycle { period, displacement }));
             }
         }
     }
-    Ok((None, stride - 1 + since_kept))
+    Ok(None)
 }

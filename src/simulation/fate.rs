@@ -1,17 +1,16 @@
 //! How a pattern ends, and the first generation at which it does.
 //!
-//! The pattern runs at full speed between checkpoints, each half as late again as the last. At
-//! each we try to prove an ending. Once one is proved, bisection finds where it began.
+//! The pattern runs from one [`checkpoint`] to the next until an ending is proved. Bisection then
+//! finds where that began.
 
 use super::World;
+use super::checkpoint;
 use super::cycle::Cycle;
-use super::ending::{Ending, Examiner};
+use super::ending::Ending;
 use super::objects::{self, Species};
 use crate::budget::Buffer;
 use crate::error::Result;
 use crate::geometry::{Point, Topology};
-
-const FIRST_CHECKPOINT: u64 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
@@ -25,66 +24,37 @@ pub enum Fate {
 
 pub struct Analysis {
     pub fate: Fate,
-    /// The state in which the fate begins, and how many generations on that is.
+    /// The state in which the fate begins.
     pub world: World,
-    pub generations: u64,
-    /// On the plane, unless the fate is undecided.
-    pub objects: Option<Buffer<Species>>,
+    ending: Option<Ending>,
 }
 
-/// A state, and how many generations after the start it is.
-struct Moment {
-    world: World,
-    generation: u64,
-}
-
-impl Moment {
-    fn try_clone(&mut self) -> Result<Self> {
-        Ok(Self { world: self.world.try_clone()?, ..*self })
+impl Analysis {
+    fn undecided(world: World) -> Self {
+        Self { fate: Fate::Undecided, world, ending: None }
     }
 
-    fn advance_to(&mut self, generation: u64) -> Result<()> {
-        self.world.advance(generation - std::mem::replace(&mut self.generation, generation))
-    }
-
-    fn has_reached(&mut self, ending: &Ending) -> Result<bool> {
-        ending.holds(&mut self.world, self.generation)
-    }
-
-    /// The first moment of `ending`, from this one up to a generation at which it holds `already`.
-    fn first_of(mut self, ending: &Ending, mut already: u64) -> Result<Self> {
-        if self.has_reached(ending)? {
-            return Ok(self);
-        }
-        while already - self.generation > 1 {
-            let mut middle = self.try_clone()?;
-            middle.advance_to(self.generation.midpoint(already))?;
-            if middle.has_reached(ending)? {
-                already = middle.generation;
-            } else {
-                self = middle;
-            }
-        }
-        self.advance_to(already)?;
-        Ok(self)
-    }
-
-    fn undecided(mut self, limit: u64) -> Result<Analysis> {
-        self.advance_to(limit)?;
-        Ok(Analysis { fate: Fate::Undecided, world: self.world, generations: limit, objects: None })
+    /// The objects of a decided pattern on the plane.
+    pub fn census(&mut self) -> Result<Option<Buffer<Species>>> {
+        let ending = self.ending.as_ref().filter(|_| self.world.topology() == Topology::Unbounded);
+        let census = ending.map(|ending| match ending {
+            Ending::Debris(debris) => debris.census(),
+            Ending::Cycle(cycle) => objects::census(&mut self.world, *cycle),
+        });
+        census.transpose()
     }
 }
 
 /// No fate is reported that begins after `limit` generations, nor a recurrence that completes then.
-pub fn analyze(world: World, limit: u64) -> Result<Analysis> {
-    let mut now = Moment { world, generation: 0 };
+pub fn analyze(mut now: World, limit: u64) -> Result<Analysis> {
     let (mut start, mut previous) = (now.try_clone()?, now.try_clone()?);
-    let mut examiner = Examiner::new(limit);
+    let mut ages = checkpoint::ages(limit);
     let proof = loop {
-        now.advance_to((now.generation / 2 * 3).max(FIRST_CHECKPOINT).min(limit))?;
-        match examiner.examine(&mut now.world, now.generation, &mut start.world)? {
+        let age = ages.next().unwrap_or(limit);
+        now.advance_to(start.generation() + age)?;
+        match checkpoint::examine(&mut start, &previous, &mut now, limit)? {
             Some(proof) => break proof,
-            None if now.generation == limit => return now.undecided(limit),
+            None if age == limit => return Ok(Analysis::undecided(now)),
             None => previous = now.try_clone()?,
         }
     };
@@ -92,9 +62,9 @@ pub fn analyze(world: World, limit: u64) -> Result<Analysis> {
 
     let ending = proof.ending;
     // The ending may have begun before the previous checkpoint, and been missed there.
-    let Moment { mut world, generation: generations } = match previous.has_reached(&ending)? {
-        true => start.try_clone()?.first_of(&ending, previous.generation)?,
-        false => previous.first_of(&ending, proof.generation)?,
+    let world = match ending.holds(&mut previous)? {
+        true => first_state_of(&ending, start.try_clone()?, previous.generation())?,
+        false => first_state_of(&ending, previous, proof.generation)?,
     };
     let (fate, completes_after) = match ending {
         Ending::Debris(_) => (Fate::Debris, 0),
@@ -105,13 +75,27 @@ pub fn analyze(world: World, limit: u64) -> Result<Analysis> {
             _ => (Fate::Spaceship { period, displacement }, period),
         },
     };
-    if generations + completes_after > limit {
-        return start.undecided(limit);
+    if world.generation() - start.generation() + completes_after > limit {
+        start.advance(limit)?;
+        return Ok(Analysis::undecided(start));
     }
-    let objects = match ending {
-        _ if world.topology() != Topology::Unbounded => None,
-        Ending::Debris(debris) => Some(debris.census()?),
-        Ending::Cycle(cycle) => Some(objects::census(&mut world, cycle)?),
-    };
-    Ok(Analysis { fate, world, generations, objects })
+    Ok(Analysis { fate, world, ending: Some(ending) })
+}
+
+/// Bisects from `world` up to a generation at which the ending holds `already`.
+fn first_state_of(ending: &Ending, mut world: World, mut already: u64) -> Result<World> {
+    if ending.holds(&mut world)? {
+        return Ok(world);
+    }
+    while already - world.generation() > 1 {
+        let mut middle = world.try_clone()?;
+        middle.advance_to(world.generation().midpoint(already))?;
+        if ending.holds(&mut middle)? {
+            already = middle.generation();
+        } else {
+            world = middle;
+        }
+    }
+    world.advance_to(already)?;
+    Ok(world)
 }

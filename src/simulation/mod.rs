@@ -1,10 +1,12 @@
 //! Running a pattern: the choice of engine, the search for cycles, and the proof of a fate.
 
+mod checkpoint;
 mod cycle;
 mod ending;
 mod fate;
 mod objects;
 mod plane;
+mod population;
 mod world;
 
 pub use fate::{Fate, analyze};

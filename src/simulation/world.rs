@@ -15,6 +15,9 @@ pub struct World {
     topology: Topology,
     kernel: Kernel,
     space: Space,
+    generation: u64,
+    /// A field, so that tests can show that no answer depends on it.
+    pub(super) fingerprint: fn(Pattern) -> Result<u64>,
 }
 
 enum Space {
@@ -24,13 +27,23 @@ enum Space {
 
 impl World {
     pub fn on_grid(grid: Grid, topology: Topology, rule: Rule) -> Self {
-        Self { rule, topology, kernel: Kernel::new(rule, Cpu::best()), space: Space::Grid(grid) }
+        Self::new(Space::Grid(grid), topology, rule)
     }
 
     /// The rule must leave empty space dead.
     pub fn on_plane(tree: Tree, rule: Rule) -> Self {
-        let space = Space::Plane(Box::new(Plane::new(tree)));
-        Self { rule, topology: Topology::Unbounded, kernel: Kernel::new(rule, Cpu::best()), space }
+        Self::new(Space::Plane(Box::new(Plane::new(tree))), Topology::Unbounded, rule)
+    }
+
+    fn new(space: Space, topology: Topology, rule: Rule) -> Self {
+        let kernel = Kernel::new(rule, Cpu::best());
+        let fingerprint = |pattern: Pattern| pattern.fingerprint();
+        Self { rule, topology, kernel, space, generation: 0, fingerprint }
+    }
+
+    /// Sets the counter.
+    pub fn at_generation(self, generation: u64) -> Self {
+        Self { generation, ..self }
     }
 
     pub fn try_clone(&mut self) -> Result<Self> {
@@ -47,6 +60,10 @@ impl World {
 
     pub fn topology(&self) -> Topology {
         self.topology
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.generation
     }
 
     pub fn budget(&self) -> &Budget {
@@ -70,6 +87,13 @@ impl World {
         }
     }
 
+    /// Says that about `generations` more will be asked for, which may favour another engine.
+    pub fn expect(&mut self, generations: u64) {
+        if let Space::Plane(plane) = &mut self.space {
+            plane.expect(generations);
+        }
+    }
+
     /// After an error the state is undefined.
     pub fn advance(&mut self, generations: u64) -> Result<()> {
         match self.space {
@@ -79,14 +103,33 @@ impl World {
         }
     }
 
+    pub(super) fn advance_to(&mut self, generation: u64) -> Result<()> {
+        self.advance(generation - self.generation)
+    }
+
     /// Advances without looking for a cycle.
     pub(super) fn compute(&mut self, generations: u64) -> Result<()> {
+        let (budget, start) = (self.budget().clone(), self.generation);
+        let report = |done| budget.progress().reach(start + done);
+        self.generation += generations;
         match &mut self.space {
             Space::Grid(grid) => {
-                dense::advance(grid, self.topology, &self.kernel, generations, Tuning::DEFAULT)
+                let tuning = Tuning::DEFAULT;
+                dense::advance(grid, self.topology, &self.kernel, generations, tuning, report)?;
             }
-            Space::Plane(plane) => plane.advance(&self.kernel, generations),
+            Space::Plane(plane) => plane.advance(&self.kernel, generations, report)?,
         }
+        report(generations);
+        Ok(())
+    }
+
+    /// Moves only the counter, past `generations` that are known to change nothing.
+    pub(super) fn skip(&mut self, generations: u64) {
+        self.generation += generations;
+    }
+
+    pub(super) fn fingerprint(&mut self) -> Result<u64> {
+        (self.fingerprint)(self.pattern()?)
     }
 
     /// If this is exactly the `earlier` state, how far it has moved. On a grid it may not move.

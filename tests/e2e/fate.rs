@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 
 use crate::oracle::{self, Cells};
-use crate::support::{GLIDER, GOSPER_GUN, R_PENTOMINO, Server, cells_in};
+use crate::support::{
+    GLIDER, GOSPER_GUN, R_PENTOMINO, Server, assert_has, cells_in, field_of_blocks,
+};
 
 fn census(reply: &Value) -> Vec<(&str, u64)> {
     let objects = reply["objects"].as_array().unwrap().iter();
@@ -109,6 +111,97 @@ fn debris_with_a_long_period_is_found_within_a_small_limit() {
         "17b2o$2o15bobo7b2o$2o17bo7b2o$17b3o4$17b3o$2o17bo$2o15bobo$17b2o30$61bo$62bo$60b3o!";
     let reply = Server::start().post("/analyze?max_generations=10", pattern).state();
     assert_eq!((&reply["fate"], &reply["generation"]), (&json!("debris"), &json!(0)));
+}
+
+#[test]
+fn debris_does_not_wait_for_its_objects_joint_period() {
+    let server = Server::start();
+    let objects = [
+        "bo5bo$obo3bobo$o2bobo2bo$2bo3bo$2b2ob2o!", // George Collins's tumbler, of period 14
+        "2bo4bo$2ob4ob2o$2bo4bo!",                  // John Conway's pentadecathlon, 15
+        "17b2o$2o15bobo7b2o$2o17bo7b2o$17b3o4$17b3o$2o17bo$2o15bobo$17b2o!", // Bill Gosper's twin bees shuttle, 46
+        GLIDER,
+    ];
+    let cells = (0..).zip(objects).flat_map(|(at, object)| place(&server, object, 100 * at, 0));
+    let cells = cells.collect();
+    for limit in [0, 500, 100_000, 1_000_000_000_000_000_000] {
+        let reply = analyze(&server, &cells, limit);
+        assert_has(&reply, &json!({ "fate": "debris", "generation": 0 }));
+        let kinds = census(&reply).into_iter().map(|(code, _)| code.split('_').next().unwrap());
+        assert_eq!(Vec::from_iter(kinds), ["xp14", "xp15", "xp46", "xq4"]);
+    }
+}
+
+#[test]
+fn an_object_whose_parts_seldom_meet_is_found_in_debris() {
+    // Two pentadecathlons send a glider back and forth.
+    let (server, pentadecathlon) = (Server::start(), "2bo4bo$2ob4ob2o$2bo4bo!");
+    let parts = [(pentadecathlon, 0, 0), ("o$b2o$2o!", 16, 3), (pentadecathlon, 85, 64)];
+    let relay = parts.into_iter().flat_map(|(part, x, y)| place(&server, part, x, y)).collect();
+    assert_eq!(after(&relay, 540), relay);
+
+    let reply = analyze(&server, &(&relay | &place(&server, GLIDER, 200, 200)), 100_000);
+    assert_has(&reply, &json!({ "fate": "debris", "generation": 0 }));
+    let kinds = census(&reply).into_iter().map(|(code, _)| code.split('_').next().unwrap());
+    assert_eq!(Vec::from_iter(kinds), ["xp540", "xq4"]);
+}
+
+#[test]
+fn blinkers_in_thue_morse_phases_have_period_2() {
+    let server = Server::start();
+    let mut cells = place(&server, "2o$2o!", -9, -9);
+    for at in 0..64i64 {
+        let (x, y, is_upright) = (at % 8 * 256, at / 8 * 256, at.count_ones() % 2 == 1);
+        cells.extend((-1..=1).map(|arm| if is_upright { (x, y + arm) } else { (x + arm, y) }));
+    }
+    for limit in [2, 500, 100_000] {
+        let expected = json!({ "fate": "oscillator", "period": 2, "generation": 0 });
+        assert_has(&analyze(&server, &cells, limit), &expected);
+    }
+}
+
+#[test]
+fn a_spacefiller_is_undecided() {
+    // Tim Coe's Max. The population is bgolly's.
+    let max = "18bo$17b3o$12b3o4b2o$11bo2b3o2bob2o$10bo3bobo2bobo$10bo4bobobobob2o$12bo4bobo3b2o$\
+               4o5bobo4bo3bob3o$o3b2obob3ob2o9b2o$o5b2o5bo$bo2b2obo2bo2bob2o$7bobobobobobo5b4o$\
+               bo2b2obo2bo2bo2b2obob2o3bo$o5b2o3bobobo3b2o5bo$o3b2obob2o2bo2bo2bob2o2bo$\
+               4o5bobobobobobo$10b2obo2bo2bob2o2bo$13bo5b2o5bo$b2o9b2ob3obob2o3bo$\
+               2b3obo3bo4bobo5b4o$2b2o3bobo4bo$2b2obobobobo4bo$5bobo2bobo3bo$4b2obo2b3o2bo$\
+               6b2o4b3o$7b3o$8bo!";
+    let reply = Server::start().call("/analyze?output=none", max).state();
+    let expected =
+        json!({ "fate": "undecided", "generation": 100_000, "population": 2_500_950_195u64 });
+    assert_has(&reply, &expected);
+}
+
+#[test]
+fn a_fate_outlives_a_census_that_cannot_fit() {
+    let (server, vast) = (Server::start(), field_of_blocks(20));
+    let problem = server.call("/analyze?output=none", &vast).problem(422, "too_large");
+    assert!(problem["detail"].as_str().unwrap().contains("`census=false`"), "{problem}");
+    let reply = server.call("/analyze?output=none&census=false", &vast).state();
+    assert_has(&reply, &json!({ "fate": "still_life", "population": 1u64 << 36, "objects": null }));
+
+    let reply = server.call("/analyze", json!({ "pattern": R_PENTOMINO, "census": false })).state();
+    assert_has(&reply, &json!({ "fate": "debris", "generation": 1103, "objects": null }));
+    server.call("/analyze?census=0", GLIDER).problem(422, "invalid_request");
+}
+
+#[test]
+fn a_job_that_runs_out_of_time_says_how_far_it_got() {
+    const START: u64 = 1_000_000_000_000;
+    let server = Server::with(&["--time-limit", "500ms"]);
+    let torus = "topology=torus&width=509&height=503";
+    for task in ["simulate?generations", "analyze?max_generations", "render?generations"] {
+        for space in [torus, "topology=unbounded"] {
+            let path = format!("/{task}=1e18&generation={START}&rule=B2/S&{space}");
+            let problem = server.call(&path, GLIDER).problem(422, "time_limit");
+            let reached = problem["generation"].as_u64().unwrap();
+            assert!((START + 1..2 * START).contains(&reached), "{path}: {problem}");
+            assert!(!problem["detail"].as_str().unwrap().contains("back"), "{problem}");
+        }
+    }
 }
 
 #[test]

@@ -40,12 +40,14 @@ impl Tuning {
         Self { max_depth: 24, band_depths: 16, cache_words: 1 << 16, thread_words: 1 << 20 };
 }
 
+/// After each pass, `report` gets the number of generations done.
 pub fn advance(
     grid: &mut Grid,
     topology: Topology,
     kernel: &Kernel,
     generations: u64,
     tuning: Tuning,
+    report: impl Fn(u64),
 ) -> Result<()> {
     if grid.words().is_empty() || generations == 0 {
         return Ok(());
@@ -72,6 +74,7 @@ pub fn advance(
         }
         pass.run(grid.words_mut(), &mut crews)?;
         left -= depth as u64;
+        report(generations - left);
     }
     Ok(())
 }

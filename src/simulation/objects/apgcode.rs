@@ -48,7 +48,7 @@ fn encode(cells: &Cells, orientation: u8) -> Result<Buffer<u8>> {
         ((y / STRIP_HEIGHT) as u64, x as u64, 1u8 << (y % STRIP_HEIGHT))
     });
     let mut bits = Buffer::collect(in_strips, cells.budget())?;
-    bits.sort_unstable();
+    bits.try_sort()?;
 
     let mut body = Buffer::new(cells.budget());
     let (mut strip, mut next_column) = (0, 0);

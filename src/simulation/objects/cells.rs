@@ -17,8 +17,10 @@ impl Cells {
         let mut cells = Buffer::new(world.budget());
         cells.reserve_exact(world.population()?.try_into().unwrap_or(usize::MAX))?;
         world.pattern()?.for_each_run(|run| {
-            cells.budget().spend(10 * run.length as u64)?;
-            (0..run.length).try_for_each(|x| cells.push(run.start + Point::new(x, 0)))
+            (0..run.length).try_for_each(|x| {
+                cells.budget().spend(10)?;
+                cells.push(run.start + Point::new(x, 0))
+            })
         })?;
         Ok(Self(cells))
     }

@@ -21,6 +21,8 @@ const MAX_JOINT_PERIOD: Time = 1 << 20;
 pub struct Debris {
     rule: Rule,
     orbits: Buffer<Orbit>,
+    /// By orbit.
+    approaches: Buffer<Approach>,
     /// The generation that is the orbits' time 0.
     generation: u64,
     /// The last time at which the orbits, run backward, meet.
@@ -34,18 +36,26 @@ struct Approach {
 }
 
 impl Debris {
-    /// Watches the state at `generation` for `window` more, and splits it into groups that each
-    /// recur alone within that time, if it can.
-    pub fn split(world: &mut World, generation: u64, window: u64) -> Result<Option<Self>> {
+    /// Watches a state for `watch` generations, and splits it into groups that each recur alone
+    /// within that time. Fails if it cannot, or if groups meet within `horizon` generations more:
+    /// they may be parts of one object, which a longer watch would find.
+    pub fn split(world: &mut World, watch: u64, horizon: u64) -> Result<Option<Self>> {
         let rule = world.rule();
         let mut orbits = Buffer::new(world.budget());
-        for group in groups::split(&Cells::of(world)?, rule, window, None)? {
-            let Some(orbit) = Orbit::find(group, rule, window)? else { return Ok(None) };
+        for group in groups::split(&Cells::of(world)?, rule, watch, None)? {
+            let Some(orbit) = Orbit::find(group, rule, watch)? else { return Ok(None) };
             orbits.push(orbit)?;
         }
-        orbits.sort_unstable_by_key(|orbit| (!orbit.is_moving(), orbit.halo.left));
-        let generation = generation + window;
-        Ok(Some(Self { rule, orbits, generation, last_meeting: -1 - Time::from(generation) }))
+        let key = |orbit: &Orbit| (!orbit.is_moving(), orbit.halo.left);
+        orbits.try_sort_by(|a, b| key(a).cmp(&key(b)))?;
+        let (approaches, generation) = (approaches(&orbits)?, world.generation() + watch);
+        let debris = Self { rule, orbits, approaches, generation, last_meeting: Time::MIN };
+        for approaches in debris.approaches_by_orbit() {
+            if debris.meets_a_companion(approaches)? {
+                return Ok(None);
+            }
+        }
+        Ok(debris.last_collision(0..=horizon.into())?.is_none().then_some(debris))
     }
 
     /// The debris, unless its objects will meet, or move as one and so recur as a whole.
@@ -53,27 +63,9 @@ impl Debris {
         if self.orbits.iter().all(|orbit| orbit.keeps_pace_with(&self.orbits[0])) {
             return Ok(None);
         }
-        for approaches in self.approaches()?.chunk_by(|a, b| a.orbit == b.orbit) {
-            if self.meets_a_companion(approaches)? {
-                return Ok(None);
-            }
-            for passing in approaches.iter().filter(|approach| approach.times != ALWAYS) {
-                for time in (self.last_meeting.max(passing.times.start() - 1) + 1
-                    ..=*passing.times.end())
-                    .rev()
-                {
-                    let near = approaches.iter().filter(|approach| approach.times.contains(&time));
-                    if self.meet(passing.orbit, near, time)? {
-                        self.last_meeting = time;
-                        break;
-                    }
-                }
-                if self.last_meeting >= 0 {
-                    return Ok(None);
-                }
-            }
-        }
-        Ok(Some(self))
+        let since_generation_0 = -Time::from(self.generation)..=Time::MAX;
+        self.last_meeting = self.last_collision(since_generation_0)?.unwrap_or(Time::MIN);
+        Ok((self.last_meeting < 0).then_some(self))
     }
 
     pub fn generation(&self) -> u64 {
@@ -81,8 +73,8 @@ impl Debris {
     }
 
     /// Whether an earlier state is already exactly these objects, with no meeting still to come.
-    pub fn is_all_of(&self, world: &mut World, generation: u64) -> Result<bool> {
-        let time = Time::from(generation) - Time::from(self.generation);
+    pub fn is_all_of(&self, world: &mut World) -> Result<bool> {
+        let time = Time::from(world.generation()) - Time::from(self.generation);
         if time <= self.last_meeting {
             return Ok(false);
         }
@@ -90,7 +82,7 @@ impl Debris {
             self.orbits.iter().flat_map(|orbit| orbit.cells_at(time)),
             world.budget(),
         )?;
-        expected.sort_unstable();
+        expected.try_sort()?;
         Ok(world.population()? == expected.len() as u128 && *Cells::of(world)? == *expected)
     }
 
@@ -99,32 +91,32 @@ impl Debris {
         for orbit in self.orbits.iter() {
             census.add(orbit.first_phase(), orbit.cycle())?;
         }
-        Ok(census.finish())
+        census.finish()
     }
 
-    /// Every orbit's approaches to others, by orbit.
-    fn approaches(&self) -> Result<Buffer<Approach>> {
-        let mut approaches = Buffer::new(self.orbits.budget());
-        for (at, orbit) in self.orbits.iter().enumerate() {
-            // Ships come first, and then the others from left to right.
-            let in_reach = |other: &Orbit| orbit.is_moving() || other.halo.left < orbit.halo.right;
-            for (other_at, other) in
-                (at + 1..).zip(&self.orbits[at + 1..]).take_while(|entry| in_reach(entry.1))
-            {
-                approaches.budget().spend(40)?;
-                let times = orbit.times_near(other);
-                if !times.is_empty() {
-                    approaches.push(Approach {
-                        orbit: at,
-                        other: other_at,
-                        times: times.clone(),
-                    })?;
-                    approaches.push(Approach { orbit: other_at, other: at, times })?;
+    fn approaches_by_orbit(&self) -> impl Iterator<Item = &[Approach]> {
+        self.approaches.chunk_by(|a, b| a.orbit == b.orbit)
+    }
+
+    /// The last of `times` at which orbits of different velocities meet, or any such from 0 on.
+    fn last_collision(&self, times: RangeInclusive<Time>) -> Result<Option<Time>> {
+        let mut last = None;
+        for approaches in self.approaches_by_orbit() {
+            for passing in approaches.iter().filter(|approach| approach.times != ALWAYS) {
+                let from = last.map_or(*times.start(), |last| last + 1).max(*passing.times.start());
+                for time in (from..=*passing.times.end().min(times.end())).rev() {
+                    let near = approaches.iter().filter(|approach| approach.times.contains(&time));
+                    if self.meet(passing.orbit, near, time)? {
+                        last = Some(time);
+                        break;
+                    }
+                }
+                if last >= Some(0) {
+                    return Ok(last);
                 }
             }
         }
-        approaches.sort_unstable_by_key(|approach| approach.orbit);
-        Ok(approaches)
+        Ok(last)
     }
 
     /// Whether an orbit may meet one of those that stay near it for ever.
@@ -172,7 +164,7 @@ impl Debris {
             return Ok(false);
         }
         own().try_for_each(|cell| owned.push((cell, orbit as u32)))?;
-        owned.sort_unstable();
+        owned.try_sort()?;
         if owned.windows(2).any(|pair| pair[0].0 == pair[1].0) {
             return Ok(true);
         }
@@ -186,4 +178,25 @@ impl Debris {
         )?;
         Ok(met)
     }
+}
+
+/// Every orbit's approaches to others, by orbit. Ships must come first, and then the others from
+/// left to right.
+fn approaches(orbits: &Buffer<Orbit>) -> Result<Buffer<Approach>> {
+    let mut approaches = Buffer::new(orbits.budget());
+    for (at, orbit) in orbits.iter().enumerate() {
+        let in_reach = |other: &Orbit| orbit.is_moving() || other.halo.left < orbit.halo.right;
+        for (other_at, other) in
+            (at + 1..).zip(&orbits[at + 1..]).take_while(|entry| in_reach(entry.1))
+        {
+            approaches.budget().spend(40)?;
+            let times = orbit.times_near(other);
+            if !times.is_empty() {
+                approaches.push(Approach { orbit: at, other: other_at, times: times.clone() })?;
+                approaches.push(Approach { orbit: other_at, other: at, times })?;
+            }
+        }
+    }
+    approaches.try_sort_by(|a, b| a.orbit.cmp(&b.orbit))?;
+    Ok(approaches)
 }

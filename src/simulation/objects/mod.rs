@@ -29,7 +29,7 @@ pub struct Species {
 pub fn census(world: &mut World, cycle: Cycle) -> Result<Buffer<Species>> {
     let mut census = Census::new(world.rule(), world.budget());
     census.add(&Cells::of(world)?, cycle)?;
-    Ok(census.finish())
+    census.finish()
 }
 
 struct Census {
@@ -59,9 +59,9 @@ impl Census {
         Ok(())
     }
 
-    fn finish(mut self) -> Buffer<Species> {
+    fn finish(mut self) -> Result<Buffer<Species>> {
         self.species
-            .sort_unstable_by(|a, b| b.count.cmp(&a.count).then_with(|| a.apgcode.cmp(&b.apgcode)));
-        self.species
+            .try_sort_by(|a, b| b.count.cmp(&a.count).then_with(|| a.apgcode.cmp(&b.apgcode)))?;
+        Ok(self.species)
     }
 }

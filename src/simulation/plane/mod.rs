@@ -52,8 +52,8 @@ struct Race {
     pace: Work,
     /// HashLife's next step is at most this power of two.
     stride: u64,
-    /// The generations of earlier calls. A caller that asks for a few at a time will ask again.
-    history: u64,
+    /// The generations that later calls will likely ask for: at least as many as earlier ones did.
+    expected: u64,
 }
 
 impl Plane {
@@ -61,7 +61,7 @@ impl Plane {
         let turn = FIRST_TURN + 2 * Tiles::LEAF_WORK * tree.forest.node_count() as Work;
         Self::resume(
             tree,
-            Race { turn, turn_left: turn, credit: 0, pace: 0, stride: 64, history: 0 },
+            Race { turn, turn_left: turn, credit: 0, pace: 0, stride: 64, expected: 0 },
         )
     }
 
@@ -72,7 +72,7 @@ impl Plane {
     }
 
     pub fn try_clone(&mut self) -> Result<Self> {
-        Ok(Self::resume(self.tree()?.try_clone()?, Race { history: 0, ..self.race }))
+        Ok(Self::resume(self.tree()?.try_clone()?, Race { expected: 0, ..self.race }))
     }
 
     pub fn budget(&self) -> &Budget {
@@ -91,7 +91,17 @@ impl Plane {
         self.tiles.as_ref().map_or_else(|| self.tree.population(), Tiles::population)
     }
 
-    pub fn advance(&mut self, kernel: &Kernel, generations: u64) -> Result<()> {
+    pub fn expect(&mut self, generations: u64) {
+        self.race.expected = self.race.expected.max(generations);
+    }
+
+    /// After each step, `report` gets the number of generations done.
+    pub fn advance(
+        &mut self,
+        kernel: &Kernel,
+        generations: u64,
+        report: impl Fn(u64),
+    ) -> Result<()> {
         // Many calls, such as the frames of a stream, must not add up to a large forest.
         if self.tree.forest.bytes() > (KEPT_BYTES + 16 * self.live_bytes).min(self.forest_bytes) {
             self.collect_garbage()?;
@@ -102,8 +112,9 @@ impl Plane {
                 0 => self.crawl(kernel, left)?,
                 _ => self.leap(kernel, left)?,
             };
+            report(generations - left);
         }
-        self.race.history = self.race.history.saturating_add(generations);
+        self.race.expected = self.race.expected.saturating_add(generations);
         Ok(())
     }
 
@@ -132,7 +143,7 @@ impl Plane {
         if tiles.bytes() > room {
             race.end_turn(Work::MAX);
         } else if race.turn_left == 0 {
-            let horizon = race.history.saturating_add(generations - done);
+            let horizon = race.expected.saturating_add(generations - done);
             let stake = race.pace.saturating_mul(horizon) / STAKE_DIVISOR;
             let switching = tiles.len() as Work * Tiles::LEAF_WORK;
             race.end_turn(if stake > 2 * switching { stake } else { 0 });

@@ -1,0 +1,76 @@
+//! When to look for an ending, and how hard.
+//!
+//! A pattern runs at full speed between checkpoints, each half as late again as the one before. At
+//! each we look ahead on a copy: briefly as a rule, and thoroughly at the last.
+
+use super::World;
+use super::ending::{self, Proof};
+use super::population;
+use crate::error::Result;
+use crate::geometry::Topology;
+
+const FIRST_CHECKPOINT: u64 = 64;
+/// One look at about this age is thorough too, so that a far limit does not put it off.
+const THOROUGH_AGE: u64 = 100_000;
+
+/// A brief look covers this fraction of the generations so far.
+const BRIEF_DIVISOR: u64 = 32;
+const SHORTEST_ON_A_GRID: u64 = 16;
+/// On the plane it has an upper bound too, since HashLife reaches a late checkpoint in no time.
+const BRIEF_ON_THE_PLANE: (u64, u64) = (288, 1536);
+/// Enough for objects whose periods add up to 120, and to 1,000.
+const THOROUGH_ON_THE_PLANE: (u64, u64) = (3072, 24_576);
+
+/// Splitting cells into objects costs about as much as running them for this many generations.
+const SPLIT_GENERATIONS: u128 = 20_000;
+
+/// The ages at which to look, in order. The last is `limit`.
+pub fn ages(limit: u64) -> impl Iterator<Item = u64> {
+    let earlier = |&age: &u64| Some(age - age / 3).filter(|&age| age >= FIRST_CHECKPOINT);
+    std::iter::successors(Some(limit), earlier).collect::<Vec<_>>().into_iter().rev()
+}
+
+/// Looks at `now`, which follows `start` and the `previous` checkpoint.
+pub fn examine(
+    start: &mut World,
+    previous: &World,
+    now: &mut World,
+    limit: u64,
+) -> Result<Option<Proof>> {
+    let age = now.generation() - start.generation();
+    let is_last = age == limit;
+    if now.topology() != Topology::Unbounded {
+        let brief = (age / BRIEF_DIVISOR).max(SHORTEST_ON_A_GRID);
+        return ending::prove_cycle(now, if is_last { age } else { brief });
+    }
+    let previous_age = previous.generation() - start.generation();
+    let ahead = if is_last || (previous_age..age).contains(&THOROUGH_AGE) {
+        age.clamp(THOROUGH_ON_THE_PLANE.0, THOROUGH_ON_THE_PLANE.1)
+    } else {
+        (age / BRIEF_DIVISOR).clamp(BRIEF_ON_THE_PLANE.0, BRIEF_ON_THE_PLANE.1)
+    };
+    let proof = if population::plainly_grows(now.population()?, previous.population()?) {
+        now.expect(limit - age);
+        None
+    } else {
+        prove_if_settled(now, ahead)?
+    };
+    if proof.is_some() || !is_last {
+        return Ok(proof);
+    }
+    // Whatever the population hints, no recurrence may be missed.
+    let longest = ending::longest_possible_period(start, now)?;
+    ending::prove_cycle(now, longest)
+}
+
+fn prove_if_settled(world: &mut World, ahead: u64) -> Result<Option<Proof>> {
+    if !population::looks_settled(world, ahead)? {
+        return Ok(None);
+    }
+    // A cycle is the cheaper proof, and the more so the larger the pattern.
+    let longest = ahead.max((world.population()? / 8).min(SPLIT_GENERATIONS) as u64);
+    match ending::prove_cycle(world, longest)? {
+        None => ending::prove_debris(world, ahead),
+        proof => Ok(proof),
+    }
+}
