@@ -442,7 +442,7 @@ components:
     width:
       name: width
       in: query
-      description: &width The grid's columns. Give both `width` and `height`, or neither. No effect on the unbounded plane.
+      description: &width The grid's columns. Give both `width` and `height`, or neither. They set no size on the unbounded plane.
       schema: { type: integer, format: int64, minimum: 0 }
     height:
       name: height
@@ -564,6 +564,9 @@ components:
           description: |
             The column of the input's top-left corner. Give both `x` and `y`, or neither. Without them,
             coordinates are kept, and a rectangle starts at (0, 0) on the plane and is centred on a grid.
+
+            If you edit a reply's `cells`, drop `x` and `y`. On the plane, a body's `x` and `y` do not move `cells`
+            whose bounding box differs from its `width` and `height`, but an edit that keeps the size looks like a move.
           $ref: '#/components/schemas/Integer'
           minimum: -4000000000000000000
           maximum: 4000000000000000000

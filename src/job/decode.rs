@@ -2,7 +2,7 @@
 
 use super::fields::Fields;
 use super::output::Output;
-use super::setup::Setup;
+use super::setup::{Echo, Setup};
 use super::state::State;
 use super::task::Task;
 use super::value::Value;
@@ -30,7 +30,10 @@ pub fn decode(request: Request, limits: Limits, budget: &Budget) -> Result<(Stat
             ));
         }
     };
-    let setup = Setup::read(&fields, budget)?;
+    let mut setup = Setup::read(&fields, budget)?;
+    if let Source::Cells(_) = source {
+        setup.echo = Echo::read(&Fields::new(request.route, &json_fields, "")?, &fields);
+    }
     let task = Task::read(&fields, limits)?;
     let document = source.read(Settings::new(setup.spelling), budget)?;
     let output = Output::read(&fields, &document.cells)?;

@@ -19,6 +19,35 @@ pub struct Setup {
     grid: Option<Rect>,
     corner: Option<Point>,
     generation: Option<i128>,
+    pub echo: Option<Echo>,
+}
+
+/// What a body that may be a `cells` reply says of their bounding box.
+pub struct Echo {
+    size: (i128, i128),
+    /// Whether the query replaces `x`, and `y`.
+    is_moved: [bool; 2],
+}
+
+impl Echo {
+    /// `body` has the fields without the query. `None` unless it has all four of the box's.
+    pub fn read(body: &Fields, fields: &Fields) -> Option<Self> {
+        body.get("x").and(body.get("y"))?;
+        let size = body.read_pair(["width", "height"], |value| value.natural()).ok()??;
+        let is_moved = ["x", "y"].map(|name| fields.get(name).is_some_and(|value| !value.in_json));
+        Some(Self { size, is_moved })
+    }
+
+    /// Where the corner of cells with these `bounds` goes, if the fields say `to`. Once the cells
+    /// are edited, the body's corner is that of a box that is gone.
+    fn corner(&self, to: Point, bounds: Rect) -> Point {
+        let is_intact = self.size == (bounds.width(), bounds.height());
+        let [x_holds, y_holds] = self.is_moved.map(|is_moved| is_moved || is_intact);
+        Point::new(
+            if x_holds { to.x } else { bounds.left },
+            if y_holds { to.y } else { bounds.top },
+        )
+    }
 }
 
 impl Setup {
@@ -45,6 +74,7 @@ impl Setup {
             grid: size.map(|(width, height)| Rect::new(Point::ORIGIN, width, height)),
             corner: corner.map(|(x, y)| Point::new(x, y)),
             generation,
+            echo: None,
         })
     }
 
@@ -133,7 +163,10 @@ impl Setup {
         };
         let bounds = tree.bounds()?;
         let offset = match (self.corner, anchor, grid) {
-            (Some(to), None, _) => to - bounds.corner(),
+            (Some(to), None, None) => {
+                self.echo.as_ref().map_or(to, |echo| echo.corner(to, bounds)) - bounds.corner()
+            }
+            (Some(to), None, Some(_)) => to - bounds.corner(),
             (Some(to), Some(Anchor::Coordinates { corner }), _) => {
                 to - corner.unwrap_or(bounds.corner())
             }

@@ -209,3 +209,43 @@ fn a_window_on_a_vast_pattern_does_not_expand_it() {
     let counted = convert(&server, "output=none", json!({ "pattern": part }));
     assert_eq!(counted["population"], 4 * 10u64.pow(16));
 }
+
+#[test]
+fn an_edited_reply_stays_where_it_is() {
+    let server = Server::start();
+    let block = json!([[10, 20], [11, 20], [10, 21], [11, 21]]);
+    for (before, edited) in [
+        (&block, json!([[3, 4], [10, 20], [11, 20], [10, 21], [11, 21]])),
+        (&block, json!([[11, 20], [11, 21]])),
+        (&block, json!([[10, 21], [11, 21]])),
+        (&block, json!([])),
+        (&json!([]), json!([[-7, 9]])),
+    ] {
+        let mut reply = convert(&server, "", json!({ "cells": before }));
+        reply["cells"] = edited.clone();
+        // A size in the query means nothing on the plane.
+        for query in ["", "width=1&height=2"] {
+            assert_eq!(convert(&server, query, &reply)["cells"], edited, "{query} {reply}");
+        }
+    }
+}
+
+#[test]
+fn x_and_y_place_cells_that_are_not_an_edited_reply() {
+    let server = Server::start();
+    for (query, mut body, [x, y]) in [
+        // The box has the size that the body gives, or the body lacks one of the four.
+        ("topology=unbounded", json!({ "x": 1, "y": 2, "width": 2, "height": 1 }), [1, 2]),
+        ("topology=unbounded&width=9&height=9", json!({ "x": 1, "y": 2 }), [1, 2]),
+        ("topology=unbounded&y=2", json!({ "x": 1, "width": 9, "height": 9 }), [1, 2]),
+        // The query always places them.
+        ("topology=unbounded&x=3&y=4", json!({ "x": 1, "y": 2, "width": 9, "height": 9 }), [3, 4]),
+        ("topology=unbounded&x=3", json!({ "x": 1, "y": 2, "width": 9, "height": 9 }), [3, 6]),
+        // On a grid, the size is the grid's.
+        ("topology=torus", json!({ "x": 1, "y": 2, "width": 9, "height": 9 }), [1, 2]),
+    ] {
+        body["cells"] = json!([[5, 6], [6, 6]]);
+        let placed = convert(&server, query, &body);
+        assert_eq!(placed["cells"], json!([[x, y], [x + 1, y]]), "{query} {body}");
+    }
+}
