@@ -42,7 +42,7 @@ pub struct Config {
     #[arg(long, env = "LIFED_MAX_REPLY", value_name = "SIZE", value_parser = size)]
     max_reply: Option<usize>,
 
-    /// The most frames in one stream or GIF
+    /// The most frames in one stream or GIF, after the first
     #[arg(long, env = "LIFED_MAX_FRAMES", value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u64).range(1..))]
     max_frames: u64,
 

@@ -14,10 +14,10 @@ pub struct Schedule {
 
 impl Schedule {
     pub fn within(self, limits: Limits) -> Result<Self> {
-        let frames = 1 + self.generations.div_ceil(self.every);
+        let frames = self.generations.div_ceil(self.every);
         if frames > limits.max_frames {
             return Err(Code::TooLarge.because(format!(
-                "That is {frames} frames, and the most is {} (--max-frames). Raise `every`, or \
+                "That is {frames} frames after the first, and the most is {} (--max-frames). Raise `every`, or \
                  lower `generations`.",
                 limits.max_frames
             )));

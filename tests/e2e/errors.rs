@@ -98,7 +98,7 @@ fn a_value_of_the_wrong_kind() {
         ("/next?window=0,0,-1,1", GLIDER, "", "four whole numbers"),
         ("/next?window=0,0,1,1,1", GLIDER, "", "four whole numbers"),
         ("/simulate?generations=-1", GLIDER, "", "from 0 to"),
-        ("/simulate?generations=1000000000000000001", GLIDER, "", "to 1000000000000000000"),
+        ("/simulate?generations=1000100000000000001", GLIDER, "", "to 1000000000000000000"),
         ("/frames?generations=1&every=0", GLIDER, "", "from 1 to"),
         ("/render?size=4097", GLIDER, "", "from 1 to 4096"),
         ("/render?format=jpeg", GLIDER, "", "png, gif"),
@@ -146,8 +146,8 @@ fn a_job_that_can_never_fit() {
         ("/next?window=0,0,1e9,1e9", EXAMPLE, "", "--max-reply"),
         ("/next?output=cells", &vast, "", "`window`"),
         ("/next?output=rle", &vast, "", "`window`"),
-        ("/frames?generations=10000", GLIDER, "", "10000 (--max-frames)"),
-        ("/render?generations=10000&format=gif", GLIDER, "", "10000 (--max-frames)"),
+        ("/frames?generations=10001", GLIDER, "", "10000 (--max-frames)"),
+        ("/render?generations=10001&format=gif", GLIDER, "", "10000 (--max-frames)"),
     ];
     assert_refused(422, "too_large", &cases);
 }

@@ -53,8 +53,8 @@ fn each_line_is_what_simulate_gives() {
 }
 
 #[test]
-fn the_frame_limit_counts_the_first_and_the_last() {
-    let server = Server::with(&["--max-frames", "3"]);
+fn the_frame_limit_counts_the_frames_after_the_first() {
+    let server = Server::with(&["--max-frames", "2"]);
     assert_eq!(server.call("/frames?generations=10&every=5", GLIDER).lines().len(), 3);
     server.call("/frames?generations=11&every=5", GLIDER).problem(422, "too_large");
 }

@@ -41,8 +41,8 @@ fn a_flag_wins_over_its_variable() {
     let server = Server::spawn(Server::command().envs(variables).args(flags));
     server.post("/next", padded(1024)).state();
     server.post("/next", padded(1025)).problem(413, "body_too_large");
-    assert_eq!(server.post("/frames?generations=4", EXAMPLE).status, 200);
-    server.post("/frames?generations=5", EXAMPLE).problem(422, "too_large");
+    assert_eq!(server.post("/frames?generations=5", EXAMPLE).status, 200);
+    server.post("/frames?generations=6", EXAMPLE).problem(422, "too_large");
     // --max-reply follows --max-body.
     server.post("/next?width=30&height=30", EXAMPLE).problem(422, "too_large");
 }
