@@ -477,7 +477,7 @@ components:
     delay:
       name: delay
       in: query
-      description: &delay Milliseconds between a GIF's frames, rounded to tens. Default 100.
+      description: &delay Milliseconds between a GIF's frames, rounded to tens. Less than 20 is written as 20. Default 100.
       schema: { type: integer, minimum: 0, maximum: 655350 }
     live:
       name: live

@@ -11,6 +11,8 @@ use crate::pattern::Pattern;
 pub type Palette = [[u8; 3]; 2];
 
 pub const LONGEST_DELAY: Duration = Duration::from_millis(10 * u16::MAX as u64);
+/// Browsers play a shorter delay as 100 ms.
+const SHORTEST_DELAY: Duration = Duration::from_millis(20);
 
 pub fn write_png(
     pattern: Pattern,
@@ -53,7 +55,8 @@ impl<W: Write> Animation<W> {
         let mut encoder =
             gif::Encoder::new(out, width, height, palette.as_flattened()).map_err(from_gif)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(from_gif)?;
-        Ok(Self { encoder, view, hundredths: ((delay.as_millis() + 5) / 10) as u16 })
+        let hundredths = ((delay.max(SHORTEST_DELAY).as_millis() + 5) / 10) as u16;
+        Ok(Self { encoder, view, hundredths })
     }
 
     pub fn add_frame(&mut self, pattern: Pattern) -> Result<()> {

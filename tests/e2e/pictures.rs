@@ -98,6 +98,9 @@ fn a_gif_shows_every_frame_in_one_view() {
     for (query, view, size, delay) in [
         ("", with_margin(&all), 512, 100),
         ("size=6&delay=250", with_margin(&all), 6, 250),
+        ("size=6&delay=0", with_margin(&all), 6, 20),
+        ("size=6&delay=14", with_margin(&all), 6, 20),
+        ("size=6&delay=30", with_margin(&all), 6, 30),
         ("size=50&window=-2,1,10,5", [-2, 1, 10, 5], 50, 100),
     ] {
         let gif = server.call(&format!("/render?{query}"), &request).gif();
