@@ -99,6 +99,22 @@ pub fn cell(field: &[u8]) -> Option<bool> {
     }
 }
 
+/// Whether a field is a cell but for letters that look like its digits, as in `O` or `l.O`.
+pub fn is_lookalike(field: &[u8]) -> bool {
+    const LONGEST: usize = 32;
+    let as_digit = |&byte: &u8| match byte {
+        b'O' | b'o' => b'0',
+        b'I' | b'l' => b'1',
+        _ => byte,
+    };
+    field.len() <= LONGEST && cell(&field.iter().map(as_digit).collect::<Vec<_>>()).is_some()
+}
+
+/// Whether a field is how pictures or R abbreviate a cell.
+pub fn is_symbol(field: &[u8]) -> bool {
+    matches!(field, [b'.' | b'*' | b'-' | b'x' | b'X' | b'T' | b'F'])
+}
+
 /// Whether a field is meant as data, even if it is no valid cell.
 pub fn is_value(field: &[u8]) -> bool {
     const WORDS: [&str; 8] = ["true", "false", "nan", "na", "n/a", "null", "none", "inf"];

@@ -11,7 +11,7 @@ use super::number;
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result, quote};
 use crate::pattern::GridBuilder;
-use fields::{Separator, cell, is_failed_formula, is_padding, is_value};
+use fields::{Separator, cell, is_failed_formula, is_lookalike, is_padding, is_symbol, is_value};
 
 /// So many fields of a line tell what kind of line it is.
 const SAMPLE: usize = 100;
@@ -61,6 +61,19 @@ fn is_mostly_cells<'a>(fields: impl Iterator<Item = &'a [u8]>) -> bool {
         if cell(field).is_some() { weight } else { -weight }
     });
     votes.sum::<i32>() > 0
+}
+
+/// Whether all `count` fields of a line look like cells. One alone is more likely a title, or the
+/// `x` with which R names a column.
+fn is_mistyped_row<'a>(
+    mut fields: impl Iterator<Item = &'a [u8]>,
+    count: usize,
+    width: usize,
+) -> bool {
+    match count {
+        1 => width == 1 && fields.all(is_lookalike),
+        _ => fields.all(|field| is_lookalike(field) || is_symbol(field)),
+    }
 }
 
 fn is_words(line: Line) -> bool {
@@ -157,6 +170,7 @@ impl Table {
         let count = fields.clone().count();
         let could_be_row = || {
             is_mostly_cells(fields.clone())
+                || is_mistyped_row(fields.clone(), count, width)
                 || count == width && fields.clone().any(|field| cell(field).is_some())
         };
         if !is_numbering && (!is_words(line) || could_be_row()) {
