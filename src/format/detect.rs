@@ -2,31 +2,34 @@
 
 use super::document::{Document, Settings, invalid};
 use super::lines::{self, Line, lines};
+use super::meter::Meter;
 use super::{life, macrocell, plaintext, rle, table, text};
 use crate::budget::Budget;
 use crate::error::{Error, Result, quote};
 
-type Reader = fn(&[u8], Settings, &Budget) -> Result<Document>;
+type Reader = fn(&[u8], Settings, &Meter) -> Result<Document>;
 
 pub fn read_file(text: &[u8], settings: Settings, budget: &Budget) -> Result<Document> {
     let text = text::without_bom(text);
-    reader_for(text, budget)?(text, settings, budget)
+    Meter::run(budget, |meter| reader_for(text, meter)?(text, settings, meter))
 }
 
 /// Whether one line is a whole file, so that it cannot have lost any line breaks that mattered.
-pub fn is_headerless_rle(line: &[u8]) -> bool {
-    let cells = line.trim_ascii().strip_suffix(b"!").unwrap_or_default();
-    !cells.is_empty() && !cells.contains(&b'!') && rle::is_body(cells)
+pub fn is_headerless_rle(line: &[u8], budget: &Budget) -> Result<bool> {
+    Meter::run(budget, |meter| {
+        let cells = meter.trim(line).strip_suffix(b"!").unwrap_or_default();
+        Ok(!cells.is_empty() && !meter.contains(cells, b'!') && rle::is_body(cells, meter))
+    })
 }
 
 /// Most files say what they are, at the latest on their first line that is not a comment.
-fn reader_for(text: &[u8], budget: &Budget) -> Result<Reader> {
-    for line in lines(text, budget) {
+fn reader_for(text: &[u8], meter: &Meter) -> Result<Reader> {
+    for line in lines(text, meter) {
         let line = line?;
         if let Some(reader) = declared_by(line) {
             return Ok(reader);
         } else if has_cells(line) {
-            return guess(text, line, budget);
+            return guess(text, line, meter);
         }
     }
     Err(invalid("The file has no cells: it is empty, or holds only comments."))
@@ -48,18 +51,20 @@ fn has_cells(line: Line) -> bool {
 }
 
 /// The format of a file with no header, whose first line that is not a comment is `first`.
-fn guess(text: &[u8], first: Line, budget: &Budget) -> Result<Reader> {
-    let clues = Clues::gather(text, first, budget)?;
+fn guess(text: &[u8], first: Line, meter: &Meter) -> Result<Reader> {
+    let clues = Clues::gather(text, first, meter)?;
     let picture: Reader = if clues.block_above { life::read_blocks } else { plaintext::read };
     let ends_as_rle = clues.final_bang && !clues.bang_above;
     if plaintext::is_row(first) && !clues.dollar && !ends_as_rle {
         Ok(picture)
-    } else if (clues.dollar || clues.final_bang || clues.bang_below) && rle::is_body(first.text) {
+    } else if (clues.dollar || clues.final_bang || clues.bang_below)
+        && rle::is_body(first.text, meter)
+    {
         Ok(rle::read)
-    } else if table::has_row(text, budget)? {
+    } else if table::has_row(text, meter)? {
         Ok(table::read)
     // What is left is broken. The reader that comes nearest says best what is wrong.
-    } else if first.text.contains(&0) {
+    } else if meter.contains(first.text, 0) {
         Err(unknown(first))
     } else if clues.dollar {
         Ok(rle::read)
@@ -84,14 +89,14 @@ struct Clues {
 }
 
 impl Clues {
-    fn gather(text: &[u8], first: Line, budget: &Budget) -> Result<Self> {
+    fn gather(text: &[u8], first: Line, meter: &Meter) -> Result<Self> {
         let mut clues = Self::default();
-        lines::for_each(text, budget, |line| {
+        lines::for_each(text, meter, |line| {
             if line.number < first.number {
                 clues.bang_above |= line.starts_with(b'!');
                 clues.block_above |= line.directive("#P").is_some();
             } else if has_cells(line) {
-                clues.dollar |= line.text.contains(&b'$');
+                clues.dollar |= meter.contains(line.text, b'$');
                 clues.final_bang |= line.text.ends_with(b"!");
                 clues.picture_row = clues.picture_row || plaintext::is_row(line);
             } else {
@@ -106,7 +111,7 @@ impl Clues {
 fn unknown(first: Line) -> Error {
     let hint = match first.text {
         [b'P', b'K', 3, 4, ..] => " This is a ZIP archive: unpack it, or save the sheet as CSV.",
-        text if text.contains(&0) => " If it is UTF-16, save it as UTF-8.",
+        text if first.meter.contains(text, 0) => " If it is UTF-16, save it as UTF-8.",
         _ => "",
     };
     first.locate(invalid(format!(
@@ -117,8 +122,8 @@ fn unknown(first: Line) -> Error {
 }
 
 /// Nearly all of MCell's files have a rule that lifed does not run, which no conversion would mend.
-fn refuse_mcell(text: &[u8], mut settings: Settings, budget: &Budget) -> Result<Document> {
-    lines::for_each(text, budget, |line| {
+fn refuse_mcell(text: &[u8], mut settings: Settings, meter: &Meter) -> Result<Document> {
+    lines::for_each(text, meter, |line| {
         let rule = line.directive("#GOLLY").or(line.directive("#RULE"));
         rule.map_or(Ok(()), |rule| settings.set_rule(rule, line.number))
     })?;

@@ -7,6 +7,7 @@ use flate2::read::MultiGzDecoder;
 use flate2::write::GzEncoder;
 
 use super::Sink;
+use super::meter::Metered;
 use crate::budget::{Budget, Buffer};
 use crate::error::{Code, Error, Result};
 
@@ -18,7 +19,8 @@ pub fn has_signature(bytes: &[u8]) -> bool {
 
 /// The decompressed bytes, or `None` if there are more than `limit`.
 pub fn decompress(bytes: &[u8], limit: usize, budget: &Budget) -> Result<Option<Buffer<u8>>> {
-    let mut decoder = MultiGzDecoder::new(Metered { bytes, budget });
+    // The input counts as work, because millions of empty blocks give no output to count.
+    let mut decoder = MultiGzDecoder::new(Metered { bytes, work_per_byte: 10, budget });
     let (mut plain, mut piece) = (Buffer::new(budget), [0; PIECE]);
     loop {
         let length =
@@ -38,20 +40,6 @@ fn broken(error: io::Error) -> Error {
     Code::Malformed.because(format!(
         "The body is not valid gzip: {error}. Send the whole file, with curl's --data-binary."
     ))
-}
-
-/// Counts the input as work, because millions of empty blocks give no output to count.
-struct Metered<'a> {
-    bytes: &'a [u8],
-    budget: &'a Budget,
-}
-
-impl Read for Metered<'_> {
-    fn read(&mut self, piece: &mut [u8]) -> io::Result<usize> {
-        let length = self.bytes.read(piece)?;
-        self.budget.spend(10 * length as u64).map_err(io::Error::other)?;
-        Ok(length)
-    }
 }
 
 pub fn compress(bytes: &[u8], budget: &Budget) -> Result<Buffer<u8>> {

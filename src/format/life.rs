@@ -2,23 +2,19 @@
 
 use super::document::{Anchor, Document, Input, Settings, invalid};
 use super::lines::{self, Line};
+use super::meter::Meter;
 use super::number;
 use super::plaintext::Picture;
-use crate::budget::Budget;
 use crate::error::{Result, quote};
 use crate::geometry::Point;
 use crate::pattern::TreeBuilder;
 
-pub(super) fn read_blocks(
-    text: &[u8],
-    mut settings: Settings,
-    budget: &Budget,
-) -> Result<Document> {
-    let mut picture = Picture::new(budget);
+pub(super) fn read_blocks(text: &[u8], mut settings: Settings, meter: &Meter) -> Result<Document> {
+    let mut picture = Picture::new(meter.budget);
     let mut at = Point::ORIGIN;
-    lines::for_each(text, budget, |line| {
+    lines::for_each(text, meter, |line| {
         if let Some(corner) = line.directive("#P") {
-            at = if corner.is_empty() { Point::ORIGIN } else { point(corner)? };
+            at = if corner.is_empty() { Point::ORIGIN } else { point(corner, meter)? };
         } else if has_cells(line, &mut settings)? {
             picture.add_row(line, at)?;
             at.y += 1;
@@ -28,14 +24,14 @@ pub(super) fn read_blocks(
     document(picture.cells, settings)
 }
 
-pub(super) fn read_points(
-    text: &[u8],
-    mut settings: Settings,
-    budget: &Budget,
-) -> Result<Document> {
-    let mut cells = TreeBuilder::new(budget);
-    lines::for_each(text, budget, |line| {
-        if has_cells(line, &mut settings)? { cells.add_run(point(line.text)?, 1) } else { Ok(()) }
+pub(super) fn read_points(text: &[u8], mut settings: Settings, meter: &Meter) -> Result<Document> {
+    let mut cells = TreeBuilder::new(meter.budget);
+    lines::for_each(text, meter, |line| {
+        if has_cells(line, &mut settings)? {
+            cells.add_run(point(line.text, meter)?, 1)
+        } else {
+            Ok(())
+        }
     })?;
     document(cells, settings)
 }
@@ -50,14 +46,11 @@ fn has_cells(line: Line, settings: &mut Settings) -> Result<bool> {
     Ok(line.has_content() && !line.starts_with(b'!'))
 }
 
-fn point(text: &[u8]) -> Result<Point> {
-    let mut numbers = lines::words(text).map(number::integer);
+fn point(text: &[u8], meter: &Meter) -> Result<Point> {
+    let mut numbers = lines::words(text, meter).map(number::integer);
     match (numbers.next(), numbers.next(), numbers.next()) {
         (Some(Some(x)), Some(Some(y)), None) => Ok(Point::new(x, y)),
-        _ => Err(invalid(format!(
-            "{} is not two integers, such as `-3 5`.",
-            quote(text.trim_ascii())
-        ))),
+        _ => Err(invalid(format!("{} is not two integers, such as `-3 5`.", quote(text)))),
     }
 }
 

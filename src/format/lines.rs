@@ -1,6 +1,6 @@
 //! The lines of a file, whatever ends them.
 
-use crate::budget::Budget;
+use super::meter::Meter;
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy)]
@@ -10,12 +10,14 @@ pub struct Line<'a> {
     /// Without the blanks around it.
     pub text: &'a [u8],
     pub untrimmed: &'a [u8],
+    /// For any scan of the line, which may be as long as the file.
+    pub meter: &'a Meter<'a>,
 }
 
 impl<'a> Line<'a> {
-    fn new(number: usize, untrimmed: &'a [u8], budget: &Budget) -> Result<Self> {
-        budget.spend(40 + untrimmed.len() as u64)?;
-        Ok(Self { number, text: untrimmed.trim_ascii(), untrimmed })
+    fn new(number: usize, untrimmed: &'a [u8], meter: &'a Meter) -> Result<Self> {
+        meter.budget.spend(40 + untrimmed.len() as u64)?;
+        Ok(Self { number, text: meter.trim(untrimmed), untrimmed, meter })
     }
 
     /// What follows `prefix`, in any letter case.
@@ -28,9 +30,9 @@ impl<'a> Line<'a> {
     /// `#R`, but `#Remark` does not.
     pub fn directive(self, keyword: &str) -> Option<&'a [u8]> {
         match self.after(keyword)? {
-            rest @ [_, b'0'..=b'9', ..] => Some(rest.trim_ascii()),
+            rest @ [_, b'0'..=b'9', ..] => Some(self.meter.trim(rest)),
             [next, ..] if next.is_ascii_alphabetic() => None,
-            rest => Some(rest.trim_ascii()),
+            rest => Some(self.meter.trim(rest)),
         }
     }
 
@@ -56,10 +58,10 @@ impl<'a> Line<'a> {
 /// Each line is counted as work.
 pub fn lines<'a>(
     mut text: &'a [u8],
-    budget: &Budget,
+    meter: &'a Meter,
 ) -> impl Iterator<Item = Result<Line<'a>>> + Clone {
     (1..).map_while(move |number| {
-        if text.is_empty() {
+        if text.is_empty() || meter.has_stopped() {
             return None;
         }
         let (untrimmed, rest) =
@@ -67,7 +69,7 @@ pub fn lines<'a>(
         // CR CR LF is a CRLF that Windows converted once more.
         let endings: [&[u8]; 4] = [b"\n", b"\r\n", b"\r\r\n", b"\r"];
         text = endings.iter().find_map(|ending| rest.strip_prefix(*ending)).unwrap_or(rest);
-        Some(Line::new(number, untrimmed, budget))
+        Some(Line::new(number, untrimmed, meter))
     })
 }
 
@@ -82,13 +84,17 @@ pub fn find<'a>(
 /// Gives every line to `read`, and its number to the errors that come back.
 pub fn for_each<'a>(
     text: &'a [u8],
-    budget: &Budget,
+    meter: &'a Meter,
     mut read: impl FnMut(Line<'a>) -> Result<()>,
 ) -> Result<()> {
-    lines(text, budget)
+    lines(text, meter)
         .try_for_each(|line| line.and_then(|line| read(line).map_err(|error| line.locate(error))))
 }
 
-pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
-    text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+pub fn words<'a>(mut text: &'a [u8], meter: &Meter) -> impl Iterator<Item = &'a [u8]> {
+    std::iter::from_fn(move || {
+        text = meter.trim_start(text);
+        let length = meter.span(text, |byte| !byte.is_ascii_whitespace());
+        text.split_off(..length).filter(|word| !word.is_empty())
+    })
 }

@@ -2,8 +2,10 @@
 
 use super::Sink;
 use super::document::{Document, Heading, Input, Settings, invalid};
-use super::{lines, number};
-use crate::budget::{Budget, Buffer, Map};
+use super::lines::{self, Line};
+use super::meter::Meter;
+use super::number;
+use crate::budget::{Buffer, Map};
 use crate::error::{Result, quote};
 use crate::geometry::Point;
 use crate::pattern::leaf::{self, Leaf};
@@ -27,11 +29,12 @@ struct Node {
     id: Id,
 }
 
-pub(super) fn read(text: &[u8], mut settings: Settings, budget: &Budget) -> Result<Document> {
+pub(super) fn read(text: &[u8], mut settings: Settings, meter: &Meter) -> Result<Document> {
+    let budget = meter.budget;
     let mut forest = Forest::new(budget)?;
     let mut nodes = Buffer::new(budget);
     let (mut has_begun, mut last_line) = (false, 0);
-    lines::for_each(text, budget, |line| {
+    lines::for_each(text, meter, |line| {
         if !has_begun {
             has_begun = line.after("[M2]").is_some();
         } else if let Some(rule) = line.directive("#R") {
@@ -44,7 +47,7 @@ pub(super) fn read(text: &[u8], mut settings: Settings, budget: &Budget) -> Resu
             budget.spend(200)?;
             last_line = line.number;
             nodes.push(match line.text[0] {
-                b'0'..=b'9' => read_branch(line.text, &nodes, &mut forest, &settings)?,
+                b'0'..=b'9' => read_branch(line, &nodes, &mut forest, &settings)?,
                 _ => Node { small: read_leaf(line.text)?, ..Node::empty(FILE_LEAF_LEVEL) },
             })?;
         }
@@ -102,15 +105,15 @@ fn read_leaf(text: &[u8]) -> Result<Small> {
 }
 
 fn read_branch(
-    text: &[u8],
+    line: Line,
     nodes: &[Node],
     forest: &mut Forest,
     settings: &Settings,
 ) -> Result<Node> {
-    let Some([level @ 1..=u32::MAX, numbers @ ..]) = five_numbers(text) else {
+    let Some([level @ 1..=u32::MAX, numbers @ ..]) = five_numbers(line) else {
         return Err(invalid(format!(
             "{} is not a node: a level and four children, such as `4 1 0 0 2`.",
-            quote(text)
+            quote(line.text)
         )));
     };
     let children = try_quad(|quarter| {
@@ -150,8 +153,8 @@ fn read_branch(
     Ok(node)
 }
 
-fn five_numbers(text: &[u8]) -> Option<[u32; 5]> {
-    let (mut words, mut numbers) = (lines::words(text), [0; 5]);
+fn five_numbers(line: Line) -> Option<[u32; 5]> {
+    let (mut words, mut numbers) = (lines::words(line.text, line.meter), [0; 5]);
     for number in &mut numbers {
         *number = number::integer(words.next()?)?.try_into().ok()?;
     }

@@ -7,11 +7,14 @@ pub mod json;
 mod life;
 mod lines;
 pub mod macrocell;
+mod meter;
 pub mod number;
 pub mod plaintext;
 pub mod rle;
 mod sink;
 mod table;
+#[cfg(test)]
+mod tests;
 pub mod text;
 
 pub use detect::{is_headerless_rle, read_file};

@@ -1,7 +1,10 @@
 //! Whole numbers in any decimal spelling, read exactly.
+//!
+//! There is no budget here, so a number of millions of digits gets only a few vectorised passes.
 
 /// Larger magnitudes are read as this, which is beyond every range that the API has.
-const HUGE: i128 = 10i128.pow(30);
+const HUGE: i128 = 10i128.pow(HUGE_ZEROS as u32);
+const HUGE_ZEROS: usize = 30;
 
 /// The value of `12`, `-3`, `+7`, `10.0` or `1e6`. `None` if it is no number or has a fraction.
 pub fn integer(text: &[u8]) -> Option<i128> {
@@ -10,27 +13,29 @@ pub fn integer(text: &[u8]) -> Option<i128> {
         let value = text.iter().fold(0, |value, digit| 10 * value + u64::from(digit - b'0'));
         return Some(sign * i128::from(value));
     }
-    let (mantissa, exponent) = match text.iter().position(|byte| byte.eq_ignore_ascii_case(&b'e')) {
+    let (mantissa, exponent) = match memchr::memchr2(b'e', b'E', text) {
         Some(at) => {
             let (sign, digits) = signed(&text[at + 1..]);
-            (&text[..at], sign * value_of(digits).filter(|_| !digits.is_empty())?)
+            (&text[..at], sign * append(0, digits).filter(|_| !digits.is_empty())?)
         }
         None => (text, 0),
     };
-    let (whole, fraction) = match mantissa.iter().position(|&byte| byte == b'.') {
+    let (whole, fraction) = match memchr::memchr(b'.', mantissa) {
         Some(at) => (&mantissa[..at], &mantissa[at + 1..]),
         None => (mantissa, &[][..]),
     };
     let count = whole.len() + fraction.len();
-    let digits = whole.iter().chain(fraction);
     // The exponent moves the point. Every digit after it must be 0.
     let point = whole.len() as i128 + exponent;
     let before = point.clamp(0, count as i128) as usize;
-    if count == 0 || digits.clone().skip(before).any(|&digit| digit != b'0') {
+    let (whole, whole_after) = whole.split_at(before.min(whole.len()));
+    let (fraction, fraction_after) = fraction.split_at(before - whole.len());
+    if count == 0 || !is_zeros(whole_after) || !is_zeros(fraction_after) {
         return None;
     }
-    let zeros = std::iter::repeat_n(&b'0', (point - count as i128).clamp(0, 30) as usize);
-    Some(sign * value_of(digits.take(before).chain(zeros))?)
+    let zeros =
+        &[b'0'; HUGE_ZEROS][..(point - count as i128).clamp(0, HUGE_ZEROS as i128) as usize];
+    Some(sign * [whole, fraction, zeros].into_iter().try_fold(0, append)?)
 }
 
 fn signed(text: &[u8]) -> (i128, &[u8]) {
@@ -41,10 +46,21 @@ fn signed(text: &[u8]) -> (i128, &[u8]) {
     }
 }
 
-fn value_of<'a>(digits: impl IntoIterator<Item = &'a u8>) -> Option<i128> {
-    digits.into_iter().try_fold(0, |value: i128, digit| {
-        digit.is_ascii_digit().then(|| (10 * value + i128::from(digit - b'0')).min(HUGE))
-    })
+/// `value` with `digits` written after it, up to [`HUGE`].
+fn append(value: i128, digits: &[u8]) -> Option<i128> {
+    let (high, low) = digits.split_at(digits.len().saturating_sub(HUGE_ZEROS));
+    let value = if is_zeros(high) { value } else { HUGE };
+    let push = |value: i128, digit: &u8| (10 * value + i128::from(digit - b'0')).min(HUGE);
+    is_all(digits, |byte| byte.is_ascii_digit()).then(|| low.iter().fold(value, push))
+}
+
+fn is_zeros(text: &[u8]) -> bool {
+    is_all(text, |byte| byte == b'0')
+}
+
+/// Unlike `Iterator::all` this never stops early, which lets the compiler use vectors.
+fn is_all(text: &[u8], test: impl Fn(u8) -> bool) -> bool {
+    text.iter().fold(true, |all, &byte| all & test(byte))
 }
 
 /// The state of a cell that is spelt as the number 0 or 1.
@@ -93,6 +109,9 @@ mod tests {
         assert_eq!(integer(nines.as_bytes()), Some(HUGE));
         assert_eq!(integer(format!("-1e{nines}").as_bytes()), Some(-HUGE));
         assert_eq!(integer(format!("0e{nines}").as_bytes()), Some(0));
+        let zeros = "0".repeat(100);
+        assert_eq!(integer(format!("1.{zeros}e100").as_bytes()), Some(HUGE));
+        assert_eq!(integer(format!("{zeros}.{zeros}7{zeros}e{zeros}101").as_bytes()), Some(7));
     }
 
     #[test]

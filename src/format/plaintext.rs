@@ -3,6 +3,7 @@
 use super::Sink;
 use super::document::{Anchor, Document, Input, Settings, invalid};
 use super::lines::{self, Line};
+use super::meter::Meter;
 use crate::budget::Budget;
 use crate::error::{Result, quote};
 use crate::geometry::{Point, Rect};
@@ -10,14 +11,14 @@ use crate::pattern::{Grid, TreeBuilder};
 
 /// Whether a line could be a row.
 pub(super) fn is_row(line: Line) -> bool {
-    line.text.iter().all(|&mark| cell(mark).is_some())
+    line.meter.all(line.text, |mark| cell(mark).is_some())
 }
 
 /// A `#` line must have words, since `#` may be somebody's live cell. A rule or a corner of
 /// Life 1.05 must not pass unnoticed either.
 fn is_comment(line: Line) -> bool {
     let has_words =
-        || line.text.iter().any(|&mark| mark.is_ascii_alphabetic() && cell(mark).is_none());
+        || line.meter.any(line.text, |mark| mark.is_ascii_alphabetic() && cell(mark).is_none());
     let has_meaning = || line.directive("#R").or(line.directive("#P")).is_some();
     line.starts_with(b'!') || line.starts_with(b'#') && has_words() && !has_meaning()
 }
@@ -31,10 +32,10 @@ fn cell(mark: u8) -> Option<bool> {
     }
 }
 
-pub(super) fn read(text: &[u8], settings: Settings, budget: &Budget) -> Result<Document> {
-    let mut picture = Picture::new(budget);
+pub(super) fn read(text: &[u8], settings: Settings, meter: &Meter) -> Result<Document> {
+    let mut picture = Picture::new(meter.budget);
     let (mut width, mut height, mut y) = (0, 0, 0);
-    lines::for_each(text, budget, |line| {
+    lines::for_each(text, meter, |line| {
         if is_comment(line) || line.text.is_empty() && height == 0 {
             return Ok(());
         }
@@ -61,25 +62,28 @@ impl Picture {
     }
 
     pub fn add_row(&mut self, line: Line, mut at: Point) -> Result<()> {
-        let indent = line.untrimmed.len() - line.untrimmed.trim_ascii_start().len();
+        let indent = line.meter.span(line.untrimmed, |byte| byte.is_ascii_whitespace());
         if *self.indent.get_or_insert(indent) != indent {
             return Err(invalid(
                 "The row is not indented like the first. If the blanks are dead cells, write them as `.`.",
             ));
         }
-        let mut column = 0;
-        for run in line.text.chunk_by(|a, b| a == b) {
-            let live = cell(run[0]).ok_or_else(|| {
-                let rest = quote(&line.text[column..]);
+        let mut rest = line.text;
+        while let [mark, after @ ..] = rest
+            && !line.meter.has_stopped()
+        {
+            let live = cell(*mark).ok_or_else(|| {
+                let rest = quote(rest);
                 invalid(format!(
                     "{rest} is not a row of a picture, which has `.` for dead and `O` for live."
                 ))
             })?;
+            let length = 1 + line.meter.span(after, |next| next == *mark);
             if live {
-                self.cells.add_run(at, run.len() as i128)?;
+                self.cells.add_run(at, length as i128)?;
             }
-            at.x += run.len() as i128;
-            column += run.len();
+            at.x += length as i128;
+            rest = &rest[length..];
         }
         Ok(())
     }

@@ -1,10 +1,15 @@
 //! From the encodings that editors and shells save to plain bytes.
 
+use super::meter::Meter;
 use crate::budget::{Budget, Buffer};
 use crate::error::{Code, Result};
 
 pub fn without_bom(text: &[u8]) -> &[u8] {
     text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
+}
+
+pub fn is_blank(text: &[u8], budget: &Budget) -> Result<bool> {
+    Meter::run(budget, |meter| Ok(meter.trim_start(text).is_empty()))
 }
 
 /// The text as UTF-8, if it is UTF-16 with a byte order mark.

@@ -15,14 +15,14 @@ use crate::pattern::Grid;
 pub fn decode(request: Request, limits: Limits, budget: &Budget) -> Result<(State, Task, Output)> {
     let unwrapped = unwrap(&request, limits, budget)?;
     let text = text::without_bom(unwrapped.as_deref().unwrap_or(&request.body));
-    let mut json = json::is_json(text).then(|| json::Body::read(text, budget)).transpose()?;
-    let board = json.as_mut().and_then(|json| json.board.take());
-    let json_fields = json.as_ref().map_or(Ok(Vec::new()), |json| json.fields(budget))?;
+    let is_json = json::is_json(text, budget)?;
+    let json = if is_json { json::Body::read(text, budget)? } else { json::Body::default() };
+    let json_fields = json.texts(text)?;
     let fields = Fields::new(request.route, &json_fields, &request.query)?;
 
-    let source = match Source::in_fields(&fields, board)? {
+    let source = match Source::in_fields(&fields, json.board)? {
         Some(source) => source,
-        None if json.is_none() => Source::file(text, request.is_form)?,
+        None if !is_json => Source::file(text, request.is_form, budget)?,
         None => {
             return Err(Code::InvalidRequest.because(
                 "The request has no cells. Give `board`, `cells` or `pattern`; a reply to \
@@ -60,18 +60,18 @@ fn unwrap(request: &Request, limits: Limits, budget: &Budget) -> Result<Option<B
 }
 
 enum Source<'a> {
-    /// With the grid, if it was read on the way.
-    Board(Value<'a>, Option<Grid>),
+    /// It was read on the way, but its faults come after those of the other fields.
+    Board(Result<Grid>),
     Cells(Value<'a>),
     Pattern(Value<'a>),
     File(&'a [u8]),
 }
 
 impl<'a> Source<'a> {
-    fn in_fields(fields: &'a Fields, board: Option<Grid>) -> Result<Option<Self>> {
+    fn in_fields(fields: &'a Fields, board: Option<Result<Grid>>) -> Result<Option<Self>> {
         match ["board", "cells", "pattern"].map(|name| fields.get(name)) {
             [None, None, None] => Ok(None),
-            [Some(value), None, None] => Ok(Some(Self::Board(value, board))),
+            [Some(_), None, None] => Ok(board.map(Self::Board)),
             [None, Some(value), None] => Ok(Some(Self::Cells(value))),
             [None, None, Some(value)] => Ok(Some(Self::Pattern(value))),
             [Some(first), Some(second), _]
@@ -86,8 +86,8 @@ impl<'a> Source<'a> {
         }
     }
 
-    fn file(body: &'a [u8], is_form: bool) -> Result<Self> {
-        if body.trim_ascii().is_empty() {
+    fn file(body: &'a [u8], is_form: bool, budget: &Budget) -> Result<Self> {
+        if text::is_blank(body, budget)? {
             return Err(Code::Malformed.because(
                 "The body is empty. Send JSON such as {\"board\": [[0,1],[1,1]]} or a pattern \
                  file, or put `pattern` in the query.",
@@ -95,7 +95,7 @@ impl<'a> Source<'a> {
         }
         // `curl -d @file` strips line breaks, and what is left may still read as some other pattern.
         let is_one_line = memchr::memchr2(b'\n', b'\r', body).is_none();
-        if is_form && is_one_line && !format::is_headerless_rle(body) {
+        if is_form && is_one_line && !format::is_headerless_rle(body, budget)? {
             return Err(Code::InvalidPattern.because(
                 "The body is not JSON and has no line break, which is what `curl -d` makes of a \
                  file. Send it with `curl --data-binary @file`.",
@@ -106,10 +106,7 @@ impl<'a> Source<'a> {
 
     fn read(self, settings: Settings, budget: &Budget) -> Result<Document> {
         let cells = match self {
-            Self::Board(_, Some(grid)) => Input::Board(grid),
-            Self::Board(value, None) => {
-                Input::Board(json::board::read(value.text.as_bytes(), budget)?.0)
-            }
+            Self::Board(board) => Input::Board(board?),
             Self::Cells(value) => Input::List(json::cells::read(value.text.as_bytes(), budget)?),
             Self::Pattern(value) => {
                 return value

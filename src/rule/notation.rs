@@ -15,13 +15,20 @@ pub struct Spelling {
 }
 
 impl Spelling {
+    /// In bytes, with blanks and suffix. Parsing has no budget, so this bounds its work.
+    pub const LONGEST: usize = 64 << 10;
+
     pub fn parse(text: &str) -> Result<Self> {
-        const LONGEST: usize = 1000;
+        const LONGEST_NAME: usize = 1000;
+        if text.len() > Self::LONGEST {
+            let detail = format!("{} is too long for a rule. Use one such as B3/S23.", quote(text));
+            return Err(Code::UnsupportedRule.because(detail));
+        }
         let text = text.split(':').next().unwrap_or_default();
-        let compact = text.chars().filter(|c| !c.is_whitespace()).take(LONGEST);
+        let compact = text.chars().filter(|c| !c.is_whitespace()).take(LONGEST_NAME);
         let name: String = compact.map(|c| c.to_ascii_lowercase()).collect();
         let base = name.strip_suffix("history").or(name.strip_suffix("super"));
-        match parse_rule(base.unwrap_or(&name)).filter(|_| name.len() < LONGEST) {
+        match parse_rule(base.unwrap_or(&name)).filter(|_| name.len() < LONGEST_NAME) {
             Some(rule) => Ok(Self { rule, annotated: base.is_some() }),
             None => Err(Code::UnsupportedRule.because(format!(
                 "{} {}. Use a two-state rule such as B3/S23 or B2-a/S12.",

@@ -1,35 +1,35 @@
 //! A matrix of 0 and 1, straight from text to bits and back.
 
-use super::scanner::{Scanner, describe, skip_blanks};
+use super::scanner::Scanner;
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
 use crate::format::{Sink, number};
 use crate::geometry::Rect;
 use crate::pattern::{Grid, GridBuilder};
 
-/// Reads the matrix at the start of `text`, and returns what follows it.
+/// Reads the matrix that comes next.
 ///
-/// It accepts only valid JSON, but its errors make sense only if `text` is valid JSON.
-pub fn read<'a>(text: &'a [u8], budget: &Budget) -> Result<(Grid, &'a [u8])> {
-    let mut scanner = Scanner { rest: text };
+/// It accepts only valid JSON, but its errors make sense only if the text is valid JSON.
+pub(super) fn read(scanner: &mut Scanner) -> Result<Grid> {
+    let budget = scanner.meter.budget;
     let mut rows = GridBuilder::new(budget);
-    let not_an_array = |name: &str, text| {
+    let not_an_array = |name: &str, value: Scanner| {
         Code::InvalidRequest.because(format!(
             "{name} is {}, but a board is an array of rows, such as [[0,1],[1,0]].",
-            describe(text)
+            value.describe()
         ))
     };
     if !scanner.take(b'[') {
-        return Err(not_an_array("`board`", text).at("/board"));
+        return Err(not_an_array("`board`", *scanner).at("/board"));
     }
     let mut more = !scanner.take(b']');
     while more {
         let y = rows.position().1;
         if !scanner.take(b'[') {
-            return Err(not_an_array(&format!("Row {y}"), scanner.rest).at(format!("/board/{y}")));
+            return Err(not_an_array(&format!("Row {y}"), *scanner).at(format!("/board/{y}")));
         }
         if !scanner.take(b']') {
-            read_cells(&mut scanner, &mut rows, budget)?;
+            read_cells(scanner, &mut rows, budget)?;
         }
         budget.spend(20)?;
         rows.end_row().map_err(|error| match error.code {
@@ -40,10 +40,10 @@ pub fn read<'a>(text: &'a [u8], budget: &Budget) -> Result<(Grid, &'a [u8])> {
         })?;
         more = scanner.take(b',');
         if !more && !scanner.take(b']') {
-            return Err(not_an_array("`board`", scanner.rest));
+            return Err(not_an_array("`board`", *scanner));
         }
     }
-    Ok((rows.finish(), scanner.rest))
+    Ok(rows.finish())
 }
 
 /// Reads the cells of a row, and its closing bracket.
@@ -60,7 +60,7 @@ fn read_cells(scanner: &mut Scanner, rows: &mut GridBuilder, budget: &Budget) ->
         let is_last = !scanner.take(b',');
         match live {
             Some(live) if !is_last || scanner.take(b']') => rows.push(live.into(), 1)?,
-            _ => return Err(invalid_cell(value, rows.position())),
+            _ => return Err(invalid_cell(Scanner { rest: value, ..*scanner }, rows.position())),
         }
         if is_last || unpaid_from - scanner.rest.len() > POLL_BYTES {
             budget.spend(3 * (unpaid_from - scanner.rest.len()) as u64)?;
@@ -75,7 +75,7 @@ fn read_cells(scanner: &mut Scanner, rows: &mut GridBuilder, budget: &Budget) ->
 #[inline]
 fn read_cell(scanner: &mut Scanner) -> Option<bool> {
     // A lone digit, read without a branch on its value, which no processor could predict.
-    if let text @ [digit @ b'0'..=b'1', b',' | b']', ..] = skip_blanks(scanner.rest) {
+    if let text @ [digit @ b'0'..=b'1', b',' | b']', ..] = scanner.skip_blanks() {
         scanner.rest = &text[1..];
         return Some(*digit == b'1');
     }
@@ -87,8 +87,8 @@ fn read_cell(scanner: &mut Scanner) -> Option<bool> {
 }
 
 #[cold]
-fn invalid_cell(text: &[u8], (x, y): (usize, usize)) -> Error {
-    let detail = format!("Row {y}, column {x} is {}, but a cell is 0 or 1.", describe(text));
+fn invalid_cell(value: Scanner, (x, y): (usize, usize)) -> Error {
+    let detail = format!("Row {y}, column {x} is {}, but a cell is 0 or 1.", value.describe());
     Code::InvalidCell.because(detail).at(format!("/board/{y}/{x}"))
 }
 

@@ -1,18 +1,25 @@
 //! A list of live cells, as `[x, y]` pairs.
 
-use super::scanner::{Scanner, describe};
+use super::scanner::Scanner;
 use crate::budget::Budget;
 use crate::error::{Code, Result};
+use crate::format::meter::Meter;
 use crate::format::{Sink, number};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Pattern, Tree, TreeBuilder};
 
 /// `text` must be valid JSON.
 pub fn read(text: &[u8], budget: &Budget) -> Result<Tree> {
-    let mut scanner = Scanner { rest: text };
+    Meter::run(budget, |meter| read_pairs(Scanner { rest: text, meter }))
+}
+
+fn read_pairs(mut scanner: Scanner) -> Result<Tree> {
+    let budget = scanner.meter.budget;
     if !scanner.take(b'[') {
-        let detail =
-            format!("`cells` is {}, but must be an array such as [[0,1],[5,-2]].", describe(text));
+        let detail = format!(
+            "`cells` is {}, but must be an array such as [[0,1],[5,-2]].",
+            scanner.describe()
+        );
         return Err(Code::InvalidRequest.because(detail).at("/cells"));
     }
     let mut cells = TreeBuilder::new(budget);

@@ -1,25 +1,30 @@
-//! Just enough of JSON's grammar to walk arrays of numbers.
+//! Just enough of JSON's grammar to walk an object, and arrays of numbers.
 
 use crate::error::quote;
+use crate::format::meter::Meter;
 
-pub fn skip_blanks(text: &[u8]) -> &[u8] {
-    &text[text.iter().take_while(|byte| matches!(byte, b' ' | b'\n' | b'\r' | b'\t')).count()..]
-}
-
-pub fn is_blank(text: &[u8]) -> bool {
-    skip_blanks(text).is_empty()
-}
-
+#[derive(Clone, Copy)]
 pub struct Scanner<'a> {
     pub rest: &'a [u8],
+    pub meter: &'a Meter<'a>,
 }
 
 impl<'a> Scanner<'a> {
+    /// Passes any blanks, and returns what is left.
+    #[inline]
+    pub fn skip_blanks(&mut self) -> &'a [u8] {
+        let is_blank = |byte| matches!(byte, b' ' | b'\n' | b'\r' | b'\t');
+        if self.rest.first().is_some_and(|&byte| is_blank(byte)) {
+            self.rest = &self.rest[self.meter.span(self.rest, is_blank)..];
+        }
+        self.rest
+    }
+
     /// Passes `mark` if it comes next.
     #[inline]
     pub fn take(&mut self, mark: u8) -> bool {
         if self.rest.first() != Some(&mark) {
-            self.rest = skip_blanks(self.rest);
+            self.skip_blanks();
         }
         self.rest.strip_prefix(&[mark]).map(|rest| self.rest = rest).is_some()
     }
@@ -27,9 +32,9 @@ impl<'a> Scanner<'a> {
     /// Passes a number, `true` or `false` if one comes next, and returns its text.
     #[inline]
     pub fn scalar(&mut self) -> Option<&'a [u8]> {
-        let text = skip_blanks(self.rest);
+        let text = self.skip_blanks();
         let digits = |from: usize| {
-            let count = text[from..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+            let count = self.meter.span(&text[from..], |byte| byte.is_ascii_digit());
             (count > 0).then_some(from + count)
         };
         let mut end = usize::from(text.first() == Some(&b'-'));
@@ -48,14 +53,14 @@ impl<'a> Scanner<'a> {
         self.rest = &text[end..];
         Some(&text[..end])
     }
-}
 
-/// Words for the value at the start of `text`, for an error.
-pub fn describe(text: &[u8]) -> String {
-    match skip_blanks(text) {
-        [b'"', ..] => "a string".to_owned(),
-        [b'[', ..] => "an array".to_owned(),
-        [b'{', ..] => "an object".to_owned(),
-        text => quote(Scanner { rest: text }.scalar().unwrap_or(b"null")),
+    /// Words for the value that comes next, for an error.
+    pub fn describe(mut self) -> String {
+        match self.skip_blanks() {
+            [b'"', ..] => "a string".to_owned(),
+            [b'[', ..] => "an array".to_owned(),
+            [b'{', ..] => "an object".to_owned(),
+            _ => quote(self.scalar().unwrap_or(b"null")),
+        }
     }
 }

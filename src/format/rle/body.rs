@@ -4,21 +4,19 @@ use crate::budget::Budget;
 use crate::error::{Result, quote};
 use crate::format::document::{Settings, invalid};
 use crate::format::lines::Line;
+use crate::format::meter::Meter;
 use crate::geometry::{MAX_COORDINATE, Point, out_of_range};
 use crate::pattern::{Tree, TreeBuilder};
 
 /// Whether a line could be the cells of a file with no header. Words such as `oops!` are made of
 /// tags too, so the rarer tags need a count or a `$` beside them.
-pub fn is_body(line: &[u8]) -> bool {
-    let is_common = |tag| b"boBOA.".contains(&tag);
+pub fn is_body(line: &[u8], meter: &Meter) -> bool {
+    let is_common = |tag: u8| b"boBOA.".contains(&tag) || tag.is_ascii_whitespace();
     let is_rare = |tag| matches!(tag, b'A'..=b'X' | b'p'..=b'y');
     let is_structure = |tag: u8| tag == b'$' || tag.is_ascii_digit();
-    let has_structure = tags(line).any(is_structure);
-    tags(line).all(|tag| is_common(tag) || is_structure(tag) || has_structure && is_rare(tag))
-}
-
-fn tags(line: &[u8]) -> impl Iterator<Item = u8> {
-    line.iter().copied().take_while(|&tag| tag != b'!').filter(|tag| !tag.is_ascii_whitespace())
+    let tags = &line[..meter.find(line, b'!').unwrap_or(line.len())];
+    let has_structure = meter.any(tags, is_structure);
+    meter.all(tags, |tag| is_common(tag) || is_structure(tag) || has_structure && is_rare(tag))
 }
 
 pub fn read<'a>(
@@ -53,13 +51,13 @@ pub fn read<'a>(
 fn is_in_capitals<'a>(lines: impl Iterator<Item = Result<Line<'a>>>) -> Result<bool> {
     let mut has_live = false;
     for line in lines {
-        for &tag in line?.text {
-            match tag {
-                b'O' => has_live = true,
-                b'!' => return Ok(has_live),
-                b'.' | b'A' | b'C'..=b'Z' | b'a'..=b'z' => return Ok(false),
-                _ => {}
-            }
+        let Line { text, meter, .. } = line?;
+        let undecided = meter.span(text, |tag| {
+            has_live |= tag == b'O';
+            matches!(tag, b'B' | b'O') || !(tag.is_ascii_alphabetic() || matches!(tag, b'.' | b'!'))
+        });
+        if let Some(&tag) = text.get(undecided) {
+            return Ok(tag == b'!' && has_live);
         }
     }
     Ok(has_live)

@@ -3,13 +3,14 @@
 use crate::error::{Result, quote};
 use crate::format::document::{Settings, invalid};
 use crate::format::lines::Line;
+use crate::format::meter::Meter;
 use crate::format::number;
 use crate::geometry::{Point, Rect};
 use crate::rule::Spelling;
 
 pub fn is_header(line: Line) -> bool {
     let is_key =
-        |key| line.after(key).is_some_and(|rest| rest.trim_ascii_start().starts_with(b"="));
+        |key| line.after(key).is_some_and(|rest| line.meter.trim_start(rest).starts_with(b"="));
     ["x", "y", "rule"].into_iter().any(is_key)
 }
 
@@ -30,10 +31,12 @@ impl<'a> Header<'a> {
     pub fn read(&mut self, line: Line<'a>, settings: &mut Settings) -> Result<bool> {
         if is_header(line) {
             self.line = Some(line.number);
-            pairs(line.text).try_for_each(|(key, value)| self.read_field(key, value, line))?;
+            pairs(line.text, line.meter)
+                .try_for_each(|(key, value)| self.read_field(key, value, line))?;
         } else if let Some(extension) = line.directive("#CXRLE") {
-            pairs(extension)
-                .try_for_each(|(key, value)| self.read_extension(key, value, settings))?;
+            pairs(extension, line.meter).try_for_each(|(key, value)| {
+                self.read_extension(key, value, settings, line.meter)
+            })?;
         } else if let Some(rule) = rule_in_comment(line) {
             self.comment_rule = Some((rule, line.number));
         } else if line.has_content() {
@@ -63,11 +66,17 @@ impl<'a> Header<'a> {
     }
 
     /// One part of Golly's `#CXRLE Pos=x,y Gen=n`.
-    fn read_extension(&mut self, key: &[u8], value: &[u8], settings: &mut Settings) -> Result<()> {
+    fn read_extension(
+        &mut self,
+        key: &[u8],
+        value: &[u8],
+        settings: &mut Settings,
+        meter: &Meter,
+    ) -> Result<()> {
         if key.eq_ignore_ascii_case(b"gen") {
             return settings.set_generation(value);
         }
-        let Some(corner) = point(value).filter(|_| key.eq_ignore_ascii_case(b"pos")) else {
+        let Some(corner) = point(value, meter).filter(|_| key.eq_ignore_ascii_case(b"pos")) else {
             return Err(invalid(format!(
                 "#CXRLE gives {} as {}. Write it as `#CXRLE Pos=-3,5 Gen=10`.",
                 quote(key),
@@ -82,40 +91,37 @@ impl<'a> Header<'a> {
 /// `#r` has a rule and `#R` an offset or a remark, but a file's letter case may have changed.
 fn rule_in_comment(line: Line<'_>) -> Option<&[u8]> {
     let text = line.directive("#r")?;
-    let is_offset = text.iter().all(|byte| b"0123456789+-, \t".contains(byte));
+    let is_offset = line.meter.all(text, |byte| b"0123456789+-, \t".contains(&byte));
     let is_rule = line.text.starts_with(b"#r")
-        || text.contains(&b'/')
-        || str::from_utf8(text).is_ok_and(|text| Spelling::parse(text).is_ok());
+        || line.meter.contains(text, b'/')
+        || text.len() <= Spelling::LONGEST
+            && str::from_utf8(text).is_ok_and(|text| Spelling::parse(text).is_ok());
     (is_rule && !is_offset).then_some(text)
 }
 
-fn point(text: &[u8]) -> Option<Point> {
-    let (x, y) = split_at_first(text, b',')?;
-    Some(Point::new(number::integer(x.trim_ascii())?, number::integer(y.trim_ascii())?))
+fn point(text: &[u8], meter: &Meter) -> Option<Point> {
+    let (x, y) = split_at_first(text, b',', meter)?;
+    Some(Point::new(number::integer(meter.trim(x))?, number::integer(meter.trim(y))?))
 }
 
 /// The parts of `key = value, key = value`. A value may have commas and blanks of its own, so it
 /// ends where the next key begins.
-fn pairs(mut rest: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+fn pairs<'a>(mut rest: &'a [u8], meter: &Meter) -> impl Iterator<Item = (&'a [u8], &'a [u8])> {
     std::iter::from_fn(move || {
-        if rest.is_empty() {
+        if rest.is_empty() || !meter.allows(50) {
             return None;
         }
-        let (key, after) = split_at_first(rest, b'=').unwrap_or((rest, b""));
-        let end = split_at_first(after, b'=').map_or(after.len(), |(value_and_key, _)| {
-            let is_in_key = u8::is_ascii_alphabetic;
-            value_and_key
-                .trim_ascii_end()
-                .iter()
-                .rposition(|byte| !is_in_key(byte))
-                .map_or(0, |at| at + 1)
+        let (key, after) = split_at_first(rest, b'=', meter).unwrap_or((rest, b""));
+        let end = meter.find(after, b'=').map_or(after.len(), |at| {
+            let value_and_key = meter.trim_end(&after[..at]);
+            value_and_key.len() - meter.span_back(value_and_key, |byte| byte.is_ascii_alphabetic())
         });
-        let value = after[..end].trim_ascii();
+        let value = meter.trim(&after[..end]);
         rest = &after[end..];
-        Some((key.trim_ascii(), value.strip_suffix(b",").unwrap_or(value).trim_ascii()))
+        Some((meter.trim(key), meter.trim(value.strip_suffix(b",").unwrap_or(value))))
     })
 }
 
-fn split_at_first(text: &[u8], mark: u8) -> Option<(&[u8], &[u8])> {
-    memchr::memchr(mark, text).map(|at| (&text[..at], &text[at + 1..]))
+fn split_at_first<'a>(text: &'a [u8], mark: u8, meter: &Meter) -> Option<(&'a [u8], &'a [u8])> {
+    meter.find(text, mark).map(|at| (&text[..at], &text[at + 1..]))
 }

@@ -10,14 +10,14 @@ pub use write::write;
 
 use super::document::{Anchor, Document, Input, Settings, invalid};
 use super::lines::{self, Line};
-use crate::budget::Budget;
+use super::meter::Meter;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use header::Header;
 
-pub(super) fn read(text: &[u8], mut settings: Settings, budget: &Budget) -> Result<Document> {
+pub(super) fn read(text: &[u8], mut settings: Settings, meter: &Meter) -> Result<Document> {
     let mut header = Header::default();
-    let mut lines = lines::lines(text, budget).peekable();
+    let mut lines = lines::lines(text, meter).peekable();
     while let Some(&Ok(line)) = lines.peek()
         && header.read(line, &mut settings).map_err(|error| line.locate(error))?
     {
@@ -33,7 +33,7 @@ pub(super) fn read(text: &[u8], mut settings: Settings, budget: &Budget) -> Resu
     }
 
     let lines = lines.filter(|line| line.as_ref().copied().map_or(true, Line::has_content));
-    let cells = body::read(lines, header.position.unwrap_or_default(), &settings, budget)?;
+    let cells = body::read(lines, header.position.unwrap_or_default(), &settings, meter.budget)?;
     let anchor = match header.position {
         Some(_) => Anchor::Coordinates { corner: header.position },
         None => Anchor::Claimed(claimed),

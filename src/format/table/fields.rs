@@ -1,6 +1,7 @@
 //! Splitting a line of a table into fields, and what a field means.
 
 use crate::format::lines::Line;
+use crate::format::meter::Meter;
 use crate::format::number;
 
 /// In order of precedence: beside any of the others, a comma is a decimal point.
@@ -16,29 +17,33 @@ pub enum Separator {
 
 impl Separator {
     pub fn of(line: Line) -> Self {
-        let text = filled_part(line).trim_ascii();
-        let separates = |mark| field_length(text, |byte| byte == mark) < text.len();
-        match MARKS.into_iter().find(|&mark| text.contains(&mark) && separates(mark)) {
+        let meter = line.meter;
+        let text = meter.trim(filled_part(line));
+        let separates = |mark| field_length(text, meter, |byte| byte == mark) < text.len();
+        match MARKS.into_iter().find(|&mark| meter.contains(text, mark) && separates(mark)) {
             Some(mark) => Self::Mark(mark),
-            None if text.iter().all(u8::is_ascii_digit) => Self::Nothing,
+            None if meter.all(text, |byte| byte.is_ascii_digit()) => Self::Nothing,
             None => Self::Blanks,
         }
     }
 
     /// The fields of a line, without the empty ones at its end.
     pub fn fields(self, line: Line<'_>) -> impl Iterator<Item = &[u8]> + Clone {
-        let mut rest = filled_part(line);
-        std::iter::from_fn(move || {
+        const BATCH: u64 = 256;
+        let (meter, mut rest) = (line.meter, filled_part(line));
+        (1..).map_while(move |count| {
             if !matches!(self, Self::Mark(_)) {
-                rest = rest.trim_ascii_start();
+                rest = meter.trim_start(rest);
             }
             let (length, gap) = match self {
-                _ if rest.is_empty() => return None,
-                Self::Mark(mark) => (field_length(rest, |byte| byte == mark), 1),
-                Self::Blanks => (field_length(rest, |byte| byte.is_ascii_whitespace()), 1),
+                _ if rest.is_empty() || count % BATCH == 0 && !meter.allows(10 * BATCH) => {
+                    return None;
+                }
+                Self::Mark(mark) => (field_length(rest, meter, |byte| byte == mark), 1),
+                Self::Blanks => (field_length(rest, meter, |byte| byte.is_ascii_whitespace()), 1),
                 Self::Nothing => (1, 0),
             };
-            let field = unquoted(&rest[..length]);
+            let field = unquoted(&rest[..length], meter);
             rest = rest.get(length + gap..).unwrap_or_default();
             Some(field)
         })
@@ -46,38 +51,40 @@ impl Separator {
 }
 
 /// Whether a byte only stands between or around fields.
-pub fn is_padding(byte: &u8) -> bool {
-    MARKS.contains(byte) || byte.is_ascii_whitespace()
+pub fn is_padding(byte: u8) -> bool {
+    MARKS.contains(&byte) || byte.is_ascii_whitespace()
 }
 
 /// A line without the empty fields at its end. A spreadsheet that took a whole row for one value
 /// puts it in quotes, which go too.
 fn filled_part(line: Line<'_>) -> &[u8] {
-    let mut text = line.untrimmed;
-    while let [rest @ .., b',' | b';' | b'\t', b'"', b'"'] = text {
+    let (meter, mut text) = (line.meter, line.untrimmed);
+    while let [rest @ .., b',' | b';' | b'\t', b'"', b'"'] = text
+        && meter.allows(5)
+    {
         text = rest;
     }
-    let text = &text[..text.iter().rposition(|byte| !is_padding(byte)).map_or(0, |at| at + 1)];
-    match text.trim_ascii_start() {
-        [b'"', inner @ .., b'"'] if !inner.contains(&b'"') => inner,
+    let text = &text[..text.len() - meter.span_back(text, is_padding)];
+    match meter.trim_start(text) {
+        [b'"', inner @ .., b'"'] if !meter.contains(inner, b'"') => inner,
         _ => text,
     }
 }
 
 /// The distance to the first separator that is not in quotes.
 #[inline]
-fn field_length(text: &[u8], separates: impl Fn(u8) -> bool) -> usize {
+fn field_length(text: &[u8], meter: &Meter, separates: impl Fn(u8) -> bool) -> usize {
     let mut in_quotes = false;
-    let ends_field = |&byte: &u8| {
+    meter.span(text, |byte| {
         in_quotes ^= byte == b'"';
-        !in_quotes && separates(byte)
-    };
-    text.iter().position(ends_field).unwrap_or(text.len())
+        in_quotes || !separates(byte)
+    })
 }
 
-fn unquoted(field: &[u8]) -> &[u8] {
-    match field.trim_ascii() {
-        [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] => inner.trim_ascii(),
+#[inline]
+fn unquoted<'a>(field: &'a [u8], meter: &Meter) -> &'a [u8] {
+    match meter.trim(field) {
+        [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] => meter.trim(inner),
         field => field,
     }
 }
@@ -112,24 +119,24 @@ pub fn is_lookalike(field: &[u8]) -> bool {
 
 /// Whether a field is how pictures or R abbreviate a cell.
 pub fn is_symbol(field: &[u8]) -> bool {
-    matches!(field, [b'.' | b'*' | b'-' | b'x' | b'X' | b'T' | b'F'])
+    matches!(field, [b'.' | b'*' | b'x' | b'X' | b'T' | b'F'])
 }
 
 /// Whether a field is meant as data, even if it is no valid cell.
-pub fn is_value(field: &[u8]) -> bool {
+pub fn is_value(field: &[u8], meter: &Meter) -> bool {
     const WORDS: [&str; 8] = ["true", "false", "nan", "na", "n/a", "null", "none", "inf"];
     let is_number = field.first().is_some_and(|first| !first.is_ascii_alphabetic())
-        && field.iter().any(u8::is_ascii_digit)
-        && field.iter().all(|byte| b"0123456789+-.,eE".contains(byte));
+        && meter.any(field, |byte| byte.is_ascii_digit())
+        && meter.all(field, |byte| b"0123456789+-.,eE".contains(&byte));
     is_number || WORDS.iter().any(|word| field.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// Whether a field is a spreadsheet's `#N/A`, `#DIV/0!` or the like, and not the start of a comment.
-pub fn is_failed_formula(field: &[u8]) -> bool {
+pub fn is_failed_formula(field: &[u8], meter: &Meter) -> bool {
     match field {
         b"#N/A" | b"#NV" => true,
         [b'#', name @ .., b'!' | b'?'] => {
-            !name.is_empty() && name.iter().all(|mark| matches!(mark, b'A'..=b'Z' | b'/' | b'0'))
+            !name.is_empty() && meter.all(name, |mark| matches!(mark, b'A'..=b'Z' | b'/' | b'0'))
         }
         _ => false,
     }

@@ -7,8 +7,8 @@ mod fields;
 
 use super::document::{Document, Input, Settings, invalid};
 use super::lines::{self, Line, lines};
+use super::meter::Meter;
 use super::number;
-use crate::budget::Budget;
 use crate::error::{Code, Error, Result, quote};
 use crate::pattern::GridBuilder;
 use fields::{Separator, cell, is_failed_formula, is_lookalike, is_padding, is_symbol, is_value};
@@ -16,19 +16,19 @@ use fields::{Separator, cell, is_failed_formula, is_lookalike, is_padding, is_sy
 /// So many fields of a line tell what kind of line it is.
 const SAMPLE: usize = 100;
 
-pub(super) fn has_row(text: &[u8], budget: &Budget) -> Result<bool> {
-    Ok(lines::find(lines(text, budget), is_row)?.is_some())
+pub(super) fn has_row(text: &[u8], meter: &Meter) -> Result<bool> {
+    Ok(lines::find(lines(text, meter), is_row)?.is_some())
 }
 
-pub(super) fn read(text: &[u8], settings: Settings, budget: &Budget) -> Result<Document> {
+pub(super) fn read(text: &[u8], settings: Settings, meter: &Meter) -> Result<Document> {
     let mut table = Table {
-        layout: Layout::find(text, budget)?,
+        layout: Layout::find(text, meter)?,
         has_index: false,
         has_dead_cell: false,
         first_gap: None,
-        rows: GridBuilder::new(budget),
+        rows: GridBuilder::new(meter.budget),
     };
-    lines::for_each(text, budget, |line| table.read_line(line, budget))?;
+    lines::for_each(text, meter, |line| table.read_line(line))?;
     // Empty rows and last columns are padding, unless they are how this table shows dead cells.
     if let Some(line) = table.first_gap.filter(|_| !table.has_dead_cell) {
         let detail =
@@ -40,7 +40,7 @@ pub(super) fn read(text: &[u8], settings: Settings, budget: &Budget) -> Result<D
 
 /// A spreadsheet saves an empty row as a line of separators.
 fn is_empty_row(line: Line) -> bool {
-    line.text.iter().all(|byte| is_padding(byte) || *byte == b'"')
+    line.meter.all(line.text, |byte| is_padding(byte) || byte == b'"')
 }
 
 /// The first fields of a line that are filled, by its own separator.
@@ -48,9 +48,13 @@ fn sample(line: Line<'_>) -> impl Iterator<Item = &[u8]> {
     Separator::of(line).fields(line).filter(|field| !field.is_empty()).take(SAMPLE)
 }
 
+fn is_values(line: Line) -> bool {
+    sample(line).all(|field| is_value(field, line.meter))
+}
+
 /// Whether a line is a row of cells or of other numbers.
 fn is_row(line: Line) -> bool {
-    let is_numbers = || line.text.iter().any(u8::is_ascii_digit) && sample(line).all(is_value);
+    let is_numbers = || line.meter.any(line.text, |byte| byte.is_ascii_digit()) && is_values(line);
     line.has_content() && (is_mostly_cells(sample(line)) || is_numbers())
 }
 
@@ -77,9 +81,14 @@ fn is_mistyped_row<'a>(
 }
 
 fn is_words(line: Line) -> bool {
-    let is_underline = line.text.windows(3).any(|marks| matches!(marks, b"---" | b"==="));
-    let has_letter = line.text.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
-    (is_underline || has_letter) && !sample(line).all(is_value) && !is_row(line)
+    let mut last = [0; 3];
+    let is_underline = line.meter.any(line.text, |byte| {
+        last = [last[1], last[2], byte];
+        matches!(&last, b"---" | b"===")
+    });
+    let has_letter =
+        line.meter.any(line.text, |byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
+    (is_underline || has_letter) && !is_values(line) && !is_row(line)
 }
 
 /// Whether fields count the columns. Without an empty corner, `0` and `0,1` are rows.
@@ -105,13 +114,13 @@ struct Layout {
 }
 
 impl Layout {
-    fn find(text: &[u8], budget: &Budget) -> Result<Self> {
+    fn find(text: &[u8], meter: &Meter) -> Result<Self> {
         let is_data = |line: Line| {
             let separator = Separator::of(line);
             is_row(line)
                 && (separator == Separator::Nothing || !is_numbering(separator.fields(line)))
         };
-        let mut lines = lines(text, budget);
+        let mut lines = lines(text, meter);
         let first = lines::find(&mut lines, is_data)?
             .ok_or_else(|| invalid("The table has headings, but no rows of 0 and 1."))?;
         let separator = Separator::of(first);
@@ -147,9 +156,13 @@ struct Table {
 }
 
 impl Table {
-    fn read_line(&mut self, line: Line, budget: &Budget) -> Result<()> {
+    fn read_line(&mut self, line: Line) -> Result<()> {
         if line.starts_with(b'#') {
-            let failed = self.layout.fields(line).next().filter(|field| is_failed_formula(field));
+            let failed = self
+                .layout
+                .fields(line)
+                .next()
+                .filter(|field| is_failed_formula(field, line.meter));
             return failed.map_or(Ok(()), |field| Err(invalid_cell(line, 1, field)));
         }
         let is_above = self.rows.position() == (0, 0);
@@ -159,7 +172,7 @@ impl Table {
         if ends_in_gap(line) {
             self.first_gap.get_or_insert(line.number);
         }
-        if is_empty_row(line) { Ok(()) } else { self.read_row(line, budget) }
+        if is_empty_row(line) { Ok(()) } else { self.read_row(line) }
     }
 
     /// Says whether a line above the first row is a title or the columns' names.
@@ -186,11 +199,8 @@ impl Table {
         Ok(true)
     }
 
-    fn read_row(&mut self, line: Line, budget: &Budget) -> Result<()> {
+    fn read_row(&mut self, line: Line) -> Result<()> {
         for (column, field) in self.layout.columns(line).skip(self.has_index.into()) {
-            if column % 256 == 0 {
-                budget.spend(10 * 256)?;
-            }
             let live = cell(field).ok_or_else(|| invalid_cell(line, column, field))?;
             self.has_dead_cell |= !live;
             self.rows.push(live.into(), 1)?;
@@ -202,7 +212,7 @@ impl Table {
 #[cold]
 fn invalid_cell(line: Line, column: usize, field: &[u8]) -> Error {
     let found = if field.is_empty() { "nothing".to_owned() } else { quote(field) };
-    let hint = if line.has_content() && field.iter().any(u8::is_ascii_alphabetic) {
+    let hint = if line.has_content() && line.meter.any(field, |byte| byte.is_ascii_alphabetic()) {
         " If the line is a remark, start it with `#`."
     } else {
         ""

@@ -66,6 +66,25 @@ fn mutated_boards() {
 }
 
 #[test]
+fn long_values_are_passed_and_their_syntax_is_judged() {
+    let server = Server::start();
+    let (zeros, pairs, escapes) =
+        ("0".repeat(50_000), "[0,0],".repeat(9000), r#"\"\n"#.repeat(9000));
+    for value in [format!("1{zeros}"), format!("[{pairs}{{}}]"), format!(r#""{escapes}""#)] {
+        let body = format!(r#"{{"objects": {value}, "board": [[1]]}}"#);
+        assert_eq!(verdict(&server, &body), Ok(vec![vec![1]]));
+        // The bad cell comes first, but syntax is judged before content.
+        let body = format!("{{\"board\": [[2]],\n\"objects\": {value}?}}");
+        let problem = convert(&server, body, "").problem(400, "malformed");
+        let place = format!("line 2 column {}", r#""objects": ?"#.len() + value.len());
+        assert!(problem["detail"].as_str().unwrap().contains(&place), "{problem}");
+    }
+    for body in [&b"{\"board\":[],\"fate\":\"\xff\"}"[..], br#"{"pattern":"\ud800"}"#] {
+        convert(&server, body, "").problem(400, "malformed");
+    }
+}
+
+#[test]
 fn only_the_real_field_is_the_board() {
     let server = Server::start();
     let padding = " ".repeat(5000);

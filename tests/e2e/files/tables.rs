@@ -29,6 +29,7 @@ fn tables_open_as_their_programs_save_them() {
         "sep=;\n0;1;0\n1;1;0\n",
         "My board, for $5!\n\nleft,middle,right\n0,1,0\n1,1,0\n",
         "Generation 0\n===\n0 1 0\n1 1 0\n",
+        "---\n010\n110\n",
         "Tablero pequeño\n010\n110\n",
         "| a | b | c |\n|---|---|---|\n| 0 | 1 | 0 |\n| 1 | 1 | 0 |\n",
         // pandas and R.
@@ -83,7 +84,7 @@ fn a_wrong_cell_is_reported_even_in_the_first_row() {
             ("O.O;l.O\n0.0;1.0\n", 1, "`O.O`"),
             ("O,O\n0,1,0\n", 1, "`O`"),
             ("lOl\n010\n", 1, "`l`"),
-            ("O\n1\n", 1, "`O`"),
+            ("l\n1\n", 1, "`l`"),
             ("X,.,X\n0,1,0\n", 1, "`X`"),
             ("T,F,T\n0,1,0\n", 1, "`T`"),
             ("0,x\n0,1,0\n", 1, "`x`"),

@@ -1,0 +1,115 @@
+//! The budget, for scans whose length the input decides: one line, blank run or number can be the
+//! whole body.
+//!
+//! Predicates and iterators cannot return an error. So when the budget says stop, a scan just ends
+//! early, and [`Meter::run`] gives the budget's error in place of whatever was made of that.
+
+use std::cell::OnceCell;
+use std::io::{self, Read};
+
+use crate::budget::{Budget, Work};
+use crate::error::{Error, Result};
+
+/// Scans count their work in blocks of this many bytes. A shorter scan is part of its caller's.
+const BLOCK: usize = 1024;
+
+pub struct Meter<'a> {
+    pub budget: &'a Budget,
+    stop: OnceCell<Error>,
+}
+
+impl Meter<'_> {
+    pub fn run<T>(budget: &Budget, read: impl FnOnce(&Meter) -> Result<T>) -> Result<T> {
+        let meter = Meter { budget, stop: OnceCell::new() };
+        let result = read(&meter);
+        meter.stop.into_inner().map_or(result, Err)
+    }
+
+    /// Counts `work`, and says whether to go on.
+    pub fn allows(&self, work: Work) -> bool {
+        !self.has_stopped() && self.budget.spend(work).map_err(|error| self.stop.set(error)).is_ok()
+    }
+
+    pub fn has_stopped(&self) -> bool {
+        self.stop.get().is_some()
+    }
+
+    /// How many bytes at the start of `text` pass `test`.
+    #[inline]
+    pub fn span(&self, text: &[u8], mut test: impl FnMut(u8) -> bool) -> usize {
+        self.count(text.chunks(BLOCK), |block| block.iter().take_while(|&&byte| test(byte)).count())
+    }
+
+    /// How many bytes at the end of `text` pass `test`.
+    #[inline]
+    pub fn span_back(&self, text: &[u8], test: impl Fn(u8) -> bool) -> usize {
+        let span = |block: &[u8]| block.iter().rev().take_while(|&&byte| test(byte)).count();
+        self.count(text.rchunks(BLOCK), span)
+    }
+
+    #[inline]
+    fn count<'t>(
+        &self,
+        blocks: impl Iterator<Item = &'t [u8]>,
+        mut span: impl FnMut(&[u8]) -> usize,
+    ) -> usize {
+        let mut total = 0;
+        for block in blocks {
+            let length = span(block);
+            total += length;
+            if length < BLOCK || !self.allows(BLOCK as Work) {
+                break;
+            }
+        }
+        total
+    }
+
+    pub fn all(&self, text: &[u8], test: impl FnMut(u8) -> bool) -> bool {
+        self.span(text, test) == text.len()
+    }
+
+    pub fn any(&self, text: &[u8], mut test: impl FnMut(u8) -> bool) -> bool {
+        !self.all(text, |byte| !test(byte))
+    }
+
+    /// The place of the first `mark`. The search is fast enough to be paid for in one go.
+    pub fn find(&self, text: &[u8], mark: u8) -> Option<usize> {
+        let place = memchr::memchr(mark, text);
+        let length = place.unwrap_or(text.len());
+        if length < BLOCK || self.allows(length as Work / 16) { place } else { None }
+    }
+
+    pub fn contains(&self, text: &[u8], mark: u8) -> bool {
+        self.find(text, mark).is_some()
+    }
+
+    #[inline]
+    pub fn trim_start<'t>(&self, text: &'t [u8]) -> &'t [u8] {
+        &text[self.span(text, |byte| byte.is_ascii_whitespace())..]
+    }
+
+    #[inline]
+    pub fn trim_end<'t>(&self, text: &'t [u8]) -> &'t [u8] {
+        &text[..text.len() - self.span_back(text, |byte| byte.is_ascii_whitespace())]
+    }
+
+    #[inline]
+    pub fn trim<'t>(&self, text: &'t [u8]) -> &'t [u8] {
+        if text.len() < BLOCK { text.trim_ascii() } else { self.trim_end(self.trim_start(text)) }
+    }
+}
+
+/// Bytes for a library to read, counted as work. The budget's error comes inside an `io::Error`.
+pub struct Metered<'a> {
+    pub bytes: &'a [u8],
+    pub work_per_byte: Work,
+    pub budget: &'a Budget,
+}
+
+impl Read for Metered<'_> {
+    fn read(&mut self, piece: &mut [u8]) -> io::Result<usize> {
+        let length = self.bytes.read(piece)?;
+        self.budget.spend(self.work_per_byte * length as Work).map_err(io::Error::other)?;
+        Ok(length)
+    }
+}
