@@ -233,6 +233,20 @@ mod tests {
     }
 
     #[tokio::test]
+    async fn an_abandoned_job_keeps_its_worker_until_it_stops() {
+        let (pool, budget) = (pool(1), Budget::of(1 << 20));
+        let (release, released) = std::sync::mpsc::channel::<()>();
+        let job = move |_: &Budget| Ok(released.recv());
+        let waiter = pool.run_long(pool.admit().unwrap(), &budget, Duration::ZERO, job);
+        assert!(futures_util::FutureExt::now_or_never(waiter).is_none());
+        assert_eq!(budget.spend(SMALL).unwrap_err().code, Code::Cancelled);
+        assert_eq!((pool.running(), pool.workers.permits.available_permits()), (1, 0));
+        drop(release);
+        let _worker = pool.workers.permits.acquire().await.unwrap();
+        assert_eq!(pool.running(), 0);
+    }
+
+    #[tokio::test]
     async fn waiting_jobs_run_in_order_of_arrival() {
         let (pool, budget) = (pool(9), Budget::of(1 << 20));
         let (sender, order) = std::sync::mpsc::channel();

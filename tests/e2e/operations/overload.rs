@@ -24,6 +24,15 @@ fn process_status(server: &Server, field: &str) -> u64 {
     line.split_whitespace().next().unwrap().parse().unwrap()
 }
 
+/// The threads that run, or wait only for a CPU.
+#[cfg(target_os = "linux")]
+fn busy_threads(server: &Server) -> usize {
+    let threads = std::fs::read_dir(format!("/proc/{}/task", server.process.id())).unwrap();
+    let statuses =
+        threads.flatten().flat_map(|thread| std::fs::read_to_string(thread.path().join("status")));
+    statuses.filter(|status| status.contains("State:\tR")).count()
+}
+
 #[test]
 fn small_jobs_pass_two_hundred_heavy_ones_on_one_worker() {
     let server = one_worker("199");
@@ -53,15 +62,19 @@ fn a_large_body_is_refused_before_it_is_read() {
     assert_eq!(metric(&server, r#"lifed_refusals_total{code="overloaded"}"#), 2);
 }
 
+/// The kernel is the witness, because the server's own gauge counts permits and not work.
+#[cfg(target_os = "linux")]
 #[test]
 fn clients_that_leave_do_not_raise_the_number_of_jobs() {
     let server = Server::with(&["--workers", "2", "--time-limit", NEVER]);
     let mut clients: Vec<_> = (0..10).map(|_| Wire::post(&server, ENDLESS, EXAMPLE)).collect();
-    await_metric(&server, WAITING, 8);
-    while !clients.is_empty() {
+    while clients.len() >= 2 {
+        await_metric(&server, WAITING, clients.len() as u64 - 2);
+        eventually("two threads compute", || busy_threads(&server) == 2);
         drop(clients.remove(0));
-        assert!(metric(&server, RUNNING) <= 2);
     }
+    drop(clients);
+    eventually("no thread computes", || busy_threads(&server) == 0);
     await_idle(&server);
     assert_eq!(metric(&server, "lifed_cancellations_total"), 10);
 }
