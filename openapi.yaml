@@ -46,7 +46,9 @@ paths:
       requestBody:
         content:
           application/json:
-            schema: { $ref: '#/components/schemas/NextRequest' }
+            schema:
+              anyOf: [{ $ref: '#/components/schemas/NextRequest' }, { $ref: '#/components/schemas/State' }, { $ref: '#/components/schemas/Analysis' }]
+              unevaluatedProperties: false
             examples:
               board:
                 summary: A glider on a board
@@ -98,7 +100,9 @@ paths:
       requestBody:
         content:
           application/json:
-            schema: { $ref: '#/components/schemas/SimulateRequest' }
+            schema:
+              anyOf: [{ $ref: '#/components/schemas/SimulateRequest' }, { $ref: '#/components/schemas/State' }, { $ref: '#/components/schemas/Analysis' }]
+              unevaluatedProperties: false
             examples:
               torus:
                 summary: A glider on a torus
@@ -154,6 +158,7 @@ paths:
         | `undecided` | None of these was proved, and the state is the one `max_generations` later. | A glider gun, which grows for ever |
       parameters:
         - $ref: '#/components/parameters/max_generations'
+        - $ref: '#/components/parameters/census'
         - $ref: '#/components/parameters/output'
         - $ref: '#/components/parameters/window'
         - $ref: '#/components/parameters/rule'
@@ -167,7 +172,9 @@ paths:
       requestBody:
         content:
           application/json:
-            schema: { $ref: '#/components/schemas/AnalyzeRequest' }
+            schema:
+              anyOf: [{ $ref: '#/components/schemas/AnalyzeRequest' }, { $ref: '#/components/schemas/State' }, { $ref: '#/components/schemas/Analysis' }]
+              unevaluatedProperties: false
             examples:
               debris:
                 summary: The R-pentomino
@@ -239,7 +246,9 @@ paths:
       requestBody:
         content:
           application/json:
-            schema: { $ref: '#/components/schemas/FramesRequest' }
+            schema:
+              anyOf: [{ $ref: '#/components/schemas/FramesRequest' }, { $ref: '#/components/schemas/State' }, { $ref: '#/components/schemas/Analysis' }]
+              unevaluatedProperties: false
             examples:
               blinker:
                 summary: A blinker's period
@@ -289,7 +298,9 @@ paths:
       requestBody:
         content:
           application/json:
-            schema: { $ref: '#/components/schemas/RenderRequest' }
+            schema:
+              anyOf: [{ $ref: '#/components/schemas/RenderRequest' }, { $ref: '#/components/schemas/State' }, { $ref: '#/components/schemas/Analysis' }]
+              unevaluatedProperties: false
             examples:
               gif:
                 summary: A glider round a torus
@@ -409,6 +420,11 @@ components:
       in: query
       description: &max_generations How far to look for a fate. Default 100000.
       schema: { type: integer, format: int64, minimum: 0, maximum: 1000000000000000000 }
+    census:
+      name: census
+      in: query
+      description: &census Whether to list `objects`. Default true. With false, a fate is given even if its census cannot fit.
+      schema: { type: boolean }
     every:
       name: every
       in: query
@@ -491,6 +507,8 @@ components:
       schema: { type: string, pattern: *colour }
 
   schemas:
+    # Each route's body names the replies beside its request. A reply is a valid request anyway, but
+    # a generated client sends only the classes that are named.
     NextRequest:
       allOf:
         - $ref: '#/components/schemas/StateInput'
@@ -510,6 +528,7 @@ components:
         - $ref: '#/components/schemas/StateInput'
         - properties:
             max_generations: { description: *max_generations, $ref: '#/components/schemas/Integer', minimum: 0, maximum: 1000000000000000000 }
+            census: { description: *census, type: [boolean, 'null'] }
             output: *output
       unevaluatedProperties: false
     FramesRequest:
@@ -630,7 +649,7 @@ components:
             period: { description: 'The smallest period of a still life (1), an oscillator or a spaceship.', type: integer, format: int64, minimum: 1 }
             displacement: { description: 'How far a spaceship moves in one period, as [dx, dy].', $ref: '#/components/schemas/Point' }
             objects:
-              description: On the unbounded plane, what a decided pattern consists of, by falling count and then by apgcode.
+              description: On the unbounded plane, what a decided pattern consists of, by falling count and then by apgcode. Absent with `census=false`.
               type: array
               items: { $ref: '#/components/schemas/Tally' }
     Tally:
@@ -684,6 +703,7 @@ components:
         detail: { description: 'What is wrong, where, and what to do. The wording may change.', type: string }
         pointer: { description: 'The place of the fault in a JSON body, such as /board/2/1.', type: string }
         line: { description: 'The place of the fault in a file, from 1.', type: integer, minimum: 1 }
+        generation: { description: 'For `time_limit`, the counter that the job had reached, where that is known.', type: integer, format: int64, minimum: 0 }
     ErrorCode:
       description: Any unknown path gives 404 `not_found`, and a wrong method 405 `method_not_allowed`.
       type: string
@@ -738,7 +758,7 @@ components:
         | `unsupported_rule` | A rule is misspelt, or of a family that is not run; or it has B0 on the unbounded plane. |
         | `outside_grid` | A live cell is outside the grid. |
         | `too_large` | The job cannot fit the memory, the reply limit, the frame limit or the range of numbers. |
-        | `time_limit` | The job ran out of time. A retry would too. |
+        | `time_limit` | The job ran out of time, at `generation` if that is known. This depends on load, so a retry may pass. |
       content:
         application/problem+json:
           schema: { $ref: '#/components/schemas/Problem' }

@@ -69,6 +69,18 @@ fn each_route_takes_exactly_the_fields_that_it_lists() {
     }
 }
 
+/// The generated Python client silently drops a body of any class that is not named.
+#[test]
+fn every_body_names_the_replies() {
+    for (path, operation) in operations("post") {
+        let named = &operation["requestBody"]["content"]["application/json"]["schema"]["anyOf"];
+        for reply in ["State", "Analysis"] {
+            let reply = json!({ "$ref": format!("#/components/schemas/{reply}") });
+            assert!(named.as_array().unwrap().contains(&reply), "{path} lacks {reply}");
+        }
+    }
+}
+
 #[test]
 #[should_panic(expected = "surprise")]
 fn a_field_that_the_spec_lacks_fails_the_tests() {

@@ -1,4 +1,6 @@
 //! Writing RLE as Golly does, so that it opens there at the same place and generation.
+//!
+//! That holds within ±2^31, beyond which Golly wraps coordinates, and for rules without B0.
 
 use crate::error::Result;
 use crate::format::{Heading, Sink};
