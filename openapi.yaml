@@ -145,8 +145,9 @@ paths:
       summary: How a pattern ends
       description: |
         Gives the state at the first generation of its final behaviour. Every fate is proved from
-        exact states. A recurrence is always found if it completes within `max_generations`, and
-        ordinary debris if it forms within half of that.
+        exact states. A recurrence is always found if it completes within `max_generations`. Debris is
+        found if it forms within half of that, and the different periods of its objects add up to at
+        most 1,000 (120 if `max_generations` is below 25,000); the manual's API page has the exceptions.
 
         | `fate` | Meaning | Example |
         | --- | --- | --- |
