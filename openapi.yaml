@@ -34,6 +34,7 @@ paths:
       summary: The state one generation later
       parameters:
         - $ref: '#/components/parameters/output'
+        - $ref: '#/components/parameters/raw'
         - $ref: '#/components/parameters/window'
         - $ref: '#/components/parameters/rule'
         - $ref: '#/components/parameters/topology'
@@ -71,6 +72,8 @@ paths:
                 cells:
                   summary: A blinker on the unbounded plane
                   value: { cells: [[0, -1], [0, 0], [0, 1]], generation: 1, population: 3, rule: B3/S23, topology: unbounded, x: 0, 'y': -1, width: 1, height: 3 }
+            text/plain: { schema: { $ref: '#/components/schemas/RawFile' } }
+            text/csv: { schema: { $ref: '#/components/schemas/RawFile' } }
         '400': { $ref: '#/components/responses/Malformed' }
         '408': { $ref: '#/components/responses/RequestTimeout' }
         '413': { $ref: '#/components/responses/BodyTooLarge' }
@@ -88,6 +91,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/generations'
         - $ref: '#/components/parameters/output'
+        - $ref: '#/components/parameters/raw'
         - $ref: '#/components/parameters/window'
         - $ref: '#/components/parameters/rule'
         - $ref: '#/components/parameters/topology'
@@ -130,6 +134,8 @@ paths:
                 window:
                   summary: A part of the plane
                   value: { board: [[0, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]], generation: 4, population: 5, rule: B3/S23, topology: unbounded, x: 0, 'y': 0, width: 4, height: 3, partial: true }
+            text/plain: { schema: { $ref: '#/components/schemas/RawFile' } }
+            text/csv: { schema: { $ref: '#/components/schemas/RawFile' } }
         '400': { $ref: '#/components/responses/Malformed' }
         '408': { $ref: '#/components/responses/RequestTimeout' }
         '413': { $ref: '#/components/responses/BodyTooLarge' }
@@ -436,6 +442,11 @@ components:
       in: query
       description: The form of the cells in the reply. The default follows the input.
       schema: { $ref: '#/components/schemas/Output' }
+    raw:
+      name: raw
+      in: query
+      description: &raw Reply with the bare file, and no JSON around it. Not with `window` or `output=none`. Default false.
+      schema: { type: boolean }
     window:
       name: window
       in: query
@@ -516,6 +527,7 @@ components:
         - properties:
             output: &output
               oneOf: [{ $ref: '#/components/schemas/Output' }, { type: 'null' }]
+            raw: &raw-field { description: *raw, type: [boolean, 'null'] }
       unevaluatedProperties: false
     SimulateRequest:
       allOf:
@@ -523,6 +535,7 @@ components:
         - properties:
             generations: &generations-field { description: *generations, $ref: '#/components/schemas/Integer', minimum: 0, maximum: 1000000000000000000 }
             output: *output
+            raw: *raw-field
       unevaluatedProperties: false
     AnalyzeRequest:
       allOf:
@@ -610,6 +623,9 @@ components:
       description: A whole number, which may also be written as `1e6` or in a string.
       type: [integer, string, 'null']
       pattern: *whole
+    RawFile:
+      description: The reply to `raw=true`. `output=board` gives CSV of 0 and 1, `cells` gives Life 1.06, and the others their own file.
+      type: string
     PatternFile:
       description: A file in RLE, plaintext, Life 1.05 or 1.06 or macrocell, a table of 0 and 1, or JSON. It may be gzipped.
       type: string

@@ -1,6 +1,11 @@
-//! The one error type: a stable code, words for a person, and the place of the fault.
+//! The one error type: a stable code, words for a person, the place of the fault, and its cause.
+//!
+//! The words suit any front end. Advice that depends on how the request was sent is left to the
+//! front end, which goes by the [`Cause`].
 
 use std::fmt;
+
+use bytesize::ByteSize;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -8,11 +13,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Code {
     Malformed,
-    NotFound,
-    MethodNotAllowed,
-    RequestTimeout,
     BodyTooLarge,
-    UnsupportedEncoding,
     NotRectangular,
     InvalidCell,
     InvalidRequest,
@@ -29,6 +30,43 @@ pub enum Code {
     AllowanceSpent,
 }
 
+#[derive(Clone, Debug)]
+pub enum Cause {
+    Limit(Limit),
+    /// The memory would do, but other jobs hold it.
+    MemoryInUse,
+    NoInput,
+    LostLineBreaks,
+    /// Binary input that ends early, or was changed on its way.
+    Damaged,
+    UnknownField {
+        operation: &'static str,
+        known: Vec<&'static str>,
+    },
+    /// An option that only its `owners` take.
+    ForeignOption {
+        name: String,
+        operation: &'static str,
+        owners: Vec<&'static str>,
+    },
+    MissingOption {
+        name: &'static str,
+        operation: &'static str,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Limit {
+    Memory,
+    /// With the counter that the job had reached, where that is known.
+    Time {
+        generation: Option<u64>,
+    },
+    Body,
+    Reply,
+    Frames,
+}
+
 impl Code {
     /// Whether the cause is at some place in the input, and not in the job as a whole.
     pub fn is_about_input(self) -> bool {
@@ -40,12 +78,14 @@ impl Code {
 
     #[cold]
     pub fn because(self, detail: impl Into<String>) -> Error {
+        let detail = detail.into();
         Error(Box::new(Fault {
             code: self,
-            detail: detail.into(),
+            detail,
+            cause: None,
             pointer: None,
             line: None,
-            generation: None,
+            is_in_an_option: false,
         }))
     }
 }
@@ -57,36 +97,41 @@ pub struct Error(Box<Fault>);
 #[derive(Clone, Debug)]
 pub struct Fault {
     pub code: Code,
-    /// What is wrong and what to do about it.
+    /// What is wrong. Without a `cause`, it also says what to do.
     pub detail: String,
+    pub cause: Option<Cause>,
     /// The place in a JSON body.
     pub pointer: Option<String>,
     /// The place in a file, from 1.
     pub line: Option<usize>,
-    /// The counter that a job had reached when its time ran out.
-    pub generation: Option<u64>,
+    /// Whether the fault is in an option, and not in the body.
+    pub is_in_an_option: bool,
 }
 
 impl Error {
+    pub fn caused_by(mut self, cause: Cause) -> Self {
+        self.0.cause = Some(cause);
+        self
+    }
+
+    pub fn prefaced(mut self, sentence: &str) -> Self {
+        self.0.detail = format!("{sentence} {}", self.0.detail);
+        self
+    }
+
     pub fn at(mut self, pointer: impl Into<String>) -> Self {
         self.0.pointer = Some(pointer.into());
         self
     }
 
-    pub fn at_generation(mut self, generation: Option<u64>) -> Self {
-        self.0.generation = generation;
-        self
-    }
-
-    pub fn advising(mut self, advice: &str) -> Self {
-        self.0.detail = format!("{} {advice}", self.0.detail);
+    pub fn in_an_option(mut self) -> Self {
+        self.0.is_in_an_option = true;
         self
     }
 
     pub fn on_line(mut self, line: usize) -> Self {
-        self.0.detail = format!("Line {line}: {}", self.0.detail);
         self.0.line = Some(line);
-        self
+        self.prefaced(&format!("Line {line}:"))
     }
 }
 
@@ -119,4 +164,10 @@ pub fn quote(text: impl AsRef<[u8]>) -> String {
         }
     }
     quoted + if text.len() > LONGEST { "...`" } else { "`" }
+}
+
+pub fn body_too_large(limit: usize) -> Error {
+    let detail =
+        format!("After any decompression, the input is larger than {}.", ByteSize(limit as u64));
+    Code::BodyTooLarge.because(detail).caused_by(Cause::Limit(Limit::Body))
 }

@@ -4,6 +4,9 @@
 
 use std::ops::{Add, Mul, Sub};
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Code, Error, Result};
 
 /// The largest magnitude of a coordinate in a request or a reply.
@@ -137,6 +140,11 @@ impl Rect {
         other.is_empty() || self.intersection(other) == other
     }
 
+    /// Whether the rectangle keeps to the coordinate range, even if it has no cells.
+    pub fn is_addressable(self) -> bool {
+        Self::new(self.corner(), self.width().max(1), self.height().max(1)).in_range().is_ok()
+    }
+
     /// The rectangle itself, if all its cells have coordinates that the API allows.
     pub fn in_range(self) -> Result<Self> {
         let range = Self::new(Point::ORIGIN, 1, 1).grown(MAX_COORDINATE);
@@ -144,24 +152,12 @@ impl Rect {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What lies beyond the edge: only dead cells, the opposite edge, or more of the endless plane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Topology {
-    /// A grid with only dead cells beyond its edge.
     Bounded,
-    /// A grid whose opposite edges meet.
     Torus,
-    /// The plane.
     Unbounded,
-}
-
-impl Topology {
-    pub const ALL: [Self; 3] = [Self::Bounded, Self::Torus, Self::Unbounded];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Bounded => "bounded",
-            Self::Torus => "torus",
-            Self::Unbounded => "unbounded",
-        }
-    }
 }

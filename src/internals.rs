@@ -1,11 +1,10 @@
 //! What the benchmarks and fuzz targets reach in for. None of it is a stable interface.
 
-pub use crate::budget::{Budget, Buffer, Terms};
+pub use crate::api::{Input, Limits, Operation};
+pub use crate::budget::{Budget, Terms};
 pub use crate::engine::{Cpu, Kernel, dense};
 pub use crate::error::Code;
-pub use crate::format::{Input, Settings, json, read_file};
 pub use crate::geometry::{Point, Rect, Topology};
-pub use crate::job::{Limits, Request, Route, run};
 pub use crate::pattern::Grid;
 pub use crate::rule::Spelling;
 pub use crate::simulation::World;

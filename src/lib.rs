@@ -18,7 +18,7 @@ mod render;
 
 mod simulation;
 
-mod job;
+mod api;
 
 mod config;
 mod http;

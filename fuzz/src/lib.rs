@@ -1,26 +1,33 @@
 //! What the fuzz targets share. docs/formats.md says how to run them.
 
-use std::sync::Arc;
-
-use lifed::internals::{Budget, Buffer, Code, Limits, Request, Route, Terms, run};
+use lifed::internals::{Budget, Code, Input, Limits, Operation, Terms};
 
 const LIMITS: Limits = Limits { max_body: 1 << 16, max_reply: 1 << 16, max_frames: 4 };
 
 /// Runs a job on a small budget. Any refusal is in order, but a bug's is not.
-pub fn post(route: Route, query: &str, body: &[u8], is_form: bool) -> Result<Vec<u8>, Code> {
+pub fn post(
+    operation: Operation,
+    query: &str,
+    body: &[u8],
+    is_form: bool,
+) -> Result<Vec<u8>, Code> {
     let budget = Budget::of(4 << 20);
     budget.begin(Terms { allowance: Some(1_000_000), ..Terms::default() });
-    let body = Arc::new(Buffer::collect(body.iter().copied(), &budget).unwrap());
-    let query = query.to_owned();
-    let request = Request { route, query, body, is_form, is_gzipped: false, accepts_gzip: false };
-    run(request, LIMITS, &budget).map(|reply| reply.bytes.to_vec()).map_err(|error| {
+    let input = Input {
+        body: body.to_vec().into(),
+        options: form_urlencoded::parse(query.as_bytes()).into_owned().collect(),
+        may_have_lost_line_breaks: is_form,
+        limits: LIMITS,
+        budget,
+    };
+    operation.runner()(input).map(|reply| reply.bytes.to_vec()).map_err(|error| {
         assert!(error.code != Code::Internal && error.detail.len() < 1024, "{error}");
         error.code
     })
 }
 
 pub fn convert(body: &[u8], output: &str) -> Result<Vec<u8>, Code> {
-    post(Route::Simulate, &format!("generations=0&output={output}"), body, false)
+    post(Operation::Simulate, &format!("generations=0&output={output}"), body, false)
 }
 
 pub fn is_over_budget(code: Code) -> bool {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use bytesize::ByteSize;
 
 use super::{Budget, allocator};
-use crate::error::{Code, Error, Result};
+use crate::error::{Cause, Code, Error, Limit, Result};
 
 /// Only jobs that hold less than this may use the last sixteenth of the pool, so large jobs cannot
 /// starve small ones.
@@ -63,18 +63,13 @@ impl Memory {
     }
 
     fn never_fits(&self) -> Error {
-        Code::TooLarge.because(format!(
-            "The job needs more memory than the server's {} (--max-memory). Use a smaller grid or \
-             fewer generations, or ask for less with `output` or `window`.",
-            ByteSize(self.limit as u64)
-        ))
+        let detail = format!("The job needs more memory than {}.", ByteSize(self.limit as u64));
+        Code::TooLarge.because(detail).caused_by(Cause::Limit(Limit::Memory))
     }
 
     pub fn full(&self) -> Error {
-        Code::Overloaded.because(format!(
-            "Other requests are using the server's {} of memory (--max-memory). Try again shortly.",
-            ByteSize(self.limit as u64)
-        ))
+        let detail = format!("Other jobs are using the {} of memory.", ByteSize(self.limit as u64));
+        Code::Overloaded.because(detail).caused_by(Cause::MemoryInUse)
     }
 }
 

@@ -19,7 +19,7 @@ pub use map::Map;
 pub use memory::{Memory, Reservation};
 pub use progress::Progress;
 
-use crate::error::{Code, Result};
+use crate::error::{Cause, Code, Limit, Result};
 
 /// An estimate of effort, in rough nanoseconds. Unlike a clock, it is the same on every run.
 pub type Work = u64;
@@ -104,7 +104,7 @@ impl Budget {
     #[cold]
     fn poll(&self) -> Result<()> {
         if self.0.cancelled.load(Relaxed) {
-            return Err(Code::Cancelled.because("The client left."));
+            return Err(Code::Cancelled.because("The job was cancelled."));
         }
         let (terms, began) = &*self.terms();
         if terms.allowance.is_some_and(|allowance| self.spent() > allowance) {
@@ -112,18 +112,10 @@ impl Budget {
         }
         match terms.time {
             Some((limit, used)) if used + began.elapsed() > limit => {
-                let (limit, generation) =
-                    (humantime::format_duration(limit), self.progress().generation());
-                let advice = match generation {
-                    Some(reached) => {
-                        format!("It reached generation {reached}. Ask for fewer generations")
-                    }
-                    None => "It was still reading the request. Send a smaller one".into(),
-                };
-                let detail = format!(
-                    "The job did not finish in {limit} (--time-limit). {advice}, or try a less busy server."
-                );
-                Err(Code::TimeLimit.because(detail).at_generation(generation))
+                let detail =
+                    format!("The job did not finish in {}.", humantime::format_duration(limit));
+                let limit = Limit::Time { generation: self.progress().generation() };
+                Err(Code::TimeLimit.because(detail).caused_by(Cause::Limit(limit)))
             }
             _ => Ok(()),
         }

@@ -16,6 +16,10 @@ impl Progress {
         self.plan.get_or_init(|| generations);
     }
 
+    pub fn planned(&self) -> Option<&RangeInclusive<u64>> {
+        self.plan.get()
+    }
+
     pub fn reach(&self, generation: u64) {
         self.furthest.fetch_max(generation, Relaxed);
     }

@@ -3,92 +3,59 @@
 //! A thread writes it in batches. A request thus costs no system call, and a reader that stalls
 //! loses lines instead of stopping the service.
 
-use std::io::{self, Write};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::thread;
+use std::io::{self, BufWriter, Stderr, Write};
+use std::sync::OnceLock;
 use std::time::Duration;
 
+use tracing_appender::non_blocking::{ErrorCounter, NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::LevelFilter;
 
 use crate::config::LogFormat;
 
 const BATCH_TIME: Duration = Duration::from_millis(5);
-const MOST_UNWRITTEN: usize = 2 << 20;
+const MAX_WAITING_LINES: usize = 10_000;
 
-static BACKLOG: Mutex<Backlog> = Mutex::new(Backlog { lines: Vec::new(), lost: 0, is_busy: false });
-/// Tells of a change in `is_busy`.
-static CHANGE: Condvar = Condvar::new();
+static DROPPED: OnceLock<ErrorCounter> = OnceLock::new();
 
-struct Backlog {
-    lines: Vec<u8>,
-    lost: u64,
-    /// Whether any line is waiting or being written.
-    is_busy: bool,
-}
+/// Dropping the guard waits for the lines so far, but not for a reader that has stalled.
+pub fn start(format: LogFormat) -> WorkerGuard {
+    let batches = Batches { stderr: BufWriter::new(io::stderr()), reported_drops: 0 };
+    let (writer, guard) =
+        NonBlockingBuilder::default().buffered_lines_limit(MAX_WAITING_LINES).finish(batches);
+    DROPPED.get_or_init(|| writer.error_counter());
 
-pub fn start(format: LogFormat) {
     let filter =
         EnvFilter::builder().with_default_directive(LevelFilter::INFO.into()).from_env_lossy();
-    let log = tracing_subscriber::fmt().with_env_filter(filter).with_target(false);
-    let log = log.with_writer(|| Line);
+    let log =
+        tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(writer);
     match format {
         LogFormat::Text => log.init(),
         LogFormat::Json => log.json().flatten_event(true).init(),
     }
-    std::panic::set_hook(Box::new(|panic| {
-        tracing::error!(cause = panic.to_string(), "panic");
-        flush();
-    }));
-    thread::spawn(write_batches);
+    std::panic::set_hook(Box::new(|panic| tracing::error!(cause = panic.to_string(), "panic")));
+    guard
 }
 
-/// Waits for the lines so far, but not for a reader that has stalled.
-pub fn flush() {
-    drop(CHANGE.wait_timeout_while(backlog(), Duration::from_secs(1), |backlog| backlog.is_busy));
+struct Batches {
+    stderr: BufWriter<Stderr>,
+    reported_drops: usize,
 }
 
-fn backlog() -> MutexGuard<'static, Backlog> {
-    BACKLOG.lock().unwrap_or_else(PoisonError::into_inner)
-}
+impl Write for Batches {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        self.stderr.write(line)
+    }
 
-fn write_batches() {
-    loop {
-        let waiting = CHANGE.wait_while(backlog(), |backlog| !backlog.is_busy);
-        let mut waiting = waiting.unwrap_or_else(PoisonError::into_inner);
-        let (lines, lost) = (std::mem::take(&mut waiting.lines), std::mem::take(&mut waiting.lost));
-        if lines.is_empty() {
-            waiting.is_busy = false;
-            CHANGE.notify_all();
-            continue;
-        }
-        drop(waiting);
-        io::stderr().write_all(&lines).ok();
+    /// The log's thread calls this whenever no line is waiting.
+    fn flush(&mut self) -> io::Result<()> {
+        self.stderr.flush()?;
+        let drops = DROPPED.get().map_or(0, ErrorCounter::dropped_lines);
+        let lost = drops - std::mem::replace(&mut self.reported_drops, drops);
         if lost > 0 {
             tracing::warn!(lost, "log lines were dropped, because standard error was not read");
         }
-        thread::sleep(BATCH_TIME);
-    }
-}
-
-/// Takes one whole line a call, which is how the subscriber writes.
-struct Line;
-
-impl Write for Line {
-    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
-        let mut backlog = backlog();
-        if backlog.lines.len() < MOST_UNWRITTEN {
-            backlog.lines.extend_from_slice(line);
-        } else {
-            backlog.lost += 1;
-        }
-        if !std::mem::replace(&mut backlog.is_busy, true) {
-            CHANGE.notify_all();
-        }
-        Ok(line.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
+        std::thread::sleep(BATCH_TIME);
         Ok(())
     }
 }

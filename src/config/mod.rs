@@ -7,7 +7,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use clap::{Args, ValueEnum, value_parser};
 
-use crate::job::Limits;
+use crate::api::Limits;
 
 /// Less than this could not hold a typical request.
 const MIN_MEMORY: usize = 1 << 20;
@@ -15,16 +15,15 @@ const MIN_MEMORY: usize = 1 << 20;
 #[derive(Args, Clone, Debug)]
 pub struct Config {
     /// The address to listen on; 0.0.0.0 for all
-    #[arg(long, env = "LIFED_HOST", default_value = "127.0.0.1", global = true)]
+    #[arg(long, env = "LIFED_HOST", default_value = "127.0.0.1")]
     pub host: String,
 
     /// The port to listen on; 0 picks a free one [env: LIFED_PORT, then PORT] [default: 8080]
-    #[arg(long, global = true)]
+    #[arg(long)]
     port: Option<u16>,
 
-    /// The most threads that compute long jobs at once [default: the CPUs it may use]
-    #[arg(long, env = "LIFED_WORKERS", value_name = "N", value_parser = value_parser!(u16).range(1..))]
-    workers: Option<u16>,
+    #[command(flatten)]
+    pub resources: Resources,
 
     /// How many jobs may wait for a worker; more get 429
     #[arg(long, env = "LIFED_QUEUE", value_name = "N", default_value_t = 256)]
@@ -46,11 +45,6 @@ pub struct Config {
     #[arg(long, env = "LIFED_MAX_FRAMES", value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u64).range(1..))]
     max_frames: u64,
 
-    /// Memory for the bodies, engines and unsent replies of all requests together
-    /// [default: half the machine's or container's, at most 4GiB]
-    #[arg(long, env = "LIFED_MAX_MEMORY", value_name = "SIZE", value_parser = memory)]
-    max_memory: Option<usize>,
-
     /// The most open connections; more wait to be accepted
     /// [default: what the open-file limit and the memory allow]
     #[arg(long, env = "LIFED_MAX_CONNECTIONS", value_name = "N", value_parser = value_parser!(u32).range(1..))]
@@ -71,6 +65,30 @@ pub struct Config {
     /// The form of the log on standard error; RUST_LOG filters it
     #[arg(long, env = "LIFED_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
     pub log_format: LogFormat,
+}
+
+// These apply to a job on the command line too.
+#[derive(Args, Clone, Copy, Debug)]
+pub struct Resources {
+    /// The most threads for long jobs [default: the CPUs it may use]
+    #[arg(long, global = true, display_order = 100, env = "LIFED_WORKERS", value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    workers: Option<u16>,
+
+    /// Memory for the inputs, engines and unsent replies of all jobs together
+    /// [default: half the machine's or container's, at most 4GiB]
+    #[arg(long, global = true, display_order = 100, env = "LIFED_MAX_MEMORY", value_name = "SIZE", value_parser = memory)]
+    max_memory: Option<usize>,
+}
+
+impl Resources {
+    pub fn workers(self) -> usize {
+        self.workers.map_or_else(machine::cpus, usize::from)
+    }
+
+    pub fn max_memory(self) -> usize {
+        let half = || (machine::memory() / 2).min(4 << 30).try_into().unwrap_or(usize::MAX);
+        self.max_memory.unwrap_or_else(half)
+    }
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -95,18 +113,9 @@ impl Config {
         }
     }
 
-    pub fn workers(&self) -> usize {
-        self.workers.map_or_else(machine::cpus, usize::from)
-    }
-
-    pub fn max_memory(&self) -> usize {
-        let half = || (machine::memory() / 2).min(4 << 30).try_into().unwrap_or(usize::MAX);
-        self.max_memory.unwrap_or_else(half)
-    }
-
     pub fn max_connections(&self) -> usize {
         // A connection's buffers are outside the memory budget, so their number follows it.
-        let affordable = || (self.max_memory() / (128 << 10)).max(512);
+        let affordable = || (self.resources.max_memory() / (128 << 10)).max(512);
         let files = machine::raise_open_file_limit().saturating_sub(32).max(1);
         self.max_connections.map_or_else(|| files.min(affordable()), |count| count as usize)
     }

@@ -7,11 +7,11 @@ use crate::pattern::{Grid, Tree};
 use crate::rule::{Rule, Spelling, Suffix};
 
 pub struct Document {
-    pub cells: Input,
+    pub content: Content,
     pub settings: Settings,
 }
 
-pub enum Input {
+pub enum Content {
     Board(Grid),
     /// From the `cells` field.
     List(Tree),

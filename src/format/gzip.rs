@@ -1,6 +1,6 @@
 //! gzip, in pieces, so that the size limit and the budget apply while it runs.
 
-use std::io::{self, Read, Write};
+use std::io::{Read, Write};
 
 use flate2::Compression;
 use flate2::read::MultiGzDecoder;
@@ -9,7 +9,7 @@ use flate2::write::GzEncoder;
 use super::Sink;
 use super::meter::Metered;
 use crate::budget::{Budget, Buffer};
-use crate::error::{Code, Error, Result};
+use crate::error::{Cause, Code, Error, Result, body_too_large};
 
 const PIECE: usize = 16 << 10;
 
@@ -17,8 +17,8 @@ pub fn has_signature(bytes: &[u8]) -> bool {
     bytes.starts_with(&[0x1f, 0x8b])
 }
 
-/// The decompressed bytes, or `None` if there are more than `limit`.
-pub fn decompress(bytes: &[u8], limit: usize, budget: &Budget) -> Result<Option<Buffer<u8>>> {
+/// Fails if there would be more than `limit` bytes.
+pub fn decompress(bytes: &[u8], limit: usize, budget: &Budget) -> Result<Buffer<u8>> {
     // The input counts as work, because millions of empty blocks give no output to count.
     let mut decoder = MultiGzDecoder::new(Metered { bytes, work_per_byte: 10, budget });
     let (mut plain, mut piece) = (Buffer::new(budget), [0; PIECE]);
@@ -26,20 +26,20 @@ pub fn decompress(bytes: &[u8], limit: usize, budget: &Budget) -> Result<Option<
         let length =
             decoder.read(&mut piece).map_err(|error| error.downcast().unwrap_or_else(broken))?;
         if length == 0 {
-            return Ok(Some(plain));
+            return Ok(plain);
         }
         if plain.len() + length > limit {
-            return Ok(None);
+            return Err(body_too_large(limit));
         }
         budget.spend(length as u64)?;
         plain.extend(&piece[..length])?;
     }
 }
 
-fn broken(error: io::Error) -> Error {
-    Code::Malformed.because(format!(
-        "The body is not valid gzip: {error}. Send the whole file, with curl's --data-binary."
-    ))
+pub fn broken(fault: impl std::fmt::Display) -> Error {
+    Code::Malformed
+        .because(format!("The input is not valid gzip: {fault}."))
+        .caused_by(Cause::Damaged)
 }
 
 pub fn compress(bytes: &[u8], budget: &Budget) -> Result<Buffer<u8>> {

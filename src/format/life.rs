@@ -1,13 +1,15 @@
 //! Life 1.05, which has pictures at given corners, and Life 1.06, which has one cell a line.
 
-use super::document::{Anchor, Document, Input, Settings, invalid};
+use super::Sink;
+use super::document::{Anchor, Content, Document, Heading, Settings, invalid};
 use super::lines::{self, Line};
 use super::meter::Meter;
 use super::number;
 use super::plaintext::Picture;
 use crate::error::{Result, quote};
 use crate::geometry::Point;
-use crate::pattern::TreeBuilder;
+use crate::pattern::{Pattern, TreeBuilder};
+use crate::rule::Rule;
 
 pub(super) fn read_blocks(text: &[u8], mut settings: Settings, meter: &Meter) -> Result<Document> {
     let mut picture = Picture::new(meter.budget);
@@ -55,6 +57,24 @@ fn point(text: &[u8], meter: &Meter) -> Result<Point> {
 }
 
 fn document(cells: TreeBuilder, settings: Settings) -> Result<Document> {
-    let cells = Input::File(cells.finish()?, Anchor::Coordinates { corner: None });
-    Ok(Document { cells, settings })
+    let content = Content::File(cells.finish()?, Anchor::Coordinates { corner: None });
+    Ok(Document { content, settings })
+}
+
+/// Writes Life 1.06. Conway's rule is not named, since few programs expect a `#R` line there.
+pub fn write_points(pattern: Pattern, heading: Heading, sink: &mut Sink) -> Result<()> {
+    sink.check(pattern.population()?.saturating_mul("0 0\n".len() as u128))?;
+    sink.put("#Life 1.06\n")?;
+    if heading.rule != Rule::LIFE {
+        sink.put(format!("#R {}\n", heading.rule))?;
+    }
+    let (mut x_digits, mut y_digits) = (itoa::Buffer::new(), itoa::Buffer::new());
+    pattern.for_each_run(|run| {
+        let start = run.start - heading.origin();
+        let y = y_digits.format(start.y as i64);
+        (start.x..start.x + run.length).try_for_each(|x| {
+            sink.budget().spend(30)?;
+            [x_digits.format(x as i64), " ", y, "\n"].iter().try_for_each(|text| sink.put(text))
+        })
+    })
 }

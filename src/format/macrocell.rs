@@ -1,7 +1,7 @@
 //! Golly's macrocell format: a quadtree with one node a line, children first.
 
 use super::Sink;
-use super::document::{Document, Heading, Input, Settings, invalid};
+use super::document::{Content, Document, Heading, Settings, invalid};
 use super::lines::{self, Line};
 use super::meter::Meter;
 use super::number;
@@ -59,7 +59,7 @@ pub(super) fn read(text: &[u8], mut settings: Settings, meter: &Meter) -> Result
             "The last node is the root, but an earlier one is larger. Is the file cut short?";
         return Err(invalid(detail).on_line(last_line));
     }
-    Ok(Document { cells: Input::Macrocell(root.into_tree(forest)?), settings })
+    Ok(Document { content: Content::Macrocell(root.into_tree(forest)?), settings })
 }
 
 impl Node {
@@ -170,12 +170,7 @@ fn join(quarters: [Small; 4]) -> Leaf {
 
 pub fn write(tree: &Tree, heading: Heading, sink: &mut Sink) -> Result<()> {
     let Heading { rule, suffix, generation } = heading;
-    for line in
-        ["[M2] (lifed)".to_owned(), format!("#R {rule}{suffix}"), format!("#G {generation}")]
-    {
-        sink.put(line)?;
-        sink.end_line()?;
-    }
+    sink.put(format!("[M2] (lifed)\n#R {rule}{suffix}\n#G {generation}\n"))?;
     let tree = tree.centred_at(heading.origin() + CENTRE)?;
     let (smalls, nodes) = (Map::new(tree.budget()), Map::new(tree.budget()));
     Writer { forest: &tree.forest, sink, smalls, nodes }.node(tree.root, tree.level)?;
@@ -233,7 +228,7 @@ impl Writer<'_> {
     }
 
     fn end_node(&mut self) -> Result<usize> {
-        self.sink.end_line()?;
+        self.sink.put("\n")?;
         Ok(self.smalls.len() + self.nodes.len() + 1)
     }
 }

@@ -4,7 +4,7 @@ mod detect;
 mod document;
 pub mod gzip;
 pub mod json;
-mod life;
+pub mod life;
 mod lines;
 pub mod macrocell;
 mod meter;
@@ -12,11 +12,11 @@ pub mod number;
 pub mod plaintext;
 pub mod rle;
 mod sink;
-mod table;
+pub mod table;
 #[cfg(test)]
 mod tests;
 pub mod text;
 
 pub use detect::{is_headerless_rle, read_file};
-pub use document::{Anchor, Document, Heading, Input, Settings};
+pub use document::{Anchor, Content, Document, Heading, Settings};
 pub use sink::Sink;

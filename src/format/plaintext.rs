@@ -1,7 +1,7 @@
 //! Pictures of `.` and `O` with `!` comments, as in `.cells` files.
 
 use super::Sink;
-use super::document::{Anchor, Document, Input, Settings, invalid};
+use super::document::{Anchor, Content, Document, Settings, invalid};
 use super::lines::{self, Line};
 use super::meter::Meter;
 use crate::budget::Budget;
@@ -47,7 +47,7 @@ pub(super) fn read(text: &[u8], settings: Settings, meter: &Meter) -> Result<Doc
         Ok(())
     })?;
     let anchor = Anchor::Picture(Rect::new(Point::ORIGIN, width, height));
-    Ok(Document { cells: Input::File(picture.cells.finish()?, anchor), settings })
+    Ok(Document { content: Content::File(picture.cells.finish()?, anchor), settings })
 }
 
 /// Rows of dots and marks, which Life 1.05 has too.
@@ -91,9 +91,9 @@ impl Picture {
 
 pub fn length(area: Rect) -> u128 {
     if area.is_empty() {
-        3
+        2
     } else {
-        (area.width() as u128 + 2).saturating_mul(area.height() as u128)
+        (area.width() as u128 + 1).saturating_mul(area.height() as u128)
     }
 }
 
@@ -101,7 +101,7 @@ pub fn write(grid: &Grid, sink: &mut Sink) -> Result<()> {
     sink.expect(length(grid.area()))?;
     if grid.area().is_empty() {
         sink.put(".")?;
-        return sink.end_line();
+        return sink.put("\n");
     }
     for y in 0..grid.height() {
         for (&word, x) in grid.row(y).iter().zip((0..).step_by(64)) {
@@ -110,7 +110,7 @@ pub fn write(grid: &Grid, sink: &mut Sink) -> Result<()> {
                 std::array::from_fn(|bit| if word >> bit & 1 == 1 { b'O' } else { b'.' });
             sink.put(&marks[..(grid.width() - x).min(64)])?;
         }
-        sink.end_line()?;
+        sink.put("\n")?;
     }
     Ok(())
 }

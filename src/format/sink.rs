@@ -5,7 +5,7 @@ use std::io;
 use bytesize::ByteSize;
 
 use crate::budget::{Budget, Buffer};
-use crate::error::{Code, Error, Result};
+use crate::error::{Cause, Code, Error, Limit, Result};
 
 pub struct Sink {
     bytes: Buffer<u8>,
@@ -41,10 +41,19 @@ impl Sink {
         self.bytes.extend(text)
     }
 
-    /// Ends a line of a file. A file is always written into a JSON string, and this is the only
-    /// character of it that needs an escape.
-    pub fn end_line(&mut self) -> Result<()> {
-        self.put(r"\n")
+    pub(super) fn len(&self) -> usize {
+        self.bytes.len()
+    }
+
+    /// Adds `more` bytes for the caller to fill, and returns all from `start` on.
+    pub(super) fn extend_from(&mut self, start: usize, more: usize) -> Result<&mut [u8]> {
+        self.expect(more as u128)?;
+        (0..more).try_for_each(|_| self.bytes.push(0))?;
+        Ok(&mut self.bytes[start..])
+    }
+
+    pub(super) fn since(&self, start: usize) -> &[u8] {
+        &self.bytes[start..]
     }
 
     pub fn finish(self) -> Buffer<u8> {
@@ -53,11 +62,8 @@ impl Sink {
 
     #[cold]
     fn too_large(&self) -> Error {
-        Code::TooLarge.because(format!(
-            "The reply would be larger than {} (--max-reply). Ask for a `window`, for \
-             `output=macrocell` or `output=none`, or for a smaller picture.",
-            ByteSize(self.limit as u64)
-        ))
+        let detail = format!("The reply would be larger than {}.", ByteSize(self.limit as u64));
+        Code::TooLarge.because(detail).caused_by(Cause::Limit(Limit::Reply))
     }
 }
 

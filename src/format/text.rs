@@ -2,7 +2,7 @@
 
 use super::meter::Meter;
 use crate::budget::{Budget, Buffer};
-use crate::error::{Code, Result};
+use crate::error::{Cause, Code, Result};
 
 pub fn without_bom(text: &[u8]) -> &[u8] {
     text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
@@ -21,9 +21,8 @@ pub fn from_utf16(bytes: &[u8], budget: &Budget) -> Result<Option<Buffer<u8>>> {
     };
     let (units, odd) = bytes[2..].as_chunks();
     if !odd.is_empty() {
-        let detail = "The body starts as UTF-16 but ends in half a character. Save it as UTF-8, \
-                      or send it whole with curl's --data-binary.";
-        return Err(Code::Malformed.because(detail));
+        let detail = "The input starts as UTF-16 but ends in half a character.";
+        return Err(Code::Malformed.because(detail).caused_by(Cause::Damaged));
     }
     let mut text = Buffer::new(budget);
     text.reserve_exact(units.len())?;

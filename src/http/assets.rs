@@ -25,7 +25,7 @@ macro_rules! files {
     ($media_type:literal: $($name:literal),+) => {
         Router::new()$(.route(
             concat!("/assets/", $name),
-            file($media_type, include_str!(concat!("web/", $name))),
+            file($media_type, include_str!(concat!("../../web/", $name))),
         ))+
     };
 }
@@ -33,8 +33,8 @@ macro_rules! files {
 pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
     let html = "text/html; charset=utf-8";
     Router::new()
-        .route("/", file(html, include_str!("web/playground.html")))
-        .route("/docs", file(html, include_str!("web/docs.html")))
+        .route("/", file(html, include_str!("../../web/playground.html")))
+        .route("/docs", file(html, include_str!("../../web/docs.html")))
         .route("/openapi.yaml", file("application/yaml", include_str!("../../openapi.yaml")))
         .merge(files!("image/svg+xml": "icon.svg"))
         .merge(files!("text/css; charset=utf-8":

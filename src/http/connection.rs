@@ -18,7 +18,7 @@ use tokio::task::yield_now;
 use tokio::time::sleep;
 use tokio_io_timeout::TimeoutWriter;
 
-use super::routes::Routes;
+use super::middleware;
 use super::{App, observe};
 
 /// The most that hyper buffers for a connection, and so the longest URL with its headers.
@@ -26,7 +26,7 @@ const BUFFER: usize = 64 << 10;
 /// How long a client has to take its last reply from a server that is stopping.
 const LAST_CALL: Duration = Duration::from_millis(500);
 
-pub(super) async fn serve(mut stream: TcpStream, routes: Routes, app: Arc<App>) {
+pub(super) async fn serve(mut stream: TcpStream, routes: middleware::Service, app: Arc<App>) {
     // Without this, each small frame of a stream would wait for the last one's acknowledgement.
     stream.set_nodelay(true).ok();
     if speak_http(&mut stream, routes, &app).await {
@@ -56,7 +56,7 @@ async fn discard_rest(stream: &mut TcpStream) -> io::Result<()> {
 }
 
 /// Returns whether the client may still have a reply to read.
-async fn speak_http(stream: &mut TcpStream, routes: Routes, app: &App) -> bool {
+async fn speak_http(stream: &mut TcpStream, routes: middleware::Service, app: &App) -> bool {
     let mut stream = TimeoutWriter::new(stream);
     stream.set_timeout(Some(app.client_timeout));
     let stream = pin!(stream);

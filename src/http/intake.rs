@@ -1,19 +1,21 @@
 //! Reading a request in. A large body is read only once its job has a place and memory.
 
-use std::sync::Arc;
-
-use axum::body::{Body, HttpBody};
+use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::Request;
 use axum::http::{HeaderMap, HeaderName, header};
 use http_body_util::BodyExt;
 use tokio::time::timeout;
 
+use super::App;
 use super::pool::Ticket;
+use super::problem::{self, Kind, Problem};
 use super::tally::Share;
-use super::{App, problem};
+use crate::api::{Input, Options};
 use crate::budget::{Budget, Buffer};
-use crate::error::{Code, Error, Result, quote};
-use crate::job::{self, Route};
+use crate::error::{Code, body_too_large, quote};
+use crate::format::gzip;
+
+type Result<T> = std::result::Result<T, Problem>;
 
 /// A body of up to this size is read at once, and its job starts in the lanes for small ones.
 const SMALL_BODY: usize = 64 << 10;
@@ -24,37 +26,47 @@ pub(super) struct Admission {
     pub room: Share,
 }
 
-pub(super) async fn read(
-    app: &App,
-    route: Route,
-    request: Request,
-    budget: &Budget,
-) -> Result<(job::Request, Option<Admission>)> {
-    let (head, body) = request.into_parts();
-    let is_gzipped = is_gzipped(&head.headers)?;
-    let (body, admission) = tokio::select! {
-        biased;
-        read = read_body(app, body, budget) => read?,
-        // Boxed and lazy: most bodies are there already, and need no timer.
-        error = async { Box::pin(out_of_patience(app)).await } => return Err(error),
-    };
-    let request = job::Request {
-        route,
-        query: head.uri.query().unwrap_or_default().to_owned(),
-        body: Arc::new(body),
-        is_gzipped,
-        is_form: items(&head.headers, header::CONTENT_TYPE)
-            .any(|(kind, _)| is(kind, "application/x-www-form-urlencoded")),
-        accepts_gzip: items(&head.headers, header::ACCEPT_ENCODING)
-            .any(|(coding, weight)| is(coding, "gzip") && !is_zero(weight)),
-    };
-    Ok((request, admission))
+pub(super) struct Upload {
+    pub input: Input,
+    pub accepts_gzip: bool,
+    pub admission: Option<Admission>,
 }
 
-async fn out_of_patience(app: &App) -> Error {
+pub(super) async fn read(app: &App, request: Request) -> Result<Upload> {
+    let (head, body) = request.into_parts();
+    let (is_gzipped, budget) = (is_gzipped(&head.headers)?, Budget::new(app.memory.clone()));
+    let (body, admission) = tokio::select! {
+        biased;
+        read = read_body(app, body, &budget) => read?,
+        // Boxed and lazy: most bodies are there already, and need no timer.
+        problem = async { Box::pin(out_of_patience(app)).await } => return Err(problem),
+    };
+    // The operation knows gzip by its signature, so the header is only checked.
+    if is_gzipped && !body.is_empty() && !gzip::has_signature(&body) {
+        return Err(gzip::broken("it has no gzip header").into());
+    }
+    let input = Input {
+        body: Bytes::from_owner(body),
+        options: head.uri.query().map(options).unwrap_or_default(),
+        // `curl -d @file` sends this type, and strips line breaks.
+        may_have_lost_line_breaks: items(&head.headers, header::CONTENT_TYPE)
+            .any(|(kind, _)| is(kind, "application/x-www-form-urlencoded")),
+        limits: app.limits,
+        budget,
+    };
+    let accepts_gzip = items(&head.headers, header::ACCEPT_ENCODING)
+        .any(|(coding, weight)| is(coding, "gzip") && !is_zero(weight));
+    Ok(Upload { input, accepts_gzip, admission })
+}
+
+fn options(query: &str) -> Options {
+    form_urlencoded::parse(query.as_bytes()).into_owned().collect()
+}
+
+async fn out_of_patience(app: &App) -> Problem {
     match timeout(app.client_timeout, app.shutdown.impatient.cancelled()).await {
-        Ok(()) => problem::stopping(),
-        Err(_) => Code::RequestTimeout.because(format!(
+        Ok(()) => problem::stopping().into(),
+        Err(_) => Kind::REQUEST_TIMEOUT.because(format!(
             "The body did not arrive in {} (--client-timeout). Send it faster, or compress it.",
             humantime::format_duration(app.client_timeout)
         )),
@@ -87,7 +99,7 @@ async fn read_body(
 /// Admits a body of `length`. One that comes in chunks is admitted again as it grows.
 fn admit(app: &App, length: usize, so_far: Option<Admission>) -> Result<Option<Admission>> {
     if length > app.limits.max_body {
-        return Err(app.limits.body_too_large());
+        return Err(body_too_large(app.limits.max_body).into());
     }
     if length <= SMALL_BODY {
         return Ok(None);
@@ -97,7 +109,7 @@ fn admit(app: &App, length: usize, so_far: Option<Admission>) -> Result<Option<A
     // Bodies get half of the memory, or their jobs would have none. One alone may be larger.
     let ((room, others), half) = (app.bodies.add(length), app.memory.limit() / 2);
     if others > half / 4 && others + length > half {
-        return Err(app.memory.full());
+        return Err(app.memory.full().into());
     }
     Ok(Some(Admission { ticket, room }))
 }
@@ -107,7 +119,7 @@ fn is_gzipped(headers: &HeaderMap) -> Result<bool> {
     codings.try_fold(false, |is_gzipped, coding| match coding {
         _ if coding.is_empty() || is(coding, "identity") => Ok(is_gzipped),
         _ if is(coding, "gzip") || is(coding, "x-gzip") => Ok(true),
-        _ => Err(Code::UnsupportedEncoding.because(format!(
+        _ => Err(Kind::UNSUPPORTED_ENCODING.because(format!(
             "The Content-Encoding {} is not read. Use gzip, or none.",
             quote(coding)
         ))),

@@ -8,15 +8,21 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::{Metric, Registry};
+use scopeguard::ScopeGuard;
 
 use super::pool::Pool;
-use super::problem;
+use super::problem::Kind;
 use crate::budget::Memory;
 use crate::error::Code;
 
 /// The errors that say a limit was reached, and not that a request was wrong.
-const REFUSALS: [Code; 5] =
-    [Code::Overloaded, Code::TooLarge, Code::TimeLimit, Code::BodyTooLarge, Code::RequestTimeout];
+const REFUSALS: [Kind; 5] = [
+    Kind::of(Code::Overloaded),
+    Kind::of(Code::TooLarge),
+    Kind::of(Code::TimeLimit),
+    Kind::of(Code::BodyTooLarge),
+    Kind::REQUEST_TIMEOUT,
+];
 const SECONDS: [f64; 12] =
     [0.0005, 0.001, 0.005, 0.01, 0.05, 0.1, 0.25, 1.0, 2.5, 10.0, 30.0, 60.0];
 
@@ -85,8 +91,8 @@ impl Metrics {
             registry,
         };
         // A series that starts at 0 shows its first event as an increase.
-        for code in REFUSALS {
-            drop(metrics.refusals.get_or_create(&refusal(code)));
+        for kind in REFUSALS {
+            drop(metrics.refusals.get_or_create(&[("code", kind.code)]));
         }
         metrics
     }
@@ -96,17 +102,19 @@ impl Metrics {
         self.durations.get_or_create(&[("route", route)]).observe(took.as_secs_f64());
     }
 
-    pub fn count_error(&self, code: Code) {
-        if REFUSALS.contains(&code) {
-            self.refusals.get_or_create(&refusal(code)).inc();
+    pub fn count_problem(&self, kind: Kind) {
+        if REFUSALS.contains(&kind) {
+            self.refusals.get_or_create(&[("code", kind.code)]).inc();
         }
     }
 
     /// Awaits a job, and counts a cancellation if this future is dropped before the job is done.
     pub async fn watch<T>(&self, job: impl Future<Output = T>) -> T {
-        let unfinished = CountOnDrop(&self.cancellations);
+        let unfinished = scopeguard::guard((), |()| {
+            self.cancellations.inc();
+        });
         let outcome = job.await;
-        std::mem::forget(unfinished);
+        ScopeGuard::into_inner(unfinished);
         outcome
     }
 
@@ -117,17 +125,5 @@ impl Metrics {
         let mut text = String::new();
         encode(&mut text, &self.registry).expect("a String takes any text");
         text
-    }
-}
-
-fn refusal(code: Code) -> Label {
-    [("code", problem::describe(code).1)]
-}
-
-struct CountOnDrop<'a>(&'a Counter);
-
-impl Drop for CountOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.inc();
     }
 }

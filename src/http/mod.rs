@@ -1,12 +1,15 @@
 //! The service around the jobs. Only this module knows of HTTP and tokio.
 
+mod advice;
 mod assets;
 mod connection;
 mod intake;
-mod jobs;
+mod job;
 mod metrics;
+mod middleware;
 mod observe;
 mod pool;
+mod probes;
 mod problem;
 mod routes;
 mod serve;
@@ -19,9 +22,9 @@ use tokio_util::sync::CancellationToken;
 
 pub use serve::run;
 
+use crate::api::Limits;
 use crate::budget::Memory;
 use crate::config::Config;
-use crate::job::Limits;
 
 /// What all requests share.
 struct App {
@@ -50,10 +53,11 @@ struct Shutdown {
 
 impl App {
     fn new(config: &Config) -> Self {
-        let memory = Arc::new(Memory::new(config.max_memory(), config.workers()));
+        let memory =
+            Arc::new(Memory::new(config.resources.max_memory(), config.resources.workers()));
         let shutdown = Shutdown::default();
         let pool = pool::Pool::new(
-            config.workers(),
+            config.resources.workers(),
             config.queue as usize,
             config.time_limit,
             shutdown.overdue.clone(),

@@ -10,9 +10,8 @@ use axum::http::{HeaderName, HeaderValue, Method, header};
 use axum::response::Response;
 use hyper::body::Incoming;
 
-use super::{App, assets, problem};
-use crate::error::Code;
-use crate::job::Route;
+use super::problem::Kind;
+use super::{App, assets, routes};
 
 pub const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 
@@ -35,10 +34,10 @@ pub(super) async fn request<F: Future<Output = Response>>(
         method: request.method().clone(),
         route: route_label(request.uri().path()),
         status: CLIENT_LEFT,
-        code: None,
+        problem: None,
     };
     let mut response = answer(request).await;
-    (record.status, record.code) =
+    (record.status, record.problem) =
         (response.status().as_u16(), response.extensions().get().copied());
     let headers = response.headers_mut();
     headers.insert(REQUEST_ID, record.id.clone());
@@ -66,7 +65,7 @@ fn new_id() -> HeaderValue {
 
 /// One of a fixed set, whatever the client asked for.
 fn route_label(path: &str) -> &'static str {
-    let own = Route::ALL.map(Route::path).into_iter().chain(["/healthz", "/readyz", "/metrics"]);
+    let own = routes::JOBS.into_iter().chain(["/healthz", "/readyz", "/metrics"]);
     let other = if path.starts_with("/assets/") { "asset" } else { "unknown" };
     own.chain(assets::PAGES).find(|&known| known == path).unwrap_or(other)
 }
@@ -79,7 +78,7 @@ struct Record<'a> {
     method: Method,
     route: &'static str,
     status: u16,
-    code: Option<Code>,
+    problem: Option<Kind>,
 }
 
 impl Drop for Record<'_> {
@@ -87,13 +86,13 @@ impl Drop for Record<'_> {
         let Self { app, route, status, .. } = *self;
         let took = self.began.elapsed();
         app.metrics.count_request(route, status, took);
-        self.code.inspect(|&code| app.metrics.count_error(code));
+        self.problem.inspect(|&kind| app.metrics.count_problem(kind));
         tracing::info!(
             request_id = self.id.to_str().unwrap_or_default(),
             method = self.method.as_str().get(..16).unwrap_or(self.method.as_str()),
             route,
             status,
-            code = self.code.map(|code| problem::describe(code).1),
+            code = self.problem.map(|kind| kind.code),
             ms = took.as_micros() as f64 / 1000.0,
             "request"
         );

@@ -179,7 +179,7 @@ async fn on_thread<T: Send + 'static>(
     job: impl FnOnce(&Budget) -> Result<T> + Send + 'static,
 ) -> Result<(T, Duration)> {
     // When the client leaves, hyper drops this future.
-    let mut guard = CancelOnDrop(Some(budget));
+    let unfinished = scopeguard::guard(budget, Budget::cancel);
     let budget = budget.clone();
     let outcome = tokio::task::spawn_blocking(move || {
         // The thread holds the place, so that it is free only when the work has really stopped.
@@ -188,22 +188,12 @@ async fn on_thread<T: Send + 'static>(
         Ok((job(&budget)?, began.elapsed()))
     })
     .await;
-    guard.0 = None;
+    scopeguard::ScopeGuard::into_inner(unfinished);
     outcome.unwrap_or_else(|_| Err(problem::bug()))
-}
-
-struct CancelOnDrop<'a>(Option<&'a Budget>);
-
-impl Drop for CancelOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.inspect(|budget| budget.cancel());
-    }
 }
 
 #[cfg(test)]
 mod tests {
-    use axum::response::IntoResponse;
-
     use super::*;
     use crate::budget::Memory;
 
@@ -225,7 +215,7 @@ mod tests {
             let other = pool.admit().unwrap();
             let error = pool.run_small(&Budget::new(memory.clone()), job).await.unwrap_err();
             drop(other);
-            assert_eq!(error.into_response().status(), 500);
+            assert_eq!(error.code, Code::Internal);
             assert_eq!((pool.running(), pool.waiting(), memory.reserved()), (0, 0, 0));
         }
         let job = |budget: &Budget| budget.spend(2 * SMALL);

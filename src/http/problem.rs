@@ -3,31 +3,123 @@
 use axum::Extension;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use crate::error::{Code, Error};
+use super::advice;
+use crate::error::{Cause, Code, Error, Limit};
 
-/// The status, the code and the title.
-pub fn describe(code: Code) -> (u16, &'static str, &'static str) {
-    match code {
-        Code::Malformed => (400, "malformed", "Malformed body"),
-        Code::NotFound => (404, "not_found", "No such route"),
-        Code::MethodNotAllowed => (405, "method_not_allowed", "Method not allowed"),
-        Code::RequestTimeout => (408, "request_timeout", "Body too slow"),
-        Code::BodyTooLarge => (413, "body_too_large", "Body too large"),
-        Code::UnsupportedEncoding => (415, "unsupported_encoding", "Unsupported encoding"),
-        Code::NotRectangular => (422, "not_rectangular", "Board is not rectangular"),
-        Code::InvalidCell => (422, "invalid_cell", "Invalid cell"),
-        Code::InvalidRequest => (422, "invalid_request", "Invalid request"),
-        Code::InvalidPattern => (422, "invalid_pattern", "Invalid pattern file"),
-        Code::UnsupportedRule => (422, "unsupported_rule", "Unsupported rule"),
-        Code::OutsideGrid => (422, "outside_grid", "Cell outside the grid"),
-        Code::TooLarge => (422, "too_large", "Too large"),
-        Code::TimeLimit => (422, "time_limit", "Time limit reached"),
-        Code::Overloaded => (429, "overloaded", "Server overloaded"),
-        Code::Internal | Code::Cancelled | Code::AllowanceSpent => {
-            (500, "internal", "Internal error")
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kind {
+    pub status: u16,
+    pub code: &'static str,
+    title: &'static str,
+}
+
+impl Kind {
+    pub const NOT_FOUND: Self = Self::new(404, "not_found", "No such route");
+    pub const METHOD_NOT_ALLOWED: Self = Self::new(405, "method_not_allowed", "Method not allowed");
+    pub const REQUEST_TIMEOUT: Self = Self::new(408, "request_timeout", "Body too slow");
+    pub const UNSUPPORTED_ENCODING: Self =
+        Self::new(415, "unsupported_encoding", "Unsupported encoding");
+
+    const fn new(status: u16, code: &'static str, title: &'static str) -> Self {
+        Self { status, code, title }
+    }
+
+    pub const fn of(code: Code) -> Self {
+        match code {
+            Code::Malformed => Self::new(400, "malformed", "Malformed body"),
+            Code::BodyTooLarge => Self::new(413, "body_too_large", "Body too large"),
+            Code::NotRectangular => Self::new(422, "not_rectangular", "Board is not rectangular"),
+            Code::InvalidCell => Self::new(422, "invalid_cell", "Invalid cell"),
+            Code::InvalidRequest => Self::new(422, "invalid_request", "Invalid request"),
+            Code::InvalidPattern => Self::new(422, "invalid_pattern", "Invalid pattern file"),
+            Code::UnsupportedRule => Self::new(422, "unsupported_rule", "Unsupported rule"),
+            Code::OutsideGrid => Self::new(422, "outside_grid", "Cell outside the grid"),
+            Code::TooLarge => Self::new(422, "too_large", "Too large"),
+            Code::TimeLimit => Self::new(422, "time_limit", "Time limit reached"),
+            Code::Overloaded => Self::new(429, "overloaded", "Server overloaded"),
+            Code::Internal | Code::Cancelled | Code::AllowanceSpent => {
+                Self::new(500, "internal", "Internal error")
+            }
         }
+    }
+
+    pub fn because(self, detail: String) -> Problem {
+        let Self { status, code, title } = self;
+        let fields = ProblemFields {
+            code,
+            detail,
+            generation: None,
+            line: None,
+            pointer: None,
+            status,
+            title,
+        };
+        Problem { kind: self, fields: Box::new(fields) }
+    }
+}
+
+pub struct Problem {
+    pub kind: Kind,
+    fields: Box<ProblemFields>,
+}
+
+#[derive(Serialize)]
+struct ProblemFields {
+    code: &'static str,
+    detail: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    generation: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pointer: Option<String>,
+    status: u16,
+    title: &'static str,
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        let mut problem = Kind::of(error.code).because(advice::detail(&error));
+        (problem.fields.line, problem.fields.pointer) = (error.line, error.pointer.clone());
+        if let Some(Cause::Limit(Limit::Time { generation })) = error.cause {
+            problem.fields.generation = generation;
+        }
+        problem
+    }
+}
+
+impl Problem {
+    /// The line that ends a stream which failed.
+    pub fn last_line(&self) -> String {
+        format!("{{\"error\":{}}}\n", self.json())
+    }
+
+    fn json(&self) -> String {
+        serde_json::to_string(&self.fields).expect("strings and numbers are valid JSON")
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        let status = StatusCode::from_u16(self.kind.status).unwrap_or_default();
+        let media_type = [(header::CONTENT_TYPE, "application/problem+json")];
+        let mut response =
+            (status, media_type, Extension(self.kind), self.json() + "\n").into_response();
+        if status == StatusCode::TOO_MANY_REQUESTS {
+            response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("1"));
+        }
+        response
+    }
+}
+
+/// A problem that leaves some of the body unread, after which the connection is of no further use.
+pub struct Unread(pub Problem);
+
+impl IntoResponse for Unread {
+    fn into_response(self) -> Response {
+        ([(header::CONNECTION, "close")], self.0).into_response()
     }
 }
 
@@ -39,48 +131,4 @@ pub fn bug() -> Error {
 
 pub fn stopping() -> Error {
     Code::Overloaded.because("The server is shutting down. Try again shortly.")
-}
-
-fn problem(error: &Error) -> Value {
-    let (status, code, title) = describe(error.code);
-    let mut problem =
-        json!({ "title": title, "status": status, "code": code, "detail": error.detail });
-    if let Some(pointer) = &error.pointer {
-        problem["pointer"] = json!(pointer);
-    }
-    if let Some(line) = error.line {
-        problem["line"] = json!(line);
-    }
-    if let Some(generation) = error.generation {
-        problem["generation"] = json!(generation);
-    }
-    problem
-}
-
-/// The line that ends a stream which failed.
-pub fn last_line(error: &Error) -> String {
-    format!("{}\n", json!({ "error": problem(error) }))
-}
-
-impl IntoResponse for Error {
-    fn into_response(self) -> Response {
-        let status = StatusCode::from_u16(describe(self.code).0).unwrap_or_default();
-        let media_type = [(header::CONTENT_TYPE, "application/problem+json")];
-        let mut response =
-            (status, media_type, Extension(self.code), format!("{}\n", problem(&self)))
-                .into_response();
-        if self.code == Code::Overloaded {
-            response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("1"));
-        }
-        response
-    }
-}
-
-/// An error that leaves some of the body unread, after which the connection is of no further use.
-pub struct Unread(pub Error);
-
-impl IntoResponse for Unread {
-    fn into_response(self) -> Response {
-        ([(header::CONNECTION, "close")], self.0).into_response()
-    }
 }

@@ -10,7 +10,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{sleep, timeout};
 use tokio_util::task::TaskTracker;
 
-use super::{App, Shutdown, connection, routes};
+use super::{App, Shutdown, connection, middleware, routes};
 use crate::budget::Memory;
 use crate::config::Config;
 use crate::engine::Cpu;
@@ -38,7 +38,7 @@ pub fn run(config: &Config, port: u16) -> Result<(), String> {
         let address = listener.local_addr().map_err(cannot_listen)?;
         let max_memory = bytesize::ByteSize(app.memory.limit() as u64).to_string();
         tracing::info!(
-            workers = config.workers(),
+            workers = config.resources.workers(),
             max_memory,
             simd = Cpu::best().name(),
             "listening on http://{address}"
@@ -87,7 +87,7 @@ async fn serve(
     signal: impl Future<Output = ()>,
 ) {
     let connections = TaskTracker::new();
-    let routes = routes::all(app.clone(), &config.cors_origin);
+    let routes = middleware::around(routes::router(app.clone()), &config.cors_origin);
     let open = |stream, place| {
         let (routes, app) = (routes.clone(), app.clone());
         connections.spawn(connection::serve(stream, routes, app).map(|()| drop(place)));

@@ -1,9 +1,9 @@
 // The page's quadtree, against plain lists of cells and the server's reading of its text.
 
-/** @import {Point} from "../../src/http/web/macrocell.js" */
+/** @import {Point} from "../../web/macrocell.js" */
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { dotCorner, Macrocell } from "../../src/http/web/macrocell.js";
+import { dotCorner, Macrocell } from "../../web/macrocell.js";
 import { startService } from "./service.js";
 
 const service = await startService();

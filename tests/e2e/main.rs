@@ -5,6 +5,7 @@ mod oracle;
 mod support;
 
 mod boards;
+mod command_line;
 mod compatibility;
 mod errors;
 mod fate;
@@ -14,4 +15,5 @@ mod operations;
 mod pages;
 mod pictures;
 mod plane;
+mod raw;
 mod spec;

@@ -9,7 +9,7 @@ use crate::support::{Reply, Server};
 #[test]
 fn every_file_of_the_pages_is_served_as_it_is() {
     let server = Server::start();
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/http/web");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("web");
     for entry in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
         let name = entry.file_name().into_string().unwrap();
         let (path, media_type) = match name.split_once('.').unwrap() {

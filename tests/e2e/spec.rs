@@ -53,7 +53,7 @@ fn every_get_answers_as_described() {
 }
 
 #[test]
-fn each_route_takes_exactly_the_fields_that_it_lists() {
+fn an_unknown_field_gets_the_list_of_those_that_the_spec_has() {
     let server = Server::start();
     for (path, operation) in operations("post") {
         let parameters = operation["parameters"].as_array().unwrap().iter().map(resolve);
@@ -66,18 +66,6 @@ fn each_route_takes_exactly_the_fields_that_it_lists() {
 
         let nulls = listed.into_iter().map(|name| (name, Value::Null)).collect();
         assert_valid(&nulls, &operation["requestBody"]["content"]["application/json"]["schema"]);
-    }
-}
-
-/// The generated Python client silently drops a body of any class that is not named.
-#[test]
-fn every_body_names_the_replies() {
-    for (path, operation) in operations("post") {
-        let named = &operation["requestBody"]["content"]["application/json"]["schema"]["anyOf"];
-        for reply in ["State", "Analysis"] {
-            let reply = json!({ "$ref": format!("#/components/schemas/{reply}") });
-            assert!(named.as_array().unwrap().contains(&reply), "{path} lacks {reply}");
-        }
     }
 }
 

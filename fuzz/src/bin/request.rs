@@ -5,10 +5,11 @@
 use std::io::Read;
 
 use flate2::{Compression, bufread::GzEncoder};
-use lifed::internals::Route;
+use lifed::internals::Operation;
+use strum::IntoEnumIterator;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let [route, wrapping, rest @ ..] = data else { return };
+    let [operation, wrapping, rest @ ..] = data else { return };
     let (query, body) = rest.split_at(rest.iter().take_while(|&&byte| byte != b'\n').count());
     let mut body = body.get(1..).unwrap_or_default().to_vec();
     if wrapping & 1 != 0 {
@@ -19,6 +20,6 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let plain = std::mem::take(&mut body);
         GzEncoder::new(&plain[..], Compression::fast()).read_to_end(&mut body).unwrap();
     }
-    let route = Route::ALL[usize::from(*route) % Route::ALL.len()];
-    lifed_fuzz::post(route, &String::from_utf8_lossy(query), &body, wrapping & 4 != 0).ok();
+    let operation = Operation::iter().cycle().nth(usize::from(*operation)).unwrap();
+    lifed_fuzz::post(operation, &String::from_utf8_lossy(query), &body, wrapping & 4 != 0).ok();
 });

@@ -3,14 +3,34 @@
 use super::scanner::Scanner;
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::format::{Sink, number};
-use crate::geometry::Rect;
+use crate::format::{Sink, number, table};
 use crate::pattern::{Grid, GridBuilder};
 
-/// Reads the matrix that comes next.
+/// The rows of a matrix, up to the first whose length is not that of the first.
+pub struct Rows {
+    packed: GridBuilder,
+    /// The index of that row, and what is wrong with it.
+    ragged: Option<(usize, Error)>,
+}
+
+impl Rows {
+    pub(super) fn is_ragged(&self) -> bool {
+        self.ragged.is_some()
+    }
+
+    /// The board, if it is rectangular.
+    pub fn into_rectangle(self) -> Result<Grid> {
+        match self.ragged {
+            Some((y, error)) => Err(error.prefaced(&format!("Row {y}:")).at(format!("/board/{y}"))),
+            None => Ok(self.packed.finish()),
+        }
+    }
+}
+
+/// Reads the matrix that comes next, and stops after a ragged row.
 ///
 /// It accepts only valid JSON, but its errors make sense only if the text is valid JSON.
-pub(super) fn read(scanner: &mut Scanner) -> Result<Grid> {
+pub(super) fn read(scanner: &mut Scanner) -> Result<Rows> {
     let budget = scanner.meter.budget;
     let mut rows = GridBuilder::new(budget);
     let not_an_array = |name: &str, value: Scanner| {
@@ -32,18 +52,18 @@ pub(super) fn read(scanner: &mut Scanner) -> Result<Grid> {
             read_cells(scanner, &mut rows, budget)?;
         }
         budget.spend(20)?;
-        rows.end_row().map_err(|error| match error.code {
-            Code::NotRectangular => {
-                error.code.because(format!("Row {y}: {error}")).at(format!("/board/{y}"))
+        match rows.end_row() {
+            Err(error) if error.code == Code::NotRectangular => {
+                return Ok(Rows { packed: rows, ragged: Some((y, error)) });
             }
-            _ => error,
-        })?;
+            ended => ended?,
+        }
         more = scanner.take(b',');
         if !more && !scanner.take(b']') {
             return Err(not_an_array("`board`", *scanner));
         }
     }
-    Ok(rows.finish())
+    Ok(Rows { packed: rows, ragged: None })
 }
 
 /// Reads the cells of a row, and its closing bracket.
@@ -155,41 +175,14 @@ impl<const PITCH: usize> Octet<PITCH> {
     }
 }
 
-/// The text of the eight cells in a byte, each followed by a comma.
-static OCTETS: [[u8; 16]; 256] = {
-    let mut octets = [[b','; 16]; 256];
-    let mut cell = 0;
-    while cell < 8 * 256 {
-        octets[cell / 8][cell % 8 * 2] = b'0' + ((cell / 8) >> (cell % 8) & 1) as u8;
-        cell += 1;
-    }
-    octets
-};
-
-pub fn length(area: Rect) -> u128 {
-    (2 * area.width() as u128 + 2).max(3).saturating_mul(area.height() as u128).saturating_add(1)
-}
-
 pub fn write(grid: &Grid, sink: &mut Sink) -> Result<()> {
-    const WORDS: usize = 32;
-    sink.expect(length(grid.area()))?;
-    let mut text = [[[0; 16]; 8]; WORDS];
+    // A row has two brackets and a comma where CSV has a line break.
+    sink.expect(table::length(grid.area()) + 2 * grid.height() as u128)?;
+    let mut rows = table::RowWriter::new();
     sink.put("[")?;
     for y in 0..grid.height() {
         sink.put(if y == 0 { "[" } else { ",[" })?;
-        grid.budget().spend(20)?;
-        // The last cell has no comma.
-        let mut left = (2 * grid.width()).saturating_sub(1);
-        for words in grid.row(y).chunks(WORDS) {
-            for (word, text) in words.iter().zip(&mut text) {
-                *text = word.to_le_bytes().map(|byte| OCTETS[usize::from(byte)]);
-            }
-            let text = text.as_flattened().as_flattened();
-            let length = left.min(text.len());
-            grid.budget().spend(length as u64 / 8)?;
-            sink.put(&text[..length])?;
-            left -= length;
-        }
+        rows.write(grid, y, sink)?;
         sink.put("]")?;
     }
     sink.put("]")

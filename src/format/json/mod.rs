@@ -12,12 +12,12 @@ mod syntax;
 
 use std::ops::Range;
 
-pub use string::string;
+pub use board::Rows;
+pub use string::{string, unquoted, write_string};
 
 use super::meter::Meter;
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
-use crate::pattern::Grid;
 use scanner::Scanner;
 
 /// More fields than the API has.
@@ -34,15 +34,16 @@ pub fn is_json(text: &[u8], budget: &Budget) -> Result<bool> {
 #[derive(Default)]
 pub struct Body {
     /// In order, with any repeats. A bare array has none.
-    pub fields: Vec<Field>,
+    members: Vec<Member>,
     /// The bare array, or the first `board` that is not null; or what is wrong with it.
-    pub board: Option<Result<Grid>>,
+    pub board: Option<Result<Rows>>,
 }
 
-/// Where a field's name and value are in the body, both as JSON text.
-pub struct Field {
-    pub name: Range<usize>,
-    pub value: Range<usize>,
+/// Where a name and its value are in the body, both as JSON text.
+struct Member {
+    name: Range<usize>,
+    /// `None` for the board, which is read already.
+    value: Option<Range<usize>>,
 }
 
 impl Body {
@@ -55,19 +56,14 @@ impl Body {
         walked?.ok_or_else(|| syntax::fault(text, budget))
     }
 
-    /// Each field's name and value in `text`. A board is read already, so it shows as `[]`.
-    pub fn texts<'a>(&self, text: &'a [u8]) -> Result<Vec<(&'a str, &'a str)>> {
-        if self.fields.is_empty() && self.board.is_some() {
-            return Ok(vec![(r#""board""#, "[]")]);
-        }
-        let texts = self.fields.iter().map(|Field { name, value }| {
-            let is_read = matches!(self.board, Some(Ok(_)))
-                && is_board(&text[name.clone()])
-                && text[value.start] == b'[';
-            let name = syntax::utf8(text, name)?;
-            Ok((name, if is_read { "[]" } else { syntax::utf8(text, value)? }))
+    /// Each name and value in `text`. The board shows as `[]`, and a bare array as a `board`.
+    pub fn members<'a>(&self, text: &'a [u8]) -> impl Iterator<Item = Result<(&'a str, &'a str)>> {
+        let is_bare = self.members.is_empty() && self.board.is_some();
+        let members = self.members.iter().map(|Member { name, value }| {
+            let value = value.as_ref().map_or(Ok("[]"), |value| syntax::utf8(text, value));
+            Ok((syntax::utf8(text, name)?, value?))
         });
-        texts.collect()
+        members.chain(is_bare.then_some(Ok((r#""board""#, "[]"))))
     }
 }
 
@@ -91,12 +87,12 @@ impl Walk<'_> {
             return Ok(true);
         }
         while let Some(field) = self.field()? {
-            if self.body.fields.len() == MAX_FIELDS {
+            if self.body.members.len() == MAX_FIELDS {
                 return Err(Code::InvalidRequest.because(format!(
-                    "The body has more than {MAX_FIELDS} fields. Remove those that are unknown or repeated."
+                    "The input has more than {MAX_FIELDS} fields. Remove those that are unknown or repeated."
                 )));
             }
-            self.body.fields.push(field);
+            self.body.members.push(field);
             if !self.scanner.take(b',') {
                 return Ok(self.scanner.take(b'}'));
             }
@@ -104,25 +100,28 @@ impl Walk<'_> {
         Ok(false)
     }
 
-    fn field(&mut self) -> Result<Option<Field>> {
+    fn field(&mut self) -> Result<Option<Member>> {
         let Some(name) = self.value()? else { return Ok(None) };
         if self.text[name.start] != b'"' || !self.scanner.take(b':') {
             return Ok(None);
         }
         let has_board = self.body.board.is_none()
-            && is_board(&self.text[name.clone()])
+            && str::from_utf8(&self.text[name.clone()]).is_ok_and(|name| unquoted(name) == "board")
             && !self.scanner.skip_blanks().starts_with(b"null");
         let value = if has_board { self.board()? } else { self.value()? };
-        Ok(value.map(|value| Field { name, value }))
+        Ok(value.map(|value| Member { name, value: (!has_board).then_some(value) }))
     }
 
     fn board(&mut self) -> Result<Option<Range<usize>>> {
         let mut ahead = Scanner { rest: self.scanner.skip_blanks(), ..self.scanner };
         let board = board::read(&mut ahead);
         let value = match &board {
-            Ok(_) => Some(self.pass(self.scanner.rest.len() - ahead.rest.len())),
-            Err(error) if is_fault(error) => self.value()?,
-            Err(error) => return Err(error.clone()),
+            Ok(rows) if !rows.is_ragged() => {
+                Some(self.pass(self.scanner.rest.len() - ahead.rest.len()))
+            }
+            Err(error) if !is_fault(error) => return Err(error.clone()),
+            // The scanner stopped at the fault, but broken syntax after it is reported first.
+            _ => self.value()?,
         };
         self.body.board = Some(board);
         Ok(value)
@@ -138,14 +137,6 @@ impl Walk<'_> {
         self.scanner.rest = &self.scanner.rest[length..];
         start..start + length
     }
-}
-
-fn is_board(name: &[u8]) -> bool {
-    const LONGEST: usize = r#""\u0062\u006f\u0061\u0072\u0064""#.len();
-    name == br#""board""#
-        || name.len() <= LONGEST
-            && name.contains(&b'\\')
-            && serde_json::from_slice::<String>(name).is_ok_and(|name| name == "board")
 }
 
 /// Whether the text is to blame, and not the budget.

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::syntax::malformed;
 use crate::budget::{Budget, Reservation, Work};
 use crate::error::Result;
+use crate::format::Sink;
 
 const PIECE: usize = 16 << 10;
 
@@ -24,6 +25,35 @@ pub fn string<'a>(value: &'a str, budget: &Budget) -> Result<Option<(Cow<'a, str
             .map_err(|_| malformed("a string has half of a surrogate pair"))?;
     }
     Ok(Some((text.into(), memory)))
+}
+
+/// The text of a short JSON string, or else `text` as it is. A long one keeps its escapes, since it
+/// is no name or word anyway.
+pub fn unquoted(text: &str) -> Cow<'_, str> {
+    const SHORT: usize = 1024;
+    let has_escapes = text.len() <= SHORT && text.contains('\\');
+    match has_escapes.then(|| serde_json::from_str(text)) {
+        Some(Ok(unescaped)) => Cow::Owned(unescaped),
+        _ => text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text).into(),
+    }
+}
+
+/// Wraps the file that `write` writes in a JSON string. Its line breaks are all that needs escaping.
+pub fn write_string(sink: &mut Sink, write: impl FnOnce(&mut Sink) -> Result<()>) -> Result<()> {
+    sink.put("\"")?;
+    let (start, budget) = (sink.len(), sink.budget().clone());
+    write(sink)?;
+    let mut breaks = memchr::memchr_iter(b'\n', sink.since(start)).count();
+    let mut end = sink.since(start).len();
+    // In place, from the last line back: each moves right by the number of breaks before it.
+    let text = sink.extend_from(start, breaks)?;
+    while let Some(at) = memchr::memrchr(b'\n', &text[..end]) {
+        budget.spend(20 + (end - at) as Work / 8)?;
+        text.copy_within(at + 1..end, at + 1 + breaks);
+        text[at + breaks - 1..][..2].copy_from_slice(br"\n");
+        (end, breaks) = (at, breaks - 1);
+    }
+    sink.put("\"")
 }
 
 /// The inside of a string, cut between characters, with quotes round each piece.

@@ -72,7 +72,7 @@ pub fn fault(text: &[u8], budget: &Budget) -> Error {
     match judged {
         Err(error) if error.is_io() => io::Error::from(error).into(),
         Err(error) => malformed(error),
-        Ok(()) => Code::Internal.because("The body is valid JSON, but could not be read."),
+        Ok(()) => Code::Internal.because("The input is valid JSON, but could not be read."),
     }
 }
 
@@ -102,5 +102,5 @@ pub fn utf8<'a>(text: &'a [u8], part: &Range<usize>) -> Result<&'a str> {
 }
 
 pub fn malformed(fault: impl std::fmt::Display) -> Error {
-    Code::Malformed.because(format!("The body is not valid JSON: {fault}. Correct it there."))
+    Code::Malformed.because(format!("The input is not valid JSON: {fault}. Correct it there."))
 }

@@ -8,7 +8,7 @@ pub(super) use body::is_body;
 pub(super) use header::is_header;
 pub use write::write;
 
-use super::document::{Anchor, Document, Input, Settings, invalid};
+use super::document::{Anchor, Content, Document, Settings, invalid};
 use super::lines::{self, Line};
 use super::meter::Meter;
 use crate::error::Result;
@@ -38,5 +38,5 @@ pub(super) fn read(text: &[u8], mut settings: Settings, meter: &Meter) -> Result
         Some(_) => Anchor::Coordinates { corner: header.position },
         None => Anchor::Claimed(claimed),
     };
-    Ok(Document { cells: Input::File(cells, anchor), settings })
+    Ok(Document { content: Content::File(cells, anchor), settings })
 }

@@ -20,10 +20,8 @@ pub fn write(pattern: Pattern, area: Rect, heading: Heading, sink: &mut Sink) ->
     }
     let Heading { rule, suffix, generation } = heading;
     let Point { x, y } = area.corner() - heading.origin();
-    sink.put(format!("#CXRLE Pos={x},{y} Gen={generation}"))?;
-    sink.end_line()?;
-    sink.put(format!("x = {}, y = {}, rule = {rule}{suffix}", area.width(), area.height()))?;
-    sink.end_line()?;
+    sink.put(format!("#CXRLE Pos={x},{y} Gen={generation}\n"))?;
+    sink.put(format!("x = {}, y = {}, rule = {rule}{suffix}\n", area.width(), area.height()))?;
 
     let mut line_length = 0;
     let mut put = |count: i128, tag: &str| {
@@ -35,7 +33,7 @@ pub fn write(pattern: Pattern, area: Rect, heading: Heading, sink: &mut Sink) ->
         };
         if line_length + digits.len() >= LINE_LENGTH {
             sink.budget().spend(500)?;
-            sink.end_line()?;
+            sink.put("\n")?;
             line_length = 0;
         }
         line_length += digits.len() + 1;
@@ -53,5 +51,5 @@ pub fn write(pattern: Pattern, area: Rect, heading: Heading, sink: &mut Sink) ->
         put(run.length, "o")
     })?;
     put(1, "!")?;
-    sink.end_line()
+    sink.put("\n")
 }

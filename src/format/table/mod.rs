@@ -4,8 +4,12 @@
 //! go the same way, so a line that could be either is read as a row, and reported.
 
 mod fields;
+mod write;
 
-use super::document::{Document, Input, Settings, invalid};
+pub(super) use write::RowWriter;
+pub use write::{length, write};
+
+use super::document::{Content, Document, Settings, invalid};
 use super::lines::{self, Line, lines};
 use super::meter::Meter;
 use super::number;
@@ -35,7 +39,7 @@ pub(super) fn read(text: &[u8], settings: Settings, meter: &Meter) -> Result<Doc
             "The table has empty fields and no 0. If they are dead cells, write them as 0.";
         return Err(Code::InvalidCell.because(detail).on_line(line));
     }
-    Ok(Document { cells: Input::Board(table.rows.finish()), settings })
+    Ok(Document { content: Content::Board(table.rows.finish()), settings })
 }
 
 /// A spreadsheet saves an empty row as a line of separators.

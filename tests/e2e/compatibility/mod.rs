@@ -1,8 +1,9 @@
-//! What earlier releases promised. The two files beside this one may gain lines, and never lose or
+//! What earlier releases promised. The files beside this one may gain lines, and never lose or
 //! change one.
 //!
 //! A line of `exchanges.jsonl` is a request, with the server's `flags` if it needs any, and the
 //! parts of its reply that are promised: not the wording of an error, nor the bytes of a picture.
+//! A line of `commands.jsonl` is the same for the command line.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Read, Write};
@@ -12,11 +13,13 @@ use reqwest::Method;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::command_line;
 use crate::support::spec::SPEC;
 use crate::support::waiting::await_metric;
 use crate::support::{EXAMPLE, Pixels, Reply, Server};
 
 const EXCHANGES: &str = include_str!("exchanges.jsonl");
+const COMMANDS: &str = include_str!("commands.jsonl");
 const NAMES: &str = include_str!("names.txt");
 
 #[derive(Debug, Default, Deserialize)]
@@ -36,6 +39,8 @@ struct Exchange {
     media_type: String,
     /// JSON replies by line, or a picture's frames as `colours` and `delay`.
     reply: Vec<Value>,
+    /// The whole of a `raw` reply.
+    file: Option<String>,
 }
 
 impl Exchange {
@@ -123,6 +128,24 @@ fn recorded_requests_get_their_recorded_replies() {
             _ => json!([]),
         };
         assert!(keeps(&now, &json!(exchange.reply)), "{exchange:?} now gets {now}");
+        exchange.file.inspect(|file| assert_eq!(&reply.text(), file));
+    }
+}
+
+#[test]
+fn recorded_commands_print_their_recorded_lines() {
+    let folder = tempfile::tempdir().unwrap();
+    for line in COMMANDS.lines() {
+        let then: Value = serde_json::from_str(line).unwrap();
+        let arguments = then["arguments"].as_array().unwrap().iter().filter_map(Value::as_str);
+        let mut command = Server::command();
+        command.args(arguments).current_dir(&folder);
+        let output = command_line::run(&mut command, then["input"].as_str().unwrap());
+        let text = String::from_utf8(output.stdout).unwrap();
+        let lines =
+            text.lines().map(|line| serde_json::from_str(line).unwrap_or_else(|_| json!(line)));
+        assert_eq!(json!(output.status.code()), then["status"], "{line}");
+        assert!(keeps(&lines.collect(), &then["reply"]), "{line} now prints {text}");
     }
 }
 
@@ -173,6 +196,7 @@ fn the_record_covers_the_whole_spec() {
     }
     let recorded = words(EXCHANGES);
     names.retain(|name| !recorded.contains(name));
+    names.sort();
     // An error's words may change, and no request can ask for a bug.
-    assert_eq!(names, ["internal", "detail", "title"]);
+    assert_eq!(names, ["detail", "internal", "title"]);
 }

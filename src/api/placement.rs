@@ -1,41 +1,62 @@
-//! The state that a request describes: its rule, its topology, and where its cells go.
+//! Where the cells of a request go: on which grid or on the plane, and at which place.
 
-use super::fields::Fields;
-use super::state::{MAX_COUNTER, State};
-use super::value::is_in_range;
-use crate::budget::Budget;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::deserializer::deserialize_from;
+use super::fields::{Fields, Origin};
+use super::values::{Coordinate, Length};
 use crate::error::{Code, Error, Result};
-use crate::format::{Anchor, Document, Input};
+use crate::format::{Anchor, Content};
 use crate::geometry::{Point, Rect, Topology};
 use crate::pattern::{Grid, Tree};
-use crate::rule::{Rule, Spelling, Suffix};
+use crate::rule::{Rule, Suffix};
 use crate::simulation::World;
 
-/// What the fields say about the state. Each of them wins over the file.
-pub struct Setup {
-    pub spelling: Option<Spelling>,
+#[derive(Deserialize, JsonSchema)]
+pub struct PlacementFields {
+    /// What lies beyond the edge. The default is bounded for a board, and else unbounded.
+    topology: Option<Topology>,
+    #[schemars(flatten)]
+    rectangle: RectangleFields,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct RectangleFields {
+    /// The grid's columns. Give both width and height, or neither.
+    width: Option<Length>,
+    /// The grid's rows.
+    height: Option<Length>,
+    /// The column of the input's top-left corner. Give both x and y, or neither.
+    x: Option<Coordinate>,
+    /// The row of the input's top-left corner.
+    y: Option<Coordinate>,
+}
+
+/// What the fields say. Each of them wins over the file.
+pub struct Placement {
     suffix: Option<Suffix>,
     topology: Option<Topology>,
     grid: Option<Rect>,
     corner: Option<Point>,
-    generation: Option<i128>,
-    pub echo: Option<Echo>,
+    reply_box: Option<ReplyBox>,
 }
 
-/// What a body that may be a `cells` reply says of their bounding box.
-pub struct Echo {
+/// The bounding box that a body gives its `cells`, as a reply on the plane does.
+struct ReplyBox {
     size: (i128, i128),
-    /// Whether the query replaces `x`, and `y`.
+    /// Whether an option replaces `x`, and `y`.
     is_moved: [bool; 2],
 }
 
-impl Echo {
-    /// `body` has the fields without the query. `None` unless it has all four of the box's.
-    pub fn read(body: &Fields, fields: &Fields) -> Option<Self> {
-        body.get("x").and(body.get("y"))?;
-        let size = body.read_pair(["width", "height"], |value| value.natural()).ok()??;
-        let is_moved = ["x", "y"].map(|name| fields.get(name).is_some_and(|value| !value.in_json));
-        Some(Self { size, is_moved })
+impl ReplyBox {
+    fn read(fields: &Fields) -> Option<Self> {
+        let [body, options] = [Origin::Body, Origin::Option]
+            .map(|origin| deserialize_from::<RectangleFields>(fields, origin).ok());
+        let (body, options) = (body?, options?);
+        body.x.and(body.y)?;
+        let is_moved = [options.x.is_some(), options.y.is_some()];
+        Some(Self { size: (body.width?.0, body.height?.0), is_moved })
     }
 
     /// Where the corner of cells with these `bounds` goes, if the fields say `to`. Once the cells
@@ -50,64 +71,50 @@ impl Echo {
     }
 }
 
-impl Setup {
-    pub fn read(fields: &Fields, budget: &Budget) -> Result<Self> {
-        if let Some(partial) = fields.get("partial").filter(|value| value.text != "false") {
-            return Err(partial.locate(Code::InvalidRequest.because(
-                "A `partial` reply is only a window on a state. Post a reply that had no `window`.",
-            )));
-        }
-        let rule = fields.read("rule", |value| {
-            value.text(budget, |text| Ok((Spelling::parse(text)?, Suffix::parse(text)?)))
-        })?;
-        let size = fields.read_pair(["width", "height"], |value| value.natural())?;
-        let corner = fields.read_pair(["x", "y"], |value| value.coordinate())?;
-        let generation = fields.read("generation", |value| match value.natural()? {
-            generation if generation <= MAX_COUNTER.into() => Ok(generation),
-            _ => Err(value.is_beyond("the counter's range of 0 to 9e18")),
-        })?;
+impl Placement {
+    /// `suffix` is that of the request's rule, and `is_a_list` says whether it has `cells`.
+    pub fn new(
+        given: &PlacementFields,
+        suffix: Option<Suffix>,
+        is_a_list: bool,
+        fields: &Fields,
+    ) -> Result<Self> {
+        let RectangleFields { width, height, x, y } = given.rectangle;
+        let size = both_or_neither([("width", width), ("height", height)], fields)?;
+        let corner = both_or_neither([("x", x), ("y", y)], fields)?;
         Ok(Self {
-            spelling: rule.map(|rule| rule.0),
-            suffix: rule.and_then(|rule| rule.1),
-            topology: fields
-                .read("topology", |value| value.choice(&Topology::ALL, Topology::name))?,
-            grid: size.map(|(width, height)| Rect::new(Point::ORIGIN, width, height)),
-            corner: corner.map(|(x, y)| Point::new(x, y)),
-            generation,
-            echo: None,
+            suffix,
+            topology: given.topology,
+            grid: size.map(|(width, height)| Rect::new(Point::ORIGIN, width.0, height.0)),
+            corner: corner.map(|(x, y)| Point::new(x.0, y.0)),
+            reply_box: corner.filter(|_| is_a_list).and_then(|_| ReplyBox::read(fields)),
         })
     }
 
-    /// `check_grid` may refuse a grid before it is made.
+    /// `in_file` is the suffix of the file's rule.
     pub fn apply(
-        self,
-        document: Document,
-        check_grid: impl FnOnce(Rect) -> Result<()>,
-    ) -> Result<State> {
-        let Document { cells, settings } = document;
-        let rule = settings.spelling.map_or(Rule::LIFE, |spelling| spelling.rule);
-        let world = match self.grid(settings.suffix, &cells)? {
+        &self,
+        cells: Content,
+        in_file: Option<Result<Suffix>>,
+        rule: Rule,
+    ) -> Result<World> {
+        match self.grid(in_file, &cells)? {
             Some((topology, grid)) => {
-                check_grid(grid)?;
-                World::on_grid(self.place_on_grid(cells, grid)?, topology, rule)
+                Ok(World::on_grid(self.place_on_grid(cells, grid)?, topology, rule))
             }
-            None if rule.fills_the_void() => {
-                return Err(Code::UnsupportedRule.because(format!(
-                    "{rule} has B0, which would fill the unbounded plane at once. Run it on a \
-                     `bounded` or `torus` topology, with `width` and `height`."
-                )));
-            }
-            None => World::on_plane(self.place(cells, None)?, rule),
-        };
-        let generation = self.generation.or(settings.generation).unwrap_or(0);
-        State::new(world, generation.try_into().unwrap_or(u64::MAX))
+            None if rule.fills_the_void() => Err(Code::UnsupportedRule.because(format!(
+                "{rule} has B0, which would fill the unbounded plane at once. Run it on a \
+                 `bounded` or `torus` topology, with `width` and `height`."
+            ))),
+            None => Ok(World::on_plane(self.place(cells, None)?, rule)),
+        }
     }
 
     /// The topology and size of the grid, or `None` for the unbounded plane.
     fn grid(
         &self,
         in_file: Option<Result<Suffix>>,
-        cells: &Input,
+        cells: &Content,
     ) -> Result<Option<(Topology, Rect)>> {
         // A file's grid may be of a kind that is not run, which matters only if it is needed.
         let suffix = match (self.topology, self.grid) {
@@ -117,24 +124,23 @@ impl Setup {
         };
         let topology = self.topology.or(suffix.map(|suffix| suffix.topology));
         let of_suffix = suffix.map(|suffix| suffix.grid).filter(|grid| !grid.is_empty());
-        let of_board = if let Input::Board(board) = cells { Some(board.area()) } else { None };
+        let of_board = if let Content::Board(board) = cells { Some(board.area()) } else { None };
         match (topology, self.grid.or(of_suffix).or(of_board)) {
             (Some(Topology::Unbounded), _) | (None, None) => Ok(None),
-            (_, Some(grid)) if !is_in_range(grid) => Err(Code::TooLarge.because(
+            (_, Some(grid)) if !grid.is_addressable() => Err(Code::TooLarge.because(
                 "The grid reaches beyond the coordinate range of 4e18. Make `width` and `height` \
                  smaller, or use the `unbounded` topology.",
             )),
             (topology, Some(grid)) => Ok(Some((topology.unwrap_or(Topology::Bounded), grid))),
             (Some(topology), None) => Err(Code::InvalidRequest.because(format!(
-                "The topology `{}` needs a size. Give `width` and `height`.",
-                topology.name()
+                "The topology `{topology}` needs a size. Give `width` and `height`."
             ))),
         }
     }
 
-    fn place_on_grid(&self, cells: Input, grid: Rect) -> Result<Grid> {
+    fn place_on_grid(&self, cells: Content, grid: Rect) -> Result<Grid> {
         match cells {
-            Input::Board(board)
+            Content::Board(board)
                 if board.area() == grid && self.corner.unwrap_or_default() == Point::ORIGIN =>
             {
                 Ok(board)
@@ -152,19 +158,20 @@ impl Setup {
     }
 
     /// Moves the cells from the input's coordinates to the state's.
-    fn place(&self, cells: Input, grid: Option<Rect>) -> Result<Tree> {
+    fn place(&self, cells: Content, grid: Option<Rect>) -> Result<Tree> {
         let (mut tree, anchor) = match cells {
-            Input::Board(board) => {
+            Content::Board(board) => {
                 (Tree::from_grid(&board, board.area())?, Some(Anchor::Picture(board.area())))
             }
-            Input::List(tree) => (tree, None),
-            Input::File(tree, anchor) => (tree, Some(anchor)),
-            Input::Macrocell(tree) => (tree, Some(Anchor::Coordinates { corner: None })),
+            Content::List(tree) => (tree, None),
+            Content::File(tree, anchor) => (tree, Some(anchor)),
+            Content::Macrocell(tree) => (tree, Some(Anchor::Coordinates { corner: None })),
         };
         let bounds = tree.bounds()?;
         let offset = match (self.corner, anchor, grid) {
             (Some(to), None, None) => {
-                self.echo.as_ref().map_or(to, |echo| echo.corner(to, bounds)) - bounds.corner()
+                self.reply_box.as_ref().map_or(to, |reply_box| reply_box.corner(to, bounds))
+                    - bounds.corner()
             }
             (Some(to), None, Some(_)) => to - bounds.corner(),
             (Some(to), Some(Anchor::Coordinates { corner }), _) => {
@@ -183,6 +190,26 @@ impl Setup {
         bounds.moved(offset).in_range()?;
         tree.centre = tree.centre + offset;
         Ok(tree)
+    }
+}
+
+fn both_or_neither<T: Copy>(
+    pair: [(&str, Option<T>); 2],
+    fields: &Fields,
+) -> Result<Option<(T, T)>> {
+    match pair {
+        [(_, Some(first)), (_, Some(second))] => Ok(Some((first, second))),
+        [(_, None), (_, None)] => Ok(None),
+        [(first, given), (second, _)] => {
+            let error = Code::InvalidRequest
+                .because(format!("Give both `{first}` and `{second}`, or neither."));
+            let (alone, all) = (if given.is_some() { first } else { second }, fields.all()?);
+            Err(all
+                .iter()
+                .rfind(|field| field.name == alone)
+                .into_iter()
+                .fold(error, |error, field| field.locate(error)))
+        }
     }
 }
 

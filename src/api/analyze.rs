@@ -1,0 +1,90 @@
+//! How a pattern ends.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::output::OutputOptions;
+use super::state::{State, StateFields};
+use super::values::Generations;
+use super::{Encoding, Input, Operation, Reply};
+use crate::error::{Error, Result};
+use crate::simulation::{self, Fate, Species};
+
+/// How a pattern ends, and the state in which it settles
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct AnalyzeRequest {
+    /// How far to look for a fate.
+    #[serde(default = "Generations::of::<100_000>")]
+    max_generations: Generations,
+    /// Whether to list the objects that the pattern leaves.
+    #[serde(default = "yes")]
+    census: bool,
+    #[schemars(flatten)]
+    output: OutputOptions,
+    #[schemars(flatten)]
+    state: StateFields,
+}
+
+fn yes() -> bool {
+    true
+}
+
+pub fn run(input: Input) -> Result<Reply> {
+    let (request, fields) = input.deserialize::<AnalyzeRequest>(Operation::Analyze)?;
+    let mut state = request.state.validate(fields)?;
+    let output = request.output.validate(&mut state)?;
+
+    state.plan_at_most(request.max_generations.0)?;
+    let mut analysis = simulation::analyze(state.world, request.max_generations.0)?;
+    let with_a_way_out = |error: Error| {
+        error.prefaced("The fate is proved, and `census=false` gives it without the census.")
+    };
+    let objects = if request.census { analysis.census().map_err(with_a_way_out)? } else { None };
+
+    let mut state = State { world: analysis.world, ..state };
+    state.check_counter(0)?;
+    let verdict = Verdict::new(analysis.fate, objects.as_deref());
+    Ok(Reply::whole(Encoding::Json, output.json_with(&mut state, verdict)?))
+}
+
+/// What an analysis adds to the state in its reply.
+#[derive(Serialize)]
+struct Verdict<'a> {
+    fate: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    period: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    displacement: Option<[i128; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    objects: Option<Vec<Object<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Object<'a> {
+    apgcode: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'static str>,
+    count: u64,
+}
+
+impl<'a> Verdict<'a> {
+    fn new(fate: Fate, census: Option<&'a [Species]>) -> Self {
+        let (fate, period, displacement) = match fate {
+            Fate::Extinct => ("extinct", None, None),
+            Fate::StillLife => ("still_life", Some(1), None),
+            Fate::Oscillator { period } => ("oscillator", Some(period), None),
+            Fate::Spaceship { period, displacement: by } => {
+                ("spaceship", Some(period), Some([by.x, by.y]))
+            }
+            Fate::Debris => ("debris", None, None),
+            Fate::Undecided => ("undecided", None, None),
+        };
+        let object = |species: &'a Species| Object {
+            apgcode: &species.apgcode,
+            name: species.name,
+            count: species.count,
+        };
+        let objects = census.map(|census| census.iter().map(object).collect());
+        Self { fate, period, displacement, objects }
+    }
+}

@@ -1,0 +1,127 @@
+//! The fields of a request as text: the members of its JSON body, and then its options.
+
+use std::borrow::Cow;
+
+use bytes::Bytes;
+use strum::IntoEnumIterator;
+
+use super::{Input, Limits, Operation, Options, Usage};
+use crate::budget::Budget;
+use crate::error::{Cause, Code, Error, Result, quote};
+use crate::format::json::{self, Rows};
+
+/// It holds the body, which may be as large as the reply will be, so it is dropped early.
+pub struct Fields {
+    pub body: Bytes,
+    /// `None` if the body is a file, or empty.
+    json: Option<json::Body>,
+    options: Options,
+    pub operation: Operation,
+    pub may_have_lost_line_breaks: bool,
+    pub limits: Limits,
+    pub budget: Budget,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    Body,
+    Option,
+}
+
+#[derive(Clone)]
+pub struct Field<'a> {
+    pub name: Cow<'a, str>,
+    /// JSON if it comes from the body, and else plain text.
+    pub text: &'a str,
+    pub origin: Origin,
+}
+
+impl Fields {
+    pub fn read(input: Input, operation: Operation) -> Result<Self> {
+        let Input { body, options, may_have_lost_line_breaks, limits, budget } = input;
+        let json = json::is_json(&body, &budget)?.then(|| json::Body::read(&body, &budget));
+        let json = json.transpose()?;
+        Ok(Self { body, json, options, operation, may_have_lost_line_breaks, limits, budget })
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.json.is_some()
+    }
+
+    /// The board, which the JSON reader packed into bits as it passed.
+    pub fn take_board(&mut self) -> Option<Result<Rows>> {
+        self.json.as_mut()?.board.take()
+    }
+
+    /// In order, so that a later one wins.
+    pub fn all(&self) -> Result<Vec<Field<'_>>> {
+        let members = self.json.iter().flat_map(|json| json.members(&self.body));
+        let in_body = members.map(|member| {
+            member.map(|(name, text)| Field {
+                name: json::unquoted(name),
+                text,
+                origin: Origin::Body,
+            })
+        });
+        let options = self.options.iter();
+        let options = options
+            .map(|(name, text)| Ok(Field { name: name.into(), text, origin: Origin::Option }));
+        in_body.chain(options).collect()
+    }
+
+    /// Refuses the first field that is unknown, meant for another operation, or repeated.
+    pub fn check_names(&self, all: &[Field]) -> Result<()> {
+        (0..all.len()).try_for_each(|at| {
+            self.check_name(&all[at], &all[..at]).map_err(|error| all[at].locate(error))
+        })
+    }
+
+    fn check_name(&self, field: &Field, earlier: &[Field]) -> Result<()> {
+        let (name, operation) = (&*field.name, self.operation.name());
+        let refuse = |detail: String| Code::InvalidRequest.because(detail);
+        let declaration = self.operation.field(name);
+        if declaration.is_none() {
+            let owners = Operation::iter().filter(|other| other.field(name).is_some());
+            let owners: Vec<_> = owners.map(Operation::name).collect();
+            if owners.is_empty() {
+                let known =
+                    self.operation.fields().iter().filter(|known| known.usage != Usage::Echo);
+                let known = known.map(|known| &*known.name).collect();
+                let error = refuse(format!("The request has an unknown field {}.", quote(name)));
+                return Err(error.caused_by(Cause::UnknownField { operation, known }));
+            } else if !field.is_null() {
+                let error = refuse(format!("`{name}` is not an option of {operation}."));
+                let name = name.to_owned();
+                return Err(error.caused_by(Cause::ForeignOption { name, operation, owners }));
+            }
+        }
+        if earlier.iter().any(|other| other.name == name && other.origin == field.origin) {
+            return Err(refuse(format!("The request has `{name}` twice. Keep one.")));
+        }
+        if field.origin == Origin::Option
+            && declaration.is_some_and(|own| own.usage == Usage::BodyOnly)
+        {
+            return Err(refuse(format!("`{name}` goes in the body. Elsewhere, use `pattern`.")));
+        }
+        Ok(())
+    }
+}
+
+impl Field<'_> {
+    /// Null is the same as absent.
+    pub fn is_null(&self) -> bool {
+        self.origin == Origin::Body && self.text == "null"
+    }
+
+    /// Gives an error the place of this field.
+    pub fn locate(&self, error: Error) -> Error {
+        const LONGEST_POINTER: usize = 64;
+        match self.origin {
+            Origin::Option => error.in_an_option(),
+            Origin::Body if self.name.len() > LONGEST_POINTER => error,
+            Origin::Body => {
+                error.at(format!("/{}", self.name.replace('~', "~0").replace('/', "~1")))
+            }
+        }
+    }
+}

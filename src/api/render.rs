@@ -1,0 +1,116 @@
+//! A picture of a state, or an animation of a run.
+
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::schedule::Schedule;
+use super::state::StateFields;
+use super::values::{Colour, Count, Generations, Interval, Window};
+use super::{Encoding, Input, Operation, Reply};
+use crate::error::Result;
+use crate::format::Sink;
+use crate::geometry::{Rect, Topology};
+use crate::render::View;
+use crate::render::image::{self, Animation};
+use crate::simulation::World;
+
+type Pixels = Count<1, 4096>;
+type Delay = Count<0, { image::LONGEST_DELAY.as_millis() as u64 }>;
+
+/// A PNG of the last state, or a GIF of the run
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct RenderRequest {
+    /// How many generations to run.
+    #[serde(default = "Generations::of::<0>")]
+    generations: Generations,
+    /// The kind of picture.
+    #[serde(default)]
+    format: PictureFormat,
+    /// Generations between a GIF's frames.
+    #[serde(default = "Interval::of::<1>")]
+    every: Interval,
+    /// The most pixels on the longer side.
+    #[serde(default = "Pixels::of::<512>")]
+    size: Pixels,
+    /// Milliseconds between a GIF's frames, rounded to tens. Less than 20 is written as 20.
+    #[serde(default = "Delay::of::<100>")]
+    delay: Delay,
+    /// The colour of live cells, as RRGGBB.
+    #[serde(default = "Colour::black")]
+    live: Colour,
+    /// The colour of dead cells, as RRGGBB.
+    #[serde(default = "Colour::white")]
+    dead: Colour,
+    /// The rectangle to show, as x,y,width,height. The default is the grid, or all live cells.
+    window: Option<Window>,
+    #[schemars(flatten)]
+    state: StateFields,
+}
+
+#[derive(Clone, Copy, Default, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum PictureFormat {
+    #[default]
+    Png,
+    Gif,
+}
+
+pub fn run(input: Input) -> Result<Reply> {
+    let (request, fields) = input.deserialize::<RenderRequest>(Operation::Render)?;
+    let state = request.state.validate(fields)?;
+    state.plan(request.generations.0)?;
+
+    let mut sink = Sink::new(state.limits.max_reply, state.world.budget());
+    let encoding = match request.format {
+        PictureFormat::Png => request.write_png(state.world, &mut sink).and(Ok(Encoding::Png)),
+        PictureFormat::Gif => {
+            let schedule = Schedule::new(request.generations, request.every, state.limits)?;
+            request.write_gif(state.world, schedule, &mut sink).and(Ok(Encoding::Gif))
+        }
+    }?;
+    Ok(Reply::whole(encoding, sink.finish()))
+}
+
+impl RenderRequest {
+    fn write_png(&self, mut world: World, sink: &mut Sink) -> Result<()> {
+        world.advance(self.generations.0)?;
+        let view = self.view(&mut world, |world| world.pattern()?.area())?;
+        image::write_png(world.pattern()?, view, [self.dead.0, self.live.0], sink)
+    }
+
+    fn write_gif(&self, mut world: World, schedule: Schedule, sink: &mut Sink) -> Result<()> {
+        let view = self.view(&mut world, |world| area_of_all_frames(world, schedule))?;
+        let (palette, delay) = ([self.dead.0, self.live.0], Duration::from_millis(self.delay.0));
+        let mut animation = Animation::new(view, palette, delay, sink)?;
+        for step in [0].into_iter().chain(schedule) {
+            world.advance(step)?;
+            animation.add_frame(world.pattern()?)?;
+        }
+        animation.finish()
+    }
+
+    /// The window, else the grid, else the `live_area` with a margin.
+    fn view(
+        &self,
+        world: &mut World,
+        live_area: impl FnOnce(&mut World) -> Result<Rect>,
+    ) -> Result<View> {
+        let area = match (self.window, world.topology()) {
+            (Some(Window(window)), _) => window,
+            (None, Topology::Unbounded) => live_area(world)?.in_range()?.grown(1),
+            (None, _) => world.pattern()?.area()?,
+        };
+        Ok(View::new(area, self.size.0 as u16))
+    }
+}
+
+/// Runs a copy through the frames, which takes less memory than keeping them all.
+fn area_of_all_frames(world: &mut World, mut schedule: Schedule) -> Result<Rect> {
+    let mut copy = world.try_clone()?;
+    schedule.try_fold(copy.pattern()?.area()?, |area, step| {
+        copy.advance(step)?;
+        Ok(area.union(copy.pattern()?.area()?))
+    })
+}

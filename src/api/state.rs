@@ -1,0 +1,123 @@
+//! The state that every operation takes: cells, with a rule, a topology and a counter.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::Limits;
+use super::fields::Fields;
+use super::output::Format;
+use super::placement::{Placement, PlacementFields};
+use super::source::{Deferred, SourceFields};
+use super::values::{Counter, MAX_COUNTER};
+use crate::error::{Code, Result};
+use crate::format::{Document, Settings};
+use crate::rule::{Rule, Spelling, Suffix};
+use crate::simulation::World;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct StateFields {
+    #[schemars(flatten)]
+    source: SourceFields,
+    /// Such as B36/S23. The default is the file's, else B3/S23.
+    #[schemars(with = "Option<String>")]
+    rule: Option<Deferred>,
+    #[schemars(flatten)]
+    placement: PlacementFields,
+    /// Where the counter starts. The default is the file's, else 0.
+    generation: Option<Counter>,
+    #[schemars(flatten)]
+    echoes: Echoes,
+}
+
+// The other fields of a reply, which are taken so that a reply is a valid request.
+#[derive(Deserialize, JsonSchema)]
+#[allow(dead_code, reason = "only their names matter")]
+struct Echoes {
+    #[schemars(with = "ReadOnly")]
+    partial: Option<Deferred>,
+    #[schemars(with = "ReadOnly")]
+    population: IgnoredAny,
+    #[schemars(with = "ReadOnly")]
+    fate: IgnoredAny,
+    #[schemars(with = "ReadOnly")]
+    period: IgnoredAny,
+    #[schemars(with = "ReadOnly")]
+    displacement: IgnoredAny,
+    #[schemars(with = "ReadOnly")]
+    objects: IgnoredAny,
+}
+
+#[derive(JsonSchema)]
+#[schemars(extend("readOnly" = true))]
+struct ReadOnly;
+
+pub struct State {
+    pub world: World,
+    /// The format of a reply, unless another is asked for.
+    pub format: Format,
+    pub limits: Limits,
+}
+
+impl StateFields {
+    /// Checks that a board is rectangular, or reads the other kinds of source, and places the cells.
+    pub fn validate(&self, fields: Fields) -> Result<State> {
+        self.refuse_a_window(&fields)?;
+        let parse = |text: &str| Ok((Spelling::parse(text)?, Suffix::parse(text)?));
+        let (spelling, suffix) =
+            self.rule.map(|rule| rule.read_string(&fields, parse)).transpose()?.unzip();
+        let placement =
+            Placement::new(&self.placement, suffix.flatten(), self.source.is_a_list(), &fields)?;
+
+        let limits = fields.limits;
+        let Document { content, settings } = self.source.read(fields, Settings::new(spelling))?;
+        let format = Format::of(&content);
+        let rule = settings.spelling.map_or(Rule::LIFE, |spelling| spelling.rule);
+        let in_file =
+            settings.generation.map(|generation| generation.try_into().unwrap_or(u64::MAX));
+        let generation = self.generation.map(|counter| counter.0).or(in_file).unwrap_or(0);
+
+        let world = placement.apply(content, settings.suffix, rule)?.at_generation(generation);
+        Ok(State { world, format, limits })
+    }
+
+    fn refuse_a_window(&self, fields: &Fields) -> Result<()> {
+        match self.echoes.partial.map(|partial| partial.field(fields)).transpose()? {
+            Some(partial) if partial.text != "false" => Err(partial
+                .locate(Code::InvalidRequest.because(
+                "A `partial` reply is only a window on a state. Use a reply that had no `window`.",
+            ))),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl State {
+    pub fn advance(&mut self, generations: u64) -> Result<()> {
+        self.plan(generations)?;
+        self.world.advance(generations)
+    }
+
+    /// Announces a run of `generations`, if the counter allows it.
+    pub fn plan(&self, generations: u64) -> Result<()> {
+        self.plan_at_most(generations)?;
+        self.check_counter(generations)
+    }
+
+    /// Announces a run that may end early.
+    pub fn plan_at_most(&self, generations: u64) -> Result<()> {
+        self.check_counter(0)?;
+        let start = self.world.generation();
+        self.world.budget().progress().plan(start..=start + generations);
+        Ok(())
+    }
+
+    pub fn check_counter(&self, more: u64) -> Result<()> {
+        if self.world.generation().saturating_add(more) > MAX_COUNTER {
+            return Err(
+                Code::TooLarge.because("The counter would pass 9e18. Set `generation` to 0.")
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,66 @@
+//! How the program fails: one line on standard error, with advice in terms of flags and files.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use crate::error::{Cause, Error, Limit};
+
+pub enum Failure {
+    /// The arguments are wrong.
+    Usage(String),
+    Error(String),
+    /// Whoever read the output wants no more, as `head` does.
+    ClosedPipe,
+}
+
+impl Failure {
+    pub fn cannot(verb: &str, path: &Path, error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::Error(format!("cannot {verb} {path:?}: {error}")),
+        }
+    }
+
+    pub fn report(self) -> ExitCode {
+        let (line, status) = match self {
+            Self::Usage(fault) => (format!("{} (see --help)", fault.trim_end_matches('.')), 2),
+            Self::Error(fault) => (fault, 1),
+            Self::ClosedPipe => return ExitCode::SUCCESS,
+        };
+        writeln!(io::stderr(), "lifed: {line}").ok();
+        status.into()
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let advice = match &error.cause {
+            Some(Cause::MissingOption { name, operation }) => {
+                return Self::Usage(format!("{operation} needs --{}", flag_name(name)));
+            }
+            Some(Cause::Limit(Limit::Memory)) => {
+                " Raise --max-memory, or ask for less with --output or --window.".into()
+            }
+            Some(Cause::Limit(Limit::Reply)) => {
+                " Ask for a --window, or for --output macrocell.".into()
+            }
+            Some(Cause::NoInput) => " Give a file, standard input or --pattern.".into(),
+            Some(Cause::Damaged) => " Is the file cut short?".into(),
+            Some(Cause::UnknownField { known, .. }) => {
+                format!(" The fields are: {}.", known.join(", "))
+            }
+            Some(Cause::ForeignOption { owners, .. }) => {
+                format!(" Remove it, or use lifed {}.", owners.join(" or "))
+            }
+            _ => String::new(),
+        };
+        let line = format!("{error}{advice}");
+        if error.is_in_an_option { Self::Usage(line) } else { Self::Error(line) }
+    }
+}
+
+/// An option as a flag, without the leading hyphens.
+pub fn flag_name(option: &str) -> String {
+    option.replace('_', "-")
+}

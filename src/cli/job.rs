@@ -1,0 +1,101 @@
+//! One operation, from a file or standard input to a file or standard output.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use bytes::Bytes;
+
+use super::destination::{self, Destination};
+use super::failure::Failure;
+use super::progress;
+use crate::api::{Input, Limits, Operation};
+use crate::budget::{Budget, Buffer, Lender, Memory, Terms, allocator};
+use crate::config::{Resources, machine};
+
+/// Only memory limits a job on the command line.
+const NO_LIMITS: Limits =
+    Limits { max_body: usize::MAX, max_reply: usize::MAX, max_frames: u64::MAX };
+
+pub struct Job {
+    pub operation: Operation,
+    pub options: Vec<(String, String)>,
+    pub source: Option<PathBuf>,
+    pub destination: Option<PathBuf>,
+    pub resources: Resources,
+}
+
+impl Job {
+    pub fn run(mut self) -> Result<(), Failure> {
+        if let Some(path) = &self.destination {
+            destination::choose_format(path, self.operation, &mut self.options)?;
+        }
+        let mut destination = Destination::open(self.destination.as_deref())?;
+        let budget = self.budget();
+        let input = Input {
+            body: self.read_body(&budget)?,
+            options: self.options.into(),
+            may_have_lost_line_breaks: false,
+            limits: NO_LIMITS,
+            budget: budget.clone(),
+        };
+        progress::show_during(budget.progress(), |bar| {
+            let reply = self.operation.runner()(input)?;
+            let mut write = |bytes: Buffer<u8>| bar.suspend(|| destination.write(&bytes));
+            write(reply.bytes)?;
+            if let Some(mut frames) = reply.rest {
+                while !frames.is_finished() {
+                    write(frames.next_line()?)?;
+                }
+            }
+            Ok::<_, Failure>(())
+        })?;
+        destination.finish()
+    }
+
+    fn budget(&self) -> Budget {
+        allocator::tune(self.resources.max_memory(), machine::cpus());
+        let budget = Budget::new(Arc::new(Memory::new(self.resources.max_memory(), 1)));
+        let lender = Some(lender_of(self.resources.workers() - 1));
+        budget.begin(Terms { lender, ..Terms::default() });
+        budget
+    }
+
+    fn read_body(&self, budget: &Budget) -> Result<Bytes, Failure> {
+        match self.source.as_deref() {
+            None if self.options.iter().any(|option| option.0 == "pattern") => Ok(Bytes::new()),
+            None if io::stdin().is_terminal() => Err(Failure::Usage(
+                "give a FILE or --pattern, or pipe a state in; to type one, give - as the FILE"
+                    .into(),
+            )),
+            Some(path) if path != Path::new("-") => {
+                let file =
+                    File::open(path).map_err(|error| Failure::cannot("read", path, error))?;
+                read_all(file, path, budget)
+            }
+            _ => read_all(io::stdin(), Path::new("standard input"), budget),
+        }
+    }
+}
+
+fn read_all(mut source: impl Read, name: &Path, budget: &Budget) -> Result<Bytes, Failure> {
+    let (mut body, mut piece) = (Buffer::new(budget), vec![0; 1 << 16]);
+    loop {
+        match source.read(&mut piece).map_err(|error| Failure::cannot("read", name, error))? {
+            0 => return Ok(Bytes::from_owner(body)),
+            length => body.extend(&piece[..length])?,
+        }
+    }
+}
+
+fn lender_of(idle_workers: usize) -> Lender {
+    let idle = Arc::new(AtomicUsize::new(idle_workers));
+    Arc::new(move || {
+        idle.fetch_update(Relaxed, Relaxed, |idle| idle.checked_sub(1)).ok()?;
+        Some(Box::new(scopeguard::guard(idle.clone(), |idle| {
+            idle.fetch_add(1, Relaxed);
+        })))
+    })
+}

@@ -1,0 +1,47 @@
+//! A progress bar on standard error, for a run that lasts and a terminal that can show it.
+
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use crate::budget::Progress;
+
+const DELAY: Duration = Duration::from_secs(1);
+const REFRESH: Duration = Duration::from_millis(100);
+const TEMPLATE: &str = "{elapsed} {wide_bar} {human_pos} of {human_len} generations";
+
+/// `job` gets the bar, so that it can lift it to write.
+pub fn show_during<T>(progress: &Progress, job: impl FnOnce(&ProgressBar) -> T) -> T {
+    let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
+    let bar = &ProgressBar::hidden().with_style(style);
+    if !io::stderr().is_terminal() {
+        return job(bar);
+    }
+    thread::scope(|scope| {
+        let (_running, ended) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            let outlasts = |time| ended.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
+            if outlasts(DELAY) {
+                bar.set_draw_target(ProgressDrawTarget::stderr());
+                while outlasts(REFRESH) {
+                    update(bar, progress);
+                }
+                bar.finish_and_clear();
+            }
+        });
+        job(bar)
+    })
+}
+
+fn update(bar: &ProgressBar, progress: &Progress) {
+    match progress.planned().zip(progress.generation()) {
+        Some((plan, generation)) => bar.update(|state| {
+            state.set_len(plan.end() - plan.start());
+            state.set_pos(generation - plan.start());
+        }),
+        None => bar.tick(),
+    }
+}

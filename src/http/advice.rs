@@ -1,0 +1,56 @@
+//! What a client can do about an error, in terms of routes, curl and the server's flags.
+
+use crate::error::{Cause, Error, Limit};
+
+pub fn detail(error: &Error) -> String {
+    let Some(cause) = &error.cause else { return error.to_string() };
+    let with_flag = |flag: &str, advice: &str| {
+        format!("{} ({flag}). {advice}", error.detail.trim_end_matches('.'))
+    };
+    match cause {
+        Cause::Limit(Limit::Memory) => with_flag(
+            "--max-memory",
+            "Use a smaller grid or fewer generations, or ask for less with `output` or `window`.",
+        ),
+        Cause::MemoryInUse => with_flag("--max-memory", "Try again shortly."),
+        Cause::Limit(Limit::Time { generation: Some(reached) }) => with_flag(
+            "--time-limit",
+            &format!("It reached generation {reached}. Ask for less, or try a less busy server."),
+        ),
+        Cause::Limit(Limit::Time { generation: None }) => with_flag(
+            "--time-limit",
+            "It was still reading the request. Send a smaller one, or try a less busy server.",
+        ),
+        Cause::Limit(Limit::Body) => with_flag(
+            "--max-body",
+            "Send the pattern as RLE or macrocell, which are far shorter than a matrix.",
+        ),
+        Cause::Limit(Limit::Reply) => with_flag(
+            "--max-reply",
+            "Ask for a `window`, for `output=macrocell` or `output=none`, or for a smaller picture.",
+        ),
+        Cause::Limit(Limit::Frames) => {
+            with_flag("--max-frames", "Raise `every`, or lower `generations`.")
+        }
+        Cause::NoInput => format!(
+            "{error} Send JSON such as {{\"board\": [[0,1],[1,1]]}} or a pattern file, or put \
+             `pattern` in the query."
+        ),
+        Cause::LostLineBreaks => format!(
+            "{error} That is what `curl -d` makes of a file: send it with `curl --data-binary @file`."
+        ),
+        Cause::Damaged => format!("{error} Send the whole file, with curl's --data-binary."),
+        Cause::UnknownField { operation, known } => {
+            format!("{error} /{operation} takes: {}.", known.join(", "))
+        }
+        Cause::ForeignOption { name, operation, owners } => {
+            format!(
+                "`{name}` is not an option of /{operation}. Remove it, or use /{}.",
+                owners.join(" or /")
+            )
+        }
+        Cause::MissingOption { name, operation } => {
+            format!("/{operation} needs `{name}`, as in /{operation}?{name}=100.")
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! One job with no server.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+use crate::support::waiting::eventually;
+use crate::support::{EXAMPLE, GLIDER, GOSPER_GUN, R_PENTOMINO, Server, gzip};
+
+/// Chaos that neither settles nor repeats.
+const ENDLESS: &str = "--generations 1e18 --rule B2/S --topology torus --width 509 --height 503";
+
+fn lifed(arguments: &str) -> Command {
+    let mut command = Server::command();
+    command
+        .args(arguments.split(' '))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    command
+}
+
+pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Output {
+    let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut process = piped.spawn().unwrap();
+    // It may rightly fail without reading.
+    process.stdin.take().unwrap().write_all(input.as_ref()).ok();
+    process.wait_with_output().unwrap()
+}
+
+#[track_caller]
+fn printed(output: Output) -> Vec<u8> {
+    assert_eq!(
+        (output.status.code(), String::from_utf8_lossy(&output.stderr)),
+        (Some(0), "".into())
+    );
+    output.stdout
+}
+
+#[track_caller]
+fn assert_fails(output: Output, status: i32, words: &str) {
+    let line = String::from_utf8(output.stderr).unwrap();
+    assert_eq!((output.status.code(), line.lines().count()), (Some(status), 1), "{line}");
+    assert!(line.starts_with("lifed: ") && line.contains(words), "{line}");
+    assert!(
+        !line.contains("curl") && !line.contains("query") && output.stdout.is_empty(),
+        "{line}"
+    );
+}
+
+fn files_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name());
+    entries.map(|name| name.into_string().unwrap()).collect()
+}
+
+#[test]
+fn every_operation_prints_the_bytes_of_its_route() {
+    let server = Server::start();
+    for (operation, query, body) in [
+        ("next", "", EXAMPLE.as_bytes()),
+        ("next", "x=-7&y=-1e3&window=-9,-1001,5,5&output=BOARD", GLIDER.as_bytes()),
+        ("next", "pattern=3o!&raw=true", b""),
+        ("simulate", "generations=1e9&output=macrocell&raw=true", &gzip(GOSPER_GUN.as_bytes())),
+        ("simulate", "generations=7&topology=torus&rule=B36/S23&raw=false", EXAMPLE.as_bytes()),
+        ("analyze", "max_generations=2000", R_PENTOMINO.as_bytes()),
+        ("analyze", "census=false&generation=5", GLIDER.as_bytes()),
+        ("frames", "generations=10&every=4", EXAMPLE.as_bytes()),
+        ("render", "generations=30&size=99&live=1f6feb", GOSPER_GUN.as_bytes()),
+        ("render", "generations=8&format=gif&delay=50", GLIDER.as_bytes()),
+    ] {
+        let reply = server.post(&format!("/{operation}?{query}"), body.to_vec());
+        assert_eq!(reply.status, 200, "{}", reply.text());
+        let mut command = lifed(operation);
+        for (name, value) in query.split('&').filter_map(|option| option.split_once('=')) {
+            command.arg(format!("--{}", name.replace('_', "-"))).arg(value);
+        }
+        assert!(printed(run(&mut command, body)) == reply.body, "{operation} {query}");
+    }
+}
+
+#[test]
+fn an_extension_chooses_the_format_unless_a_flag_does() {
+    let (server, folder) = (Server::start(), tempfile::tempdir().unwrap());
+    fs::write(folder.path().join("in"), GLIDER).unwrap();
+    for (arguments, name, path) in [
+        ("next", "a.rle", "/next?raw=true&output=rle"),
+        ("next", "a.MC", "/next?raw=true&output=macrocell"),
+        ("next", "a.cells", "/next?raw=true&output=plaintext"),
+        ("next", "a.lif", "/next?raw=true&output=cells"),
+        ("next", "a.csv", "/next?raw=true&output=board"),
+        ("next", "a.json", "/next"),
+        ("next", "a", "/next"),
+        ("next --output macrocell", "a.rle", "/next?raw=true&output=macrocell"),
+        ("next --raw", "a.txt", "/next?raw=true"),
+        ("frames --generations 2", "a.jsonl", "/frames?generations=2"),
+        ("render", "a.png", "/render"),
+        ("render", "a.gif", "/render?format=gif"),
+    ] {
+        let mut command = lifed(&format!("{arguments} in -o {name}"));
+        assert!(printed(run(command.current_dir(&folder), "")).is_empty());
+        let file = fs::read(folder.path().join(name)).unwrap();
+        assert!(file == server.post(path, GLIDER).body, "{arguments} {name}");
+    }
+}
+
+#[test]
+fn a_failure_is_one_line_and_leaves_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("old.json"), "old").unwrap();
+    for (arguments, input, status, words) in [
+        ("next -o old.json", "[[0,1],[1]]", 1, "Row 1"),
+        ("next -o old.json", "", 1, "standard input"),
+        ("next -o old.json", r#"{"cells": [], "every": 2}"#, 1, "lifed frames"),
+        ("next missing.rle", "", 1, "missing.rle"),
+        ("next -o missing/new.rle", GLIDER, 1, "missing/new.rle"),
+        ("next --max-memory 1MiB --width 1e5 --height 1e5", GLIDER, 1, "--max-memory"),
+        ("frames --generations 1e18 --every 1e18 --x 3.9e18 --y 0 -o old.json", GLIDER, 1, "4e18"),
+        ("simulate -o old.json", GLIDER, 2, "--generations"),
+        ("simulate --generations soon", GLIDER, 2, "whole number"),
+        ("next --generations 5", GLIDER, 2, "--generations"),
+        ("next --width 5", GLIDER, 2, "`height`"),
+        ("next old.json --pattern 3o!", "", 2, "--pattern"),
+        ("next -o new.png", GLIDER, 2, ".rle"),
+        ("next -o new.rle.gz", GLIDER, 2, ".rle"),
+        ("next --window 0,0,1,1 -o new.rle", GLIDER, 2, "`window`"),
+        ("analyze -o new.rle", GLIDER, 2, ".json"),
+        ("render -o old.json", GLIDER, 2, ".png"),
+        ("--time-limit 1s next", GLIDER, 2, "--time-limit"),
+    ] {
+        assert_fails(run(lifed(arguments).current_dir(&folder), input), status, words);
+    }
+    assert_eq!(files_in(folder.path()), ["old.json"]);
+    assert_eq!(fs::read_to_string(folder.path().join("old.json")).unwrap(), "old");
+}
+
+#[test]
+fn the_servers_limits_do_not_apply() {
+    let limits = [("LIFED_MAX_BODY", "2"), ("LIFED_MAX_FRAMES", "1"), ("LIFED_TIME_LIMIT", "1ms")];
+    let lines = printed(run(lifed("frames --generations 10001 --output none").envs(limits), "3o!"));
+    assert_eq!(lines.lines().count(), 10_002);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_closed_pipe_ends_it_quietly() {
+    let mut process =
+        lifed(&format!("frames --pattern {GLIDER} {ENDLESS} --every 1e18")).spawn().unwrap();
+    let first = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    assert!(first.contains(r#""generation":0"#));
+    eventually("it ends", || process.try_wait().unwrap().is_some());
+    printed(process.wait_with_output().unwrap());
+}
+
+#[test]
+fn a_run_that_is_killed_leaves_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut process =
+        lifed(&format!("simulate {ENDLESS} -o out.rle")).current_dir(&folder).spawn().unwrap();
+    // More than a pipe holds, so it has begun to read, and so has opened its output.
+    process
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(format!("{GLIDER}{}", " ".repeat(4 << 20)).as_bytes())
+        .unwrap();
+    process.kill().unwrap();
+    process.wait().unwrap();
+    assert!(files_in(folder.path()).is_empty());
+}

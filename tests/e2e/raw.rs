@@ -1,0 +1,64 @@
+//! `raw=true`: the bare file, which opens again as the same state.
+
+use serde_json::json;
+
+use crate::oracle;
+use crate::support::{EXAMPLE, GLIDER, GOSPER_GUN, Server, assert_has, cells_in, life_from};
+
+const TEXT: &str = "text/plain; charset=utf-8";
+
+#[test]
+fn the_example_as_each_file() {
+    let server = Server::start();
+    for (output, media_type, file) in [
+        ("board", "text/csv", "0,0,0\n1,0,1\n0,1,1\n0,1,0\n"),
+        ("plaintext", TEXT, "...\nO.O\n.OO\n.O.\n"),
+        // A file's (0, 0) is the middle of a grid.
+        ("cells", TEXT, "#Life 1.06\n-1 -1\n1 -1\n0 0\n1 0\n0 1\n"),
+        ("rle", TEXT, "#CXRLE Pos=-1,-2 Gen=1\nx = 3, y = 4, rule = B3/S23:P3,4\n$obo$b2o$bo!\n"),
+    ] {
+        let reply = server.call(&format!("/next?raw=true&output={output}"), EXAMPLE);
+        assert_eq!((reply.header("content-type"), &*reply.text()), (media_type, file));
+    }
+}
+
+#[test]
+fn a_file_is_the_pattern_of_the_json_reply() {
+    let server = Server::start();
+    for output in ["rle", "plaintext", "macrocell"] {
+        let path = format!("/simulate?generations=900&output={output}");
+        let file = server.call(&path, json!({ "pattern": GOSPER_GUN, "raw": true })).text();
+        assert!(file.lines().count() > 3);
+        assert_eq!(server.call(&format!("{path}&raw=false"), GOSPER_GUN).state()["pattern"], file);
+    }
+}
+
+#[test]
+fn life_106_keeps_the_place_and_another_rule() {
+    let server = Server::start();
+    let soup =
+        oracle::cells_of(&oracle::soup(9, 9, 4)).into_iter().map(|(x, y)| (x - 40, y + (1 << 60)));
+    let soup: oracle::Cells = soup.collect();
+    let file = server.call("/next?raw=true", json!({ "cells": soup })).text();
+    let opened = server.call("/next?output=cells", file).state();
+    assert_eq!(cells_in(&opened), life_from(soup).nth(2).unwrap());
+
+    let file = server.call("/next?raw=true&output=cells&rule=B36/S23", GLIDER).text();
+    assert_has(&server.call("/next", file).state(), &json!({ "rule": "B36/S23" }));
+}
+
+#[test]
+fn what_is_no_whole_file_is_refused() {
+    let server = Server::with(&["--max-reply", "1KiB"]);
+    for (path, code, words) in [
+        ("/next?raw=true&window=0,0,2,2", "invalid_request", "`window`"),
+        ("/next?raw=true&output=none", "invalid_request", "`output=none`"),
+        ("/next?raw=yes", "invalid_request", "true or false"),
+        ("/analyze?raw=true", "invalid_request", "/next or /simulate"),
+        ("/next?raw=true&width=32&height=17", "too_large", "--max-reply"),
+    ] {
+        let problem = server.call(path, EXAMPLE).problem(422, code);
+        assert!(problem["detail"].as_str().unwrap().contains(words), "{problem}");
+    }
+    assert_eq!(server.call("/next?raw=true&width=32&height=16", EXAMPLE).body.len(), 1024);
+}
