@@ -188,7 +188,7 @@ impl Placement {
             _ => Point::ORIGIN,
         };
         bounds.moved(offset).in_range()?;
-        tree.centre = tree.centre + offset;
+        tree.translate(offset);
         Ok(tree)
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use super::{Budget, Reservation};
+use crate::cost::{self, Work};
 use crate::error::Result;
 
 pub struct Buffer<T> {
@@ -24,12 +25,13 @@ impl<T> Buffer<T> {
     }
 
     pub fn collect(items: impl IntoIterator<Item = T>, budget: &Budget) -> Result<Self> {
+        const BATCH: Work = 1024;
         let items = items.into_iter();
         let mut buffer = Self::new(budget);
         buffer.reserve_exact(items.size_hint().0)?;
         for (at, item) in (1..).zip(items) {
-            if at % 1024_usize == 0 {
-                budget.spend(5 * 1024)?;
+            if at % BATCH == 0 {
+                budget.spend(cost::collections::COLLECT_ITEM * BATCH)?;
             }
             buffer.push(item)?;
         }
@@ -95,7 +97,8 @@ impl<T: Copy> Buffer<T> {
         let mut copy = Self::new(self.budget());
         copy.reserve_exact(self.len())?;
         for piece in self.chunks(1 << 16) {
-            self.budget().spend(size_of_val(piece) as u64 / 8)?;
+            self.budget()
+                .spend(size_of_val(piece) as Work / cost::collections::COPIED_BYTES_PER_UNIT)?;
             copy.extend(piece)?;
         }
         Ok(copy)

@@ -6,6 +6,7 @@ use std::ops::Deref;
 use hashbrown::HashMap;
 
 use super::{Budget, Reservation};
+use crate::cost;
 use crate::error::Result;
 
 pub struct Map<K, V> {
@@ -37,7 +38,7 @@ impl<K: Hash + Eq, V> Map<K, V> {
         if self.entries.len() == self.entries.capacity() {
             self.grow()?;
         }
-        self.reservation.budget().spend(30)
+        self.reservation.budget().spend(cost::collections::MAP_INSERT)
     }
 
     /// Moves the entries by hand, because rehashing millions of them must be cancellable.
@@ -48,7 +49,7 @@ impl<K: Hash + Eq, V> Map<K, V> {
         let old = std::mem::replace(&mut self.entries, HashMap::with_capacity(slots / 8 * 7));
         let _old_reservation = std::mem::replace(&mut self.reservation, reservation);
         for (key, value) in old {
-            self.reservation.budget().spend(10)?;
+            self.reservation.budget().spend(cost::collections::MAP_REHASH)?;
             self.entries.insert(key, value);
         }
         Ok(())

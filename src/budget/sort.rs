@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Budget, Buffer};
+use crate::cost::{self, Work};
 use crate::error::Result;
 
 /// The standard sort finishes this many items in about a millisecond.
@@ -37,7 +38,7 @@ fn quicksort<T>(
         quicksort(shorter, compare, budget)?;
         items = longer;
     }
-    budget.spend(50 * items.len() as u64)?;
+    budget.spend(cost::collections::SORT_ITEM * items.len() as Work)?;
     items.sort_unstable_by(compare);
     Ok(())
 }
@@ -58,7 +59,7 @@ fn partition<'a, T>(
             break;
         }
         if step % SHORT == 0 {
-            budget.spend(10 * SHORT as u64)?;
+            budget.spend(cost::collections::PARTITION_ITEM * SHORT as Work)?;
         }
         if compare(&items[low], &items[0]).is_lt() {
             low += 1;

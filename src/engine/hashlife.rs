@@ -1,38 +1,36 @@
 //! Bill Gosper's HashLife, the engine for regular patterns.
 //!
-//! Nothing travels faster than one cell a generation, so a square of side 4n decides the middle
-//! square of side 2n for n generations. That future is found from the futures of smaller squares:
+//! Nothing travels faster than one cell a generation, so a square of side 4n determines its middle
+//! square of side 2n for n generations. That *result* is found from the results of smaller squares:
 //!
 //! ```text
 //! advance the nine overlapping half-size squares by up to n/2 generations
 //! join the results into four squares, and advance those by the rest
 //! ```
 //!
-//! Each square remembers its answer, and equal squares are one node, so whatever recurs in space or
-//! in time is computed once. The recursion ends at 32 by 32 cells, which the SIMD kernel steps.
+//! Each node keeps its results in a [`Memo`], and equal squares are one node, so whatever recurs in
+//! space or in time is computed once. The base case is 32 by 32 cells, which the kernel steps.
 
 use super::block;
 use super::kernel::{Kernel, Routine};
 use super::logic::Logic;
 use super::vector::Isa;
-use crate::budget::Work;
+use crate::cost::{self, Work};
 use crate::error::{Error, Result};
 use crate::pattern::leaf::{self, Leaf};
-use crate::pattern::{Forest, Futures, Id, Quad, Tree};
+use crate::pattern::{Forest, Id, Quad, Tree};
 
-/// The work of computing one future, apart from smaller ones.
-const BRANCH_WORK: Work = 500;
-const LEAF_WORK: Work = 150;
+/// The budget and the quota are checked once in this much work.
+const CHECK_INTERVAL: Work = 8000;
 
-/// When to give up on a step.
+/// What a step may use before it gives up.
 #[derive(Clone, Copy)]
-pub struct Limits {
+pub struct Quota {
     pub work: Work,
-    /// The size of the forest.
-    pub bytes: usize,
+    pub forest_bytes: usize,
 }
 
-/// Why a step was given up. The pattern is unchanged, and the futures found so far are kept.
+/// Why a step gave up. The pattern is unchanged, and the results found so far are kept.
 pub enum Stop {
     OutOfWork,
     OutOfRoom,
@@ -45,95 +43,132 @@ impl From<Error> for Stop {
     }
 }
 
-type Outcome<T> = std::result::Result<T, Stop>;
+type Attempt<T> = std::result::Result<T, Stop>;
 
-pub fn advance(tree: &mut Tree, kernel: &Kernel, generations: u64, limits: Limits) -> Outcome<()> {
-    let before = (tree.root, tree.level);
-    let mut attempt = || {
-        pad(tree, generations)?;
-        let mut step = Step { forest: &mut tree.forest, kernel, limits, unpaid: 0 };
-        let root = step.future(tree.root, tree.level, generations)?;
-        step.forest.budget().spend(step.unpaid)?;
-        (tree.root, tree.level) = (root, tree.level - 1);
-        Ok(tree.trim()?)
-    };
-    attempt().inspect_err(|_| (tree.root, tree.level) = before)
+/// Advances `tree` in one step. Also returns the work done, even if the step gave up.
+pub fn advance(
+    tree: &mut Tree,
+    kernel: &Kernel,
+    generations: u64,
+    quota: Quota,
+) -> (Attempt<()>, Work) {
+    let (root, level) = (tree.root(), tree.level());
+    let mut recursion =
+        Recursion { forest: tree.forest_mut(), kernel, quota, work: 0, checked_work: 0 };
+    let result = recursion.advance_root(root, level, generations);
+    let work = recursion.work;
+    (result.and_then(|(root, level)| Ok(tree.set_root(root, level)?)), work)
 }
 
-/// Adds dead space until the root's middle square holds all that the pattern can become.
-fn pad(tree: &mut Tree, generations: u64) -> Result<()> {
-    tree.pad()?;
-    tree.pad()?;
-    while reach(tree.level - 1) < generations {
-        tree.pad()?;
-    }
-    Ok(())
-}
-
-/// How many generations ahead a node decides its middle square.
-fn reach(level: u32) -> u64 {
+/// The most generations for which a node determines its middle square.
+fn full_step(level: u32) -> u64 {
     1 << (level - 2).min(63)
 }
 
-struct Step<'a> {
-    forest: &'a mut Forest,
-    kernel: &'a Kernel,
-    limits: Limits,
-    /// Work that the budget has not been told of yet.
-    unpaid: Work,
+/// A branch's known results. It lives in the branch's annotation, so a hit reads no other memory.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Memo {
+    /// The id of the result of a full step, plus one, since an annotation starts as zeros.
+    full: u32,
+    /// The result of the latest shorter step, and that step's length.
+    short: Id,
+    short_generations: u64,
 }
 
-impl Step<'_> {
-    /// The middle of a node after `generations`, from 1 to its reach.
+impl Memo {
     #[inline(always)]
-    fn future(&mut self, id: Id, level: u32, generations: u64) -> Outcome<Id> {
+    fn of(forest: &mut Forest, id: Id) -> &mut Self {
+        bytemuck::cast_mut(forest.annotation_mut(id))
+    }
+
+    #[inline(always)]
+    fn get(&self, level: u32, generations: u64) -> Option<Id> {
+        if generations == full_step(level) {
+            self.full.checked_sub(1).map(bytemuck::cast)
+        } else {
+            (generations == self.short_generations).then_some(self.short)
+        }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, level: u32, generations: u64, result: Id) {
+        if generations == full_step(level) {
+            self.full = bytemuck::cast::<_, u32>(result) + 1;
+        } else {
+            (self.short, self.short_generations) = (result, generations);
+        }
+    }
+}
+
+struct Recursion<'a> {
+    forest: &'a mut Forest,
+    kernel: &'a Kernel,
+    quota: Quota,
+    work: Work,
+    /// The part of `work` that the budget has counted.
+    checked_work: Work,
+}
+
+impl Recursion<'_> {
+    /// The whole pattern after `generations`, and its level.
+    fn advance_root(
+        &mut self,
+        mut root: Id,
+        mut level: u32,
+        generations: u64,
+    ) -> Attempt<(Id, u32)> {
+        // The result is only the middle of the root, so pad until that has room for any growth.
+        let least_level = level + 2;
+        while level < least_level || full_step(level - 1) < generations {
+            (root, level) = (self.forest.pad(root)?, level + 1);
+        }
+        let result = self.result(root, level, generations)?;
+        self.update_budget()?;
+        Ok((result, level - 1))
+    }
+
+    /// The middle of a node after `generations`, which is from 1 to a full step.
+    #[inline(always)]
+    fn result(&mut self, id: Id, level: u32, generations: u64) -> Attempt<Id> {
         if id.is_empty() {
             return Ok(id);
         }
-        let known = self.forest.futures(id);
-        match generations == reach(level) {
-            true if known.furthest != Futures::UNKNOWN => Ok(known.furthest),
-            false if known.nearer_by == generations => Ok(known.nearer),
-            _ => self.compute(id, level, generations),
+        match Memo::of(self.forest, id).get(level, generations) {
+            Some(result) => Ok(result),
+            None => self.compute(id, level, generations),
         }
     }
 
-    fn compute(&mut self, id: Id, level: u32, generations: u64) -> Outcome<Id> {
+    fn compute(&mut self, id: Id, level: u32, generations: u64) -> Attempt<Id> {
         let quad = self.forest.quad(id);
-        let future = if level == Tree::MIN_LEVEL {
-            self.unpaid += LEAF_WORK * self.kernel.cost();
-            let leaf = self.kernel.run(Base {
-                forest: self.forest,
-                quad,
-                generations: generations as usize,
-            });
+        let result = if level == Tree::MIN_LEVEL {
+            self.work += cost::hashlife::BASE_CASE * self.kernel.cost_factor();
+            let base = BaseCase { forest: self.forest, quad, generations: generations as usize };
+            let leaf = self.kernel.run(base);
             self.forest.add_leaf(leaf)?
         } else {
-            self.pay(BRANCH_WORK)?;
+            self.work += cost::hashlife::BRANCH;
+            self.check_quota()?;
             self.recurse(quad, level - 1, generations)?
         };
-        let known = self.forest.futures(id);
-        if generations == reach(level) {
-            known.furthest = future;
-        } else {
-            (known.nearer, known.nearer_by) = (future, generations);
-        }
-        Ok(future)
+        Memo::of(self.forest, id).set(level, generations, result);
+        Ok(result)
     }
 
-    /// The future of the square made of `quad`, whose members have this `level`.
+    /// The result of the square made of `quad`, whose members have this `level`.
     #[inline(always)]
-    fn recurse(&mut self, quad: Quad, level: u32, generations: u64) -> Outcome<Id> {
+    fn recurse(&mut self, quad: Quad, level: u32, generations: u64) -> Attempt<Id> {
         let overlaps @ [[_, n, _], [w, middle, e], [_, s, _]] = self.forest.overlaps(quad);
         let mut nine = [Id::EMPTY; 9];
         let mut left = generations;
-        if generations > reach(level) {
+        if generations > full_step(level) {
             let ([nw, ne, sw, se], [n, w, middle, e, s]) =
                 (quad, self.forest.join_all([n, w, middle, e, s])?);
-            for (future, id) in nine.iter_mut().zip([nw, n, ne, w, middle, e, sw, s, se]) {
-                *future = self.future(id, level, reach(level))?;
+            for (result, id) in nine.iter_mut().zip([nw, n, ne, w, middle, e, sw, s, se]) {
+                *result = self.result(id, level, full_step(level))?;
             }
-            left -= reach(level);
+            left -= full_step(level);
         } else {
             for (centre, &square) in nine.iter_mut().zip(overlaps.as_flattened()) {
                 *centre = self.forest.centre(square)?;
@@ -142,32 +177,40 @@ impl Step<'_> {
         let square = |at: usize| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]];
         let mut four = self.forest.join_all([square(0), square(1), square(3), square(4)])?;
         for id in &mut four {
-            *id = self.future(*id, level, left)?;
+            *id = self.result(*id, level, left)?;
         }
         Ok(self.forest.join(four)?)
     }
 
     #[inline(always)]
-    fn pay(&mut self, work: Work) -> Outcome<()> {
-        self.unpaid += work;
-        if self.unpaid < 16 * BRANCH_WORK {
+    fn check_quota(&mut self) -> Attempt<()> {
+        if self.work - self.checked_work < CHECK_INTERVAL {
             return Ok(());
         }
-        let work = std::mem::take(&mut self.unpaid);
-        self.forest.budget().spend(work)?;
-        self.limits.work = self.limits.work.checked_sub(work).ok_or(Stop::OutOfWork)?;
-        if self.forest.bytes() > self.limits.bytes { Err(Stop::OutOfRoom) } else { Ok(()) }
+        self.update_budget()?;
+        if self.work > self.quota.work {
+            Err(Stop::OutOfWork)
+        } else if self.forest.bytes() > self.quota.forest_bytes {
+            Err(Stop::OutOfRoom)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn update_budget(&mut self) -> Result<()> {
+        let checked = std::mem::replace(&mut self.checked_work, self.work);
+        self.forest.budget().spend(self.work - checked)
     }
 }
 
 /// The middle of four leaves, up to eight generations on.
-struct Base<'a> {
+struct BaseCase<'a> {
     forest: &'a Forest,
     quad: Quad,
     generations: usize,
 }
 
-impl Routine for Base<'_> {
+impl Routine for BaseCase<'_> {
     type Output = Leaf;
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::logic::{Conway, Diagram, Logic, Totals};
 use super::vector::{Cpu, Isa};
-use crate::budget::Work;
+use crate::cost::{self, Work};
 use crate::rule::Rule;
 
 /// A computation that is compiled once for each instruction set and kind of rule.
@@ -37,11 +37,11 @@ impl Kernel {
     }
 
     /// The cost of a generation, as a multiple of Conway's.
-    pub(super) fn cost(&self) -> Work {
+    pub(super) fn cost_factor(&self) -> Work {
         match self.circuit {
-            Circuit::Conway => 1,
-            Circuit::Totals(_) => 3,
-            Circuit::Diagram(_) => 25,
+            Circuit::Conway => cost::kernel::CONWAY,
+            Circuit::Totals(_) => cost::kernel::TOTALISTIC,
+            Circuit::Diagram(_) => cost::kernel::ISOTROPIC,
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! - [`dense`] steps a whole grid in place.
 //! - [`tiles`] steps only the parts of the plane that change. It is the fastest on chaos.
-//! - [`hashlife`] remembers the future of every square. It is the fastest on regular patterns.
+//! - [`hashlife`] memoizes the result of every square. It is the fastest on regular patterns.
 
 mod block;
 pub mod dense;

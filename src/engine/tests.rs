@@ -6,13 +6,14 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::dense::{self, Tuning};
-use super::hashlife::{self, Limits, Stop};
+use super::hashlife::{self, Quota, Stop};
 use super::tiles::Tiles;
 use super::vector::Isa;
 use super::{Cpu, Kernel};
 use crate::budget::{Budget, Terms};
+use crate::cost;
 use crate::geometry::Topology;
-use crate::pattern::{Forest, Pattern};
+use crate::pattern::{Forest, Pattern, Tree};
 use crate::rule::Rule;
 use crate::testing::{self, oracle};
 
@@ -155,7 +156,7 @@ proptest! {
             let mut tree = testing::tree(&cells, &testing::budget());
             let mut tiles = Tiles::load(&tree).unwrap();
             for &step in &steps {
-                prop_assert_eq!(tiles.advance(&kernel, step, u64::MAX).unwrap(), step);
+                prop_assert_eq!(tiles.advance(&kernel, step, u64::MAX).unwrap().0, step);
             }
             tiles.save(&mut tree).unwrap();
             prop_assert_eq!(tiles.population().unwrap(), expected.len() as u128);
@@ -171,10 +172,10 @@ proptest! {
         for (cpu, kernel) in kernels(rule) {
             let mut tree = testing::tree(&cells, &testing::budget());
             for &step in &steps {
-                let mut limits = Limits { work: 0, bytes: usize::MAX };
-                while let Err(stop) = hashlife::advance(&mut tree, &kernel, step, limits) {
-                    prop_assert!(matches!(stop, Stop::OutOfWork));
-                    limits.work += 5000;
+                let mut quota = Quota { work: 0, forest_bytes: usize::MAX };
+                while let (Err(stop), work) = hashlife::advance(&mut tree, &kernel, step, quota) {
+                    prop_assert!(matches!(stop, Stop::OutOfWork) && work > quota.work);
+                    quota.work += 5000;
                 }
             }
             prop_assert_eq!(&testing::cells(Pattern::Tree(&tree)), &expected, "{}", cpu);
@@ -187,13 +188,13 @@ fn hashlife_that_fails_at_any_allocation_leaves_the_pattern_as_it_was() {
     let cells = oracle::cells_of(&oracle::soup(40, 40, 1));
     let (kernel, later) =
         (Kernel::new(Rule::LIFE, Cpu::best()), testing::cells_after(&cells, Rule::LIFE, 9));
-    let limits = Limits { work: u64::MAX, bytes: usize::MAX };
+    let quota = Quota { work: u64::MAX, forest_bytes: usize::MAX };
     let succeeded = (4..64).map(|kibibytes| {
         let mut tree = testing::tree(&cells, &Budget::of(kibibytes << 10));
-        let succeeded = hashlife::advance(&mut tree, &kernel, 9, limits).is_ok();
+        let succeeded = hashlife::advance(&mut tree, &kernel, 9, quota).0.is_ok();
         let mut copy = Forest::new(&testing::budget()).unwrap();
-        tree.root = copy.import(&tree.forest, tree.root).unwrap();
-        tree.forest = copy;
+        let root = copy.import(tree.forest(), tree.root()).unwrap();
+        let tree = Tree::new(copy, root, tree.level(), tree.centre()).unwrap();
         assert_eq!(&testing::cells(Pattern::Tree(&tree)), if succeeded { &later } else { &cells });
         succeeded
     });
@@ -209,4 +210,15 @@ fn tiles_drop_the_trail_of_a_glider() {
     tiles.save(&mut tree).unwrap();
     assert_eq!(testing::cells(Pattern::Tree(&tree)), testing::moved(&glider, 100_000, 100_000));
     assert!(tiles.len() < 300, "{} tiles", tiles.len());
+}
+
+#[test]
+fn tiles_count_only_their_own_work_and_stop_when_it_is_used_up() {
+    // For two steps this glider stays too far from its tile's edges to wake another.
+    let glider = [(21, 5), (22, 6), (20, 7), (21, 7), (22, 7)].into();
+    let mut tiles = Tiles::load(&testing::tree(&glider, &testing::budget())).unwrap();
+    let kernel = Kernel::new(Rule::LIFE, Cpu::best());
+    // The first step also reserves memory, which the budget counts and the tiles must not.
+    let work = 2 * cost::tiles::STEP;
+    assert_eq!(tiles.advance(&kernel, 1000, work).unwrap(), (8, work));
 }

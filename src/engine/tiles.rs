@@ -1,4 +1,4 @@
-//! The engine for chaos on the plane: small tiles, of which only the restless ones are computed.
+//! The engine for chaos on the plane: small tiles, of which only the active ones are computed.
 //!
 //! A step is `STEP` generations, so a tile's next state depends on the cells within `STEP` of it.
 //! If none of those changed in the last step, neither will the tile, and it sleeps. Still lifes and
@@ -13,7 +13,8 @@ use super::block;
 use super::kernel::{Kernel, Routine};
 use super::logic::Logic;
 use super::vector::Isa;
-use crate::budget::{Budget, Buffer, Map, Work};
+use crate::budget::{Budget, Buffer, Map};
+use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::pattern::Tree;
 use crate::pattern::leaf;
@@ -27,9 +28,6 @@ const HEIGHT: usize = leaf::SIDE;
 const INSET: usize = (64 - WIDTH) / 2;
 const CELLS: u64 = ((1 << WIDTH) - 1) << INSET;
 
-/// The work of one step of one tile, under Conway's rule.
-const STEP_WORK: Work = 70;
-
 type Rows = [u64; HEIGHT];
 /// A column and a row, counted in tiles from the tree's centre.
 type Place = [i64; 2];
@@ -39,7 +37,7 @@ const DIRECTIONS: [Place; 8] =
     [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
 
 /// Tile 0 stands for every tile that does not exist, and stays dead.
-const VOID: u32 = 0;
+const ABSENT: u32 = 0;
 
 #[derive(Clone, Copy)]
 struct Tile {
@@ -57,17 +55,18 @@ pub struct Tiles {
     results: Buffer<(u32, Rows)>,
     /// Dead tiles are cleared away when there are this many in all.
     prune_at: usize,
+    /// The work done since the tiles were loaded.
+    work: Work,
 }
 
 impl Tiles {
-    /// Estimates of what a tree's leaf costs to load and save, and to hold.
-    pub const LEAF_WORK: Work = 200;
+    /// An estimate of the memory that one leaf of a tree takes, once loaded.
     pub const LEAF_BYTES: usize = 2 * size_of::<Tile>();
 
     pub fn load(tree: &Tree) -> Result<Self> {
         let mut tiles = Self::empty(tree.budget())?;
         tree.for_each_leaf(&mut |corner, leaf| {
-            let from_centre = corner - tree.centre;
+            let from_centre = corner - tree.centre();
             let [column, row] = [from_centre.x, from_centre.y].map(|at| (at >> leaf::LEVEL) as i64);
             let tile = tiles.at([column.div_euclid(ACROSS as i64), row])?;
             let x = column.rem_euclid(ACROSS as i64) as usize * leaf::SIDE;
@@ -94,7 +93,7 @@ impl Tiles {
     }
 
     pub fn population(&self) -> Result<u128> {
-        self.tiles.budget().spend(20 * self.tiles.len() as Work)?;
+        self.tiles.budget().spend(cost::tiles::SCAN * self.tiles.len() as Work)?;
         let live = |tile: &Tile| tile.rows.iter().map(|row| row.count_ones()).sum::<u32>();
         Ok(self.tiles.iter().map(|tile| u128::from(live(tile))).sum())
     }
@@ -108,36 +107,51 @@ impl Tiles {
     }
 
     /// What the next generation will cost.
-    pub fn pace(&self, kernel: &Kernel) -> Work {
-        self.awake.len() as Work * STEP_WORK * kernel.cost() / STEP as Work
+    pub fn work_per_generation(&self, kernel: &Kernel) -> Work {
+        self.awake.len() as Work * cost::tiles::STEP * kernel.cost_factor() / STEP as Work
     }
 
-    /// Runs `generations`, or stops early once it has done `work`. Returns how many it ran.
-    pub fn advance(&mut self, kernel: &Kernel, generations: u64, work: Work) -> Result<u64> {
-        let budget = self.tiles.budget().clone();
-        let until = budget.spent().saturating_add(work);
-        let mut left = generations;
+    /// Runs `generations`, or stops after the step that uses up `max_work`. Returns the generations
+    /// run and the work done.
+    pub fn advance(
+        &mut self,
+        kernel: &Kernel,
+        generations: u64,
+        max_work: Work,
+    ) -> Result<(u64, Work)> {
+        let (start, mut left) = (self.work, generations);
         while left >= STEP as u64 {
             if self.awake.is_empty() {
                 left %= STEP as u64;
                 break;
             }
-            kernel.run(Step { tiles: self, generations: STEP, cost: kernel.cost() })?;
+            self.step(kernel, STEP)?;
             left -= STEP as u64;
             if self.tiles.len() > self.prune_at {
                 self.prune()?;
             }
-            if budget.spent() >= until {
-                return Ok(generations - left);
+            if self.work - start >= max_work {
+                return Ok((generations - left, self.work - start));
             }
         }
         if left > 0 {
             // A tile that repeats after a whole step may still change within one.
             self.wake_all()?;
-            kernel.run(Step { tiles: self, generations: left as usize, cost: kernel.cost() })?;
+            self.step(kernel, left as usize)?;
             self.wake_all()?;
         }
-        Ok(generations)
+        Ok((generations, self.work - start))
+    }
+
+    fn step(&mut self, kernel: &Kernel, generations: usize) -> Result<()> {
+        let work_per_tile = cost::tiles::STEP * kernel.cost_factor();
+        self.work += work_per_tile * self.awake.len() as Work;
+        kernel.run(TileStep { tiles: self, generations, work_per_tile })
+    }
+
+    fn spend(&mut self, work: Work) -> Result<()> {
+        self.work += work;
+        self.tiles.budget().spend(work)
     }
 
     fn empty(budget: &Budget) -> Result<Self> {
@@ -147,6 +161,7 @@ impl Tiles {
             awake: Buffer::new(budget),
             results: Buffer::new(budget),
             prune_at: 256,
+            work: 0,
         })
     }
 
@@ -155,7 +170,7 @@ impl Tiles {
         if let Some(&index) = self.by_place.get(&place) {
             return Ok(index);
         }
-        self.tiles.budget().spend(100)?;
+        self.spend(cost::tiles::CREATE)?;
         let index = self.tiles.len() as u32;
         self.tiles.push(Tile::dead(place))?;
         self.by_place.insert(place, index)?;
@@ -202,7 +217,7 @@ impl Tiles {
             let (tile, direction) =
                 (&self.tiles[index as usize], directions.trailing_zeros() as usize);
             let neighbour = match tile.neighbours[direction] {
-                VOID => self.at(beside(tile.place, direction))?,
+                ABSENT => self.at(beside(tile.place, direction))?,
                 neighbour => neighbour,
             };
             self.wake(neighbour)?;
@@ -213,7 +228,7 @@ impl Tiles {
 
     fn wake_all(&mut self) -> Result<()> {
         for index in 1..self.tiles.len() {
-            self.tiles.budget().spend(20)?;
+            self.spend(cost::tiles::SCAN)?;
             self.wake_near(index as u32, &{ self.tiles[index].rows })?;
         }
         Ok(())
@@ -230,6 +245,7 @@ impl Tiles {
             }
         }
         kept.prune_at += 2 * kept.tiles.len();
+        kept.work += self.work;
         *self = kept;
         Ok(())
     }
@@ -237,7 +253,7 @@ impl Tiles {
 
 impl Tile {
     fn dead(place: Place) -> Self {
-        Self { rows: [0; HEIGHT], neighbours: [VOID; 8], place, awake: false }
+        Self { rows: [0; HEIGHT], neighbours: [ABSENT; 8], place, awake: false }
     }
 
     fn is_alive(&self) -> bool {
@@ -250,28 +266,28 @@ fn beside([column, row]: Place, direction: usize) -> Place {
 }
 
 /// Advances the tiles that are awake by at most `STEP` generations.
-struct Step<'a> {
+struct TileStep<'a> {
     tiles: &'a mut Tiles,
     generations: usize,
-    cost: Work,
+    work_per_tile: Work,
 }
 
-impl Routine for Step<'_> {
+impl Routine for TileStep<'_> {
     type Output = Result<()>;
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I, logic: &mut impl Logic<I>) -> Result<()> {
-        let Self { tiles: this, generations, cost } = self;
+        let Self { tiles: this, generations, work_per_tile } = self;
         let mut rows = [0; HEIGHT + 2 * STEP + block::PADDING];
         for batch in this.awake.chunks(1024) {
-            this.tiles.budget().spend(batch.len() as Work * STEP_WORK * cost)?;
+            this.tiles.budget().spend(work_per_tile * batch.len() as Work)?;
             for &index in batch {
                 this.tiles[index as usize].awake = false;
                 let tile = &this.tiles[index as usize];
                 let near = |direction: usize| &this.tiles[tile.neighbours[direction] as usize].rows;
-                weave(&mut rows[..STEP], [near(0), near(1), near(2)], HEIGHT - STEP);
-                weave(&mut rows[STEP..][..HEIGHT], [near(3), &tile.rows, near(4)], 0);
-                weave(&mut rows[STEP + HEIGHT..][..STEP], [near(5), near(6), near(7)], 0);
+                join_rows(&mut rows[..STEP], [near(0), near(1), near(2)], HEIGHT - STEP);
+                join_rows(&mut rows[STEP..][..HEIGHT], [near(3), &tile.rows, near(4)], 0);
+                join_rows(&mut rows[STEP + HEIGHT..][..STEP], [near(5), near(6), near(7)], 0);
                 // With a constant count the loops unroll.
                 if generations == STEP {
                     block::advance(isa, logic, &mut rows, HEIGHT + 2 * STEP, STEP);
@@ -298,7 +314,7 @@ impl Routine for Step<'_> {
 
 /// Fills `rows` from three tiles side by side, starting at their row `top`.
 #[inline(always)]
-fn weave(rows: &mut [u64], [west, middle, east]: [&Rows; 3], top: usize) {
+fn join_rows(rows: &mut [u64], [west, middle, east]: [&Rows; 3], top: usize) {
     for (y, row) in (top..).zip(rows) {
         *row = west[y] >> WIDTH | middle[y] | east[y] << WIDTH;
     }

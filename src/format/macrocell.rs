@@ -173,7 +173,7 @@ pub fn write(tree: &Tree, heading: Heading, sink: &mut Sink) -> Result<()> {
     sink.put(format!("[M2] (lifed)\n#R {rule}{suffix}\n#G {generation}\n"))?;
     let tree = tree.centred_at(heading.origin() + CENTRE)?;
     let (smalls, nodes) = (Map::new(tree.budget()), Map::new(tree.budget()));
-    Writer { forest: &tree.forest, sink, smalls, nodes }.node(tree.root, tree.level)?;
+    Writer { forest: tree.forest(), sink, smalls, nodes }.node(tree.root(), tree.level())?;
     Ok(())
 }
 

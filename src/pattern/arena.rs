@@ -1,8 +1,8 @@
 //! Nodes in the order of their creation, and a table that finds each by its content.
 //!
-//! HashLife spends most of its time here, waiting for memory. So the table is open-addressed with
-//! the hash beside the index: a probe touches one cache line, several probes can wait together, and
-//! growing reads no node.
+//! HashLife spends most of its time here, waiting for memory. So the table is open-addressed and
+//! stores each hash beside its index. A probe then touches one cache line, the cache misses of
+//! several probes can overlap, and growing the table reads no node.
 
 use std::hash::{BuildHasher, Hash};
 use std::hint::black_box;
@@ -10,12 +10,13 @@ use std::hint::black_box;
 use foldhash::fast::RandomState;
 
 use crate::budget::{Budget, Buffer};
+use crate::cost::{self, Work};
 use crate::error::{Code, Result};
 
 const MAX_NODES: usize = 1 << 30;
 
 /// A node, which is identified by its key alone.
-pub trait Node: Copy {
+pub trait Keyed: Copy {
     fn key(&self) -> impl Hash + Eq + Copy + use<Self>;
 }
 
@@ -24,13 +25,13 @@ type Slot = [u32; 2];
 
 pub struct Arena<T> {
     pub nodes: Buffer<T>,
-    /// A power of two of them, at most half in use.
+    /// Their number is a power of two, and at most half are in use.
     slots: Buffer<Slot>,
     /// Seeded at random, so that a file cannot be made of colliding nodes.
     hasher: RandomState,
 }
 
-impl<T: Node> Arena<T> {
+impl<T: Keyed> Arena<T> {
     /// `empty` gets index 0.
     pub fn new(empty: T, budget: &Budget) -> Result<Self> {
         let (nodes, slots) =
@@ -52,7 +53,7 @@ impl<T: Node> Arena<T> {
         let mut hashes = [0; N];
         for (hash, node) in hashes.iter_mut().zip(&nodes) {
             *hash = self.hash(node);
-            // Only to fetch the slot and its node. With no branch between them, the fetches overlap.
+            // Prefetches the slot and its node. This loop has no branch, so the misses overlap.
             black_box(self.nodes[self.slots[home(*hash, &self.slots)][1] as usize].key());
         }
         let mut indices = [0; N];
@@ -97,7 +98,7 @@ impl<T: Node> Arena<T> {
         Ok(index)
     }
 
-    /// A slot's home follows the top bits of its hash, so this writes almost in order.
+    /// Slots are placed by the top bits of their hashes, so this writes the new table almost in order.
     #[cold]
     fn grow(&mut self) -> Result<()> {
         if self.nodes.len() >= MAX_NODES {
@@ -106,7 +107,7 @@ impl<T: Node> Arena<T> {
         }
         let mut slots = Buffer::filled([0; 2], 2 * self.slots.len(), self.slots.budget())?;
         for piece in self.slots.chunks(1 << 12) {
-            slots.budget().spend(5 * piece.len() as u64)?;
+            slots.budget().spend(cost::pattern::MOVE_SLOT * piece.len() as Work)?;
             for &slot in piece.iter().filter(|slot| slot[1] != 0) {
                 let mut at = home(slot[0], &slots);
                 while slots[at][1] != 0 {
@@ -120,6 +121,7 @@ impl<T: Node> Arena<T> {
     }
 }
 
+/// The slot at which the search for a hash starts.
 #[inline(always)]
 fn home(hash: u32, slots: &[Slot]) -> usize {
     ((u64::from(hash) * slots.len() as u64) >> 32) as usize

@@ -4,10 +4,11 @@ use super::forest::{Forest, Id, try_quad};
 use super::leaf::{self, Leaf};
 use super::{Run, Tree};
 use crate::budget::{Budget, Buffer, Map};
+use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 
-/// A longer run is drawn into the finished tree, at a cost that does not follow its length.
+/// A longer run is drawn into the finished tree, at a cost that does not grow with its length.
 const LONG_RUN: i128 = 1024;
 
 pub struct TreeBuilder {
@@ -58,32 +59,33 @@ impl TreeBuilder {
 }
 
 impl Tree {
-    /// Makes `leaves` the whole pattern. Each has a place of its own: a column and a row, counted in
-    /// leaves from the centre.
+    /// Makes `leaves` the whole pattern. Each comes with its column and row, counted in leaves from
+    /// the centre, and no two may have the same.
     pub fn replace_leaves(&mut self, leaves: impl Iterator<Item = ([i64; 2], Leaf)>) -> Result<()> {
         let mut placed = Buffer::new(self.budget());
-        let mut reach = 0;
+        let mut magnitudes = 0;
         for (place, leaf) in leaves.filter(|(_, leaf)| *leaf != leaf::EMPTY) {
-            self.budget().spend(50)?;
+            self.budget().spend(cost::pattern::INTERN_NODE)?;
             placed.push((place, self.forest.add_leaf(leaf)?))?;
-            reach |= place[0].max(!place[0]) | place[1].max(!place[1]);
+            magnitudes |= place[0].max(!place[0]) | place[1].max(!place[1]);
         }
-        let depth = 65 - reach.leading_zeros();
+        // The bits that a place needs, with its sign. The offset below makes all places unsigned.
+        let depth = 65 - magnitudes.leading_zeros();
         for (place, _) in placed.iter_mut() {
             *place = place.map(|at| at + (1 << (depth - 1)));
         }
-        self.root = assemble(&mut self.forest, &mut placed, depth)?;
-        self.level = leaf::LEVEL + depth;
-        self.trim()
+        let root = assemble(&mut self.forest, &mut placed, depth)?;
+        self.set_root(root, leaf::LEVEL + depth)
     }
 }
 
-/// Sorts leaves into quarters by one bit of their places after another, from bit `depth - 1`.
+/// Builds a node `depth` levels above its leaves. Bit `depth - 1` of a place picks its quarter.
 fn assemble(forest: &mut Forest, leaves: &mut [([i64; 2], Id)], depth: u32) -> Result<Id> {
     if depth == 0 || leaves.is_empty() {
         return Ok(leaves.first().map_or(Id::EMPTY, |&(_, id)| id));
     }
-    forest.budget().spend(50 + 5 * leaves.len() as u64)?;
+    let partitioning = cost::pattern::PARTITION_LEAF * leaves.len() as Work;
+    forest.budget().spend(partitioning + cost::pattern::INTERN_NODE)?;
     let split = |leaves: &mut [([i64; 2], Id)], axis: usize| {
         let mut low = 0;
         for at in 0..leaves.len() {
@@ -99,10 +101,11 @@ fn assemble(forest: &mut Forest, leaves: &mut [([i64; 2], Id)], depth: u32) -> R
     forest.join(quad)
 }
 
-/// Adds `runs` to a node. Rows that cross it from side to side are gathered in `stripes`, a node of
-/// the same size, so a run goes down only where its two ends are.
+/// Adds `runs` to a node. A run that crosses the whole node becomes a row of `stripes`, a node of
+/// the same size. So the recursion follows a run only into the nodes that hold its two ends.
 fn draw(forest: &mut Forest, id: Id, mut stripes: Id, square: Rect, runs: &[Run]) -> Result<Id> {
-    forest.budget().spend(50 + 20 * runs.len() as u64)?;
+    let clipping = cost::pattern::CLIP_RUN * runs.len() as Work;
+    forest.budget().spend(clipping + cost::pattern::INTERN_NODE)?;
     let mut ending = Buffer::new(forest.budget());
     for &run in runs {
         let part = Rect::new(run.start, run.length, 1).intersection(square);
@@ -130,7 +133,7 @@ fn draw(forest: &mut Forest, id: Id, mut stripes: Id, square: Rect, runs: &[Run]
 
 /// Fills row `y` of a square whose rows are each all live or all dead.
 fn add_stripe(forest: &mut Forest, stripes: Id, side: i128, y: i128) -> Result<Id> {
-    forest.budget().spend(30)?;
+    forest.budget().spend(cost::pattern::ADD_STRIPE)?;
     if side == leaf::SIDE as i128 {
         let mut leaf = *forest.leaf(stripes);
         leaf[y as usize] = u16::MAX;

@@ -1,13 +1,12 @@
 //! The nodes of quadtrees, each stored once.
 //!
 //! A square of cells is a leaf, or a branch of four squares of half its side. Every node is
-//! interned, so equal squares have equal ids wherever and whenever they occur. That makes a
-//! pattern cost what its variety costs, not its area, and it lets HashLife remember a square's
-//! future in the square itself.
+//! interned, so equal squares have equal ids wherever and whenever they occur. A pattern's
+//! memory thus depends on how many different squares it has, and not on its area.
 
 use std::hash::Hash;
 
-use super::arena::{Arena, Node};
+use super::arena::{Arena, Keyed};
 use super::leaf::{self, Leaf};
 use crate::budget::{Budget, Map};
 use crate::error::Result;
@@ -37,24 +36,13 @@ impl Id {
 /// The four quarters of a square: NW, NE, SW, SE.
 pub type Quad = [Id; 4];
 
-/// What HashLife remembers of a branch: its centre some generations on.
-#[derive(Clone, Copy)]
-pub struct Futures {
-    /// As far ahead as the branch can see.
-    pub furthest: Id,
-    /// The last shorter step that was asked for, and its length.
-    pub nearer: Id,
-    pub nearer_by: u64,
-}
-
-impl Futures {
-    pub const UNKNOWN: Id = Id(u32::MAX);
-}
+/// Room in each branch for a caller's data. It starts as zeros, and the forest never reads it.
+pub type Annotation = [u64; 2];
 
 #[derive(Clone, Copy)]
 struct Branch {
     quad: Quad,
-    futures: Futures,
+    annotation: Annotation,
 }
 
 pub struct Forest {
@@ -91,23 +79,20 @@ impl Forest {
     }
 
     #[inline]
-    pub fn futures(&mut self, id: Id) -> &mut Futures {
-        &mut self.branches.nodes[id.index()].futures
+    pub fn annotation_mut(&mut self, id: Id) -> &mut Annotation {
+        &mut self.branches.nodes[id.index()].annotation
     }
 
     #[inline]
     pub fn add_leaf(&mut self, leaf: Leaf) -> Result<Id> {
-        if leaf == leaf::EMPTY {
-            return Ok(Id::EMPTY);
-        }
-        Ok(Id(self.leaves.intern(leaf)? | Id::LEAF))
+        Ok(match self.leaves.intern(leaf)? {
+            0 => Id::EMPTY,
+            index => Id(index | Id::LEAF),
+        })
     }
 
     #[inline]
     pub fn join(&mut self, quad: Quad) -> Result<Id> {
-        if quad == [Id::EMPTY; 4] {
-            return Ok(Id::EMPTY);
-        }
         Ok(Id(self.branches.intern(Branch::new(quad))?))
     }
 
@@ -123,8 +108,7 @@ impl Forest {
         leaf::join([self.leaf(nw), self.leaf(ne), self.leaf(sw), self.leaf(se)])
     }
 
-    /// The nine overlapping squares, each the size of one of these four branches, that lie on
-    /// their sixteen children.
+    /// Four branches have 4 by 4 children. This gives the nine overlapping 2 by 2 blocks of those.
     #[inline(always)]
     pub fn overlaps(&self, [nw, ne, sw, se]: Quad) -> [[Quad; 3]; 3] {
         let (nw, ne, sw, se) = (self.quad(nw), self.quad(ne), self.quad(sw), self.quad(se));
@@ -146,7 +130,26 @@ impl Forest {
         }
     }
 
-    /// Copies a node of another forest, without its futures.
+    /// A branch of twice the side, with this one in its middle and dead cells all round.
+    pub fn pad(&mut self, id: Id) -> Result<Id> {
+        let children = self.quad(id);
+        let quad = try_quad(|quarter| {
+            let mut padded = [Id::EMPTY; 4];
+            padded[3 - quarter] = children[quarter];
+            self.join(padded)
+        })?;
+        self.join(quad)
+    }
+
+    /// Whether all the live cells of a branch of branches are in its middle square.
+    pub(super) fn is_padded(&self, id: Id) -> bool {
+        self.quad(id).into_iter().enumerate().all(|(quarter, child)| {
+            let parts = self.quad(child);
+            (0..4).all(|part| part == 3 - quarter || parts[part].is_empty())
+        })
+    }
+
+    /// Copies a node of another forest, without any annotations.
     pub fn import(&mut self, from: &Self, id: Id) -> Result<Id> {
         let mut copies = Map::new(self.budget());
         self.copy(from, id, &mut copies)
@@ -175,21 +178,18 @@ pub fn try_quad<T>(mut make: impl FnMut(usize) -> Result<T>) -> Result<[T; 4]> {
 
 impl Branch {
     fn new(quad: Quad) -> Self {
-        Self {
-            quad,
-            futures: Futures { furthest: Futures::UNKNOWN, nearer: Id::EMPTY, nearer_by: 0 },
-        }
+        Self { quad, annotation: [0; 2] }
     }
 }
 
-impl Node for Leaf {
+impl Keyed for Leaf {
     #[inline]
     fn key(&self) -> impl Hash + Eq + Copy + use<> {
         <(u128, u128)>::from(bytemuck::cast::<_, [u128; 2]>(*self))
     }
 }
 
-impl Node for Branch {
+impl Keyed for Branch {
     #[inline]
     fn key(&self) -> impl Hash + Eq + Copy + use<> {
         bytemuck::cast::<_, u128>(self.quad)

@@ -3,6 +3,7 @@
 use std::hash::Hasher;
 
 use crate::budget::{Budget, Buffer};
+use crate::cost::{self, Work};
 use crate::error::{Code, Result};
 use crate::geometry::{Point, Rect};
 
@@ -87,9 +88,9 @@ impl Grid {
 
     /// The words, in pieces small enough to stop between.
     fn pieces(&self) -> impl Iterator<Item = Result<&[u64]>> {
-        self.words
-            .chunks(1 << 16)
-            .map(|piece| self.budget().spend(piece.len() as u64).map(|()| piece))
+        self.words.chunks(1 << 16).map(|piece| {
+            self.budget().spend(cost::pattern::GRID_WORD * piece.len() as Work).map(|()| piece)
+        })
     }
 }
 

@@ -1,4 +1,4 @@
-//! Figures of a tree, computed once for each different node, however often it occurs.
+//! Measurements of a tree, computed once for each different node, however often it occurs.
 
 use super::Tree;
 use super::forest::{Forest, Id, try_quad};
@@ -7,12 +7,13 @@ use crate::budget::Map;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 
-/// A figure that a leaf has and that a branch derives from its quarters. Empty nodes have the default.
+/// Computes a value for each leaf, and combines the values of a branch's quarters. An empty node
+/// has the default value.
 struct Fold<'a, T, L, B> {
     forest: &'a Forest,
     known: Map<Id, T>,
     of_leaf: L,
-    /// Takes the quarters' figures and their level.
+    /// Takes the quarters' values and their level.
     of_branch: B,
 }
 
@@ -28,14 +29,14 @@ impl<'a, T: Copy + Default, L: Fn(&Leaf) -> T, B: Fn([T; 4], u32) -> T> Fold<'a,
         if id.is_leaf() {
             return Ok((self.of_leaf)(self.forest.leaf(id)));
         }
-        if let Some(&figure) = self.known.get(&id) {
-            return Ok(figure);
+        if let Some(&value) = self.known.get(&id) {
+            return Ok(value);
         }
         let quad = self.forest.quad(id);
         let quarters = try_quad(|quarter| self.of(quad[quarter], level - 1))?;
-        let figure = (self.of_branch)(quarters, level - 1);
-        self.known.insert(id, figure)?;
-        Ok(figure)
+        let value = (self.of_branch)(quarters, level - 1);
+        self.known.insert(id, value)?;
+        Ok(value)
     }
 }
 

@@ -1,4 +1,4 @@
-//! What a set of live cells is: a packed [`Grid`], or a [`Tree`] on the unbounded plane.
+//! Sets of live cells: a packed [`Grid`], or a [`Tree`] on the unbounded plane.
 
 mod arena;
 mod builder;
@@ -12,7 +12,7 @@ mod runs;
 mod tree;
 
 pub use builder::TreeBuilder;
-pub use forest::{Forest, Futures, Id, Quad, try_quad};
+pub use forest::{Forest, Id, Quad, try_quad};
 pub use grid::{Grid, GridBuilder};
 pub use runs::Run;
 pub use tree::Tree;
@@ -59,7 +59,7 @@ impl<'a> Pattern<'a> {
         }
     }
 
-    /// Equal for equal grids, and for trees that differ only in position. It proves nothing.
+    /// Equal for equal grids, and for trees that differ only in position. Unequal ones may collide.
     pub fn fingerprint(self) -> Result<u64> {
         match self {
             Self::Grid(grid) => grid.fingerprint(),

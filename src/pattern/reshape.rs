@@ -76,8 +76,8 @@ impl Crop<'_> {
     }
 }
 
-/// Cuts out of four nodes one of their size, at an offset from their corner. At each level only the
-/// offset's low bits matter, so the four nodes alone identify the result.
+/// Cuts a node out of a square of four such nodes, at an offset from the square's corner. The
+/// offset is the same for all squares of one level, so results are memoized by the four nodes alone.
 struct Shift {
     forest: Forest,
     offset: Point,

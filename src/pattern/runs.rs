@@ -3,6 +3,7 @@
 use super::forest::Id;
 use super::{Grid, Pattern, Tree, leaf};
 use crate::budget::Buffer;
+use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::geometry::Point;
 
@@ -14,7 +15,7 @@ pub struct Run {
 }
 
 impl Pattern<'_> {
-    /// Visits every longest run, by row and then by column.
+    /// Visits every maximal run, by row and then by column.
     pub fn for_each_run(self, visit: impl FnMut(Run) -> Result<()>) -> Result<()> {
         let mut runs = Joiner { pending: None, visit };
         match self {
@@ -59,7 +60,7 @@ impl<F: FnMut(Run) -> Result<()>> Joiner<F> {
 
 fn grid_runs(grid: &Grid, runs: &mut Joiner<impl FnMut(Run) -> Result<()>>) -> Result<()> {
     for (y, row) in (0..).zip(grid.words().chunks(grid.words_per_row().max(1))) {
-        grid.budget().spend(row.len() as u64)?;
+        grid.budget().spend(cost::pattern::GRID_WORD * row.len() as Work)?;
         for (at, &word) in (0..).zip(row) {
             runs.add_bits(Point::new(64 * at, y), word)?;
         }
@@ -86,7 +87,8 @@ fn strip_runs(
     if strip.is_empty() {
         return Ok(());
     }
-    tree.budget().spend(50 + 20 * strip.len() as u64)?;
+    let nodes = strip.len() as Work;
+    tree.budget().spend(cost::pattern::SPLIT_STRIP + cost::pattern::SPLIT_NODE * nodes)?;
     if level == leaf::LEVEL {
         return leaf_runs(tree, strip, top, runs);
     }

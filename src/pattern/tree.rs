@@ -1,20 +1,18 @@
 //! A finite pattern on the unbounded plane, as a quadtree.
 
-use super::forest::{Forest, Id, try_quad};
+use super::forest::{Forest, Id};
 use super::leaf::{self, Leaf};
 use super::{Grid, TreeBuilder};
 use crate::budget::Budget;
+use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::geometry::{Point, Rect, out_of_range};
 
 pub struct Tree {
-    pub forest: Forest,
-    /// Always a branch, or empty.
-    pub root: Id,
-    /// The root is 2^level cells wide.
-    pub level: u32,
-    /// The corner of the root's south-east quarter. Changing it moves the pattern.
-    pub centre: Point,
+    pub(super) forest: Forest,
+    pub(super) root: Id,
+    pub(super) level: u32,
+    pub(super) centre: Point,
 }
 
 impl Tree {
@@ -24,7 +22,7 @@ impl Tree {
 
     pub fn new(forest: Forest, root: Id, level: u32, centre: Point) -> Result<Self> {
         let mut tree = Self { forest, root, level, centre };
-        tree.trim()?;
+        tree.set_root(root, level)?;
         Ok(tree)
     }
 
@@ -36,7 +34,7 @@ impl Tree {
             let columns =
                 part.left as usize / leaf::SIDE..(part.right as usize).div_ceil(leaf::SIDE);
             for y in part.top as usize..part.bottom as usize {
-                grid.budget().spend(columns.len() as u64)?;
+                grid.budget().spend(cost::pattern::LEAF_ROW * columns.len() as Work)?;
                 for column in columns.clone() {
                     let bits = (grid.row(y)[column / 4] >> (column % 4 * leaf::SIDE)) as u16;
                     builder.add_leaf_row(column as i64, y as i64, bits)?;
@@ -70,39 +68,58 @@ impl Tree {
         self.forest.budget()
     }
 
+    pub fn forest(&self) -> &Forest {
+        &self.forest
+    }
+
+    /// Adding nodes to the forest does not change the pattern.
+    pub fn forest_mut(&mut self) -> &mut Forest {
+        &mut self.forest
+    }
+
+    /// Always a branch, or empty.
+    pub fn root(&self) -> Id {
+        self.root
+    }
+
+    /// The root is 2^level cells wide.
+    pub fn level(&self) -> u32 {
+        self.level
+    }
+
+    /// The point at which the root's quarters meet: the corner of the south-east one.
+    pub fn centre(&self) -> Point {
+        self.centre
+    }
+
+    /// Moves every cell.
+    pub fn translate(&mut self, by: Point) {
+        self.centre = self.centre + by;
+    }
+
     /// The cells that the root covers.
     pub fn square(&self) -> Rect {
         Rect::new(self.centre, 0, 0).grown(1 << (self.level - 1))
     }
 
-    /// Doubles the root's side, with dead cells all round.
-    pub fn pad(&mut self) -> Result<()> {
-        let children = self.forest.quad(self.root);
-        let quad = try_quad(|quarter| {
-            let mut padded = [Id::EMPTY; 4];
-            padded[3 - quarter] = children[quarter];
-            self.forest.join(padded)
-        })?;
-        self.root = self.forest.join(quad)?;
-        self.level += 1;
+    /// Makes a node of the forest the whole pattern. After an error the pattern is unchanged.
+    ///
+    /// Padding is removed, so that equal patterns about one centre have equal roots.
+    pub fn set_root(&mut self, mut root: Id, mut level: u32) -> Result<()> {
+        while level > Self::MIN_LEVEL && self.forest.is_padded(root) {
+            (root, level) = (self.forest.centre(self.forest.quad(root))?, level - 1);
+        }
+        if level > Self::MAX_LEVEL {
+            return Err(out_of_range());
+        }
+        (self.root, self.level) = (root, level);
         Ok(())
     }
 
-    /// Undoes all padding, so that equal patterns about one centre have equal roots.
-    pub fn trim(&mut self) -> Result<()> {
-        while self.level > Self::MIN_LEVEL {
-            let quad = self.forest.quad(self.root);
-            let is_padded = |quarter: usize| {
-                let parts = self.forest.quad(quad[quarter]);
-                (0..4).all(|part| part == 3 - quarter || parts[part].is_empty())
-            };
-            if !(0..4).all(is_padded) {
-                break;
-            }
-            self.root = self.forest.centre(quad)?;
-            self.level -= 1;
-        }
-        if self.level > Self::MAX_LEVEL { Err(out_of_range()) } else { Ok(()) }
+    /// Doubles the root's side, with dead cells all round.
+    pub(super) fn pad(&mut self) -> Result<()> {
+        (self.root, self.level) = (self.forest.pad(self.root)?, self.level + 1);
+        Ok(())
     }
 
     /// Visits every leaf that has a live cell, with its corner, as often as it occurs.
@@ -116,7 +133,7 @@ impl Tree {
         square: Rect,
         visit: &mut impl FnMut(Point, &Leaf) -> Result<()>,
     ) -> Result<()> {
-        self.budget().spend(30)?;
+        self.budget().spend(cost::pattern::VISIT_NODE)?;
         if id.is_leaf() {
             return visit(square.corner(), self.forest.leaf(id));
         }

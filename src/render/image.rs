@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use super::View;
+use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::pattern::Pattern;
 
@@ -34,7 +35,7 @@ pub fn write_png(
     let pack =
         |pixels: &[u8]| pixels.iter().zip((0..8).rev()).map(|(pixel, bit)| pixel << bit).sum();
     for row in pixels.chunks(width.into()) {
-        pattern.budget().spend(4 * row.len() as u64)?;
+        pattern.budget().spend(cost::render::PIXEL * row.len() as Work)?;
         stream.write_all(&row.chunks(8).map(pack).collect::<Vec<u8>>())?;
     }
     stream.finish().map_err(io::Error::other)?;
@@ -64,7 +65,8 @@ impl<W: Write> Animation<W> {
         let pixels = self.view.draw(pattern)?;
         // The encoder compresses a whole frame into a buffer of its own.
         let _memory = pattern.budget().reserve(pixels.len() / 2)?;
-        pattern.budget().spend(20_000 + 4 * pixels.len() as u64)?;
+        let compressing = cost::render::PIXEL * pixels.len() as Work;
+        pattern.budget().spend(cost::render::GIF_FRAME + compressing)?;
         let frame = gif::Frame {
             width,
             height,
@@ -81,7 +83,7 @@ impl<W: Write> Animation<W> {
     }
 }
 
-/// An error of the output must stay what it was: it says that the reply is too large.
+/// Passes the writer's own error on unchanged, since it may say that the reply is too large.
 fn from_gif(error: gif::EncodingError) -> io::Error {
     match error {
         gif::EncodingError::Io(error) => error,

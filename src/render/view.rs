@@ -1,9 +1,10 @@
-//! From cells to pixels, at a cost that follows the picture and not the pattern.
+//! From cells to pixels, at a cost that depends on the size of the image, not of the pattern.
 //!
 //! Each row of dots shows a strip of cells. Within a strip, a node no wider than a dot touches at
-//! most two dots, so its leftmost and rightmost live cells light all that it would.
+//! most two dots, so it is enough to draw its leftmost and rightmost live cells.
 
 use crate::budget::{Buffer, Map};
+use crate::cost;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Id, Pattern, Tree, leaf};
@@ -36,7 +37,7 @@ impl View {
     pub fn draw(self, pattern: Pattern) -> Result<Buffer<u8>> {
         let tree = &pattern.crop(self.area)?;
         let mut bounds_of = tree.node_bounds();
-        let live = bounds_of(tree.root, tree.square())?;
+        let live = bounds_of(tree.root(), tree.square())?;
         let (width, height) = (usize::from(self.size().0), usize::from(self.size().1));
         let mut pixels = Buffer::filled(0, width * height, tree.budget())?;
         for (y, rows) in (0..).zip(pixels.chunks_exact_mut(width * self.zoom)) {
@@ -48,7 +49,7 @@ impl View {
             let (row, copies) = rows.split_at_mut(width);
             let (bounds_of, known) = (&mut bounds_of, Map::new(tree.budget()));
             Strip { view: self, cells, tree, bounds_of, known, row }
-                .light(tree.root, tree.square())?;
+                .light(tree.root(), tree.square())?;
             copies.chunks_exact_mut(width).for_each(|copy| copy.copy_from_slice(row));
         }
         Ok(pixels)
@@ -72,7 +73,7 @@ impl<B: FnMut(Id, Rect) -> Result<Rect>> Strip<'_, B> {
         if id.is_empty() || !self.crosses(square) {
             return Ok(());
         }
-        self.tree.budget().spend(60)?;
+        self.tree.budget().spend(cost::render::NODE)?;
         if id.is_leaf() {
             let mut columns = self.columns(id, square);
             while columns != 0 {
@@ -86,7 +87,7 @@ impl<B: FnMut(Id, Rect) -> Result<Rect>> Strip<'_, B> {
                 self.paint(extent.right - 1);
             }
         } else {
-            for (quarter, child) in self.tree.forest.quad(id).into_iter().enumerate() {
+            for (quarter, child) in self.tree.forest().quad(id).into_iter().enumerate() {
                 self.light(child, square.quarter(quarter))?;
             }
         }
@@ -110,7 +111,7 @@ impl<B: FnMut(Id, Rect) -> Result<Rect>> Strip<'_, B> {
             flattened[0] = self.columns(id, square);
             extent = leaf::bounds(&flattened).moved(square.corner());
         } else {
-            for (quarter, child) in self.tree.forest.quad(id).into_iter().enumerate() {
+            for (quarter, child) in self.tree.forest().quad(id).into_iter().enumerate() {
                 extent = extent.union(self.extent(child, square.quarter(quarter))?);
             }
         }
@@ -126,7 +127,7 @@ impl<B: FnMut(Id, Rect) -> Result<Rect>> Strip<'_, B> {
     fn columns(&self, id: Id, square: Rect) -> u16 {
         let [top, bottom] = [self.cells.top, self.cells.bottom]
             .map(|y| (y - square.top).clamp(0, leaf::SIDE as i128) as usize);
-        self.tree.forest.leaf(id)[top..bottom].iter().fold(0, |all, row| all | row)
+        self.tree.forest().leaf(id)[top..bottom].iter().fold(0, |all, row| all | row)
     }
 
     fn paint(&mut self, x: i128) {

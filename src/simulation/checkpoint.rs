@@ -6,6 +6,7 @@
 use super::World;
 use super::ending::{self, Proof};
 use super::population;
+use crate::cost;
 use crate::error::Result;
 use crate::geometry::Topology;
 
@@ -20,9 +21,6 @@ const SHORTEST_ON_A_GRID: u64 = 16;
 const BRIEF_ON_THE_PLANE: (u64, u64) = (288, 1536);
 /// Enough for objects whose periods add up to 120, and to 1,000.
 const THOROUGH_ON_THE_PLANE: (u64, u64) = (3072, 24_576);
-
-/// Splitting cells into objects costs about as much as running them for this many generations.
-const SPLIT_GENERATIONS: u128 = 20_000;
 
 /// The ages at which to look, in order. The last is `limit`.
 pub fn ages(limit: u64) -> impl Iterator<Item = u64> {
@@ -68,7 +66,8 @@ fn prove_if_settled(world: &mut World, ahead: u64) -> Result<Option<Proof>> {
         return Ok(None);
     }
     // A cycle is the cheaper proof, and the more so the larger the pattern.
-    let longest = ahead.max((world.population()? / 8).min(SPLIT_GENERATIONS) as u64);
+    let worthwhile = (world.population()? / 8).min(cost::analysis::SPLIT_GENERATIONS.into());
+    let longest = ahead.max(worthwhile as u64);
     match ending::prove_cycle(world, longest)? {
         None => ending::prove_debris(world, ahead),
         proof => Ok(proof),

@@ -2,6 +2,7 @@
 
 use super::World;
 use crate::budget::Buffer;
+use crate::cost;
 use crate::error::Result;
 use crate::geometry::Point;
 
@@ -9,8 +10,6 @@ use crate::geometry::Point;
 const MAX_BABY_STEPS: u64 = 4096;
 /// The period that the first search of a run looks for.
 const FIRST_SEARCH: u64 = 16;
-/// A search stops the engine once for each fingerprint, which costs about this many generations.
-const STOP_GENERATIONS: u64 = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cycle {
@@ -29,7 +28,7 @@ pub fn skip_ahead(world: &mut World, generations: u64) -> Result<()> {
         // Searches grow with the run, so that an early cycle is found early.
         let wanted = done.max(FIRST_SEARCH);
         // A search stops about sqrt(longest) times, which must cost little beside what is left.
-        let affordable = (left / STOP_GENERATIONS).saturating_pow(2);
+        let affordable = (left / cost::analysis::FINGERPRINT_GENERATIONS).saturating_pow(2);
         // It must not run past the end, and takes up to three times the period that it looks for.
         let longest = wanted.min(affordable).min(left / 3);
         if longest < 2 {

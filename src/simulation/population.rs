@@ -6,6 +6,7 @@
 
 use super::World;
 use crate::budget::Budget;
+use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::modular::{add, multiply, reduce, subtract};
 
@@ -60,7 +61,7 @@ fn shortest_recurrence(terms: &[u64], budget: &Budget) -> Result<Vec<u64>> {
     // The recurrence before the last longer one, by how much it failed, and how many terms ago.
     let (mut previous, mut previous_error, mut age) = (vec![1], 1, 0);
     for n in 0..terms.len() {
-        budget.spend(10 * current.len() as u64)?;
+        budget.spend(cost::analysis::COEFFICIENT * current.len() as Work)?;
         age += 1;
         let products = current.iter().zip(terms[..=n].iter().rev());
         let error = products.map(|(&coefficient, &term)| multiply(coefficient, term)).fold(0, add);

@@ -17,6 +17,7 @@
 
 use super::{Pass, Shape, stride};
 use crate::budget::{Budget, Buffer};
+use crate::cost::{self, Work};
 use crate::engine::kernel::Routine;
 use crate::engine::logic::{Line, Logic, Pair};
 use crate::engine::vector::{Isa, MAX_LANES, Vector};
@@ -89,13 +90,14 @@ impl Routine for Trip<'_> {
 
         if first {
             for y in vectors(height + 2 * depth) {
-                budget.spend(stride::cost(shape))?;
+                budget.spend(stride::work(shape))?;
                 stride::scatter(isa, shape, &mut all[pitch + y..], pitch, &mut band.spare);
             }
         }
         for ghosts in (1..=depth).rev() {
             let rows = height + 2 * ghosts;
-            budget.spend(20 + (rows * (shape.words + 1) / 2) as u64 * kernel.cost())?;
+            let sweeping = (rows * (shape.words + 1)) as Work / cost::dense::WORDS_PER_UNIT;
+            budget.spend(cost::dense::BAND_GENERATION + sweeping * kernel.cost_factor())?;
             if !shape.wraps {
                 // The band's row 0 is the grid's row `top - ghosts`. These are its rows -1 and `height`.
                 let edges = [ghosts.wrapping_sub(top + 1), shape.height + ghosts - top];
@@ -110,7 +112,7 @@ impl Routine for Trip<'_> {
         }
         if last {
             for y in vectors(height) {
-                budget.spend(stride::cost(shape))?;
+                budget.spend(stride::work(shape))?;
                 stride::gather(isa, shape, &mut all[pitch + y..], pitch, &mut band.spare);
             }
         }

@@ -4,11 +4,15 @@
 //! `c / K` of word `c % K`. So the row is cut into 64 strips of K columns, and transposed.
 
 use super::Shape;
-use crate::budget::Work;
+use crate::cost::{self, Work};
 use crate::engine::vector::{Isa, MAX_LANES, Vector};
 
-pub(super) fn cost(shape: Shape) -> Work {
-    if shape.words == 1 { 1 } else { 200 * shape.words.div_ceil(64) as Work }
+/// What converting one vector of rows costs, in either direction.
+pub(super) fn work(shape: Shape) -> Work {
+    match shape.words {
+        1 => cost::dense::MASK,
+        words => cost::dense::TRANSPOSE * words.div_ceil(64) as Work,
+    }
 }
 
 /// From the normal layout to the strided one. Word k of the rows is at `files[k * pitch]`.

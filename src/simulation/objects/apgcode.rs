@@ -2,6 +2,7 @@
 
 use super::cells::Cells;
 use crate::budget::Buffer;
+use crate::cost::{self, Work};
 use crate::error::{Code, Result};
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
@@ -34,7 +35,7 @@ pub fn of(object: &Cells, rule: Rule) -> Result<String> {
 
 /// Strips of five rows joined by `z`, with one digit for each column of a strip.
 fn encode(cells: &Cells, orientation: u8) -> Result<Buffer<u8>> {
-    cells.budget().spend(50 * cells.len() as u64)?;
+    cells.budget().spend(cost::analysis::ENCODE_CELL * cells.len() as Work)?;
     let oriented = cells.iter().map(|&Point { x, y }| {
         let (x, y) = if orientation & 1 == 0 { (x, y) } else { (y, x) };
         Point::new(

@@ -3,6 +3,7 @@
 use std::ops::Deref;
 
 use crate::budget::{Budget, Buffer};
+use crate::cost;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
@@ -18,7 +19,7 @@ impl Cells {
         cells.reserve_exact(world.population()?.try_into().unwrap_or(usize::MAX))?;
         world.pattern()?.for_each_run(|run| {
             (0..run.length).try_for_each(|x| {
-                cells.budget().spend(10)?;
+                cells.budget().spend(cost::analysis::LIST_CELL)?;
                 cells.push(run.start + Point::new(x, 0))
             })
         })?;
@@ -50,7 +51,7 @@ impl Cells {
     ) -> Result<Option<Cycle>> {
         let mut phase = Self(self.0.try_clone()?);
         for period in 1..=longest {
-            self.budget().spend(100)?;
+            self.budget().spend(cost::analysis::PHASE)?;
             visit(&phase)?;
             phase = phase.next(rule)?;
             if let Some(displacement) = phase.displacement_from(self) {
@@ -73,7 +74,7 @@ impl Cells {
         let mut cursors = [0; 3];
         let mut next = self.first().map(|&cell| cell - Point::new(1, 1));
         while let Some(at) = next.take() {
-            self.budget().spend(40)?;
+            self.budget().spend(cost::analysis::SITE)?;
             let mut site = Site { at, cells: [None; 9] };
             for (row, cursor) in cursors.iter_mut().enumerate() {
                 let offset = Point::new(-1, row as i128 - 1);

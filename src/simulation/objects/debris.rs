@@ -10,6 +10,7 @@ use super::cells::Cells;
 use super::orbit::{ALWAYS, Orbit, Time};
 use super::{Census, Species, groups};
 use crate::budget::Buffer;
+use crate::cost;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
@@ -154,7 +155,7 @@ impl Debris {
         let reach = Rect::around(own()).grown(2);
         let mut owned = Buffer::<(Point, u32)>::new(budget);
         for &Approach { other, .. } in near {
-            budget.spend(200)?;
+            budget.spend(cost::analysis::PLACE_OBJECT)?;
             let within = self.orbits[other]
                 .cells_at(time)
                 .filter(|&cell| reach.contains(Rect::new(cell, 1, 1)));
@@ -189,7 +190,7 @@ fn approaches(orbits: &Buffer<Orbit>) -> Result<Buffer<Approach>> {
         for (other_at, other) in
             (at + 1..).zip(&orbits[at + 1..]).take_while(|entry| in_reach(entry.1))
         {
-            approaches.budget().spend(40)?;
+            approaches.budget().spend(cost::analysis::APPROACH)?;
             let times = orbit.times_near(other);
             if !times.is_empty() {
                 approaches.push(Approach { orbit: at, other: other_at, times: times.clone() })?;

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::{Plane, Race};
+use super::{Plane, Turns};
 use crate::budget::Budget;
 use crate::engine::{Cpu, Kernel};
 use crate::pattern::Pattern;
@@ -22,14 +22,14 @@ proptest! {
         for (call, (generations, collects)) in calls.into_iter().enumerate() {
             let is_hashlife = call % 2 == 1;
             const AMPLE: u64 = 1 << 40;
-            plane.race = Race { turn: AMPLE, turn_left: AMPLE, credit: if is_hashlife { AMPLE } else { 0 }, ..plane.race };
+            plane.turns = Turns { length: AMPLE, left: AMPLE, credit: if is_hashlife { AMPLE } else { 0 }, ..plane.turns };
             plane.advance(&kernel, generations, drop).unwrap();
             prop_assert_eq!(plane.tiles.is_none(), is_hashlife);
             if collects {
-                let live_nodes = plane.tree.try_clone().unwrap().forest.node_count();
-                plane.forest_bytes = 0;
+                let live_nodes = plane.tree.try_clone().unwrap().forest().node_count();
+                plane.max_forest_bytes = 0;
                 plane.advance(&kernel, 0, drop).unwrap();
-                prop_assert_eq!(plane.tree.forest.node_count(), live_nodes);
+                prop_assert_eq!(plane.tree.forest().node_count(), live_nodes);
             }
             expected = testing::cells_after(&expected, rule, generations);
             prop_assert_eq!(plane.population().unwrap(), expected.len() as u128);
@@ -44,8 +44,8 @@ proptest! {
     ) {
         let kernel = Kernel::new(Rule::LIFE, Cpu::best());
         let (mut plane, mut expected) = (Plane::new(testing::tree(&cells, &testing::budget())), cells);
-        for (generations, credit, forest_bytes) in calls {
-            (plane.race.credit, plane.forest_bytes) = (credit, forest_bytes);
+        for (generations, credit, max_forest_bytes) in calls {
+            (plane.turns.credit, plane.max_forest_bytes) = (credit, max_forest_bytes);
             plane.advance(&kernel, generations, drop).unwrap();
             expected = testing::cells_after(&expected, Rule::LIFE, generations);
             prop_assert_eq!(&testing::cells(Pattern::Tree(plane.tree().unwrap())), &expected);
@@ -61,7 +61,7 @@ fn a_run_that_outgrows_its_memory_collects_and_goes_on() {
         let mut plane = Plane::new(testing::tree(&rabbits, &Budget::of(memory)));
         plane.advance(&Kernel::new(Rule::LIFE, Cpu::best()), 200_000, drop).unwrap();
         assert_eq!(plane.population().unwrap(), 1744);
-        plane.tree.forest.bytes()
+        plane.tree.forest().bytes()
     };
     const LITTLE: usize = 4 << 20;
     assert!(forest_after(1 << 30) > LITTLE, "the run fits without a collection");

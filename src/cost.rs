@@ -1,0 +1,137 @@
+//! The cost model: what each piece of a job counts as, in [`Work`].
+//!
+//! A job's budget adds up all of these prices, to know when to check for cancellation and whether
+//! the job is still a small one. For that, a price need only be of the right magnitude.
+//!
+//! The prices in [`kernel`], [`tiles`] and [`hashlife`] also decide which engine runs on the plane,
+//! so run `benches/compare.sh plane patterns` after changing one. No other price affects that
+//! choice: those two engines count their own work, and their prices include their overheads.
+
+/// An estimate of effort, in rough nanoseconds. Unlike a clock, it is the same on every run.
+pub type Work = u64;
+
+/// What each kind of rule multiplies the price of a generation by.
+pub mod kernel {
+    use super::Work;
+
+    pub const CONWAY: Work = 1;
+    /// Adds up all nine cells, and then selects among ten outcomes.
+    pub const TOTALISTIC: Work = 3;
+    /// Interprets a decision diagram of up to 141 nodes.
+    pub const ISOTROPIC: Work = 25;
+}
+
+pub mod tiles {
+    use super::Work;
+
+    /// One step of one tile under Conway's rule, with the copying of its margin.
+    pub const STEP: Work = 70;
+    /// A new tile: its memory, its entry in the map, and looking up its eight neighbours.
+    pub const CREATE: Work = 170;
+    /// Reading all the rows of a tile, to count its cells or to wake its neighbours.
+    pub const SCAN: Work = 20;
+    /// Moving one leaf of a tree into a tile, and back.
+    pub const CONVERT_LEAF: Work = 200;
+    /// That conversion costs about as much as running the tiles for this many generations.
+    pub const CONVERSION_GENERATIONS: u64 = 16;
+}
+
+/// One result that was not in the memo. Each price includes the growth of the node tables.
+pub mod hashlife {
+    use super::Work;
+
+    /// Ten or more table look-ups, which often miss the cache. Smaller results count separately.
+    pub const BRANCH: Work = 530;
+    /// The kernel on 32 by 32 cells under Conway's rule, and interning the leaf that results.
+    pub const BASE_CASE: Work = 160;
+}
+
+pub mod dense {
+    use super::Work;
+
+    /// Setting up one generation of a band, which is most of the cost on a tiny grid.
+    pub const BAND_GENERATION: Work = 20;
+    /// A vector advances several words at once, so a word costs less than one unit.
+    pub const WORDS_PER_UNIT: Work = 2;
+    /// Transposing 64 by 64 bits in each lane of a vector.
+    pub const TRANSPOSE: Work = 200;
+    /// Rows of one word need no transposing, only a mask.
+    pub const MASK: Work = 1;
+}
+
+pub mod pattern {
+    use super::Work;
+
+    /// Reading one word of a grid, in order.
+    pub const GRID_WORD: Work = 1;
+    /// Cutting one row of a leaf out of a grid. Storing it counts as a map insertion.
+    pub const LEAF_ROW: Work = 1;
+    /// Fetching one node, which may miss the cache.
+    pub const VISIT_NODE: Work = 30;
+    /// Hashing a node and finding or adding it in its table.
+    pub const INTERN_NODE: Work = 50;
+    /// Moving one slot to a larger node table, which is written almost in order.
+    pub const MOVE_SLOT: Work = 5;
+    /// Sorting one leaf into a quarter of its square.
+    pub const PARTITION_LEAF: Work = 5;
+    /// Clipping one long run to a square, in 128-bit arithmetic.
+    pub const CLIP_RUN: Work = 20;
+    /// Refilling one row of a striped node, which is nearly always in the cache.
+    pub const ADD_STRIPE: Work = 30;
+    /// Allocating the halves of a strip of nodes, when listing runs.
+    pub const SPLIT_STRIP: Work = 50;
+    /// Fetching the children of one node in that strip.
+    pub const SPLIT_NODE: Work = 20;
+}
+
+pub mod analysis {
+    use super::Work;
+
+    /// Stopping the dense engine for a fingerprint costs about as much as this many generations.
+    pub const FINGERPRINT_GENERATIONS: u64 = 4096;
+    /// Splitting cells into objects costs about as much as running them for this many generations.
+    pub const SPLIT_GENERATIONS: u64 = 20_000;
+
+    /// Appending one cell to a list.
+    pub const LIST_CELL: Work = 10;
+    /// Allocating the list for one generation of an object.
+    pub const PHASE: Work = 100;
+    /// Finding the live cells around one site, with a cursor in each of three rows.
+    pub const SITE: Work = 40;
+    /// Orienting one cell for an apgcode, with two 128-bit divisions.
+    pub const ENCODE_CELL: Work = 50;
+    /// Solving for the times at which two objects are near each other.
+    pub const APPROACH: Work = 40;
+    /// Placing the cells of one small object at a given time.
+    pub const PLACE_OBJECT: Work = 200;
+    /// A few modular multiplications for one coefficient of a recurrence.
+    pub const COEFFICIENT: Work = 10;
+}
+
+pub mod render {
+    use super::Work;
+
+    /// Fetching one node and placing its quarters, in 128-bit arithmetic.
+    pub const NODE: Work = 60;
+    /// Packing and compressing one pixel.
+    pub const PIXEL: Work = 4;
+    /// Setting up the compressor for one frame of a GIF.
+    pub const GIF_FRAME: Work = 20_000;
+}
+
+pub mod collections {
+    use super::Work;
+
+    /// Hashing a key and probing the table, which may miss the cache.
+    pub const MAP_INSERT: Work = 30;
+    /// Moving one entry to a larger table.
+    pub const MAP_REHASH: Work = 10;
+    /// Making one item with a simple iterator, and storing it.
+    pub const COLLECT_ITEM: Work = 5;
+    /// A plain copy moves about a word a nanosecond.
+    pub const COPIED_BYTES_PER_UNIT: Work = 8;
+    /// One item's share of sorting a short slice: about a dozen comparisons.
+    pub const SORT_ITEM: Work = 50;
+    /// One comparison whose outcome cannot be predicted, and perhaps a swap.
+    pub const PARTITION_ITEM: Work = 10;
+}
