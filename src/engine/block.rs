@@ -1,6 +1,6 @@
 //! A few generations of a small block, one integer a row. Tiles and HashLife's leaves use it.
 
-use super::logic::{Line, Logic, Pair};
+use super::logic::{Logic, Pair, Triple};
 use super::vector::{Isa, MAX_LANES, Vector};
 
 /// The rows that must follow a block, for vectors that reach past its end.
@@ -9,7 +9,7 @@ pub const PADDING: usize = 2 * MAX_LANES;
 /// Advances the first `height` of `rows`, in place.
 ///
 /// Nothing is known beyond the block, so each generation loses a cell on every side. The lost
-/// columns are left as noise. The lost rows are dropped, so the rest move up by one.
+/// columns stay in place with meaningless values. The lost rows are dropped, so the rest move up.
 #[inline(always)]
 pub fn advance<I: Isa, Row: bytemuck::Pod>(
     isa: I,
@@ -22,7 +22,7 @@ pub fn advance<I: Isa, Row: bytemuck::Pod>(
     for generation in 1..=generations {
         for vector in 0..(height - 2 * generation).div_ceil(lanes) {
             let rows = &mut rows[vector * lanes..];
-            let middle = Line::load(isa, rows);
+            let middle = Triple::load(isa, rows);
             let [west, east] = middle.flanks();
             logic.next(Pair::new(middle, east), west).store(rows);
         }

@@ -81,7 +81,7 @@ impl Kernel {
     }
 }
 
-/// Compiles `code` into a function of its own that may use the instruction set.
+/// Runs `code` in a function of its own, which is compiled with the instruction set enabled.
 #[inline(never)]
 fn enabled<T>(isa: impl Isa, code: impl FnOnce() -> T) -> T {
     pulp::Simd::vectorize(isa, code)

@@ -1,15 +1,15 @@
 //! Rules as logic gates, which compute one cell in each bit of a vector.
 //!
-//! A neighbourhood is three parallel [`Line`]s of three cells. Sums are shared twice over:
+//! A neighbourhood is three parallel [`Triple`]s of cells. Sums are shared twice over:
 //!
 //! ```text
-//! a a a      each line is added up once, and serves three cells
+//! a a a      each triple is added up once, and serves three cells
 //! b B b      b + c is added up once, and serves two:
 //! c C c          B's next state is a function of a, b + c and B
 //! d d d          C's next state is a function of d, b + c and C
 //! ```
 //!
-//! Rules are isotropic, so it does not matter which way the lines run or which side is which.
+//! Rules are isotropic, so it does not matter which way the triples run or which side is which.
 
 use super::vector::{Isa, Vector, gate};
 use crate::rule::Rule;
@@ -29,15 +29,15 @@ fn select<I: Isa>(choice: Vector<I>, off: Vector<I>, on: Vector<I>) -> Vector<I>
     gate!(|choice, off, on| off ^ (choice & (off ^ on)))
 }
 
-/// Three adjacent cells, and their sum from its low bit. The compiler drops what a rule ignores.
+/// Three adjacent cells, and their sum, low bit first. The compiler drops what a rule ignores.
 #[derive(Clone, Copy)]
-pub struct Line<I: Isa> {
+pub struct Triple<I: Isa> {
     cells: [Vector<I>; 3],
     sum: [Vector<I>; 2],
 }
 
-impl<I: Isa> Line<I> {
-    /// The line of `from[0]`, `from[1]` and `from[2]`, and the same for the lanes that follow.
+impl<I: Isa> Triple<I> {
+    /// The triple of `from[0]`, `from[1]` and `from[2]`, and the same for the lanes that follow.
     #[inline(always)]
     pub fn load<T: bytemuck::Pod>(isa: I, from: &[T]) -> Self {
         let from = &from[..Vector::<I>::lanes::<T>() + 2];
@@ -46,7 +46,7 @@ impl<I: Isa> Line<I> {
         Self { cells: [a, b, c], sum: full_adder(a, b, c) }
     }
 
-    /// The lines one bit to either side.
+    /// The triples one bit to either side.
     #[inline(always)]
     pub fn flanks(self) -> [Self; 2] {
         let Self { cells: [a, b, c], sum: [one, two] } = self;
@@ -57,7 +57,7 @@ impl<I: Isa> Line<I> {
     }
 }
 
-/// Two adjacent lines and their sum. The cell being computed is the middle of `middle`.
+/// Two adjacent triples and their sum. The cell being computed is the middle of `middle`.
 #[derive(Clone, Copy)]
 pub struct Pair<I: Isa> {
     middle: [Vector<I>; 3],
@@ -67,13 +67,13 @@ pub struct Pair<I: Isa> {
 
 impl<I: Isa> Pair<I> {
     #[inline(always)]
-    pub fn new(middle: Line<I>, side: Line<I>) -> Self {
+    pub fn new(middle: Triple<I>, side: Triple<I>) -> Self {
         let [one, carry] = half_adder(middle.sum[0], side.sum[0]);
         let [two, four] = full_adder(middle.sum[1], side.sum[1], carry);
         Self { middle: middle.cells, side: side.cells, sum: [one, two, four] }
     }
 
-    /// The same pair, for the cell in its other line.
+    /// The same pair, for the cell in its other triple.
     #[inline(always)]
     pub fn flipped(self) -> Self {
         Self { middle: self.side, side: self.middle, sum: self.sum }
@@ -82,7 +82,7 @@ impl<I: Isa> Pair<I> {
 
 pub trait Logic<I: Isa> {
     /// The next state of the cell that has `pair` on one side and `third` on the other.
-    fn next(&mut self, pair: Pair<I>, third: Line<I>) -> Vector<I>;
+    fn next(&mut self, pair: Pair<I>, third: Triple<I>) -> Vector<I>;
 }
 
 /// B3/S23. With the shared sums it takes 8 three-input gates a cell, or 19.5 two-input ones.
@@ -91,7 +91,7 @@ pub struct Conway;
 impl<I: Isa> Logic<I> for Conway {
     /// The gates came from a search over networks of four, and mean little one by one.
     #[inline(always)]
-    fn next(&mut self, pair: Pair<I>, third: Line<I>) -> Vector<I> {
+    fn next(&mut self, pair: Pair<I>, third: Triple<I>) -> Vector<I> {
         let ([one, two, four], [third_one, third_two]) = (pair.sum, third.sum);
         let alive = pair.middle[1];
         let low = gate!(|one, third_one, alive| one ^ (third_one & !(alive & one)));
@@ -131,7 +131,7 @@ impl Totals {
 
 impl<I: Isa> Logic<I> for (I, &Totals) {
     #[inline(always)]
-    fn next(&mut self, pair: Pair<I>, third: Line<I>) -> Vector<I> {
+    fn next(&mut self, pair: Pair<I>, third: Triple<I>) -> Vector<I> {
         let (isa, totals, alive) = (self.0, self.1, pair.middle[1]);
         let [one, carry] = half_adder(pair.sum[0], third.sum[0]);
         let [two, carry] = full_adder(pair.sum[1], third.sum[1], carry);
@@ -200,7 +200,7 @@ pub struct Evaluator<'a, I: Isa> {
 
 impl<I: Isa> Logic<I> for Evaluator<'_, I> {
     #[inline(always)]
-    fn next(&mut self, pair: Pair<I>, third: Line<I>) -> Vector<I> {
+    fn next(&mut self, pair: Pair<I>, third: Triple<I>) -> Vector<I> {
         let ([nw, n, ne], [w, centre, e], [sw, s, se]) = (third.cells, pair.middle, pair.side);
         let cells = [nw, n, ne, w, e, sw, s, se, centre];
         for (at, &Decision { cell, off, on }) in (2u8..).zip(&self.diagram.decisions) {

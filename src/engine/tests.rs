@@ -80,7 +80,7 @@ fn any_topology() -> impl Strategy<Value = Topology> {
 
 #[test]
 fn conways_network_is_right_for_all_512_neighbourhoods() {
-    // Side by side, with a dead column between. Both lines of a pair get a turn as the middle.
+    // Side by side, with a dead column between. Both triples of a pair get a turn as the middle.
     let cell = |x: usize, y: usize| (x % 5 < 3 && (x / 5) >> (3 * y + x % 5) & 1 == 1).into();
     let board: oracle::Board = (0..3).map(|y| (0..512 * 5).map(|x| cell(x, y)).collect()).collect();
     for indent in 0..2 {

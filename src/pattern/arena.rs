@@ -98,7 +98,7 @@ impl<T: Keyed> Arena<T> {
         Ok(index)
     }
 
-    /// Slots are placed by the top bits of their hashes, so this writes the new table almost in order.
+    /// Slots are placed by the top bits of their hashes, so this writes almost in order.
     #[cold]
     fn grow(&mut self) -> Result<()> {
         if self.nodes.len() >= MAX_NODES {

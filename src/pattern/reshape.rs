@@ -77,7 +77,7 @@ impl Crop<'_> {
 }
 
 /// Cuts a node out of a square of four such nodes, at an offset from the square's corner. The
-/// offset is the same for all squares of one level, so results are memoized by the four nodes alone.
+/// offset is the same for all squares of one level, so the four nodes alone determine the result.
 struct Shift {
     forest: Forest,
     offset: Point,

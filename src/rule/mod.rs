@@ -38,7 +38,7 @@ impl Rule {
         })
     }
 
-    /// Whether empty space comes alive (B0), which no finite state of the plane could follow.
+    /// Whether empty space comes alive (B0), which would fill the unbounded plane.
     pub fn fills_the_void(self) -> bool {
         self.next(false, 0)
     }

@@ -15,7 +15,7 @@ pub struct Spelling {
 }
 
 impl Spelling {
-    /// In bytes, with blanks and suffix. Parsing has no budget, so this bounds its work.
+    /// The most bytes in a rule string, suffix included. Parsing has no budget, so this bounds it.
     pub const LONGEST: usize = 64 << 10;
 
     pub fn parse(text: &str) -> Result<Self> {

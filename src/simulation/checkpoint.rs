@@ -1,7 +1,8 @@
 //! When to look for an ending, and how hard.
 //!
-//! A pattern runs at full speed between checkpoints, each half as late again as the one before. At
-//! each we look ahead on a copy: briefly as a rule, and thoroughly at the last.
+//! A pattern runs at full speed between checkpoints, each at 1.5 times the age of the one before.
+//! At each, a copy runs ahead in search of an ending. That look-ahead is brief at most checkpoints,
+//! and thorough at the last.
 
 use super::World;
 use super::ending::{self, Proof};
@@ -11,15 +12,16 @@ use crate::error::Result;
 use crate::geometry::Topology;
 
 const FIRST_CHECKPOINT: u64 = 64;
-/// One look at about this age is thorough too, so that a far limit does not put it off.
+/// The first checkpoint after this age is thorough too, in case the last one is very far off.
 const THOROUGH_AGE: u64 = 100_000;
 
-/// A brief look covers this fraction of the generations so far.
+/// A brief look-ahead covers the generations so far, divided by this.
 const BRIEF_DIVISOR: u64 = 32;
 const SHORTEST_ON_A_GRID: u64 = 16;
-/// On the plane it has an upper bound too, since HashLife reaches a late checkpoint in no time.
+/// The shortest and longest brief look-ahead on the plane. It needs an upper bound there, because
+/// HashLife can reach a vast age in no time.
 const BRIEF_ON_THE_PLANE: (u64, u64) = (288, 1536);
-/// Enough for objects whose periods add up to 120, and to 1,000.
+/// The same for a thorough one: enough for objects whose periods add up to 120, and to 1,000.
 const THOROUGH_ON_THE_PLANE: (u64, u64) = (3072, 24_576);
 
 /// The ages at which to look, in order. The last is `limit`.
@@ -65,7 +67,8 @@ fn prove_if_settled(world: &mut World, ahead: u64) -> Result<Option<Proof>> {
     if !population::looks_settled(world, ahead)? {
         return Ok(None);
     }
-    // A cycle is the cheaper proof, and the more so the larger the pattern.
+    // Finding a cycle is cheaper than proving debris. The larger the pattern, the greater the
+    // saving, and so the longer the period that is worth looking for.
     let worthwhile = (world.population()? / 8).min(cost::analysis::SPLIT_GENERATIONS.into());
     let longest = ahead.max(worthwhile as u64);
     match ending::prove_cycle(world, longest)? {

@@ -1,4 +1,4 @@
-//! Finding out that a state recurs, in memory that does not grow with the wait.
+//! Finding out that a state recurs, in bounded memory however long the period is.
 
 use super::World;
 use crate::budget::Buffer;
@@ -27,9 +27,9 @@ pub fn skip_ahead(world: &mut World, generations: u64) -> Result<()> {
         let (done, left) = (world.generation() - start, end - world.generation());
         // Searches grow with the run, so that an early cycle is found early.
         let wanted = done.max(FIRST_SEARCH);
-        // A search stops about sqrt(longest) times, which must cost little beside what is left.
+        // A search takes about sqrt(longest) fingerprints. They must cost less than what is left.
         let affordable = (left / cost::analysis::FINGERPRINT_GENERATIONS).saturating_pow(2);
-        // It must not run past the end, and takes up to three times the period that it looks for.
+        // A search advances by up to three times `longest`, and must not pass the end.
         let longest = wanted.min(affordable).min(left / 3);
         if longest < 2 {
             return world.compute(left);

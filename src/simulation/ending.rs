@@ -9,7 +9,7 @@ use crate::geometry::Point;
 /// Objects are watched for this long at first, and then twice as long each time.
 const FIRST_WATCH: u64 = 64;
 const LONGEST_WATCH: u64 = 2048;
-/// Watching goes cell by cell. This many cells times generations take some seconds.
+/// A bound on cells times generations. Watching goes cell by cell, so this takes some seconds.
 const MAX_WATCHED_CELLS: u128 = 1 << 26;
 
 pub enum Ending {
@@ -65,7 +65,8 @@ pub fn prove_debris(world: &mut World, longest: u64) -> Result<Option<Proof>> {
 
 /// The longest period with which `world` could repeat a state that it has had since `start`.
 ///
-/// It repeats no state that is narrower or shorter than itself, so growth leaves few periods.
+/// A state can only repeat one of the same size. So this skips the generations at which the
+/// pattern must still have been smaller than it is now, which for a growing one is nearly all.
 pub fn longest_possible_period(start: &mut World, world: &mut World) -> Result<u64> {
     const MAX_JUMPS: usize = 1000;
     const SHORTEST_JUMP: i128 = 4;
@@ -78,7 +79,7 @@ pub fn longest_possible_period(start: &mut World, world: &mut World) -> Result<u
         if jump < SHORTEST_JUMP {
             break;
         }
-        // HashLife remembers most of the steps that are powers of two.
+        // Steps that are powers of two make the best use of HashLife's memo.
         earlier.advance(1 << jump.ilog2())?;
     }
     Ok(world.generation() - earlier.generation())

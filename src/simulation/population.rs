@@ -1,8 +1,8 @@
 //! What the population hints about a pattern's fate. A hint says where to look, and proves nothing.
 //!
 //! The population of debris is a sum of periodic sequences, one for each object. The sum may take
-//! for ever to repeat, but each term of it follows linearly from the few before: no more than the
-//! different periods add up to. Chaos obeys no such recurrence.
+//! for ever to repeat, but it obeys a linear recurrence whose order is at most the sum of the
+//! different periods. Chaos obeys no such recurrence.
 
 use super::World;
 use crate::budget::Budget;
@@ -47,7 +47,7 @@ fn is_periodic_about_zero(terms: &[u64], budget: &Budget) -> Result<bool> {
     let coefficients = shortest_recurrence(terms, budget)?;
     let order = coefficients.len() - 1;
     let is_confirmed = 2 * order + CONFIRMING_TERMS <= terms.len();
-    // A recurrence that ignores its oldest term is only stepping over an irregular start.
+    // If the last coefficient is 0, the first terms do not obey the recurrence.
     let holds_from_the_start = coefficients[order] != 0;
     // If the coefficients add up to 0, a constant obeys the recurrence: the terms have a trend.
     let has_trend = coefficients.into_iter().fold(0, add) == 0;
@@ -58,7 +58,7 @@ fn is_periodic_about_zero(terms: &[u64], budget: &Budget) -> Result<bool> {
 /// by the algorithm of Elwyn Berlekamp and James Massey.
 fn shortest_recurrence(terms: &[u64], budget: &Budget) -> Result<Vec<u64>> {
     let mut current = vec![1];
-    // The recurrence before the last longer one, by how much it failed, and how many terms ago.
+    // The recurrence from before it last grew, its error then, and how many terms ago that was.
     let (mut previous, mut previous_error, mut age) = (vec![1], 1, 0);
     for n in 0..terms.len() {
         budget.spend(cost::analysis::COEFFICIENT * current.len() as Work)?;
@@ -68,7 +68,7 @@ fn shortest_recurrence(terms: &[u64], budget: &Budget) -> Result<Vec<u64>> {
         if error == 0 {
             continue;
         }
-        // Scaled to fail by the same amount, the difference of the two does not fail.
+        // Scale the two recurrences to have the same error. Their difference then has none.
         let mut mended: Vec<_> = current.iter().map(|&c| multiply(c, previous_error)).collect();
         mended.resize(current.len().max(previous.len() + age), 0);
         for (coefficient, &other) in mended[age..].iter_mut().zip(&previous) {

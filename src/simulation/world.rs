@@ -41,7 +41,7 @@ impl World {
         Self { rule, topology, kernel, space, generation: 0, fingerprint }
     }
 
-    /// Sets the counter.
+    /// Sets the generation counter, and changes no cell.
     pub fn at_generation(self, generation: u64) -> Self {
         Self { generation, ..self }
     }
@@ -98,7 +98,7 @@ impl World {
     pub fn advance(&mut self, generations: u64) -> Result<()> {
         match self.space {
             Space::Grid(_) => cycle::skip_ahead(self, generations),
-            // HashLife skips repetition by its nature.
+            // HashLife's memo already makes repetition cheap.
             Space::Plane(_) => self.compute(generations),
         }
     }

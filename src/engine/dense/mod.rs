@@ -5,18 +5,19 @@
 //!     cut the rows into one slab for each thread
 //!     for each band of a slab, from the top:
 //!         copy it, and `depth` ghost rows on either side, into a buffer that fits the cache
-//!         advance it there; each generation uses up one ghost row a side
+//!         advance it there; each generation uses up one ghost row on each side
 //!         write it back, keeping its last old rows as the next band's ghosts
 //! ```
 //!
-//! So the grid crosses the memory bus once a pass, and the extra memory is one band a thread.
+//! Ghost rows are copies of the rows next to a band, which its own rows depend on. With them, the
+//! grid crosses the memory bus once for each pass, and each thread needs only one band of memory.
 
 mod band;
-mod stride;
+mod interleave;
 
 use std::thread;
 
-use band::{Band, Trip};
+use band::{Band, BandPass};
 
 use super::Kernel;
 use crate::budget::{Budget, Buffer};
@@ -53,6 +54,7 @@ pub fn advance(
         return Ok(());
     }
     let (height, words) = (grid.height(), grid.words_per_row());
+    // A band should fit the cache, and its ghost rows should be few beside its own.
     let cached_rows = (tuning.cache_words / words).max(8);
     let max_depth =
         (tuning.max_depth.min(cached_rows / 8).min(height / 4 + 2) as u64).min(generations);
@@ -60,19 +62,20 @@ pub fn advance(
     let shape = Shape { width: grid.width(), height, words, wraps: topology == Topology::Torus };
 
     let budget = grid.budget().clone();
-    let mut crews = Vec::new();
+    let mut workspaces = Vec::new();
     let mut left = generations;
     while left > 0 {
         let depth = left.min(max_depth) as usize;
         let pass =
             Pass { shape, kernel, depth, first: left == generations, last: left == depth as u64 };
-        let useful = (height * words * depth / tuning.thread_words).min(height / tallest_band);
-        let helpers: Vec<_> = (1..useful).map_while(|_| budget.borrow_worker()).collect();
-        crews.truncate(1 + helpers.len());
-        while crews.len() <= helpers.len() {
-            crews.push(Crew::new(shape, tallest_band, max_depth as usize, &budget)?);
+        let useful_threads =
+            (height * words * depth / tuning.thread_words).min(height / tallest_band);
+        let helpers: Vec<_> = (1..useful_threads).map_while(|_| budget.borrow_worker()).collect();
+        workspaces.truncate(1 + helpers.len());
+        while workspaces.len() <= helpers.len() {
+            workspaces.push(Workspace::new(shape, tallest_band, max_depth as usize, &budget)?);
         }
-        pass.run(grid.words_mut(), &mut crews)?;
+        pass.run(grid.words_mut(), &mut workspaces)?;
         left -= depth as u64;
         report(generations - left);
     }
@@ -83,21 +86,21 @@ pub fn advance(
 struct Shape {
     width: usize,
     height: usize,
-    /// In a row.
+    /// The number of words in a row.
     words: usize,
     wraps: bool,
 }
 
 /// One thread's buffers.
-struct Crew {
+struct Workspace {
     band: Band,
     tallest_band: usize,
-    /// Old rows: those above the current band, and those below the slab.
+    /// Ghost rows, saved before the pass overwrites them: those above the band and below the slab.
     above: Buffer<u64>,
     below: Buffer<u64>,
 }
 
-impl Crew {
+impl Workspace {
     fn new(shape: Shape, tallest_band: usize, depth: usize, budget: &Budget) -> Result<Self> {
         let ghosts = || Buffer::filled(0, depth * shape.words, budget);
         let band = Band::new(shape, tallest_band + 2 * depth, budget)?;
@@ -110,26 +113,27 @@ struct Pass<'a> {
     shape: Shape,
     kernel: &'a Kernel,
     depth: usize,
-    /// From the first pass until the last, the grid's rows are in the strided layout.
+    /// From the first pass until the last, the grid's rows are in the interleaved layout.
     first: bool,
     last: bool,
 }
 
 impl Pass<'_> {
-    fn run(self, grid: &mut [u64], crews: &mut [Crew]) -> Result<()> {
+    fn run(self, grid: &mut [u64], workspaces: &mut [Workspace]) -> Result<()> {
         let Shape { height, words, .. } = self.shape;
-        let slab_height = height.div_ceil(crews.len());
-        for (crew, top) in crews.iter_mut().zip((0..height).step_by(slab_height)) {
-            self.copy_ghosts(grid, top as isize - self.depth as isize, &mut crew.above);
-            self.copy_ghosts(grid, (top + slab_height).min(height) as isize, &mut crew.below);
+        let slab_height = height.div_ceil(workspaces.len());
+        for (workspace, top) in workspaces.iter_mut().zip((0..height).step_by(slab_height)) {
+            self.copy_ghosts(grid, top as isize - self.depth as isize, &mut workspace.above);
+            self.copy_ghosts(grid, (top + slab_height).min(height) as isize, &mut workspace.below);
         }
-        if let [crew] = crews {
-            return self.run_slab(grid, 0, crew);
+        if let [workspace] = workspaces {
+            return self.run_slab(grid, 0, workspace);
         }
         thread::scope(|scope| {
-            let slabs = grid.chunks_mut(slab_height * words).zip(crews).enumerate();
-            let mut tasks =
-                slabs.map(|(at, (slab, crew))| move || self.run_slab(slab, at * slab_height, crew));
+            let slabs = grid.chunks_mut(slab_height * words).zip(workspaces).enumerate();
+            let mut tasks = slabs.map(|(at, (slab, workspace))| {
+                move || self.run_slab(slab, at * slab_height, workspace)
+            });
             let own = tasks.next();
             let helpers: Vec<_> = tasks.map(|task| scope.spawn(task)).collect();
             own.map_or(Ok(()), |mut task| task())?;
@@ -139,7 +143,8 @@ impl Pass<'_> {
         })
     }
 
-    /// Copies rows from `top` on, as a torus has them. On a bounded grid the band clears the edge.
+    /// Copies rows from `top` on, wrapping as on a torus. On a bounded grid, the band later clears
+    /// the row just outside each edge.
     fn copy_ghosts(self, grid: &[u64], top: isize, ghosts: &mut [u64]) {
         let Shape { height, words, .. } = self.shape;
         for (y, ghost) in (top..).zip(ghosts.chunks_exact_mut(words)) {
@@ -147,22 +152,22 @@ impl Pass<'_> {
         }
     }
 
-    fn run_slab(self, slab: &mut [u64], slab_top: usize, crew: &mut Crew) -> Result<()> {
+    fn run_slab(self, slab: &mut [u64], slab_top: usize, workspace: &mut Workspace) -> Result<()> {
         let words = self.shape.words;
         let (slab_height, ghost_words) = (slab.len() / words, self.depth * words);
-        let band_height = crew.tallest_band;
+        let band_height = workspace.tallest_band;
         for top in (0..slab_height).step_by(band_height) {
             let height = band_height.min(slab_height - top);
             let rest = &mut slab[top * words..];
-            let sources = [&crew.above[..ghost_words], rest, &crew.below[..ghost_words]];
-            crew.band.load(sources, height + 2 * self.depth);
+            let sources = [&workspace.above[..ghost_words], rest, &workspace.below[..ghost_words]];
+            workspace.band.load(sources, height + 2 * self.depth);
             let rows = &mut rest[..height * words];
             if top + height < slab_height {
-                crew.above[..ghost_words].copy_from_slice(&rows[rows.len() - ghost_words..]);
+                workspace.above[..ghost_words].copy_from_slice(&rows[rows.len() - ghost_words..]);
             }
-            let trip = Trip { band: &mut crew.band, pass: self, top: slab_top + top, height };
-            self.kernel.run(trip)?;
-            crew.band.store(rows);
+            let band = &mut workspace.band;
+            self.kernel.run(BandPass { band, pass: self, top: slab_top + top, height })?;
+            workspace.band.store(rows);
         }
         Ok(())
     }

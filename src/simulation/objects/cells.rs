@@ -1,4 +1,9 @@
-//! A plain list of live cells. It is far slower than the engines, but can say which cell did what.
+//! A sorted list of live cells, and the rule applied to it one place at a time.
+//!
+//! The engines say only what the next state is. To take a pattern apart, we must also know which
+//! cells caused each birth and death. So this much slower code visits every [`Site`], a place with
+//! a live cell in its neighbourhood, and gives the list indices of those live cells. A caller can
+//! then look up which object owns each, and ask what would happen if one object were alone.
 
 use std::ops::Deref;
 
@@ -10,7 +15,7 @@ use crate::rule::Rule;
 use crate::simulation::World;
 use crate::simulation::cycle::Cycle;
 
-/// In reading order.
+/// In reading order: by row, and then by column.
 pub struct Cells(pub Buffer<Point>);
 
 impl Cells {
@@ -24,6 +29,10 @@ impl Cells {
             })
         })?;
         Ok(Self(cells))
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        Ok(Self(self.0.try_clone()?))
     }
 
     pub fn budget(&self) -> &Budget {
@@ -42,14 +51,14 @@ impl Cells {
         Ok(Self(next))
     }
 
-    /// Shows `visit` each phase until the cells recur, unless that takes over `longest` generations.
+    /// Shows `visit` each phase until the cells recur, for at most `longest` generations.
     pub fn cycle(
         &self,
         rule: Rule,
         longest: u64,
         mut visit: impl FnMut(&Self) -> Result<()>,
     ) -> Result<Option<Cycle>> {
-        let mut phase = Self(self.0.try_clone()?);
+        let mut phase = self.try_clone()?;
         for period in 1..=longest {
             self.budget().spend(cost::analysis::PHASE)?;
             visit(&phase)?;
@@ -69,26 +78,30 @@ impl Cells {
     }
 
     /// Visits, in reading order, every place that has a live cell in its 3 by 3 neighbourhood.
+    ///
+    /// As the neighbourhood moves on in reading order, so does each of its three rows. One cursor
+    /// into the list for each row therefore finds all the neighbours, and never moves back.
     pub fn for_each_site(&self, mut visit: impl FnMut(&Site) -> Result<()>) -> Result<()> {
-        // For each row of the neighbourhood, the first cell that is not before it.
         let mut cursors = [0; 3];
         let mut next = self.first().map(|&cell| cell - Point::new(1, 1));
         while let Some(at) = next.take() {
             self.budget().spend(cost::analysis::SITE)?;
             let mut site = Site { at, cells: [None; 9] };
             for (row, cursor) in cursors.iter_mut().enumerate() {
-                let offset = Point::new(-1, row as i128 - 1);
-                let start = at + offset;
-                while self.get(*cursor).is_some_and(|&cell| cell < start) {
+                let dy = row as i128 - 1;
+                let row_start = at + Point::new(-1, dy);
+                while self.get(*cursor).is_some_and(|&cell| cell < row_start) {
                     *cursor += 1;
                 }
                 for (index, &cell) in self.iter().enumerate().skip(*cursor).take(3) {
-                    if cell < start + Point::new(3, 0) {
-                        site.cells[3 * row + (cell.x - start.x) as usize] = Some(index as u32);
+                    if cell < row_start + Point::new(3, 0) {
+                        site.cells[3 * row + (cell.x - row_start.x) as usize] = Some(index as u32);
                     }
-                    if cell > start {
-                        let reached = (cell - offset - Point::new(2, 0)).max(at + Point::new(1, 0));
-                        next = Some(next.map_or(reached, |next| next.min(reached)));
+                    // Empty space is skipped: the next site is the first that has one of these
+                    // cells in this row of its neighbourhood.
+                    if cell > row_start {
+                        let candidate = (cell - Point::new(1, dy)).max(at + Point::new(1, 0));
+                        next = Some(next.map_or(candidate, |next| next.min(candidate)));
                     }
                 }
             }
@@ -109,6 +122,7 @@ impl Deref for Cells {
 /// A place, and the indices of the live cells in its neighbourhood.
 pub struct Site {
     pub at: Point,
+    /// In reading order, so the place itself is number 4.
     cells: [Option<u32>; 9],
 }
 
@@ -125,7 +139,8 @@ impl Site {
         rule.next(is_live(4), neighbours)
     }
 
-    /// Whether cells of different owners touch here, or change what either would do alone.
+    /// Whether different owners interact here. They do if more than one has a cell nearby, and
+    /// the place is live, or will be born, or would be born if one owner were alone.
     pub fn is_a_meeting(&self, rule: Rule, owner: impl Fn(usize) -> u32) -> bool {
         let mut owners = self.cells().map(&owner);
         let first = owners.clone().next();

@@ -1,8 +1,8 @@
 //! Proving that a pattern is only objects that never meet again.
 //!
 //! Each object recurs alone, so its cells are known for all time. Two with different velocities are
-//! near each other only for a span that arithmetic gives, and two with the same velocity repeat
-//! their joint phases. So finitely many moments decide whether they ever meet.
+//! near each other only for a span of time that can be computed. Two with the same velocity repeat
+//! together. So checking finitely many generations decides whether any two ever meet.
 
 use std::ops::RangeInclusive;
 
@@ -22,7 +22,7 @@ const MAX_JOINT_PERIOD: Time = 1 << 20;
 pub struct Debris {
     rule: Rule,
     orbits: Buffer<Orbit>,
-    /// By orbit.
+    /// Sorted by orbit.
     approaches: Buffer<Approach>,
     /// The generation that is the orbits' time 0.
     generation: u64,
@@ -30,6 +30,7 @@ pub struct Debris {
     last_meeting: Time,
 }
 
+/// The times at which two orbits are near enough that they might meet.
 struct Approach {
     orbit: usize,
     other: usize,
@@ -44,10 +45,10 @@ impl Debris {
         let rule = world.rule();
         let mut orbits = Buffer::new(world.budget());
         for group in groups::split(&Cells::of(world)?, rule, watch, None)? {
-            let Some(orbit) = Orbit::find(group, rule, watch)? else { return Ok(None) };
+            let Some(orbit) = Orbit::find(&group, rule, watch)? else { return Ok(None) };
             orbits.push(orbit)?;
         }
-        let key = |orbit: &Orbit| (!orbit.is_moving(), orbit.halo.left);
+        let key = |orbit: &Orbit| (!orbit.is_moving(), orbit.envelope.left);
         orbits.try_sort_by(|a, b| key(a).cmp(&key(b)))?;
         let (approaches, generation) = (approaches(&orbits)?, world.generation() + watch);
         let debris = Self { rule, orbits, approaches, generation, last_meeting: Time::MIN };
@@ -59,9 +60,9 @@ impl Debris {
         Ok(debris.last_collision(0..=horizon.into())?.is_none().then_some(debris))
     }
 
-    /// The debris, unless its objects will meet, or move as one and so recur as a whole.
+    /// The debris, unless its objects will meet, or all have one velocity and so form a cycle.
     pub fn prove(mut self) -> Result<Option<Self>> {
-        if self.orbits.iter().all(|orbit| orbit.keeps_pace_with(&self.orbits[0])) {
+        if self.orbits.iter().all(|orbit| orbit.has_velocity_of(&self.orbits[0])) {
             return Ok(None);
         }
         let since_generation_0 = -Time::from(self.generation)..=Time::MAX;
@@ -99,7 +100,8 @@ impl Debris {
         self.approaches.chunk_by(|a, b| a.orbit == b.orbit)
     }
 
-    /// The last of `times` at which orbits of different velocities meet, or any such from 0 on.
+    /// The last of `times` at which orbits of different velocities meet. The search stops early at
+    /// a meeting from time 0 on, since any such meeting disproves the debris.
     fn last_collision(&self, times: RangeInclusive<Time>) -> Result<Option<Time>> {
         let mut last = None;
         for approaches in self.approaches_by_orbit() {
@@ -152,13 +154,13 @@ impl Debris {
     ) -> Result<bool> {
         let budget = self.orbits.budget();
         let own = || self.orbits[orbit].cells_at(time);
-        let reach = Rect::around(own()).grown(2);
+        let vicinity = Rect::around(own()).grown(2);
         let mut owned = Buffer::<(Point, u32)>::new(budget);
         for &Approach { other, .. } in near {
             budget.spend(cost::analysis::PLACE_OBJECT)?;
             let within = self.orbits[other]
                 .cells_at(time)
-                .filter(|&cell| reach.contains(Rect::new(cell, 1, 1)));
+                .filter(|&cell| vicinity.contains(Rect::new(cell, 1, 1)));
             within.into_iter().try_for_each(|cell| owned.push((cell, other as u32)))?;
         }
         if owned.is_empty() {
@@ -186,7 +188,8 @@ impl Debris {
 fn approaches(orbits: &Buffer<Orbit>) -> Result<Buffer<Approach>> {
     let mut approaches = Buffer::new(orbits.budget());
     for (at, orbit) in orbits.iter().enumerate() {
-        let in_reach = |other: &Orbit| orbit.is_moving() || other.halo.left < orbit.halo.right;
+        let in_reach =
+            |other: &Orbit| orbit.is_moving() || other.envelope.left < orbit.envelope.right;
         for (other_at, other) in
             (at + 1..).zip(&orbits[at + 1..]).take_while(|entry| in_reach(entry.1))
         {

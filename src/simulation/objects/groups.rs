@@ -1,4 +1,4 @@
-//! Dividing cells into the smallest groups that have nothing to do with each other for a while.
+//! Dividing cells into the smallest groups that do not interact for a given time.
 
 use std::cell::Cell;
 
@@ -20,25 +20,26 @@ pub fn split(
     displacement: Option<Point>,
 ) -> Result<Buffer<Cells>> {
     let groups = Groups::new(cells)?;
-    // One step ahead of the rest, to merge the cells that touch.
+    // A first step, whose result is dropped, merges the cells that touch.
     groups.step(cells, &groups.of_first_cells()?, rule)?;
-    // Where three groups came near, two that merged later may do what neither did. Then go again.
+    // Three groups may share a neighbourhood without meeting. If two of them merge later, the
+    // merged group may have met the third there, so the run is repeated until nothing merges.
     loop {
         let count = groups.count.get();
         groups.three_came_near.set(false);
-        let (mut now, mut owners) = (Cells(cells.0.try_clone()?), groups.of_first_cells()?);
+        let (mut now, mut owners) = (cells.try_clone()?, groups.of_first_cells()?);
         for _ in 0..generations {
             (now, owners) = groups.step(&now, &owners, rule)?;
-            // One group that recurs is the answer already, in whichever phase.
+            // A single group cannot merge further, and since it recurs, any phase of it will do.
             if displacement.is_some() && groups.count.get() <= 1 {
-                return groups.deal(&now, &owners);
+                return groups.cells_by_group(&now, &owners);
             }
         }
         if displacement.is_some() {
             (0..).zip(owners.iter()).for_each(|(first, &last)| groups.merge(first, last));
         }
         if groups.count.get() == count || !groups.three_came_near.get() {
-            return groups.deal(&now, &owners);
+            return groups.cells_by_group(&now, &owners);
         }
     }
 }
@@ -101,7 +102,7 @@ impl Groups {
         Ok((Cells(next), next_owners))
     }
 
-    fn deal(&self, cells: &Cells, owners: &[u32]) -> Result<Buffer<Cells>> {
+    fn cells_by_group(&self, cells: &Cells, owners: &[u32]) -> Result<Buffer<Cells>> {
         let budget = cells.budget();
         let owned = owners.iter().zip(cells.iter()).map(|(&owner, &cell)| (self.find(owner), cell));
         let mut owned = Buffer::collect(owned, budget)?;

@@ -14,28 +14,38 @@ pub type Time = i128;
 
 pub const ALWAYS: RangeInclusive<Time> = Time::MIN..=Time::MAX;
 
+/// The most cells of its phases that are kept before a group is known to recur, since one that does
+/// not may grow large. Any further phases are computed again afterwards.
+const MAX_UNPROVED_CELLS: usize = 1 << 16;
+
 pub struct Orbit {
     phases: Buffer<Cells>,
     displacement: Point,
-    /// Moving evenly at the orbit's speed, this always holds its cells and their neighbours.
-    pub halo: Rect,
+    /// A box that always holds the cells and their neighbours, if it moves at the orbit's velocity.
+    pub envelope: Rect,
 }
 
 impl Orbit {
-    pub fn find(cells: Cells, rule: Rule, longest: u64) -> Result<Option<Self>> {
-        // The first pass keeps no phases, since a group that does not recur may grow large.
-        let Some(Cycle { period, displacement }) = cells.cycle(rule, longest, |_| Ok(()))? else {
+    pub fn find(cells: &Cells, rule: Rule, longest: u64) -> Result<Option<Self>> {
+        let (mut phases, mut kept_cells) = (Buffer::new(cells.budget()), 0);
+        let keep = |phase: &Cells| {
+            if kept_cells > MAX_UNPROVED_CELLS {
+                return Ok(());
+            }
+            kept_cells += phase.len();
+            // There may be a million orbits, and most have one phase or two.
+            phases.reserve_exact(1)?;
+            phases.push(phase.try_clone()?)
+        };
+        let Some(Cycle { period, displacement }) = cells.cycle(rule, longest, keep)? else {
             return Ok(None);
         };
-        let mut phases = Buffer::new(cells.budget());
-        phases.reserve_exact(period as usize)?;
-        phases.push(cells)?;
-        for last in 0..period as usize - 1 {
+        for last in phases.len() - 1..period as usize - 1 {
             phases.push(phases[last].next(rule)?)?;
         }
         let all = phases.iter().map(Cells::bounds).fold(Rect::default(), Rect::union);
-        let halo = all.union(all.moved(displacement * -1)).grown(1);
-        Ok(Some(Self { phases, displacement, halo }))
+        let envelope = all.union(all.moved(displacement * -1)).grown(1);
+        Ok(Some(Self { phases, displacement, envelope }))
     }
 
     pub fn first_phase(&self) -> &Cells {
@@ -54,7 +64,7 @@ impl Orbit {
         self.displacement != Point::ORIGIN
     }
 
-    pub fn keeps_pace_with(&self, other: &Self) -> bool {
+    pub fn has_velocity_of(&self, other: &Self) -> bool {
         self.displacement * other.period() == other.displacement * self.period()
     }
 
@@ -63,22 +73,45 @@ impl Orbit {
         self.phases[time.rem_euclid(self.period()) as usize].iter().map(move |&cell| cell + moved)
     }
 
-    /// A span that covers all the times at which the two halos overlap.
+    /// A span that covers all the times at which the two envelopes overlap.
     pub fn times_near(&self, other: &Self) -> RangeInclusive<Time> {
-        // Over `scale` generations this orbit gains `gain` on the other.
+        // In `scale` generations this orbit moves by `drift`, relative to the other.
         let scale = self.period() * other.period();
-        let gain = self.displacement * other.period() - other.displacement * self.period();
-        let along = |gain: i128, least: i128, most: i128| match gain {
+        let drift = self.displacement * other.period() - other.displacement * self.period();
+        let along = |drift: i128, least: i128, most: i128| match drift {
             0 if least < 0 && 0 < most => (Time::MIN, Time::MAX),
             0 => (Time::MAX, Time::MIN),
             _ => {
-                let (a, b) = (least * scale / gain, most * scale / gain);
+                let (a, b) = (least * scale / drift, most * scale / drift);
                 (a.min(b), a.max(b))
             }
         };
-        let (own, other) = (self.halo, other.halo);
-        let x = along(gain.x, other.left - own.right, other.right - own.left);
-        let y = along(gain.y, other.top - own.bottom, other.bottom - own.top);
+        let (own, other) = (self.envelope, other.envelope);
+        let x = along(drift.x, other.left - own.right, other.right - own.left);
+        let y = along(drift.y, other.top - own.bottom, other.bottom - own.top);
         x.0.max(y.0)..=x.1.min(y.1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simulation::World;
+    use crate::testing;
+
+    #[test]
+    fn an_orbit_has_all_its_phases_even_if_they_were_too_large_to_keep() {
+        let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+        for count in [1, MAX_UNPROVED_CELLS as i64 / 8] {
+            let fleet = (0..count).flat_map(|at| glider.map(|(x, y)| (8 * at + x, y))).collect();
+            let mut world = World::on_plane(testing::tree(&fleet, &testing::budget()), Rule::LIFE);
+            let orbit =
+                Orbit::find(&Cells::of(&mut world).unwrap(), Rule::LIFE, 4).unwrap().unwrap();
+            assert_eq!(orbit.period(), 4);
+            for time in 0..5 {
+                assert!(orbit.cells_at(time).eq(Cells::of(&mut world).unwrap().iter().copied()));
+                world.advance(1).unwrap();
+            }
+        }
     }
 }

@@ -183,7 +183,7 @@ impl Plane {
                 turns.credit = turns.credit.saturating_sub(work);
                 self.make_room(step, bytes_before)?;
             }
-            // Memory is shared with other jobs, so it can run out before the forest is at its limit.
+            // Memory is shared with other jobs, so it can run out before the forest is full.
             Err(Stop::Failed(error)) if error.code == Code::Overloaded && step > 1 => {
                 self.make_room(step, 0)?;
             }

@@ -1,6 +1,6 @@
-//! Converting a vector of rows to and from the strided layout.
+//! Converting a vector of rows to and from the interleaved layout.
 //!
-//! In a row of K words, column c is normally bit `c % 64` of word `c / 64`. Strided, it is bit
+//! In a row of K words, column c is normally bit `c % 64` of word `c / 64`. Interleaved, it is bit
 //! `c / K` of word `c % K`. So the row is cut into 64 strips of K columns, and transposed.
 
 use super::Shape;
@@ -15,32 +15,32 @@ pub(super) fn work(shape: Shape) -> Work {
     }
 }
 
-/// From the normal layout to the strided one. Word k of the rows is at `files[k * pitch]`.
+/// From the normal layout to the interleaved one. Word k of the rows is at `rows[k * pitch]`.
 #[inline(always)]
 pub(super) fn scatter<I: Isa>(
     isa: I,
     shape: Shape,
-    files: &mut [u64],
+    rows: &mut [u64],
     pitch: usize,
-    spare: &mut [u64],
+    scratch: &mut [u64],
 ) {
     let words = shape.words;
     if words == 1 {
         return;
     }
     for k in 0..words {
-        Vector::load(isa, &files[k * pitch..]).store(&mut spare[k * MAX_LANES..]);
+        Vector::load(isa, &rows[k * pitch..]).store(&mut scratch[k * MAX_LANES..]);
     }
     let mut square = [Vector::splat(isa, 0); 64];
     for start in (0..words).step_by(64) {
         for (strip, bits) in square.iter_mut().enumerate() {
             let (low, high, shift) = locate(strip * words + start, words);
-            *bits = Vector::load(isa, &spare[low..]) >> shift
-                | Vector::load(isa, &spare[high..]) << (64 - shift);
+            *bits = Vector::load(isa, &scratch[low..]) >> shift
+                | Vector::load(isa, &scratch[high..]) << (64 - shift);
         }
         transpose(isa, &mut square);
         for (k, bits) in (start..words).zip(&square) {
-            bits.store(&mut files[k * pitch..]);
+            bits.store(&mut rows[k * pitch..]);
         }
     }
 }
@@ -50,36 +50,36 @@ pub(super) fn scatter<I: Isa>(
 pub(super) fn gather<I: Isa>(
     isa: I,
     shape: Shape,
-    files: &mut [u64],
+    rows: &mut [u64],
     pitch: usize,
-    spare: &mut [u64],
+    scratch: &mut [u64],
 ) {
     let words = shape.words;
     if words > 1 {
-        spare.fill(0);
+        scratch.fill(0);
         for start in (0..words).step_by(64) {
             let mut square = [Vector::splat(isa, 0); 64];
             for (k, bits) in (start..words).zip(&mut square) {
-                *bits = Vector::load(isa, &files[k * pitch..]);
+                *bits = Vector::load(isa, &rows[k * pitch..]);
             }
             transpose(isa, &mut square);
             for (strip, &bits) in square.iter().enumerate() {
                 let (low, high, shift) = locate(strip * words + start, words);
-                (Vector::load(isa, &spare[low..]) | bits << shift).store(&mut spare[low..]);
-                (Vector::load(isa, &spare[high..]) | bits >> (64 - shift))
-                    .store(&mut spare[high..]);
+                (Vector::load(isa, &scratch[low..]) | bits << shift).store(&mut scratch[low..]);
+                (Vector::load(isa, &scratch[high..]) | bits >> (64 - shift))
+                    .store(&mut scratch[high..]);
             }
         }
         for k in 0..words {
-            Vector::load(isa, &spare[k * MAX_LANES..]).store(&mut files[k * pitch..]);
+            Vector::load(isa, &scratch[k * MAX_LANES..]).store(&mut rows[k * pitch..]);
         }
     }
-    let last = &mut files[(words - 1) * pitch..];
+    let last = &mut rows[(words - 1) * pitch..];
     let columns = Vector::splat(isa, u64::MAX >> (64 * words - shape.width));
     (Vector::load(isa, last) & columns).store(last);
 }
 
-/// The two places in `spare` that hold the 64 columns from `column` on, and its bit in the first.
+/// The two places in `scratch` that hold the 64 columns from `column` on, and its bit in the first.
 #[inline(always)]
 fn locate(column: usize, words: usize) -> (usize, usize, u32) {
     let word = column / 64;
