@@ -17,6 +17,9 @@ const MAX_NODES: usize = 1 << 30;
 
 /// A node, which is identified by its key alone.
 pub trait Keyed: Copy {
+    /// The node with no live cells, which has index 0.
+    const EMPTY: Self;
+
     fn key(&self) -> impl Hash + Eq + Copy + use<Self>;
 }
 
@@ -32,10 +35,9 @@ pub struct Arena<T> {
 }
 
 impl<T: Keyed> Arena<T> {
-    /// `empty` gets index 0.
-    pub fn new(empty: T, budget: &Budget) -> Result<Self> {
+    pub fn new(budget: &Budget) -> Result<Self> {
         let (nodes, slots) =
-            (Buffer::filled(empty, 1, budget)?, Buffer::filled([0; 2], 64, budget)?);
+            (Buffer::filled(T::EMPTY, 1, budget)?, Buffer::filled([0; 2], 64, budget)?);
         Ok(Self { nodes, slots, hasher: RandomState::default() })
     }
 
@@ -70,7 +72,7 @@ impl<T: Keyed> Arena<T> {
 
     #[inline(always)]
     fn intern_hashed(&mut self, node: T, hash: u32) -> Result<u32> {
-        if node.key() == self.nodes[0].key() {
+        if node.key() == T::EMPTY.key() {
             return Ok(0);
         }
         let mut at = home(hash, &self.slots);

@@ -52,8 +52,7 @@ pub struct Forest {
 
 impl Forest {
     pub fn new(budget: &Budget) -> Result<Self> {
-        let leaves = Arena::new(leaf::EMPTY, budget)?;
-        Ok(Self { leaves, branches: Arena::new(Branch::new([Id::EMPTY; 4]), budget)? })
+        Ok(Self { leaves: Arena::new(budget)?, branches: Arena::new(budget)? })
     }
 
     pub fn budget(&self) -> &Budget {
@@ -177,12 +176,14 @@ pub fn try_quad<T>(mut make: impl FnMut(usize) -> Result<T>) -> Result<[T; 4]> {
 }
 
 impl Branch {
-    fn new(quad: Quad) -> Self {
+    const fn new(quad: Quad) -> Self {
         Self { quad, annotation: [0; 2] }
     }
 }
 
 impl Keyed for Leaf {
+    const EMPTY: Self = leaf::EMPTY;
+
     #[inline]
     fn key(&self) -> impl Hash + Eq + Copy + use<> {
         <(u128, u128)>::from(bytemuck::cast::<_, [u128; 2]>(*self))
@@ -190,6 +191,8 @@ impl Keyed for Leaf {
 }
 
 impl Keyed for Branch {
+    const EMPTY: Self = Self::new([Id::EMPTY; 4]);
+
     #[inline]
     fn key(&self) -> impl Hash + Eq + Copy + use<> {
         bytemuck::cast::<_, u128>(self.quad)
