@@ -119,6 +119,79 @@ pub mod render {
     pub const GIF_FRAME: Work = 20_000;
 }
 
+pub mod read {
+    use super::Work;
+
+    /// Testing one byte in a simple loop.
+    pub const SCAN_BYTE: Work = 1;
+    /// `memchr` tests a whole vector of bytes at once.
+    pub const SEARCHED_BYTES_PER_UNIT: Work = 16;
+    /// Trimming a line and telling its kind. Its bytes count separately.
+    pub const LINE: Work = 40;
+    /// Decoding one character and encoding it as UTF-8.
+    pub const UTF16_CHARACTER: Work = 4;
+
+    /// serde_json passing one byte, at the speed at which it reads a stream.
+    pub const JSON_BYTE: Work = 5;
+    /// Copying one byte of a JSON string into a piece, which serde_json reads as a slice.
+    pub const JSON_STRING_BYTE: Work = 2;
+    /// Checking the length of a board's row, and storing its last word.
+    pub const BOARD_ROW: Work = 20;
+    /// An evenly spaced row of a board is read eight cells at a time.
+    pub const BOARD_CELLS_PER_UNIT: Work = 4;
+    /// Any other row is read a cell at a time.
+    pub const BOARD_BYTE: Work = 3;
+    /// Checking the syntax of one `[x, y]`.
+    pub const SKIP_PAIR: Work = 30;
+    /// Parsing one `[x, y]`, and checking its range in 128-bit arithmetic.
+    pub const PAIR: Work = 80;
+
+    /// One byte of RLE, whose tags the processor cannot predict.
+    pub const RLE_BYTE: Work = 5;
+    /// Splitting off one `key = value`, which takes several short scans.
+    pub const RLE_HEADER_FIELD: Work = 50;
+    /// Parsing one line of a macrocell file, and interning its node.
+    pub const MACROCELL_NODE: Work = 200;
+    /// Splitting off one field of a table, and unquoting it.
+    pub const TABLE_FIELD: Work = 10;
+    /// Dropping one `,""` from the end of a table's line.
+    pub const TABLE_EMPTY_FIELD: Work = 5;
+
+    /// One compressed byte. Empty blocks give no output, so the input has a price of its own.
+    pub const GZIP_INPUT_BYTE: Work = 10;
+    /// Producing and storing one decompressed byte.
+    pub const GZIP_OUTPUT_BYTE: Work = 1;
+}
+
+pub mod write {
+    use super::Work;
+
+    /// The brackets or the line break around a row of a board.
+    pub const BOARD_ROW: Work = 20;
+    /// A board's text is copied from a table, eight cells at a time.
+    pub const BOARD_BYTES_PER_UNIT: Work = 8;
+    /// Formatting the coordinates of one cell.
+    pub const CELL: Work = 30;
+    /// Formatting the few dozen runs that fill a line of RLE.
+    pub const RLE_LINE: Work = 500;
+    /// Spelling out the 64 cells of a word.
+    pub const PLAINTEXT_WORD: Work = 50;
+    /// Finding and escaping one line break. Moving the line counts as a copy.
+    pub const JSON_LINE_BREAK: Work = 20;
+    /// Compressing one byte at the fastest level.
+    pub const GZIP_BYTE: Work = 4;
+}
+
+pub mod memory {
+    use super::Work;
+
+    /// Fresh memory takes time to touch. Counting that also stops a job that needs much memory from
+    /// passing as a small one.
+    pub const RESERVED_BYTES_PER_UNIT: Work = 16;
+    /// A plain copy moves about a word a nanosecond.
+    pub const COPIED_BYTES_PER_UNIT: Work = 8;
+}
+
 pub mod collections {
     use super::Work;
 
@@ -128,8 +201,6 @@ pub mod collections {
     pub const MAP_REHASH: Work = 10;
     /// Making one item with a simple iterator, and storing it.
     pub const COLLECT_ITEM: Work = 5;
-    /// A plain copy moves about a word a nanosecond.
-    pub const COPIED_BYTES_PER_UNIT: Work = 8;
     /// One item's share of sorting a short slice: about a dozen comparisons.
     pub const SORT_ITEM: Work = 50;
     /// One comparison whose outcome cannot be predicted, and perhaps a swap.

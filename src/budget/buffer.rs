@@ -98,7 +98,7 @@ impl<T: Copy> Buffer<T> {
         copy.reserve_exact(self.len())?;
         for piece in self.chunks(1 << 16) {
             self.budget()
-                .spend(size_of_val(piece) as Work / cost::collections::COPIED_BYTES_PER_UNIT)?;
+                .spend(size_of_val(piece) as Work / cost::memory::COPIED_BYTES_PER_UNIT)?;
             copy.extend(piece)?;
         }
         Ok(copy)

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use bytesize::ByteSize;
 
 use super::{Budget, allocator};
+use crate::cost::{self, Work};
 use crate::error::{Cause, Code, Error, Limit, Result};
 
 /// Only jobs that hold less than this may use the last sixteenth of the pool, so large jobs cannot
@@ -116,8 +117,7 @@ impl Reservation {
         let account = &self.budget.0;
         let held = account.held.load(Relaxed).saturating_add(more);
         account.memory.could_hold(held)?;
-        // Fresh memory takes time to touch. Counting that also keeps large jobs out of small lanes.
-        self.budget.spend(more as u64 / 16)?;
+        self.budget.spend(more as Work / cost::memory::RESERVED_BYTES_PER_UNIT)?;
         account.memory.take(more, held)?;
         account.held.fetch_add(more, Relaxed);
         self.bytes = bytes;

@@ -19,10 +19,8 @@ pub use map::Map;
 pub use memory::{Memory, Reservation};
 pub use progress::Progress;
 
+use crate::cost::Work;
 use crate::error::{Cause, Code, Limit, Result};
-
-/// An estimate of effort, in rough nanoseconds. Unlike a clock, it is the same on every run.
-pub type Work = u64;
 
 /// The flag and the clock are read once in this much work.
 const POLL_INTERVAL: Work = 1 << 15;

@@ -28,7 +28,7 @@ const HEIGHT: usize = leaf::SIDE;
 const INSET: usize = (64 - WIDTH) / 2;
 const CELLS: u64 = ((1 << WIDTH) - 1) << INSET;
 
-type Rows = [u64; HEIGHT];
+type TileRows = [u64; HEIGHT];
 /// A column and a row, counted in tiles from the tree's centre.
 type Place = [i64; 2];
 
@@ -41,7 +41,7 @@ const ABSENT: u32 = 0;
 
 #[derive(Clone, Copy)]
 struct Tile {
-    rows: Rows,
+    rows: TileRows,
     neighbours: [u32; 8],
     place: Place,
     awake: bool,
@@ -52,7 +52,7 @@ pub struct Tiles {
     by_place: Map<Place, u32>,
     awake: Buffer<u32>,
     /// The tiles computed in the current step, with their new rows.
-    results: Buffer<(u32, Rows)>,
+    results: Buffer<(u32, TileRows)>,
     /// Dead tiles are cleared away when there are this many in all.
     prune_at: usize,
     /// The work done since the tiles were loaded.
@@ -191,7 +191,7 @@ impl Tiles {
 
     /// Wakes the tiles that the `changed` cells of one tile can affect.
     #[inline(always)]
-    fn wake_near(&mut self, index: u32, changed: &Rows) -> Result<()> {
+    fn wake_near(&mut self, index: u32, changed: &TileRows) -> Result<()> {
         const WEST: u64 = ((1 << STEP) - 1) << INSET;
         const EAST: u64 = WEST << (WIDTH - STEP);
         let any = |rows: &[u64]| rows.iter().fold(0, |all, row| all | row);
@@ -295,7 +295,7 @@ impl Routine for TileStep<'_> {
                     block::advance(isa, logic, &mut rows, HEIGHT + 2 * STEP, generations);
                     rows.copy_within(STEP - generations..HEIGHT + STEP, 0);
                 }
-                let next: Rows = std::array::from_fn(|y| rows[y] & CELLS);
+                let next: TileRows = std::array::from_fn(|y| rows[y] & CELLS);
                 this.results.push((index, next))?;
             }
         }
@@ -314,7 +314,7 @@ impl Routine for TileStep<'_> {
 
 /// Fills `rows` from three tiles side by side, starting at their row `top`.
 #[inline(always)]
-fn join_rows(rows: &mut [u64], [west, middle, east]: [&Rows; 3], top: usize) {
+fn join_rows(rows: &mut [u64], [west, middle, east]: [&TileRows; 3], top: usize) {
     for (y, row) in (top..).zip(rows) {
         *row = west[y] >> WIDTH | middle[y] | east[y] << WIDTH;
     }

@@ -63,7 +63,7 @@ fn guess(text: &[u8], first: Line, meter: &Meter) -> Result<Reader> {
         Ok(rle::read)
     } else if table::has_row(text, meter)? {
         Ok(table::read)
-    // What is left is broken. The reader that comes nearest says best what is wrong.
+    // Any other file is broken. The reader of the likeliest format gives the best error.
     } else if meter.contains(first.text, 0) {
         Err(unknown(first))
     } else if clues.dollar {
@@ -121,7 +121,7 @@ fn unknown(first: Line) -> Error {
     )))
 }
 
-/// Nearly all of MCell's files have a rule that lifed does not run, which no conversion would mend.
+/// Reports an unsupported rule first. Most MCell files have one, and converting them would not help.
 fn refuse_mcell(text: &[u8], mut settings: Settings, meter: &Meter) -> Result<Document> {
     lines::for_each(text, meter, |line| {
         let rule = line.directive("#GOLLY").or(line.directive("#RULE"));

@@ -9,6 +9,7 @@ use flate2::write::GzEncoder;
 use super::Sink;
 use super::meter::Metered;
 use crate::budget::{Budget, Buffer};
+use crate::cost::{self, Work};
 use crate::error::{Cause, Code, Error, Result, body_too_large};
 
 const PIECE: usize = 16 << 10;
@@ -19,8 +20,8 @@ pub fn has_signature(bytes: &[u8]) -> bool {
 
 /// Fails if there would be more than `limit` bytes.
 pub fn decompress(bytes: &[u8], limit: usize, budget: &Budget) -> Result<Buffer<u8>> {
-    // The input counts as work, because millions of empty blocks give no output to count.
-    let mut decoder = MultiGzDecoder::new(Metered { bytes, work_per_byte: 10, budget });
+    let mut decoder =
+        MultiGzDecoder::new(Metered { bytes, work_per_byte: cost::read::GZIP_INPUT_BYTE, budget });
     let (mut plain, mut piece) = (Buffer::new(budget), [0; PIECE]);
     loop {
         let length =
@@ -31,7 +32,7 @@ pub fn decompress(bytes: &[u8], limit: usize, budget: &Budget) -> Result<Buffer<
         if plain.len() + length > limit {
             return Err(body_too_large(limit));
         }
-        budget.spend(length as u64)?;
+        budget.spend(cost::read::GZIP_OUTPUT_BYTE * length as Work)?;
         plain.extend(&piece[..length])?;
     }
 }
@@ -46,7 +47,7 @@ pub fn compress(bytes: &[u8], budget: &Budget) -> Result<Buffer<u8>> {
     let _encoder_memory = budget.reserve(400 << 10)?;
     let mut encoder = GzEncoder::new(Sink::new(usize::MAX, budget), Compression::fast());
     for piece in bytes.chunks(PIECE) {
-        budget.spend(4 * piece.len() as u64)?;
+        budget.spend(cost::write::GZIP_BYTE * piece.len() as Work)?;
         encoder.write_all(piece)?;
     }
     Ok(encoder.finish()?.finish())

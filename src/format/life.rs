@@ -5,14 +5,15 @@ use super::document::{Anchor, Content, Document, Heading, Settings, invalid};
 use super::lines::{self, Line};
 use super::meter::Meter;
 use super::number;
-use super::plaintext::Picture;
+use super::plaintext::PictureReader;
+use crate::cost;
 use crate::error::{Result, quote};
 use crate::geometry::Point;
 use crate::pattern::{Pattern, TreeBuilder};
 use crate::rule::Rule;
 
 pub(super) fn read_blocks(text: &[u8], mut settings: Settings, meter: &Meter) -> Result<Document> {
-    let mut picture = Picture::new(meter.budget);
+    let mut picture = PictureReader::new(meter.budget);
     let mut at = Point::ORIGIN;
     lines::for_each(text, meter, |line| {
         if let Some(corner) = line.directive("#P") {
@@ -38,7 +39,7 @@ pub(super) fn read_points(text: &[u8], mut settings: Settings, meter: &Meter) ->
     document(cells, settings)
 }
 
-/// Takes the rule from a line that has one.
+/// Whether a line has cells. If it names a rule instead, that goes into `settings`.
 fn has_cells(line: Line, settings: &mut Settings) -> Result<bool> {
     if let Some(rule) = line.directive("#R").filter(|rule| !rule.is_empty()) {
         settings.set_rule(rule, line.number)?;
@@ -73,7 +74,7 @@ pub fn write_points(pattern: Pattern, heading: Heading, sink: &mut Sink) -> Resu
         let start = run.start - heading.origin();
         let y = y_digits.format(start.y as i64);
         (start.x..start.x + run.length).try_for_each(|x| {
-            sink.budget().spend(30)?;
+            sink.budget().spend(cost::write::CELL)?;
             [x_digits.format(x as i64), " ", y, "\n"].iter().try_for_each(|text| sink.put(text))
         })
     })

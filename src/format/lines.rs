@@ -1,6 +1,7 @@
 //! The lines of a file, whatever ends them.
 
 use super::meter::Meter;
+use crate::cost::{self, Work};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy)]
@@ -16,7 +17,7 @@ pub struct Line<'a> {
 
 impl<'a> Line<'a> {
     fn new(number: usize, untrimmed: &'a [u8], meter: &'a Meter) -> Result<Self> {
-        meter.budget.spend(40 + untrimmed.len() as u64)?;
+        meter.budget.spend(cost::read::LINE + cost::read::SCAN_BYTE * untrimmed.len() as Work)?;
         Ok(Self { number, text: meter.trim(untrimmed), untrimmed, meter })
     }
 

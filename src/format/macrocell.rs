@@ -6,6 +6,7 @@ use super::lines::{self, Line};
 use super::meter::Meter;
 use super::number;
 use crate::budget::{Buffer, Map};
+use crate::cost;
 use crate::error::{Result, quote};
 use crate::geometry::Point;
 use crate::pattern::leaf::{self, Leaf};
@@ -24,7 +25,7 @@ type Small = [u8; FILE_LEAF_SIDE];
 #[derive(Clone, Copy)]
 struct Node {
     level: u32,
-    /// Only one of these is used, by the level. Both start out empty.
+    /// The cells are in `small` if the node is smaller than our leaves, and else in `id`.
     small: Small,
     id: Id,
 }
@@ -44,7 +45,7 @@ pub(super) fn read(text: &[u8], mut settings: Settings, meter: &Meter) -> Result
         } else if line.text.starts_with(b"#FRAMES ") {
             return Err(invalid("The file is a timeline. Save one frame of it."));
         } else if line.has_content() {
-            budget.spend(200)?;
+            budget.spend(cost::read::MACROCELL_NODE)?;
             last_line = line.number;
             nodes.push(match line.text[0] {
                 b'0'..=b'9' => read_branch(line, &nodes, &mut forest, &settings)?,
@@ -173,19 +174,19 @@ pub fn write(tree: &Tree, heading: Heading, sink: &mut Sink) -> Result<()> {
     sink.put(format!("[M2] (lifed)\n#R {rule}{suffix}\n#G {generation}\n"))?;
     let tree = tree.centred_at(heading.origin() + CENTRE)?;
     let (smalls, nodes) = (Map::new(tree.budget()), Map::new(tree.budget()));
-    Writer { forest: tree.forest(), sink, smalls, nodes }.node(tree.root(), tree.level())?;
+    NodeWriter { forest: tree.forest(), sink, smalls, nodes }.node(tree.root(), tree.level())?;
     Ok(())
 }
 
 /// Writes each different node once, and remembers its number.
-struct Writer<'a> {
+struct NodeWriter<'a> {
     forest: &'a Forest,
     sink: &'a mut Sink,
     smalls: Map<Small, usize>,
     nodes: Map<Id, usize>,
 }
 
-impl Writer<'_> {
+impl NodeWriter<'_> {
     fn node(&mut self, id: Id, level: u32) -> Result<usize> {
         if id.is_empty() {
             return Ok(0);

@@ -2,15 +2,16 @@
 //! whole body.
 //!
 //! Predicates and iterators cannot return an error. So when the budget says stop, a scan just ends
-//! early, and [`Meter::run`] gives the budget's error in place of whatever was made of that.
+//! early, and [`Meter::run`] discards the reader's result and returns the budget's error.
 
 use std::cell::OnceCell;
 use std::io::{self, Read};
 
-use crate::budget::{Budget, Work};
+use crate::budget::Budget;
+use crate::cost::{self, Work};
 use crate::error::{Error, Result};
 
-/// Scans count their work in blocks of this many bytes. A shorter scan is part of its caller's.
+/// Scans count their work in blocks of this many bytes. The caller's price covers less.
 const BLOCK: usize = 1024;
 
 pub struct Meter<'a> {
@@ -57,7 +58,7 @@ impl Meter<'_> {
         for block in blocks {
             let length = span(block);
             total += length;
-            if length < BLOCK || !self.allows(BLOCK as Work) {
+            if length < BLOCK || !self.allows(cost::read::SCAN_BYTE * BLOCK as Work) {
                 break;
             }
         }
@@ -76,7 +77,8 @@ impl Meter<'_> {
     pub fn find(&self, text: &[u8], mark: u8) -> Option<usize> {
         let place = memchr::memchr(mark, text);
         let length = place.unwrap_or(text.len());
-        if length < BLOCK || self.allows(length as Work / 16) { place } else { None }
+        let work = length as Work / cost::read::SEARCHED_BYTES_PER_UNIT;
+        if length < BLOCK || self.allows(work) { place } else { None }
     }
 
     pub fn contains(&self, text: &[u8], mark: u8) -> bool {

@@ -5,6 +5,7 @@ use super::document::{Anchor, Content, Document, Settings, invalid};
 use super::lines::{self, Line};
 use super::meter::Meter;
 use crate::budget::Budget;
+use crate::cost;
 use crate::error::{Result, quote};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Grid, TreeBuilder};
@@ -14,8 +15,8 @@ pub(super) fn is_row(line: Line) -> bool {
     line.meter.all(line.text, |mark| cell(mark).is_some())
 }
 
-/// A `#` line must have words, since `#` may be somebody's live cell. A rule or a corner of
-/// Life 1.05 must not pass unnoticed either.
+/// A `#` line is a comment only if it has words, since some pictures use `#` for a live cell. Nor
+/// are Life 1.05's `#R` and `#P` comments: skipping them would lose a rule or a position.
 fn is_comment(line: Line) -> bool {
     let has_words =
         || line.meter.any(line.text, |mark| mark.is_ascii_alphabetic() && cell(mark).is_none());
@@ -33,7 +34,7 @@ fn cell(mark: u8) -> Option<bool> {
 }
 
 pub(super) fn read(text: &[u8], settings: Settings, meter: &Meter) -> Result<Document> {
-    let mut picture = Picture::new(meter.budget);
+    let mut picture = PictureReader::new(meter.budget);
     let (mut width, mut height, mut y) = (0, 0, 0);
     lines::for_each(text, meter, |line| {
         if is_comment(line) || line.text.is_empty() && height == 0 {
@@ -50,13 +51,13 @@ pub(super) fn read(text: &[u8], settings: Settings, meter: &Meter) -> Result<Doc
     Ok(Document { content: Content::File(picture.cells.finish()?, anchor), settings })
 }
 
-/// Rows of dots and marks, which Life 1.05 has too.
-pub(super) struct Picture {
+/// Reads rows of dots and marks, which Life 1.05 has too.
+pub(super) struct PictureReader {
     pub cells: TreeBuilder,
     indent: Option<usize>,
 }
 
-impl Picture {
+impl PictureReader {
     pub fn new(budget: &Budget) -> Self {
         Self { cells: TreeBuilder::new(budget), indent: None }
     }
@@ -105,7 +106,7 @@ pub fn write(grid: &Grid, sink: &mut Sink) -> Result<()> {
     }
     for y in 0..grid.height() {
         for (&word, x) in grid.row(y).iter().zip((0..).step_by(64)) {
-            grid.budget().spend(50)?;
+            grid.budget().spend(cost::write::PLAINTEXT_WORD)?;
             let marks: [u8; 64] =
                 std::array::from_fn(|bit| if word >> bit & 1 == 1 { b'O' } else { b'.' });
             sink.put(&marks[..(grid.width() - x).min(64)])?;

@@ -1,7 +1,8 @@
 //! However a body is shaped, reading it counts as work and stops when the budget says so.
 
 use super::{Settings, json, read_file};
-use crate::budget::{Budget, Terms, Work};
+use crate::budget::{Budget, Terms};
+use crate::cost::Work;
 use crate::error::{Code, Result};
 use crate::testing::budget;
 

@@ -2,6 +2,7 @@
 
 use super::meter::Meter;
 use crate::budget::{Budget, Buffer};
+use crate::cost::{self, Work};
 use crate::error::{Cause, Code, Result};
 
 pub fn without_bom(text: &[u8]) -> &[u8] {
@@ -14,6 +15,7 @@ pub fn is_blank(text: &[u8], budget: &Budget) -> Result<bool> {
 
 /// The text as UTF-8, if it is UTF-16 with a byte order mark.
 pub fn from_utf16(bytes: &[u8], budget: &Budget) -> Result<Option<Buffer<u8>>> {
+    const BATCH: usize = 1024;
     let unit = match bytes {
         [0xff, 0xfe, ..] => u16::from_le_bytes,
         [0xfe, 0xff, ..] => u16::from_be_bytes,
@@ -27,8 +29,8 @@ pub fn from_utf16(bytes: &[u8], budget: &Budget) -> Result<Option<Buffer<u8>>> {
     let mut text = Buffer::new(budget);
     text.reserve_exact(units.len())?;
     for (at, character) in char::decode_utf16(units.iter().map(|&pair| unit(pair))).enumerate() {
-        if at % 1024 == 0 {
-            budget.spend(4 * 1024)?;
+        if at % BATCH == 0 {
+            budget.spend(cost::read::UTF16_CHARACTER * BATCH as Work)?;
         }
         let character = character.unwrap_or(char::REPLACEMENT_CHARACTER);
         text.extend(character.encode_utf8(&mut [0; 4]).as_bytes())?;

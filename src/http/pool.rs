@@ -14,7 +14,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::problem;
 use super::tally::{Share, Tally};
-use crate::budget::{Budget, Lender, Terms, Work};
+use crate::budget::{Budget, Lender, Terms};
+use crate::cost::Work;
 use crate::error::{Code, Result};
 
 /// The allowances of the lanes before the queue.

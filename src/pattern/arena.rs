@@ -24,12 +24,12 @@ pub trait Keyed: Copy {
 }
 
 /// A hash and an index. Node 0 is never in the table, so that index marks a free slot.
-type Slot = [u32; 2];
+type TableSlot = [u32; 2];
 
 pub struct Arena<T> {
     pub nodes: Buffer<T>,
     /// Their number is a power of two, and at most half are in use.
-    slots: Buffer<Slot>,
+    slots: Buffer<TableSlot>,
     /// Seeded at random, so that a file cannot be made of colliding nodes.
     hasher: RandomState,
 }
@@ -125,6 +125,6 @@ impl<T: Keyed> Arena<T> {
 
 /// The slot at which the search for a hash starts.
 #[inline(always)]
-fn home(hash: u32, slots: &[Slot]) -> usize {
+fn home(hash: u32, slots: &[TableSlot]) -> usize {
     ((u64::from(hash) * slots.len() as u64) >> 32) as usize
 }

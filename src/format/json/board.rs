@@ -2,6 +2,7 @@
 
 use super::scanner::Scanner;
 use crate::budget::Budget;
+use crate::cost::{self, Work};
 use crate::error::{Code, Error, Result};
 use crate::format::{Sink, number, table};
 use crate::pattern::{Grid, GridBuilder};
@@ -29,7 +30,8 @@ impl Rows {
 
 /// Reads the matrix that comes next, and stops after a ragged row.
 ///
-/// It accepts only valid JSON, but its errors make sense only if the text is valid JSON.
+/// It never accepts broken JSON, but may give a misleading error for it. So after an error, the
+/// caller must check the syntax.
 pub(super) fn read(scanner: &mut Scanner) -> Result<Rows> {
     let budget = scanner.meter.budget;
     let mut rows = GridBuilder::new(budget);
@@ -51,7 +53,7 @@ pub(super) fn read(scanner: &mut Scanner) -> Result<Rows> {
         if !scanner.take(b']') {
             read_cells(scanner, &mut rows, budget)?;
         }
-        budget.spend(20)?;
+        budget.spend(cost::read::BOARD_ROW)?;
         match rows.end_row() {
             Err(error) if error.code == Code::NotRectangular => {
                 return Ok(Rows { packed: rows, ragged: Some((y, error)) });
@@ -73,7 +75,7 @@ fn read_cells(scanner: &mut Scanner, rows: &mut GridBuilder, budget: &Budget) ->
         Some(b' ') => read_octets::<3>(scanner, rows, budget)?,
         _ => read_octets::<2>(scanner, rows, budget)?,
     }
-    let mut unpaid_from = scanner.rest.len();
+    let mut uncounted_from = scanner.rest.len();
     loop {
         let value = scanner.rest;
         let live = read_cell(scanner);
@@ -82,9 +84,9 @@ fn read_cells(scanner: &mut Scanner, rows: &mut GridBuilder, budget: &Budget) ->
             Some(live) if !is_last || scanner.take(b']') => rows.push(live.into(), 1)?,
             _ => return Err(invalid_cell(Scanner { rest: value, ..*scanner }, rows.position())),
         }
-        if is_last || unpaid_from - scanner.rest.len() > POLL_BYTES {
-            budget.spend(3 * (unpaid_from - scanner.rest.len()) as u64)?;
-            unpaid_from = scanner.rest.len();
+        if is_last || uncounted_from - scanner.rest.len() > POLL_BYTES {
+            budget.spend(cost::read::BOARD_BYTE * (uncounted_from - scanner.rest.len()) as Work)?;
+            uncounted_from = scanner.rest.len();
         }
         if is_last {
             return Ok(());
@@ -112,51 +114,54 @@ fn invalid_cell(value: Scanner, (x, y): (usize, usize)) -> Error {
     Code::InvalidCell.because(detail).at(format!("/board/{y}/{x}"))
 }
 
-/// Reads eight cells at a time, for as long as each takes `PITCH` bytes: `0,` or Python's `0, `.
+/// Reads eight cells at a time, while each takes `CELL_BYTES` bytes: `0,` or Python's `0, `.
 ///
-/// Eight cells are `PITCH` words. XOR with the same text for dead cells must leave only the low bit
-/// of each digit, and one multiplication a word moves those bits together.
+/// Eight cells then fill `CELL_BYTES` words. An XOR with the text of eight dead cells must leave only
+/// the low bit of each digit. One multiplication for each word gathers those bits into a byte.
 #[inline]
-fn read_octets<const PITCH: usize>(
+fn read_octets<const CELL_BYTES: usize>(
     scanner: &mut Scanner,
     rows: &mut GridBuilder,
     budget: &Budget,
 ) -> Result<()> {
-    let layout = const { Octet::<PITCH>::new() };
-    let mut octets = scanner.rest.as_chunks::<8>().0.as_chunks::<PITCH>().0.iter();
+    const POLL_CELLS: usize = 1 << 16;
+    let spend = |cells: usize| budget.spend(cells as Work / cost::read::BOARD_CELLS_PER_UNIT);
+    let layout = const { Octet::<CELL_BYTES>::new() };
+    let mut octets = scanner.rest.as_chunks::<8>().0.as_chunks::<CELL_BYTES>().0.iter();
     let (mut count, mut word) = (0, 0);
     while let Some(cells) = octets.next().and_then(|octet| layout.cells(octet)) {
         word |= cells << (count % 64);
         count += 8;
         if count % 64 == 0 {
             rows.push(std::mem::take(&mut word), 64)?;
-            if count % (1 << 16) == 0 {
-                budget.spend(1 << 14)?;
+            if count % POLL_CELLS == 0 {
+                spend(POLL_CELLS)?;
             }
         }
     }
-    scanner.rest = &scanner.rest[count * PITCH..];
-    budget.spend(count as u64 % (1 << 16) / 4)?;
+    scanner.rest = &scanner.rest[count * CELL_BYTES..];
+    spend(count % POLL_CELLS)?;
     rows.push(word, count % 64)
 }
 
-struct Octet<const PITCH: usize> {
-    dead: [u64; PITCH],
-    digits: [u64; PITCH],
+struct Octet<const CELL_BYTES: usize> {
+    dead: [u64; CELL_BYTES],
+    digits: [u64; CELL_BYTES],
     /// Moves the digit of cell n to bit 56 + n.
-    gather: [u64; PITCH],
+    gather: [u64; CELL_BYTES],
 }
 
-impl<const PITCH: usize> Octet<PITCH> {
+impl<const CELL_BYTES: usize> Octet<CELL_BYTES> {
     const fn new() -> Self {
-        let mut layout = Self { dead: [0; PITCH], digits: [0; PITCH], gather: [0; PITCH] };
+        let mut layout =
+            Self { dead: [0; CELL_BYTES], digits: [0; CELL_BYTES], gather: [0; CELL_BYTES] };
         let mut byte = 0;
-        while byte < 8 * PITCH {
+        while byte < 8 * CELL_BYTES {
             let (word, bit) = (byte / 8, byte % 8 * 8);
-            layout.dead[word] |= (b"0, "[byte % PITCH] as u64) << bit;
-            if byte % PITCH == 0 {
+            layout.dead[word] |= (b"0, "[byte % CELL_BYTES] as u64) << bit;
+            if byte % CELL_BYTES == 0 {
                 layout.digits[word] |= 1 << bit;
-                layout.gather[word] |= 1 << (56 + byte / PITCH - bit);
+                layout.gather[word] |= 1 << (56 + byte / CELL_BYTES - bit);
             }
             byte += 1;
         }
@@ -164,7 +169,7 @@ impl<const PITCH: usize> Octet<PITCH> {
     }
 
     #[inline(always)]
-    fn cells(&self, text: &[[u8; 8]; PITCH]) -> Option<u64> {
+    fn cells(&self, text: &[[u8; 8]; CELL_BYTES]) -> Option<u64> {
         let (mut strays, mut cells) = (0, 0);
         for (at, &word) in text.iter().enumerate() {
             let live = u64::from_le_bytes(word) ^ self.dead[at];

@@ -2,6 +2,7 @@
 
 use super::scanner::Scanner;
 use crate::budget::Budget;
+use crate::cost::{self, Work};
 use crate::error::{Code, Result};
 use crate::format::meter::Meter;
 use crate::format::{Sink, number};
@@ -31,7 +32,7 @@ fn read_pairs(mut scanner: Scanner) -> Result<Tree> {
             );
             Code::InvalidCell.because(detail).at(format!("/cells/{index}"))
         })?;
-        budget.spend(80)?;
+        budget.spend(cost::read::PAIR)?;
         Rect::new(cell, 1, 1).in_range().map_err(|error| error.at(format!("/cells/{index}")))?;
         cells.add_run(cell, 1)?;
         scanner.take(b',');
@@ -56,7 +57,7 @@ pub fn write(pattern: Pattern, sink: &mut Sink) -> Result<()> {
     pattern.for_each_run(|run| {
         let y = y_digits.format(run.start.y as i64);
         for x in run.start.x..run.start.x + run.length {
-            sink.budget().spend(30)?;
+            sink.budget().spend(cost::write::CELL)?;
             [opening, x_digits.format(x as i64), ",", y, "]"]
                 .iter()
                 .try_for_each(|text| sink.put(text))?;

@@ -1,8 +1,8 @@
 //! JSON bodies and replies.
 //!
 //! A body's object is walked key by key. A board is nearly all of a large body, so the [`board`]
-//! scanner packs it into bits where it stands. serde_json passes every other value, and words every
-//! fault of [`syntax`].
+//! scanner packs it into bits where it stands. serde_json checks the [`syntax`] of other values,
+//! and words the error if it is broken.
 
 pub mod board;
 pub mod cells;

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::syntax::malformed;
-use crate::budget::{Budget, Reservation, Work};
+use crate::budget::{Budget, Reservation};
+use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::format::Sink;
 
@@ -20,7 +21,7 @@ pub fn string<'a>(value: &'a str, budget: &Budget) -> Result<Option<(Cow<'a, str
     let memory = budget.reserve(inner.len())?;
     let mut text = String::with_capacity(inner.len());
     for piece in pieces(inner.as_bytes(), budget) {
-        // Every other fault of a string was found when it was passed.
+        // The syntax check has already found any other fault of a string.
         text += &serde_json::from_slice::<String>(&piece?)
             .map_err(|_| malformed("a string has half of a surrogate pair"))?;
     }
@@ -48,7 +49,8 @@ pub fn write_string(sink: &mut Sink, write: impl FnOnce(&mut Sink) -> Result<()>
     // In place, from the last line back: each moves right by the number of breaks before it.
     let text = sink.extend_from(start, breaks)?;
     while let Some(at) = memchr::memrchr(b'\n', &text[..end]) {
-        budget.spend(20 + (end - at) as Work / 8)?;
+        let copying = (end - at) as Work / cost::memory::COPIED_BYTES_PER_UNIT;
+        budget.spend(cost::write::JSON_LINE_BREAK + copying)?;
         text.copy_within(at + 1..end, at + 1 + breaks);
         text[at + breaks - 1..][..2].copy_from_slice(br"\n");
         (end, breaks) = (at, breaks - 1);
@@ -60,11 +62,12 @@ pub fn write_string(sink: &mut Sink, write: impl FnOnce(&mut Sink) -> Result<()>
 pub fn pieces(mut rest: &[u8], budget: &Budget) -> impl Iterator<Item = Result<Vec<u8>>> {
     std::iter::from_fn(move || {
         let piece = rest.split_off(..piece_length(rest)).filter(|piece| !piece.is_empty())?;
-        Some(budget.spend(2 * piece.len() as Work).map(|()| [b"\"", piece, b"\""].concat()))
+        let work = cost::read::JSON_STRING_BYTE * piece.len() as Work;
+        Some(budget.spend(work).map(|()| [b"\"", piece, b"\""].concat()))
     })
 }
 
-/// About [`PIECE`], and inside neither an escape nor the bytes of one character.
+/// About [`PIECE`] bytes, extended so as not to cut an escape or a character in two.
 fn piece_length(text: &[u8]) -> usize {
     let Some(head) = text.get(..PIECE) else { return text.len() };
     let mut end = 0;

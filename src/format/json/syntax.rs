@@ -1,4 +1,4 @@
-//! serde_json as the judge of syntax, held to the budget.
+//! Checking JSON syntax with serde_json, in ways that the budget can stop.
 
 use std::io::{self, BufReader};
 use std::ops::Range;
@@ -9,13 +9,14 @@ use serde_json::Deserializer;
 use serde_json::de::{IoRead, Read};
 
 use super::string;
-use crate::budget::{Budget, Reservation, Work};
+use crate::budget::{Budget, Reservation};
+use crate::cost::{self, Work};
 use crate::error::{Code, Error, Result};
 use crate::format::meter::Metered;
 
-/// serde_json reads a slice much faster than a stream, but cannot be stopped. It gets this much.
+/// The longest slice that serde_json is given. It reads a slice much faster than a stream, but
+/// cannot be stopped meanwhile.
 const SHORT: usize = 4096;
-const WORK_PER_BYTE: Work = 5;
 
 /// The length of the value at the start of `text`, or `None` if it is broken.
 pub fn value_length(text: &[u8], budget: &Budget) -> Result<Option<usize>> {
@@ -23,7 +24,7 @@ pub fn value_length(text: &[u8], budget: &Budget) -> Result<Option<usize>> {
     match first_length(Deserializer::from_slice(head))? {
         // A number that fills the head may go on.
         Some(length) if length < SHORT => {
-            budget.spend(WORK_PER_BYTE * length as Work).map(|()| Some(length))
+            budget.spend(cost::read::JSON_BYTE * length as Work).map(|()| Some(length))
         }
         _ if text.starts_with(b"\"") => string_length(text, budget),
         _ => {
@@ -55,7 +56,7 @@ fn first_length<'a>(deserializer: Deserializer<impl Read<'a>>) -> Result<Option<
     }
 }
 
-/// The error for a body whose syntax is broken, unless the budget's comes first.
+/// The error for a body whose syntax is broken, or the budget's error if it stops the search.
 pub fn fault(text: &[u8], budget: &Budget) -> Error {
     let judged = if text.len() <= SHORT {
         // This names a trailing comma as such, but may copy a key, so it suits only short bodies.
@@ -76,18 +77,19 @@ pub fn fault(text: &[u8], budget: &Budget) -> Error {
     }
 }
 
-/// serde_json keeps a byte for each open bracket, so a text of nothing else needs as much again.
+/// A deserializer that counts its work, and the memory for its stack: a byte for each open bracket.
 fn stream<'a>(
     text: &'a [u8],
     budget: &'a Budget,
 ) -> Result<(Deserializer<IoRead<BufReader<Metered<'a>>>>, Reservation)> {
     let mut brackets = 0;
     for block in text.chunks(1 << 16) {
-        budget.spend(block.len() as Work / 16)?;
+        budget.spend(block.len() as Work / cost::read::SEARCHED_BYTES_PER_UNIT)?;
         brackets +=
             b"[{".iter().map(|&mark| memchr::memchr_iter(mark, block).count()).sum::<usize>();
     }
-    let bytes = BufReader::new(Metered { bytes: text, work_per_byte: WORK_PER_BYTE, budget });
+    let bytes =
+        BufReader::new(Metered { bytes: text, work_per_byte: cost::read::JSON_BYTE, budget });
     Ok((Deserializer::from_reader(bytes), budget.reserve(brackets)?))
 }
 

@@ -1,6 +1,7 @@
 //! The cells of an RLE file: tags with counts, among blanks and line breaks that mean nothing.
 
 use crate::budget::Budget;
+use crate::cost::{self, Work};
 use crate::error::{Result, quote};
 use crate::format::document::{Settings, invalid};
 use crate::format::lines::Line;
@@ -25,7 +26,7 @@ pub fn read<'a>(
     settings: &Settings,
     budget: &Budget,
 ) -> Result<Tree> {
-    let mut body = Body {
+    let mut decoder = Decoder {
         settings,
         budget,
         in_capitals: !settings.is_annotated() && is_in_capitals(lines.clone())?,
@@ -38,16 +39,16 @@ pub fn read<'a>(
     let mut last = None;
     for line in lines {
         let line = *last.insert(line?);
-        if body.read(line).map_err(|error| line.locate(error))? {
+        if decoder.read(line).map_err(|error| line.locate(error))? {
             break;
         }
     }
-    last.map_or(Ok(()), |line| body.end().map_err(|error| line.locate(error)))?;
-    body.cells.finish()
+    last.map_or(Ok(()), |line| decoder.end().map_err(|error| line.locate(error)))?;
+    decoder.cells.finish()
 }
 
-/// Whether `B` and `O` are `b` and `o` in capitals, and not states 2 and 15. No program writes
-/// those two states and no other.
+/// Whether `B` and `O` are `b` and `o` in capitals, and not states 2 and 15. They are if the file
+/// has an `O` and no other states, since no program would write only those two.
 fn is_in_capitals<'a>(lines: impl Iterator<Item = Result<Line<'a>>>) -> Result<bool> {
     let mut has_live = false;
     for line in lines {
@@ -63,7 +64,7 @@ fn is_in_capitals<'a>(lines: impl Iterator<Item = Result<Line<'a>>>) -> Result<b
     Ok(has_live)
 }
 
-struct Body<'a> {
+struct Decoder<'a> {
     settings: &'a Settings,
     budget: &'a Budget,
     in_capitals: bool,
@@ -76,12 +77,13 @@ struct Body<'a> {
     prefix: Option<u8>,
 }
 
-impl Body<'_> {
+impl Decoder<'_> {
     /// Reads one line, and says whether it ended the pattern.
     fn read(&mut self, line: Line) -> Result<bool> {
+        const POLL_BYTES: usize = 4096;
         for (column, &tag) in line.text.iter().enumerate() {
-            if column % 4096 == 4095 {
-                self.budget.spend(5 * 4096)?;
+            if column % POLL_BYTES == POLL_BYTES - 1 {
+                self.budget.spend(cost::read::RLE_BYTE * POLL_BYTES as Work)?;
             }
             if tag.is_ascii_whitespace() {
                 continue;

@@ -1,5 +1,6 @@
 //! The lines above the cells of an RLE file.
 
+use crate::cost;
 use crate::error::{Result, quote};
 use crate::format::document::{Settings, invalid};
 use crate::format::lines::Line;
@@ -88,7 +89,8 @@ impl<'a> Header<'a> {
     }
 }
 
-/// `#r` has a rule and `#R` an offset or a remark, but a file's letter case may have changed.
+/// `#r` gives a rule, and `#R` an offset or a remark. The letter's case may have been changed, so
+/// what follows it counts too.
 fn rule_in_comment(line: Line<'_>) -> Option<&[u8]> {
     let text = line.directive("#r")?;
     let is_offset = line.meter.all(text, |byte| b"0123456789+-, \t".contains(&byte));
@@ -108,7 +110,7 @@ fn point(text: &[u8], meter: &Meter) -> Option<Point> {
 /// ends where the next key begins.
 fn pairs<'a>(mut rest: &'a [u8], meter: &Meter) -> impl Iterator<Item = (&'a [u8], &'a [u8])> {
     std::iter::from_fn(move || {
-        if rest.is_empty() || !meter.allows(50) {
+        if rest.is_empty() || !meter.allows(cost::read::RLE_HEADER_FIELD) {
             return None;
         }
         let (key, after) = split_at_first(rest, b'=', meter).unwrap_or((rest, b""));

@@ -2,6 +2,7 @@
 //!
 //! That holds within ±2^31, beyond which Golly wraps coordinates, and for rules without B0.
 
+use crate::cost;
 use crate::error::Result;
 use crate::format::{Heading, Sink};
 use crate::geometry::{Point, Rect};
@@ -12,10 +13,10 @@ const LINE_LENGTH: usize = 70;
 /// Writes the cells of `pattern`, which are all inside `area`.
 pub fn write(pattern: Pattern, area: Rect, heading: Heading, sink: &mut Sink) -> Result<()> {
     if let Pattern::Tree(tree) = pattern {
-        // Each change along a row of a leaf is a tag at least.
+        // Refuse a vast file early. Each change of state along a row of a leaf takes a byte or more.
         let changes = |row: &u16| ((row ^ row >> 1) & 0x7fff).count_ones();
         sink.check(tree.sum(|leaf| leaf.iter().map(changes).sum())?)?;
-        // So is each row with a live cell, which tells for a solid block.
+        // So does each row with a live cell. This bound catches a solid block, which has no changes.
         sink.check(tree.population()? / area.width().max(1) as u128)?;
     }
     let Heading { rule, suffix, generation } = heading;
@@ -32,7 +33,7 @@ pub fn write(pattern: Pattern, area: Rect, heading: Heading, sink: &mut Sink) ->
             _ => digits.format(count as u64),
         };
         if line_length + digits.len() >= LINE_LENGTH {
-            sink.budget().spend(500)?;
+            sink.budget().spend(cost::write::RLE_LINE)?;
             sink.put("\n")?;
             line_length = 0;
         }

@@ -1,5 +1,6 @@
 //! Splitting a line of a table into fields, and what a field means.
 
+use crate::cost::{self, Work};
 use crate::format::lines::Line;
 use crate::format::meter::Meter;
 use crate::format::number;
@@ -29,14 +30,15 @@ impl Separator {
 
     /// The fields of a line, without the empty ones at its end.
     pub fn fields(self, line: Line<'_>) -> impl Iterator<Item = &[u8]> + Clone {
-        const BATCH: u64 = 256;
+        const BATCH: Work = 256;
+        const BATCH_WORK: Work = cost::read::TABLE_FIELD * BATCH;
         let (meter, mut rest) = (line.meter, filled_part(line));
         (1..).map_while(move |count| {
             if !matches!(self, Self::Mark(_)) {
                 rest = meter.trim_start(rest);
             }
             let (length, gap) = match self {
-                _ if rest.is_empty() || count % BATCH == 0 && !meter.allows(10 * BATCH) => {
+                _ if rest.is_empty() || count % BATCH == 0 && !meter.allows(BATCH_WORK) => {
                     return None;
                 }
                 Self::Mark(mark) => (field_length(rest, meter, |byte| byte == mark), 1),
@@ -60,7 +62,7 @@ pub fn is_padding(byte: u8) -> bool {
 fn filled_part(line: Line<'_>) -> &[u8] {
     let (meter, mut text) = (line.meter, line.untrimmed);
     while let [rest @ .., b',' | b';' | b'\t', b'"', b'"'] = text
-        && meter.allows(5)
+        && meter.allows(cost::read::TABLE_EMPTY_FIELD)
     {
         text = rest;
     }
@@ -95,7 +97,7 @@ pub fn cell(field: &[u8]) -> Option<bool> {
     match field {
         b"0" => Some(false),
         b"1" => Some(true),
-        // These may as well be a thousand, and two cells that lack a separator.
+        // `1,000` may be a thousand, and `01` may be two cells that lack a separator.
         b"1,000" | [b'0', b'0'..=b'9', ..] => None,
         [whole, b',', fraction @ ..] if fraction.len() < 32 => {
             number::bit(&[&[*whole, b'.'], fraction].concat())

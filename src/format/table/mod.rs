@@ -1,7 +1,7 @@
 //! Tables of 0 and 1, as spreadsheets, pandas, R and numpy save them.
 //!
 //! Titles and column names above the table are skipped. A first row with a mistake in it must not
-//! go the same way, so a line that could be either is read as a row, and reported.
+//! be skipped too, so a line that could be either is read as a row, and its mistake is reported.
 
 mod fields;
 mod write;
@@ -17,7 +17,7 @@ use crate::error::{Code, Error, Result, quote};
 use crate::pattern::GridBuilder;
 use fields::{Separator, cell, is_failed_formula, is_lookalike, is_padding, is_symbol, is_value};
 
-/// So many fields of a line tell what kind of line it is.
+/// The kind of a line is judged from at most this many fields.
 const SAMPLE: usize = 100;
 
 pub(super) fn has_row(text: &[u8], meter: &Meter) -> Result<bool> {
@@ -95,7 +95,7 @@ fn is_words(line: Line) -> bool {
     (is_underline || has_letter) && !is_values(line) && !is_row(line)
 }
 
-/// Whether fields count the columns. Without an empty corner, `0` and `0,1` are rows.
+/// Whether a line numbers the columns, as `,0,1` or `0,1,2` does. `0` and `0,1` are rows of cells.
 fn is_numbering<'a>(fields: impl Iterator<Item = &'a [u8]> + Clone) -> bool {
     let has_corner = fields.clone().next().is_some_and(<[u8]>::is_empty);
     let names = fields.skip(has_corner.into());
@@ -106,7 +106,7 @@ fn is_numbering<'a>(fields: impl Iterator<Item = &'a [u8]> + Clone) -> bool {
     if has_corner { counts(0, 1) || counts(1, 2) } else { counts(0, 3) }
 }
 
-/// How the rows are written. Titles have their own punctuation.
+/// How the rows are written. It is taken from a row, since titles may be punctuated differently.
 #[derive(Clone, Copy)]
 struct Layout {
     separator: Separator,
@@ -129,7 +129,7 @@ impl Layout {
             .ok_or_else(|| invalid("The table has headings, but no rows of 0 and 1."))?;
         let separator = Separator::of(first);
         let margin = |row| separator.fields(row).take_while(|field| field.is_empty()).count();
-        // One row alone may only lack a cell.
+        // Two rows must agree on the margin, since an empty field in one may be a missing cell.
         let margin = margin(first).min(margin(lines::find(lines, is_row)?.unwrap_or(first)));
         let width = separator.fields(first).count() - margin;
         Ok(Self { separator, margin, width, has_empty_columns_after: ends_in_gap(first) })

@@ -1,5 +1,6 @@
 //! Writing a board as CSV, whose rows are also those of a JSON board.
 
+use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::format::Sink;
 use crate::geometry::Rect;
@@ -37,7 +38,7 @@ impl RowWriter {
     /// Writes the digits of row `y`, with commas between them.
     #[inline]
     pub fn write(&mut self, grid: &Grid, y: usize, sink: &mut Sink) -> Result<()> {
-        grid.budget().spend(20)?;
+        grid.budget().spend(cost::write::BOARD_ROW)?;
         // The last cell has no comma.
         let mut left = (2 * grid.width()).saturating_sub(1);
         for words in grid.row(y).chunks(self.0.len()) {
@@ -46,7 +47,7 @@ impl RowWriter {
             }
             let text = self.0.as_flattened().as_flattened();
             let length = left.min(text.len());
-            grid.budget().spend(length as u64 / 8)?;
+            grid.budget().spend(length as Work / cost::write::BOARD_BYTES_PER_UNIT)?;
             sink.put(&text[..length])?;
             left -= length;
         }
