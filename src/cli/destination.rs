@@ -79,10 +79,15 @@ impl Destination {
                 target: Target::Stream(Box::new(io::stdout())),
             });
         };
-        // Follows a link, so that its target is replaced and the link stays.
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        let target = if path.exists() && !path.is_file() {
-            File::create(&path).map(|device| Target::Stream(Box::new(device)))
+        // `/dev/stdout` may lead to a plain file, which is not ours to replace.
+        let is_stream = path.starts_with("/dev/fd")
+            || path.parent() == Some(Path::new("/dev"))
+            || path.exists() && !path.is_file();
+        // Any other link stays, and its target is replaced.
+        let path =
+            fs::canonicalize(path).ok().filter(|_| !is_stream).unwrap_or_else(|| path.into());
+        let target = if is_stream {
+            File::options().append(true).open(&path).map(|device| Target::Stream(Box::new(device)))
         } else {
             tempfile::tempfile_in(folder_of(&path)).map(Target::Draft)
         };

@@ -43,7 +43,7 @@ impl From<Error> for Failure {
                 " Raise --max-memory, or ask for less with --output or --window.".into()
             }
             Some(Cause::Limit(Limit::Reply)) => {
-                " Ask for a --window, or for --output macrocell.".into()
+                " Raise --max-memory, or ask for a --window or for --output macrocell.".into()
             }
             Some(Cause::NoInput) => " Give a file, standard input or --pattern.".into(),
             Some(Cause::Damaged) => " Is the file cut short?".into(),

@@ -15,10 +15,6 @@ use crate::api::{Input, Limits, Operation};
 use crate::budget::{Budget, Buffer, Lender, Memory, Terms, allocator};
 use crate::config::{Resources, machine};
 
-/// Only memory limits a job on the command line.
-const NO_LIMITS: Limits =
-    Limits { max_body: usize::MAX, max_reply: usize::MAX, max_frames: u64::MAX };
-
 pub struct Job {
     pub operation: Operation,
     pub options: Vec<(String, String)>,
@@ -38,7 +34,12 @@ impl Job {
             body: self.read_body(&budget)?,
             options: self.options.into(),
             may_have_lost_line_breaks: false,
-            limits: NO_LIMITS,
+            // Only memory is limited. As the limit of a reply, it refuses a vast one at once.
+            limits: Limits {
+                max_body: usize::MAX,
+                max_reply: self.resources.max_memory(),
+                max_frames: u64::MAX,
+            },
             budget: budget.clone(),
         };
         progress::show_during(budget.progress(), |bar| {
