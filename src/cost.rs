@@ -1,7 +1,7 @@
 //! The cost model: what each piece of a job counts as, in [`Work`].
 //!
-//! A job's budget adds up all of these prices, to know when to check for cancellation and whether
-//! the job is still a small one. For that, a price need only be of the right magnitude.
+//! A job's budget adds up all of these prices, to know when to check whether the job may go
+//! on. For that, a price need only be of the right magnitude.
 //!
 //! The prices in [`kernel`], [`tiles`] and [`hashlife`] also decide which engine runs on the plane,
 //! so run `benches/compare.sh plane patterns` after changing one. No other price affects that

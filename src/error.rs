@@ -9,7 +9,7 @@ use bytesize::ByteSize;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// What went wrong. All but the last two are part of the API.
+/// What went wrong. All but the last are part of the API.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Code {
     Malformed,
@@ -26,8 +26,6 @@ pub enum Code {
     Internal,
     /// The client left, so nobody reads this one.
     Cancelled,
-    /// The job outgrew the lane for small jobs, and starts again in the next.
-    AllowanceSpent,
 }
 
 #[derive(Clone, Debug)]

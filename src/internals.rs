@@ -1,7 +1,7 @@
 //! What the benchmarks and fuzz targets reach in for. None of it is a stable interface.
 
 pub use crate::api::{Input, Limits, Operation};
-pub use crate::budget::{Budget, Terms};
+pub use crate::budget::Budget;
 pub use crate::engine::{Cpu, Kernel, dense};
 pub use crate::error::Code;
 pub use crate::geometry::{Point, Rect, Topology};

@@ -1,6 +1,6 @@
 //! What the fuzz targets share. docs/formats.md says how to run them.
 
-use lifed::internals::{Budget, Code, Input, Limits, Operation, Terms};
+use lifed::internals::{Budget, Code, Input, Limits, Operation};
 
 const LIMITS: Limits = Limits { max_body: 1 << 16, max_reply: 1 << 16, max_frames: 4 };
 
@@ -11,8 +11,7 @@ pub fn post(
     body: &[u8],
     is_form: bool,
 ) -> Result<Vec<u8>, Code> {
-    let budget = Budget::of(4 << 20);
-    budget.begin(Terms { allowance: Some(1_000_000), ..Terms::default() });
+    let budget = Budget::of(4 << 20).allowing(1_000_000);
     let input = Input {
         body: body.to_vec().into(),
         options: form_urlencoded::parse(query.as_bytes()).into_owned().collect(),
@@ -31,7 +30,7 @@ pub fn convert(body: &[u8], output: &str) -> Result<Vec<u8>, Code> {
 }
 
 pub fn is_over_budget(code: Code) -> bool {
-    matches!(code, Code::TooLarge | Code::AllowanceSpent)
+    matches!(code, Code::TooLarge | Code::Cancelled)
 }
 
 /// Reads `data` as a file, with a `start` that decides its format. If it opens, it must be the same

@@ -65,7 +65,7 @@ impl<T> Buffer<T> {
 
     #[inline]
     pub fn reserve(&mut self, more: usize) -> Result<()> {
-        if more <= self.items.capacity() - self.items.len() { Ok(()) } else { self.grow(more) }
+        self.reserve_within(more, usize::MAX)
     }
 
     pub fn reserve_exact(&mut self, more: usize) -> Result<()> {
@@ -77,13 +77,23 @@ impl<T> Buffer<T> {
         Ok(())
     }
 
+    /// Like `reserve`, for a buffer that will not pass `longest`.
+    #[inline]
+    pub fn reserve_within(&mut self, more: usize, longest: usize) -> Result<()> {
+        if more <= self.items.capacity() - self.items.len() {
+            Ok(())
+        } else {
+            self.grow(more, longest)
+        }
+    }
+
     /// Doubles while small. A large buffer grows by an eighth, so that little is reserved and
     /// unused; the allocator moves large blocks by remapping them, not by copying.
     #[cold]
-    fn grow(&mut self, more: usize) -> Result<()> {
+    fn grow(&mut self, more: usize, longest: usize) -> Result<()> {
         let len = self.items.len();
         let step = if self.bytes() < 4 << 20 { len.max(16) } else { len / 8 };
-        self.reserve_exact(more.max(step))
+        self.reserve_exact(more.max(step.min(longest.saturating_sub(len))))
     }
 
     pub fn clear(&mut self) {

@@ -81,6 +81,11 @@ impl Budget {
         Ok(reservation)
     }
 
+    /// The bytes that the job has reserved.
+    pub fn held(&self) -> usize {
+        self.0.held.load(Relaxed)
+    }
+
     pub fn reserve_nothing(&self) -> Reservation {
         Reservation { budget: self.clone(), bytes: 0 }
     }

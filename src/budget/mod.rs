@@ -1,4 +1,4 @@
-//! What one job may use: time, work, memory and threads.
+//! What one job may use: time, memory and threads.
 //!
 //! Code that loops calls [`Budget::spend`], code that allocates goes through [`Buffer`], [`Map`] or
 //! [`Budget::reserve`], and all of it unwinds with `?` when the answer is no.
@@ -11,8 +11,7 @@ mod progress;
 mod sort;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, OnceLock};
 
 pub use buffer::Buffer;
 pub use map::Map;
@@ -20,21 +19,22 @@ pub use memory::{Memory, Reservation};
 pub use progress::Progress;
 
 use crate::cost::Work;
-use crate::error::{Cause, Code, Limit, Result};
+use crate::error::{Code, Result};
 
-/// The flag and the clock are read once in this much work.
-const POLL_INTERVAL: Work = 1 << 15;
+/// A job is checked once in this much work.
+const CHECK_INTERVAL: Work = 1 << 15;
 
-/// Lends an idle worker until the token that it returns is dropped.
-pub type Lender = Arc<dyn Fn() -> Option<Box<dyn Send>> + Send + Sync>;
+/// A front end's say over a running job.
+pub trait Supervisor: Send + Sync {
+    /// Stops the job with an error, or pauses it by not returning yet.
+    fn check(&self, _: &Budget) -> Result<()> {
+        Ok(())
+    }
 
-/// The conditions of one stretch of a job on a thread.
-#[derive(Clone, Default)]
-pub struct Terms {
-    pub allowance: Option<Work>,
-    /// The job's time limit, and how much of it earlier stretches have used.
-    pub time: Option<(Duration, Duration)>,
-    pub lender: Option<Lender>,
+    /// Lends an idle worker until the token is dropped.
+    fn lend_worker(&self) -> Option<Box<dyn Send>> {
+        None
+    }
 }
 
 /// A handle on one job's account. Clones share it.
@@ -47,7 +47,7 @@ struct Account {
     cancelled: AtomicBool,
     work: AtomicU64,
     progress: Progress,
-    terms: Mutex<(Terms, Instant)>,
+    supervisor: OnceLock<Arc<dyn Supervisor>>,
 }
 
 impl Budget {
@@ -58,20 +58,13 @@ impl Budget {
             cancelled: AtomicBool::new(false),
             work: AtomicU64::new(0),
             progress: Progress::default(),
-            terms: Mutex::new((Terms::default(), Instant::now())),
+            supervisor: OnceLock::new(),
         }))
     }
 
-    /// A budget with `bytes` of memory to itself and no other limit.
-    #[cfg(any(test, feature = "_internals"))]
-    pub fn of(bytes: usize) -> Self {
-        Self::new(Arc::new(Memory::new(bytes, 1)))
-    }
-
-    /// Starts a stretch: the clock and the count of work begin again.
-    pub fn begin(&self, terms: Terms) {
-        self.0.work.store(0, Relaxed);
-        *self.terms() = (terms, Instant::now());
+    /// A budget has one supervisor for good.
+    pub fn supervise(&self, supervisor: Arc<dyn Supervisor>) {
+        self.0.supervisor.get_or_init(|| supervisor);
     }
 
     pub fn progress(&self) -> &Progress {
@@ -82,44 +75,57 @@ impl Budget {
         self.0.cancelled.store(true, Relaxed);
     }
 
+    pub fn check_if_cancelled(&self) -> Result<()> {
+        match self.0.cancelled.load(Relaxed) {
+            true => Err(Code::Cancelled.because("The job was cancelled.")),
+            false => Ok(()),
+        }
+    }
+
     /// Counts `work`, and fails if the job should stop.
     #[inline]
     pub fn spend(&self, work: Work) -> Result<()> {
         let before = self.0.work.fetch_add(work, Relaxed);
-        if before % POLL_INTERVAL + work < POLL_INTERVAL { Ok(()) } else { self.poll() }
-    }
-
-    /// The work counted in this stretch.
-    pub fn spent(&self) -> Work {
-        self.0.work.load(Relaxed)
+        if before % CHECK_INTERVAL + work < CHECK_INTERVAL { Ok(()) } else { self.check() }
     }
 
     /// Claims an idle worker, for as long as the token lives.
     pub fn borrow_worker(&self) -> Option<Box<dyn Send>> {
-        self.terms().0.lender.as_ref().and_then(|lend| lend())
+        self.0.supervisor.get()?.lend_worker()
     }
 
     #[cold]
-    fn poll(&self) -> Result<()> {
-        if self.0.cancelled.load(Relaxed) {
-            return Err(Code::Cancelled.because("The job was cancelled."));
-        }
-        let (terms, began) = &*self.terms();
-        if terms.allowance.is_some_and(|allowance| self.spent() > allowance) {
-            return Err(Code::AllowanceSpent.because("The job is not a small one."));
-        }
-        match terms.time {
-            Some((limit, used)) if used + began.elapsed() > limit => {
-                let detail =
-                    format!("The job did not finish in {}.", humantime::format_duration(limit));
-                let limit = Limit::Time { generation: self.progress().generation() };
-                Err(Code::TimeLimit.because(detail).caused_by(Cause::Limit(limit)))
-            }
-            _ => Ok(()),
-        }
+    fn check(&self) -> Result<()> {
+        self.check_if_cancelled()?;
+        self.0.supervisor.get().map_or(Ok(()), |supervisor| supervisor.check(self))
+    }
+}
+
+/// For tests, benchmarks and fuzz targets.
+#[cfg(any(test, feature = "_internals"))]
+impl Budget {
+    /// A budget with `bytes` of memory to itself and no other limit.
+    pub fn of(bytes: usize) -> Self {
+        Self::new(Arc::new(Memory::new(bytes, 1)))
     }
 
-    fn terms(&self) -> std::sync::MutexGuard<'_, (Terms, Instant)> {
-        self.0.terms.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Cancels the job once it has spent `allowance`.
+    pub fn allowing(self, allowance: Work) -> Self {
+        struct Allowance(Work);
+
+        impl Supervisor for Allowance {
+            fn check(&self, budget: &Budget) -> Result<()> {
+                if budget.spent() > self.0 {
+                    budget.cancel();
+                }
+                budget.check_if_cancelled()
+            }
+        }
+        self.supervise(Arc::new(Allowance(allowance)));
+        self
+    }
+
+    pub fn spent(&self) -> Work {
+        self.0.work.load(Relaxed)
     }
 }

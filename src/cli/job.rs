@@ -12,7 +12,7 @@ use super::destination::{self, Destination};
 use super::failure::Failure;
 use super::progress;
 use crate::api::{Input, Limits, Operation};
-use crate::budget::{Budget, Buffer, Lender, Memory, Terms, allocator};
+use crate::budget::{Budget, Buffer, Memory, Supervisor, allocator};
 use crate::config::{Resources, machine};
 
 pub struct Job {
@@ -59,8 +59,7 @@ impl Job {
     fn budget(&self) -> Budget {
         allocator::tune(self.resources.max_memory(), machine::cpus());
         let budget = Budget::new(Arc::new(Memory::new(self.resources.max_memory(), 1)));
-        let lender = Some(lender_of(self.resources.workers() - 1));
-        budget.begin(Terms { lender, ..Terms::default() });
+        budget.supervise(Arc::new(IdleWorkers(Arc::new((self.resources.workers() - 1).into()))));
         budget
     }
 
@@ -91,12 +90,12 @@ fn read_all(mut source: impl Read, name: &Path, budget: &Budget) -> Result<Bytes
     }
 }
 
-fn lender_of(idle_workers: usize) -> Lender {
-    let idle = Arc::new(AtomicUsize::new(idle_workers));
-    Arc::new(move || {
-        idle.fetch_update(Relaxed, Relaxed, |idle| idle.checked_sub(1)).ok()?;
-        Some(Box::new(scopeguard::guard(idle.clone(), |idle| {
-            idle.fetch_add(1, Relaxed);
-        })))
-    })
+/// All but the one that the job itself has.
+struct IdleWorkers(Arc<AtomicUsize>);
+
+impl Supervisor for IdleWorkers {
+    fn lend_worker(&self) -> Option<Box<dyn Send>> {
+        self.0.fetch_update(Relaxed, Relaxed, |idle| idle.checked_sub(1)).ok()?;
+        Some(Box::new(scopeguard::guard(self.0.clone(), |idle| _ = idle.fetch_add(1, Relaxed))))
+    }
 }

@@ -10,7 +10,7 @@ use super::hashlife::{self, Quota, Stop};
 use super::tiles::Tiles;
 use super::vector::Isa;
 use super::{Cpu, Kernel};
-use crate::budget::{Budget, Terms};
+use crate::budget::{Budget, Supervisor};
 use crate::cost;
 use crate::geometry::Topology;
 use crate::pattern::{Forest, Pattern, Tree};
@@ -40,6 +40,14 @@ impl Isa for pulp::Scalar512b {
     }
 }
 
+struct EndlessWorkers;
+
+impl Supervisor for EndlessWorkers {
+    fn lend_worker(&self) -> Option<Box<dyn Send>> {
+        Some(Box::new(()))
+    }
+}
+
 fn kernels(rule: Rule) -> impl Iterator<Item = (&'static str, Kernel)> {
     let cpus = Cpu::available().chain([Cpu::Emulated(pulp::Scalar512b)]);
     cpus.map(move |cpu| (cpu.name(), Kernel::new(rule, cpu)))
@@ -57,7 +65,7 @@ fn check_grid(
         |board, _| oracle::next_board(&board, is_torus, |alive, around| rule.next(alive, around));
     let budget = testing::budget();
     let expected = testing::grid(&(0..generations).fold(board.clone(), next), &budget);
-    budget.begin(Terms { lender: Some(Arc::new(|| Some(Box::new(())))), ..Terms::default() });
+    budget.supervise(Arc::new(EndlessWorkers));
     for (cpu, kernel) in kernels(rule) {
         let mut grid = testing::grid(board, &budget);
         dense::advance(&mut grid, topology, &kernel, generations, tuning, drop).unwrap();

@@ -1,7 +1,7 @@
 //! However a body is shaped, reading it counts as work and stops when the budget says so.
 
 use super::{Settings, json, read_file};
-use crate::budget::{Budget, Terms};
+use crate::budget::Budget;
 use crate::cost::Work;
 use crate::error::{Code, Result};
 use crate::testing::budget;
@@ -18,10 +18,9 @@ fn expand(shape: &str) -> String {
 /// `read` must give up within a small part of the text after `allowance` is spent.
 #[track_caller]
 fn assert_stops(shape: &str, allowance: usize, read: fn(&str, &Budget) -> Result<()>) {
-    let budget = budget();
-    budget.begin(Terms { allowance: Some(allowance as Work), ..Terms::default() });
+    let budget = budget().allowing(allowance as Work);
     let code = read(&expand(shape), &budget).map_err(|error| error.code);
-    assert_eq!(code, Err(Code::AllowanceSpent), "{shape:?}");
+    assert_eq!(code, Err(Code::Cancelled), "{shape:?}");
     let excess = budget.spent() - allowance as Work;
     assert!(excess < LONG as Work / 8, "{shape:?} went on for {excess}");
 }

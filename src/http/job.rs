@@ -2,7 +2,6 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::body::{Body, Bytes};
 use axum::extract::{FromRequest, Request};
@@ -10,12 +9,11 @@ use axum::http::{HeaderValue, header};
 use axum::response::Response;
 use futures_util::{StreamExt, stream};
 
-use super::App;
-use super::intake::{self, Admission, Upload};
+use super::observe::StreamFailure;
+use super::pool::Runner;
 use super::problem::{Problem, Unread};
+use super::{App, headers, intake};
 use crate::api::{Encoding, Frames, Input, Reply, Run};
-use crate::budget::Budget;
-use crate::error::Result;
 use crate::format::gzip;
 
 /// A shorter reply fits in one packet anyway.
@@ -23,48 +21,57 @@ const WORTH_COMPRESSING: usize = 1024;
 
 pub(super) struct Job {
     app: Arc<App>,
-    upload: Upload,
+    input: Input,
+    accepts_gzip: bool,
 }
 
 impl FromRequest<Arc<App>> for Job {
     type Rejection = Unread;
 
-    async fn from_request(request: Request, app: &Arc<App>) -> std::result::Result<Self, Unread> {
-        Ok(Self { app: app.clone(), upload: intake::read(app, request).await.map_err(Unread)? })
+    async fn from_request(request: Request, app: &Arc<App>) -> Result<Self, Unread> {
+        let accepts_gzip = headers::accepts_gzip(request.headers());
+        let input = intake::read(app, request).await.map_err(Unread)?;
+        Ok(Self { app: app.clone(), input, accepts_gzip })
     }
 }
 
 impl Job {
-    pub async fn run_on_blocking_pool(self, run: Run) -> std::result::Result<Response, Problem> {
-        let Self { app, upload: Upload { input, accepts_gzip, admission } } = self;
-        let budget = input.budget.clone();
-        let job = move |_: &Budget| run_and_compress(run, input, accepts_gzip);
-        let on_the_pool = async {
-            match admission {
-                Some(Admission { ticket, room: _room }) => {
-                    Box::pin(app.pool.run_long(ticket, &budget, Duration::ZERO, job)).await
-                }
-                None => app.pool.run_small(&budget, job).await,
+    pub async fn run_on_blocking_pool(self, run: Run) -> Result<Response, Problem> {
+        let Self { app, input, accepts_gzip } = self;
+        let runner = app.pool.enrol(input.budget.clone());
+        let job = move || {
+            let mut reply = run(input)?;
+            Ok((accepts_gzip && compress(&mut reply), reply))
+        };
+        let (is_gzipped, reply) = app.metrics.watch(runner.run(job)).await?;
+
+        // The bytes keep their reservation until the last of them is sent.
+        let first = Bytes::from_owner(reply.bytes);
+        let mut response = match reply.rest {
+            None => Response::new(Body::from(first)),
+            Some(frames) => {
+                Stream { app, runner, failure: StreamFailure::default() }.respond(first, frames)
             }
         };
-        let ((reply, is_gzipped), used) = app.metrics.watch(on_the_pool).await?;
-        // A stream needs workers for its later lines, and this is its last chance of a 429.
-        if reply.rest.is_some() {
-            app.pool.admit()?;
+        let headers = response.headers_mut();
+        headers.insert(header::CONTENT_TYPE, HeaderValue::from_static(media_type(reply.encoding)));
+        if is_gzipped {
+            headers.insert(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"));
+            headers.insert(header::VARY, HeaderValue::from_static("accept-encoding"));
         }
-        Ok(respond(app, reply, is_gzipped, budget, used))
+        Ok(response)
     }
 }
 
-/// Also says whether the reply is gzipped. A stream never is: decoders would hold its lines back.
-fn run_and_compress(run: Run, input: Input, accepts_gzip: bool) -> Result<(Reply, bool)> {
-    let mut reply = run(input)?;
+/// Says whether it did. A reply that there is no memory or time to compress is sent as it is, and
+/// so is a stream, whose lines a decoder would hold back.
+fn compress(reply: &mut Reply) -> bool {
     let is_text = matches!(reply.encoding, Encoding::Json | Encoding::Text | Encoding::Csv);
-    let is_gzipped = accepts_gzip && is_text && reply.bytes.len() >= WORTH_COMPRESSING;
-    if is_gzipped {
-        reply.bytes = gzip::compress(&reply.bytes, reply.bytes.budget())?;
-    }
-    Ok((reply, is_gzipped))
+    is_text
+        && reply.bytes.len() >= WORTH_COMPRESSING
+        && gzip::compress(&reply.bytes, reply.bytes.budget())
+            .map(|packed| reply.bytes = packed)
+            .is_ok()
 }
 
 fn media_type(encoding: Encoding) -> &'static str {
@@ -78,58 +85,37 @@ fn media_type(encoding: Encoding) -> &'static str {
     }
 }
 
-fn respond(
-    app: Arc<App>,
-    reply: Reply,
-    is_gzipped: bool,
-    budget: Budget,
-    used: Duration,
-) -> Response {
-    // The bytes keep their reservation until the last of them is sent.
-    let first = Bytes::from_owner(reply.bytes);
-    let is_stream = reply.rest.is_some();
-    let mut response = Response::new(match reply.rest {
-        None => Body::from(first),
-        Some(frames) => {
-            let rest = stream::unfold(Some(Stream { app, frames, budget, used }), async |stream| {
-                Some(stream?.next_line().await)
-            });
-            Body::from_stream(stream::once(async { first }).chain(rest).map(Ok::<_, Infallible>))
-        }
-    });
-    let headers = response.headers_mut();
-    headers.insert(header::CONTENT_TYPE, HeaderValue::from_static(media_type(reply.encoding)));
-    if is_gzipped {
-        headers.insert(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"));
-        headers.insert(header::VARY, HeaderValue::from_static("accept-encoding"));
-    }
-    if is_stream {
-        // Asks nginx to pass each line on at once.
-        headers.insert("x-accel-buffering", HeaderValue::from_static("no"));
-    }
-    response
-}
-
 /// The rest of a stream. It is pulled only when the client has room, and holds no thread between.
 struct Stream {
     app: Arc<App>,
-    frames: Box<Frames>,
-    budget: Budget,
-    used: Duration,
+    runner: Runner,
+    failure: StreamFailure,
 }
 
 impl Stream {
-    async fn next_line(self) -> (Bytes, Option<Self>) {
-        let Self { app, mut frames, budget, used } = self;
-        let job = move |_: &Budget| Ok((frames.next_line()?, frames));
-        match app.metrics.watch(app.pool.run_long(app.pool.readmit(), &budget, used, job)).await {
-            Ok(((line, frames), used)) => (
-                Bytes::from_owner(line),
-                (!frames.is_finished()).then_some(Self { app, frames, budget, used }),
-            ),
+    fn respond(self, first: Bytes, frames: Box<Frames>) -> Response {
+        let failure = self.failure.clone();
+        let rest = stream::unfold((self, Some(frames)), async |(stream, frames)| {
+            let (line, frames) = stream.next_line(frames?).await;
+            Some((line, (stream, frames)))
+        });
+        let lines = stream::once(async { first }).chain(rest).map(Ok::<_, Infallible>);
+        let mut response = Response::new(Body::from_stream(lines));
+        response.extensions_mut().insert(failure);
+        // Asks nginx to pass each line on at once.
+        response.headers_mut().insert("x-accel-buffering", HeaderValue::from_static("no"));
+        response
+    }
+
+    async fn next_line(&self, mut frames: Box<Frames>) -> (Bytes, Option<Box<Frames>>) {
+        let job = move || Ok((frames.next_line()?, frames));
+        match self.app.metrics.watch(self.runner.run(job)).await {
+            Ok((line, frames)) => {
+                (Bytes::from_owner(line), Some(frames).filter(|frames| !frames.is_finished()))
+            }
             Err(error) => {
                 let problem = Problem::from(error);
-                app.metrics.count_problem(problem.kind);
+                self.app.metrics.count_problem(*self.failure.0.get_or_init(|| problem.kind));
                 (problem.last_line().into(), None)
             }
         }

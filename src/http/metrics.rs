@@ -78,10 +78,10 @@ impl Metrics {
             queue_depth: add(
                 to,
                 "queue_depth",
-                "Long jobs that wait for their body or a worker",
+                "Long jobs that wait for a worker",
                 Gauge::default(),
             ),
-            running: add(to, "running_jobs", "Long jobs on a worker", Gauge::default()),
+            running: add(to, "running_jobs", "Jobs on a worker", Gauge::default()),
             memory: add(
                 to,
                 "memory_reserved_bytes",

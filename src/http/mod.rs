@@ -1,10 +1,14 @@
 //! The service around the jobs. Only this module knows of HTTP and tokio.
 
+mod activity;
 mod advice;
 mod assets;
 mod connection;
+mod connections;
+mod headers;
 mod intake;
 mod job;
+mod listen;
 mod metrics;
 mod middleware;
 mod observe;
@@ -15,8 +19,7 @@ mod routes;
 mod serve;
 mod tally;
 
-use std::sync::Arc;
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tokio_util::sync::CancellationToken;
 
@@ -29,11 +32,12 @@ use crate::config::Config;
 /// What all requests share.
 struct App {
     limits: Limits,
-    client_timeout: Duration,
+    timeouts: activity::Timeouts,
     memory: Arc<Memory>,
-    /// The bytes in the large bodies of admitted jobs.
+    /// The bytes in the large bodies that have been received and not yet read.
     bodies: tally::Tally,
-    pool: pool::Pool,
+    pool: Arc<pool::Pool>,
+    connections: Arc<connections::Connections>,
     metrics: metrics::Metrics,
     shutdown: Shutdown,
 }
@@ -47,29 +51,31 @@ struct Shutdown {
     closing: CancellationToken,
     /// Requests that have not arrived whole are given up.
     impatient: CancellationToken,
-    /// Jobs that have not finished are given up.
-    overdue: CancellationToken,
 }
 
 impl App {
     fn new(config: &Config) -> Self {
-        let memory =
-            Arc::new(Memory::new(config.resources.max_memory(), config.resources.workers()));
-        let shutdown = Shutdown::default();
-        let pool = pool::Pool::new(
-            config.resources.workers(),
-            config.queue as usize,
-            config.time_limit,
-            shutdown.overdue.clone(),
-        );
+        let workers = config.resources.workers();
+        let memory = Arc::new(Memory::new(config.resources.max_memory(), workers));
+        let pool =
+            pool::Pool::new(workers, config.queue as usize, config.time_limit, memory.clone());
         Self {
             limits: config.limits(),
-            client_timeout: config.client_timeout,
+            timeouts: activity::Timeouts {
+                client: config.client_timeout(),
+                idle: config.idle_timeout(),
+            },
             memory,
             bodies: tally::Tally::default(),
-            pool,
+            pool: Arc::new(pool),
+            connections: Arc::new(connections::Connections::new(config.max_connections())),
             metrics: metrics::Metrics::new(),
-            shutdown,
+            shutdown: Shutdown::default(),
         }
     }
+}
+
+/// One request's panic must not take a lock from all the others.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -39,9 +39,7 @@ impl Kind {
             Code::TooLarge => Self::new(422, "too_large", "Too large"),
             Code::TimeLimit => Self::new(422, "time_limit", "Time limit reached"),
             Code::Overloaded => Self::new(429, "overloaded", "Server overloaded"),
-            Code::Internal | Code::Cancelled | Code::AllowanceSpent => {
-                Self::new(500, "internal", "Internal error")
-            }
+            Code::Internal | Code::Cancelled => Self::new(500, "internal", "Internal error"),
         }
     }
 

@@ -4,20 +4,19 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::FutureExt;
-use tokio::net::{TcpListener, TcpSocket, TcpStream};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{sleep, timeout};
 use tokio_util::task::TaskTracker;
 
-use super::{App, Shutdown, connection, middleware, routes};
+use super::connections::Connections;
+use super::listen::{BACKLOG, listen};
+use super::{App, connection, middleware, routes};
 use crate::budget::Memory;
 use crate::config::Config;
 use crate::engine::Cpu;
 
 /// While draining: how long a request may take to finish arriving, and a last reply to leave.
 const GRACE: Duration = Duration::from_secs(2);
-const BACKLOG: u32 = 4096;
 
 pub fn run(config: &Config, port: u16) -> Result<(), String> {
     let app = Arc::new(App::new(config));
@@ -25,7 +24,7 @@ pub fn run(config: &Config, port: u16) -> Result<(), String> {
         .enable_all()
         // Looks for new requests sooner, when hundreds of uploads keep the threads busy.
         .event_interval(8)
-        .max_blocking_threads(app.pool.threads())
+        .max_blocking_threads(app.pool.max_threads())
         .build()
         .map_err(|error| format!("cannot start threads: {error}"))?;
     let outcome = runtime.block_on(async {
@@ -34,10 +33,11 @@ pub fn run(config: &Config, port: u16) -> Result<(), String> {
         let cannot_listen = |error| {
             format!("cannot listen on {host}:{port}: {error}. Choose another --host or --port")
         };
-        let listener = listen(host, port).await.map_err(cannot_listen)?;
+        let listener = listen(host, port).map_err(cannot_listen)?;
         let address = listener.local_addr().map_err(cannot_listen)?;
         let max_memory = bytesize::ByteSize(app.memory.limit() as u64).to_string();
         tracing::info!(
+            version = env!("CARGO_PKG_VERSION"),
             workers = config.resources.workers(),
             max_memory,
             simd = Cpu::best().name(),
@@ -48,17 +48,6 @@ pub fn run(config: &Config, port: u16) -> Result<(), String> {
     });
     runtime.shutdown_timeout(GRACE);
     outcome
-}
-
-async fn listen(host: &str, port: u16) -> io::Result<TcpListener> {
-    let addresses = std::net::ToSocketAddrs::to_socket_addrs(&(host, port))?;
-    // For a name such as localhost, clients are surest to try IPv4.
-    let address =
-        addresses.min_by_key(|address| address.is_ipv6()).ok_or(io::ErrorKind::NotFound)?;
-    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    socket.set_reuseaddr(cfg!(unix))?;
-    socket.bind(address)?;
-    socket.listen(BACKLOG)
 }
 
 /// Resolves at the first SIGTERM or SIGINT. The handlers are in place on return.
@@ -88,12 +77,13 @@ async fn serve(
 ) {
     let connections = TaskTracker::new();
     let routes = middleware::around(routes::router(app.clone()), &config.cors_origin);
-    let open = |stream, place| {
-        let (routes, app) = (routes.clone(), app.clone());
-        connections.spawn(connection::serve(stream, routes, app).map(|()| drop(place)));
+    let open = |stream| {
+        let membership = app.connections.add();
+        connections.spawn(connection::serve(stream, membership, routes.clone(), app.clone()));
     };
+    let mut waiting_for_room = None;
     tokio::select! {
-        () = accept(&listener, config.max_connections(), open) => {}
+        () = accept(&listener, &app.connections, &mut waiting_for_room, open) => {}
         () = trim_when_idle(&app.memory) => {}
         () = async {
             signal.await;
@@ -103,21 +93,26 @@ async fn serve(
         } => {}
     }
     // These clients are connected already, and closing the listener would reset them.
-    backlog(listener).for_each(|stream| open(stream, None));
+    waiting_for_room.into_iter().chain(backlog(listener)).for_each(open);
     connections.close();
-    drain(&app.shutdown, &connections, config.time_limit).await;
+    drain(&app, &connections, config.time_limit).await;
     tracing::info!("stopped");
 }
 
+/// A client is accepted before there is room for it, since only then is it known to be waiting.
 async fn accept(
     listener: &TcpListener,
-    most: usize,
-    open: impl Fn(TcpStream, Option<OwnedSemaphorePermit>),
+    connections: &Connections,
+    waiting_for_room: &mut Option<TcpStream>,
+    open: impl Fn(TcpStream),
 ) {
-    let places = Arc::new(Semaphore::new(most));
-    while let Ok(place) = places.clone().acquire_owned().await {
+    loop {
         match listener.accept().await {
-            Ok((stream, _)) => open(stream, Some(place)),
+            Ok((stream, _)) => {
+                *waiting_for_room = Some(stream);
+                connections.make_room().await;
+                waiting_for_room.take().into_iter().for_each(&open);
+            }
             // Mostly a lack of file descriptors, which passes.
             Err(error) => {
                 tracing::warn!(%error, "cannot accept a connection");
@@ -138,7 +133,8 @@ fn backlog(listener: TcpListener) -> impl Iterator<Item = TcpStream> {
 }
 
 /// Asks ever more firmly, until no connection is left.
-async fn drain(shutdown: &Shutdown, connections: &TaskTracker, time_limit: Duration) {
+async fn drain(app: &App, connections: &TaskTracker, time_limit: Duration) {
+    let shutdown = &app.shutdown;
     unless_interrupted(async {
         for (stage, patience) in [(&shutdown.closing, GRACE), (&shutdown.impatient, time_limit)] {
             stage.cancel();
@@ -147,7 +143,7 @@ async fn drain(shutdown: &Shutdown, connections: &TaskTracker, time_limit: Durat
     })
     .await;
     shutdown.impatient.cancel();
-    shutdown.overdue.cancel();
+    app.pool.stop();
     timeout(GRACE, connections.wait()).await.ok();
 }
 

@@ -7,13 +7,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 pub struct Tally(Arc<AtomicUsize>);
 
 impl Tally {
-    pub fn total(&self) -> usize {
-        self.0.load(Relaxed)
-    }
-
-    /// Returns the total before it, too.
-    pub fn add(&self, amount: usize) -> (Share, usize) {
-        (Share { total: self.0.clone(), amount }, self.0.fetch_add(amount, Relaxed))
+    /// It starts at 0.
+    pub fn share(&self) -> Share {
+        Share { total: self.0.clone(), amount: 0 }
     }
 }
 
@@ -22,8 +18,26 @@ pub struct Share {
     amount: usize,
 }
 
+impl Share {
+    pub fn amount(&self) -> usize {
+        self.amount
+    }
+
+    /// The sum of all other shares.
+    pub fn others(&self) -> usize {
+        self.total.load(Relaxed) - self.amount
+    }
+
+    pub fn resize(&mut self, amount: usize) {
+        if amount != self.amount {
+            self.total.fetch_add(amount.wrapping_sub(self.amount), Relaxed);
+            self.amount = amount;
+        }
+    }
+}
+
 impl Drop for Share {
     fn drop(&mut self) {
-        self.total.fetch_sub(self.amount, Relaxed);
+        self.resize(0);
     }
 }

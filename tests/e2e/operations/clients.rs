@@ -68,18 +68,6 @@ fn a_refusal_reaches_a_client_that_is_still_sending() {
 }
 
 #[test]
-fn silent_half_spoken_and_idle_clients_are_dropped() {
-    let server = impatient_server();
-    let silent = Wire::open(&server);
-    let half_spoken = Wire::open(&server).send("POST /next HTTP/1.1\r\nContent-Le");
-    let mut idle = Wire::post(&server, "/next", EXAMPLE);
-    idle.reply().state();
-    for client in [silent, half_spoken, idle] {
-        assert_eq!(client.rest(), "");
-    }
-}
-
-#[test]
 fn a_trickled_body_gets_408() {
     let server = impatient_server();
     let mut client = Wire::announce(&server, "/next", 1 << 20);
@@ -99,6 +87,34 @@ fn a_client_that_never_reads_loses_its_reply() {
     await_metric(&server, r#"lifed_requests_total{route="/next",status="200"}"#, 1);
     await_idle(&server);
     assert!(client.rest().len() < 2 * 4000 * 4000);
+}
+
+#[test]
+fn a_client_that_only_sips_loses_its_reply() {
+    let server = Server::with(&["--client-timeout", "2s"]);
+    let mut client = Wire::post(&server, VAST_REPLY, EXAMPLE);
+    let (mut sip, mut taken) = (vec![0; 64 << 10], 0);
+    // Often enough that no write stalls for the whole timeout.
+    while let length @ 1.. = client.0.read(&mut sip).unwrap() {
+        taken += length;
+        if metric(&server, RESERVED) > 0 {
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+    assert!(taken < 2 * 4000 * 4000);
+}
+
+#[test]
+fn an_upload_holds_only_what_it_has_sent() {
+    let server =
+        Server::with(&["--max-memory", "256MiB", "--queue", "0", "--client-timeout", NEVER]);
+    let lengths = [64 << 20; 2].into_iter().chain([100_000; 258]);
+    let _uploads: Vec<_> =
+        lengths.map(|length| Wire::announce(&server, "/next", length).send("[")).collect();
+    eventually("the bytes have come", || metric(&server, RESERVED) >= 260);
+    server.post("/next", padded(32 << 20)).state();
+    eventually("little is held", || metric(&server, RESERVED) < 64 << 10);
+    assert_eq!(metric(&server, WAITING), 0);
 }
 
 #[test]
@@ -125,17 +141,4 @@ fn small_streamed_writes_do_not_wait_for_acknowledgements() {
     };
     let mut times = std::iter::repeat_with(stream).take(200).skip(20);
     assert!(times.any(|time| time < DELAYED_ACKNOWLEDGEMENT));
-}
-
-#[test]
-fn connections_beyond_the_limit_wait_their_turn() {
-    let server = Server::with(&["--max-connections", "1", "--client-timeout", NEVER]);
-    let mut first = Wire::post(&server, "/next", EXAMPLE);
-    first.reply().state();
-    let mut second = Wire::post(&server, "/next", EXAMPLE);
-    second.0.get_ref().set_read_timeout(Some(Duration::from_millis(200))).unwrap();
-    assert!(second.0.fill_buf().is_err());
-    second.0.get_ref().set_read_timeout(Some(PATIENCE)).unwrap();
-    drop(first);
-    second.reply().state();
 }

@@ -1,6 +1,8 @@
 //! Running the service: its settings, its limits, rude clients, and stopping.
 
 mod clients;
+mod connections;
+mod fairness;
 mod overload;
 mod reporting;
 mod settings;

@@ -36,20 +36,29 @@ fn busy_threads(server: &Server) -> usize {
 #[test]
 fn small_jobs_pass_two_hundred_heavy_ones_on_one_worker() {
     let server = one_worker("199");
-    #[cfg(target_os = "linux")]
-    let threads_at_rest = process_status(&server, "Threads:");
     let bodies = [EXAMPLE.to_owned(), padded(100_000)];
     let heavy: Vec<_> = (0..200).map(|at| Wire::post(&server, ENDLESS, &bodies[at % 2])).collect();
     await_metric(&server, WAITING, 199);
     assert_eq!(metric(&server, RUNNING), 1);
-    // The worker, and the lanes for small jobs.
-    #[cfg(target_os = "linux")]
-    assert!(process_status(&server, "Threads:") <= threads_at_rest + 4);
 
     assert_eq!(server.post("/next", EXAMPLE).state()["population"], 5);
     assert_overloaded(&server.post(ENDLESS, EXAMPLE), "--queue");
     drop(heavy);
     await_idle(&server);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn threads_are_bounded_by_the_queue_and_not_by_the_clients() {
+    let server = one_worker("4");
+    let threads_at_rest = process_status(&server, "Threads:");
+    let _heavy: Vec<_> = (0..200).map(|_| Wire::post(&server, ENDLESS, EXAMPLE)).collect();
+    let refused = r#"lifed_refusals_total{code="overloaded"}"#;
+    eventually("half are refused", || {
+        // The worker, the queue, 64 slices, and 8 for jobs that are starting.
+        assert!(process_status(&server, "Threads:") <= threads_at_rest + 1 + 4 + 64 + 8);
+        metric(&server, refused) >= 100
+    });
 }
 
 #[test]
@@ -105,11 +114,26 @@ fn an_unsent_reply_counts_against_the_memory() {
 fn waiting_bodies_leave_memory_for_their_jobs() {
     let server = Server::with(&["--max-memory", "16MiB", "--client-timeout", NEVER]);
     let body = padded(5 << 20);
-    let first = Wire::announce(&server, "/next", body.len());
-    await_metric(&server, WAITING, 1);
+    let (most, last) = body.split_at(body.len() - 1);
+    let first = Wire::announce(&server, "/next", body.len()).send(most);
+    eventually("the body has come", || metric(&server, RESERVED) >= most.len() as u64);
     assert_overloaded(&server.post("/next", body.clone()), "--max-memory");
     Wire::announce(&server, "/next", 17 << 20).reply().problem(422, "too_large");
-    first.send(&body).reply().state();
+    first.send(last).reply().state();
+}
+
+#[test]
+fn a_reply_is_sent_plain_if_there_is_no_memory_to_compress_it() {
+    let server = Server::with(&["--max-memory", "4MiB", "--client-timeout", NEVER]);
+    let ask = || {
+        let request = server.request(reqwest::Method::POST, "/next?width=32&height=32");
+        Reply::to(request.header("accept-encoding", "gzip").body(EXAMPLE))
+    };
+    assert_eq!(ask().header("content-encoding"), "gzip");
+    const MOST: usize = 3500 << 10;
+    let _upload = Wire::announce(&server, "/next", MOST + 1).send(padded(MOST));
+    eventually("the body has come", || metric(&server, RESERVED) >= MOST as u64);
+    assert_eq!(ask().state()["population"], 5);
 }
 
 #[test]

@@ -5,6 +5,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::support::assert_has;
 
 fn post_with(server: &Server, path: &str, (name, value): (&str, &str)) -> Reply {
     Reply::to(server.request(Method::POST, path).header(name, value).body(EXAMPLE))
@@ -42,6 +43,67 @@ fn the_json_log_keeps_a_clients_id_if_it_is_harmless() {
         let line: Value = serde_json::from_str(line).unwrap();
         let fields = ["request_id", "method", "route", "status", "code"].map(|name| &line[name]);
         assert_eq!(json!(fields), json!([id, "POST", "/simulate", 422, "invalid_request"]));
+    }
+}
+
+fn json_log(server: &Server, lines: usize) -> Vec<Value> {
+    log(server, lines).iter().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn a_stream_is_logged_when_it_ends_with_its_error() {
+    let server = Server::with(&["--log-format", "json", "--time-limit", "500ms"]);
+    let path = ENDLESS.replace("/simulate?", "/frames?every=1e18&output=none&");
+    assert_eq!(server.post(&path, EXAMPLE).lines().len(), 2);
+    let line = &json_log(&server, 1)[0];
+    assert_has(line, &json!({ "route": "/frames", "status": 200, "code": "time_limit" }));
+    assert!(line["ms"].as_f64().unwrap() >= 500.0, "{line}");
+}
+
+#[test]
+fn a_reply_is_logged_when_it_has_been_sent_or_lost() {
+    let server = Server::with(&["--log-format", "json"]);
+    let [mut read, left] = [(); 2].map(|()| Wire::post(&server, VAST_REPLY, EXAMPLE));
+    await_metric(&server, r#"lifed_requests_total{route="/next",status="200"}"#, 2);
+    server.get("/docs");
+    assert_eq!(json_log(&server, 1)[0]["route"], "/docs");
+    read.reply();
+    assert_has(&json_log(&server, 2)[1], &json!({ "route": "/next", "status": 200, "code": null }));
+    drop(left);
+    assert_has(&json_log(&server, 3)[2], &json!({ "status": 200, "code": "undelivered" }));
+}
+
+#[test]
+fn the_trace_id_of_a_valid_traceparent_is_logged() {
+    const TRACE: &str = "0123456789abcdef0123456789abcdef";
+    let server = Server::with(&["--log-format", "json"]);
+    let cases = [
+        (format!("00-{TRACE}-00000000000000b7-01"), json!(TRACE)),
+        (format!("00-{}-00000000000000b7-01", "0".repeat(32)), json!(null)),
+        (format!("00-{TRACE}"), json!(null)),
+        (format!("00-\" {}-00000000000000b7-01", &TRACE[2..]), json!(null)),
+    ];
+    for (at, (header, logged)) in cases.iter().enumerate() {
+        post_with(&server, "/next", ("traceparent", header)).state();
+        assert_eq!(&json_log(&server, at + 1)[at]["trace_id"], logged, "{header}");
+    }
+}
+
+#[test]
+fn probes_and_scrapes_are_logged_only_at_debug() {
+    for (filter, routes) in
+        [("info", &["/docs"][..]), ("lifed=debug", &["/healthz", "/readyz", "/metrics", "/docs"])]
+    {
+        let flags = ["--port", "0", "--log-format", "json"];
+        let server = Server::spawn(Server::command().env("RUST_LOG", filter).args(flags));
+        for path in ["/healthz", "/readyz", "/metrics", "/docs"] {
+            server.get(path);
+        }
+        let logged = json_log(&server, routes.len());
+        assert_eq!(
+            Vec::from_iter(logged.iter().map(|line| line["route"].as_str().unwrap())),
+            routes
+        );
     }
 }
 
@@ -97,10 +159,17 @@ fn replies_are_compressed_when_asked_for_and_worth_it() {
     assert_eq!(unpacked, server.post(LARGE, EXAMPLE).text());
     assert!(packed.body.len() < unpacked.len() / 10);
 
+    assert_eq!(post_with(&server, LARGE, ("accept-encoding", "*")).body, packed.body);
+
     let stream = "/frames?generations=2&width=300&height=300";
-    for (path, accepted) in
-        [(LARGE, "br"), (LARGE, "gzip;q=0"), ("/next", "gzip"), (stream, "gzip")]
-    {
+    for (path, accepted) in [
+        (LARGE, "br"),
+        (LARGE, "gzip;q=0"),
+        (LARGE, "*, gzip;q=0"),
+        (LARGE, "*;q=0"),
+        ("/next", "gzip"),
+        (stream, "gzip"),
+    ] {
         let plain = post_with(&server, path, ("accept-encoding", accepted));
         assert_eq!((plain.header("content-encoding"), plain.body[0]), ("", b'{'), "{path}");
     }

@@ -27,7 +27,7 @@ fn help_names_each_flag_and_its_variable() {
     assert!(output.status.success());
     let help = String::from_utf8(output.stdout).unwrap();
     let flags = "host port workers queue time-limit max-body max-reply max-frames max-memory \
-                 max-connections client-timeout drain-delay cors-origin log-format";
+                 max-connections client-timeout idle-timeout drain-delay cors-origin log-format";
     for flag in flags.split(' ') {
         let variable = format!("LIFED_{}", flag.replace('-', "_").to_uppercase());
         assert!(help.contains(&format!("--{flag} ")) && help.contains(&variable), "{flag}");

@@ -73,7 +73,7 @@ fn half_sent_requests_do_not_hold_up_the_exit() {
     let _others =
         [Wire::open(&server), Wire::open(&server).send(half_a_head), regular.send(half_a_head)];
     let mut uploading = Wire::announce(&server, "/next", 1 << 20).send("[[");
-    await_metric(&server, WAITING, 1);
+    eventually("the upload has begun", || metric(&server, RESERVED) > 0);
     signal(&server, "TERM");
     uploading.reply().problem(429, "overloaded");
     assert_exits_cleanly(server);
@@ -91,22 +91,21 @@ fn a_client_that_never_reads_does_not_hold_up_the_exit() {
 #[test]
 fn a_client_that_waits_to_be_accepted_is_served() {
     let server = Server::with(&["--max-connections", "1", "--client-timeout", NEVER]);
-    let mut first = Wire::post(&server, "/next", EXAMPLE);
-    first.reply().state();
-    let mut second = Wire::post(&server, "/next", EXAMPLE);
+    let _busy = Wire::announce(&server, "/next", 1);
+    let waiting = [(); 2].map(|()| Wire::post(&server, "/next", EXAMPLE));
     signal(&server, "TERM");
-    second.reply().state();
+    waiting.into_iter().for_each(|mut client| drop(client.reply().state()));
     assert_exits_cleanly(server);
 }
 
 #[test]
 fn a_second_interrupt_gives_up_the_jobs() {
-    let server = Server::with(&["--time-limit", NEVER]);
-    let mut client = Wire::post(&server, ENDLESS, EXAMPLE);
-    await_metric(&server, RUNNING, 1);
+    let server = Server::with(&["--workers", "1", "--time-limit", NEVER]);
+    let clients = [(); 2].map(|()| Wire::post(&server, ENDLESS, EXAMPLE));
+    await_metric(&server, WAITING, 1);
     signal(&server, "INT");
     await_closed_port(&server);
     signal(&server, "INT");
-    client.reply().problem(429, "overloaded");
+    clients.into_iter().for_each(|mut client| drop(client.reply().problem(429, "overloaded")));
     assert_exits_cleanly(server);
 }
