@@ -121,7 +121,7 @@ fn unknown(first: Line) -> Error {
     )))
 }
 
-/// Reports an unsupported rule first. Most MCell files have one, and converting them would not help.
+/// Reports an unsupported rule first. Most MCell files have one, and converting would not help.
 fn refuse_mcell(text: &[u8], mut settings: Settings, meter: &Meter) -> Result<Document> {
     lines::for_each(text, meter, |line| {
         let rule = line.directive("#GOLLY").or(line.directive("#RULE"));

@@ -37,32 +37,39 @@ impl Meter<'_> {
 
     /// How many bytes at the start of `text` pass `test`.
     #[inline]
-    pub fn span(&self, text: &[u8], mut test: impl FnMut(u8) -> bool) -> usize {
-        self.count(text.chunks(BLOCK), |block| block.iter().take_while(|&&byte| test(byte)).count())
+    pub fn span(&self, text: &[u8], test: impl FnMut(u8) -> bool) -> usize {
+        self.count(text.iter(), test)
     }
 
     /// How many bytes at the end of `text` pass `test`.
     #[inline]
-    pub fn span_back(&self, text: &[u8], test: impl Fn(u8) -> bool) -> usize {
-        let span = |block: &[u8]| block.iter().rev().take_while(|&&byte| test(byte)).count();
-        self.count(text.rchunks(BLOCK), span)
+    pub fn span_back(&self, text: &[u8], test: impl FnMut(u8) -> bool) -> usize {
+        self.count(text.iter().rev(), test)
     }
 
+    /// Most scans are a few bytes long, so this does nothing to prepare for a long one.
     #[inline]
     fn count<'t>(
         &self,
-        blocks: impl Iterator<Item = &'t [u8]>,
-        mut span: impl FnMut(&[u8]) -> usize,
+        bytes: impl Iterator<Item = &'t u8>,
+        mut test: impl FnMut(u8) -> bool,
     ) -> usize {
-        let mut total = 0;
-        for block in blocks {
-            let length = span(block);
-            total += length;
-            if length < BLOCK || !self.allows(cost::read::SCAN_BYTE * BLOCK as Work) {
+        let mut length = 0;
+        for &byte in bytes {
+            if !test(byte) {
+                break;
+            }
+            length += 1;
+            if length % BLOCK == 0 && !self.allows_block() {
                 break;
             }
         }
-        total
+        length
+    }
+
+    #[cold]
+    fn allows_block(&self) -> bool {
+        self.allows(cost::read::SCAN_BYTE * BLOCK as Work)
     }
 
     pub fn all(&self, text: &[u8], test: impl FnMut(u8) -> bool) -> bool {

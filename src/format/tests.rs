@@ -30,6 +30,7 @@ fn a_long_stretch_of_json_can_be_stopped() {
     for shape in [
         r#"{"objects":<[>"#,
         r#"{"objects":[<0,>0]}"#,
+        r#"{"cells":[<[0,0],>[0,0]]}"#,
         r#"{"objects":"<\n>"}"#,
         r#"{"<a>":0}"#,
         r#"{"x":1<0>}"#,

@@ -82,7 +82,7 @@ pub fn analyze(mut now: World, limit: u64) -> Result<Analysis> {
     Ok(Analysis { fate, world, ending: Some(ending) })
 }
 
-/// Bisects for the first state in which the ending holds, given that it does at generation `already`.
+/// Bisects for the first state in which the ending holds, as it does at generation `already`.
 fn first_state_of(ending: &Ending, mut world: World, mut already: u64) -> Result<World> {
     if ending.holds(&mut world)? {
         return Ok(world);

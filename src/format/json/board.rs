@@ -116,7 +116,7 @@ fn invalid_cell(value: Scanner, (x, y): (usize, usize)) -> Error {
 
 /// Reads eight cells at a time, while each takes `CELL_BYTES` bytes: `0,` or Python's `0, `.
 ///
-/// Eight cells then fill `CELL_BYTES` words. An XOR with the text of eight dead cells must leave only
+/// Eight cells fill `CELL_BYTES` words. An XOR with the text of eight dead cells must leave only
 /// the low bit of each digit. One multiplication for each word gathers those bits into a byte.
 #[inline]
 fn read_octets<const CELL_BYTES: usize>(

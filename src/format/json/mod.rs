@@ -128,7 +128,11 @@ impl Walk<'_> {
     }
 
     fn value(&mut self) -> Result<Option<Range<usize>>> {
-        let length = syntax::value_length(self.scanner.skip_blanks(), self.scanner.meter.budget)?;
+        let text = self.scanner.skip_blanks();
+        let length = match cells::length(self.scanner) {
+            None => syntax::value_length(text, self.scanner.meter.budget)?,
+            length => length,
+        };
         Ok(length.map(|length| self.pass(length)))
     }
 

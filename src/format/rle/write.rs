@@ -13,10 +13,10 @@ const LINE_LENGTH: usize = 70;
 /// Writes the cells of `pattern`, which are all inside `area`.
 pub fn write(pattern: Pattern, area: Rect, heading: Heading, sink: &mut Sink) -> Result<()> {
     if let Pattern::Tree(tree) = pattern {
-        // Refuse a vast file early. Each change of state along a row of a leaf takes a byte or more.
+        // Refuse a vast file early. Each change of state along a row of a leaf takes a byte.
         let changes = |row: &u16| ((row ^ row >> 1) & 0x7fff).count_ones();
         sink.check(tree.sum(|leaf| leaf.iter().map(changes).sum())?)?;
-        // So does each row with a live cell. This bound catches a solid block, which has no changes.
+        // So does each row with a live cell. That catches a solid block, which has no changes.
         sink.check(tree.population()? / area.width().max(1) as u128)?;
     }
     let Heading { rule, suffix, generation } = heading;

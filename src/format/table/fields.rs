@@ -41,6 +41,10 @@ impl Separator {
                 _ if rest.is_empty() || count % BATCH == 0 && !meter.allows(BATCH_WORK) => {
                     return None;
                 }
+                // Nearly every field is one digit, which needs no scan.
+                Self::Mark(mark) if rest[0].is_ascii_digit() && rest.get(1) == Some(&mark) => {
+                    return rest.split_off(..2).map(|field| &field[..1]);
+                }
                 Self::Mark(mark) => (field_length(rest, meter, |byte| byte == mark), 1),
                 Self::Blanks => (field_length(rest, meter, |byte| byte.is_ascii_whitespace()), 1),
                 Self::Nothing => (1, 0),
@@ -95,8 +99,8 @@ fn unquoted<'a>(field: &'a [u8], meter: &Meter) -> &'a [u8] {
 #[inline]
 pub fn cell(field: &[u8]) -> Option<bool> {
     match field {
-        b"0" => Some(false),
-        b"1" => Some(true),
+        // One arm for both digits avoids a branch that no processor could predict.
+        [digit @ b'0'..=b'1'] => Some(*digit == b'1'),
         // `1,000` may be a thousand, and `01` may be two cells that lack a separator.
         b"1,000" | [b'0', b'0'..=b'9', ..] => None,
         [whole, b',', fraction @ ..] if fraction.len() < 32 => {
