@@ -3,6 +3,7 @@
 #
 #     benches/compare.sh [grids] [plane] [patterns] [http] [fate]
 #
+# PREVIOUS=path/to/lifed adds an earlier release to the peers of `http`.
 # Needs Linux, Python 3, g++, and Debian's golly and wrk. It installs lifelib under target/.
 set -euo pipefail
 cd "$(dirname "$0")/.."

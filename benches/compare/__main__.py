@@ -1,8 +1,10 @@
 """The comparisons of docs/performance.md. Run them with benches/compare.sh."""
 
 import json
+import os
 import random
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -194,21 +196,27 @@ def patterns(lifed: Server) -> None:
 
 
 def http(_: Server) -> None:
-    table("`/next`", "lifed, requests/s", "The obvious service", "Ratio")
-    with serving(LIFED, "--port") as lifed, serving(OBVIOUS) as obvious:
+    """PREVIOUS may name the binary of an earlier release, as a second peer."""
+    with ExitStack() as stack:
+        lifed = stack.enter_context(serving(LIFED, "--port"))
+        peers = {"The obvious service": stack.enter_context(serving(OBVIOUS))}
+        if previous := os.environ.get("PREVIOUS"):
+            peers["The previous release"] = stack.enter_context(serving(previous, "--port"))
+        table("`/next`", "lifed, requests/s", *(cell for name in peers for cell in (name, "Ratio")))
+        servers = [lifed, *peers.values()]
         for name, body in [
             ("4×3", json.dumps({"board": [[0, 1, 0], [0, 0, 1], [1, 1, 1], [0, 0, 0]]}).encode()),
             ("64²", soup_json(64, 64)),
             ("1024²", soup_json(1024, 1024)),
             ("1024², spaced as by `json.dumps`", soup_json(1024, 1024, ", ")),
         ]:
-            assert lifed.post("/next", body)["board"] == obvious.post("/next", body)["board"]
+            assert len({str(one.post("/next", body)["board"]) for one in servers}) == 1
             rounds = [
-                [programs.requests_per_second(one, body) for one in (lifed, obvious)]
-                for _ in range(3)
+                [programs.requests_per_second(one, body) for one in servers] for _ in range(3)
             ]
-            own, peer = map(max, zip(*rounds, strict=True))
-            row(name, f"{own:,.0f}", f"{peer:,.0f}", f"{own / peer:.2f}×")
+            own, *others = map(max, zip(*rounds, strict=True))
+            cells = (cell for peer in others for cell in (f"{peer:,.0f}", f"{own / peer:.2f}×"))
+            row(name, f"{own:,.0f}", *cells)
 
 
 def fate(lifed: Server) -> None:

@@ -19,7 +19,7 @@ pub fn post(
         limits: LIMITS,
         budget,
     };
-    operation.runner()(input).map(|reply| reply.bytes.to_vec()).map_err(|error| {
+    operation.run_fn()(input).map(|reply| reply.bytes.to_vec()).map_err(|error| {
         assert!(error.code != Code::Internal && error.detail.len() < 1024, "{error}");
         error.code
     })

@@ -40,14 +40,14 @@ pub enum Operation {
 }
 
 /// An operation's `run`.
-pub type Run = fn(Input) -> Result<Reply>;
+pub type RunFn = fn(Input) -> Result<Reply>;
 
 impl Operation {
     pub fn name(self) -> &'static str {
         self.into()
     }
 
-    pub fn runner(self) -> Run {
+    pub fn run_fn(self) -> RunFn {
         match self {
             Self::Next => next::run,
             Self::Simulate => simulate::run,

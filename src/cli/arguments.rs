@@ -11,7 +11,7 @@ use strum::IntoEnumIterator;
 
 use super::destination;
 use super::failure::{Failure, flag_name};
-use super::job::Job;
+use super::invocation::Invocation;
 use crate::api::{Declaration, Operation, Usage};
 use crate::config::Config;
 
@@ -27,7 +27,7 @@ Without a command, lifed serves: the playground is at /, and the API's reference
 pub enum Action {
     Serve(Box<Config>),
     Healthcheck { host: String, port: u16 },
-    Run(Job),
+    Run(Invocation),
 }
 
 pub fn parse() -> Result<Action, Failure> {
@@ -46,7 +46,7 @@ pub fn parse() -> Result<Action, Failure> {
     let given = options(operation).filter_map(|option| {
         Some((option.name.clone(), own.get_one::<String>(&option.name)?.clone()))
     });
-    Ok(Action::Run(Job {
+    Ok(Action::Run(Invocation {
         operation,
         options: given.collect(),
         source: own.get_one("file").cloned(),

@@ -4,7 +4,7 @@ mod arguments;
 mod destination;
 mod failure;
 mod healthcheck;
-mod job;
+mod invocation;
 mod logging;
 mod progress;
 
@@ -23,7 +23,7 @@ pub fn run() -> ExitCode {
         Action::Serve(config) => serve(&config),
         Action::Healthcheck { host, port } => healthcheck::run(&host, port)
             .map_err(|error| Failure::Error(format!("no healthy server on port {port}: {error}"))),
-        Action::Run(job) => job.run(),
+        Action::Run(invocation) => invocation.run(),
     });
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

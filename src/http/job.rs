@@ -13,7 +13,7 @@ use super::observe::StreamFailure;
 use super::pool::Runner;
 use super::problem::{Problem, Unread};
 use super::{App, headers, intake};
-use crate::api::{Encoding, Frames, Input, Reply, Run};
+use crate::api::{Encoding, Frames, Input, Reply, RunFn};
 use crate::format::gzip;
 
 /// A shorter reply fits in one packet anyway.
@@ -36,7 +36,7 @@ impl FromRequest<Arc<App>> for Job {
 }
 
 impl Job {
-    pub async fn run_on_blocking_pool(self, run: Run) -> Result<Response, Problem> {
+    pub async fn run_on_blocking_pool(self, run: RunFn) -> Result<Response, Problem> {
         let Self { app, input, accepts_gzip } = self;
         let runner = app.pool.enrol(input.budget.clone());
         let job = move || {

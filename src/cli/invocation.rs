@@ -15,7 +15,7 @@ use crate::api::{Input, Limits, Operation};
 use crate::budget::{Budget, Buffer, Memory, Supervisor, allocator};
 use crate::config::{Resources, machine};
 
-pub struct Job {
+pub struct Invocation {
     pub operation: Operation,
     pub options: Vec<(String, String)>,
     pub source: Option<PathBuf>,
@@ -23,7 +23,7 @@ pub struct Job {
     pub resources: Resources,
 }
 
-impl Job {
+impl Invocation {
     pub fn run(mut self) -> Result<(), Failure> {
         if let Some(path) = &self.destination {
             destination::choose_format(path, self.operation, &mut self.options)?;
@@ -43,7 +43,7 @@ impl Job {
             budget: budget.clone(),
         };
         progress::show_during(budget.progress(), |bar| {
-            let reply = self.operation.runner()(input)?;
+            let reply = self.operation.run_fn()(input)?;
             let mut write = |bytes: Buffer<u8>| bar.suspend(|| destination.write(&bytes));
             write(reply.bytes)?;
             if let Some(mut frames) = reply.rest {
