@@ -96,8 +96,8 @@ pub mod analysis {
     pub const LIST_CELL: Work = 10;
     /// Allocating the list for one generation of an object.
     pub const PHASE: Work = 100;
-    /// Finding the live cells around one site, with a cursor in each of three rows.
-    pub const SITE: Work = 40;
+    /// Finding the live cells around one site, and looking up their owners.
+    pub const SITE: Work = 10;
     /// Orienting one cell for an apgcode, with two 128-bit divisions.
     pub const ENCODE_CELL: Work = 50;
     /// Solving for the times at which two objects are near each other.

@@ -5,7 +5,7 @@
 //! and thorough at the last.
 
 use super::World;
-use super::ending::{self, Proof};
+use super::ending::{self, DebrisSearch, Proof};
 use super::population;
 use crate::cost;
 use crate::error::Result;
@@ -36,6 +36,7 @@ pub fn examine(
     previous: &World,
     now: &mut World,
     limit: u64,
+    debris: &mut DebrisSearch,
 ) -> Result<Option<Proof>> {
     let age = now.generation() - start.generation();
     let is_last = age == limit;
@@ -44,7 +45,8 @@ pub fn examine(
         return ending::prove_cycle(now, if is_last { age } else { brief });
     }
     let previous_age = previous.generation() - start.generation();
-    let ahead = if is_last || (previous_age..age).contains(&THOROUGH_AGE) {
+    let is_thorough = is_last || (previous_age..age).contains(&THOROUGH_AGE);
+    let ahead = if is_thorough {
         age.clamp(THOROUGH_ON_THE_PLANE.0, THOROUGH_ON_THE_PLANE.1)
     } else {
         (age / BRIEF_DIVISOR).clamp(BRIEF_ON_THE_PLANE.0, BRIEF_ON_THE_PLANE.1)
@@ -52,8 +54,14 @@ pub fn examine(
     let proof = if population::plainly_grows(now.population()?, previous.population()?) {
         now.expect(limit - age);
         None
+    } else if population::looks_settled(now, ahead)? {
+        match prove_short_cycle(now, ahead)? {
+            None if is_thorough => debris.try_all(now, ahead)?,
+            None => debris.try_once(now, ahead)?,
+            proof => proof,
+        }
     } else {
-        prove_if_settled(now, ahead)?
+        None
     };
     if proof.is_some() || !is_last {
         return Ok(proof);
@@ -63,16 +71,9 @@ pub fn examine(
     ending::prove_cycle(now, longest)
 }
 
-fn prove_if_settled(world: &mut World, ahead: u64) -> Result<Option<Proof>> {
-    if !population::looks_settled(world, ahead)? {
-        return Ok(None);
-    }
-    // Finding a cycle is cheaper than proving debris. The larger the pattern, the greater the
-    // saving, and so the longer the period that is worth looking for.
+/// Finding a cycle is cheaper than proving debris. The larger the pattern, the greater the saving,
+/// and so the longer the period that is worth looking for.
+fn prove_short_cycle(world: &mut World, ahead: u64) -> Result<Option<Proof>> {
     let worthwhile = (world.population()? / 8).min(cost::analysis::SPLIT_GENERATIONS.into());
-    let longest = ahead.max(worthwhile as u64);
-    match ending::prove_cycle(world, longest)? {
-        None => ending::prove_debris(world, ahead),
-        proof => Ok(proof),
-    }
+    ending::prove_cycle(world, ahead.max(worthwhile as u64))
 }

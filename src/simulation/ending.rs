@@ -9,8 +9,10 @@ use crate::geometry::Point;
 /// Objects are watched for this long at first, and then twice as long each time.
 const FIRST_WATCH: u64 = 64;
 const LONGEST_WATCH: u64 = 2048;
-/// A bound on cells times generations. Watching goes cell by cell, so this takes some seconds.
-const MAX_WATCHED_CELLS: u128 = 1 << 26;
+/// Watching goes cell by cell, so there is a bound on the population for the first watch, and on
+/// cells times generations for the longer ones, which may be spent on no debris at all.
+const MAX_POPULATION: u128 = 1 << 22;
+const MAX_WATCHED_CELLS: u128 = 1 << 24;
 
 pub enum Ending {
     Cycle(Cycle),
@@ -47,20 +49,53 @@ pub fn prove_cycle(world: &mut World, longest: u64) -> Result<Option<Proof>> {
     Ok(Some(Proof { ending: Ending::Cycle(smallest), generation }))
 }
 
-/// Watches the objects for at most `longest` generations.
-pub fn prove_debris(world: &mut World, longest: u64) -> Result<Option<Proof>> {
-    let affordable = (MAX_WATCHED_CELLS / world.population()?.max(1)) as u64;
-    let mut watch = FIRST_WATCH;
-    while watch <= longest.min(affordable).min(LONGEST_WATCH) {
-        if let Some(debris) = Debris::split(world, watch, longest - watch)? {
-            let generation = debris.generation();
-            return Ok(debris
-                .prove()?
-                .map(|debris| Proof { ending: Ending::Debris(debris), generation }));
-        }
-        watch *= 2;
+/// The search for debris, from one checkpoint to the next.
+pub struct DebrisSearch {
+    /// How long to watch the objects next time.
+    watch: u64,
+    /// Whether they were found to move as one, so that the pattern is a cycle and never debris.
+    is_ruled_out: bool,
+}
+
+impl DebrisSearch {
+    pub fn new() -> Self {
+        Self { watch: FIRST_WATCH, is_ruled_out: false }
     }
-    Ok(None)
+
+    /// Tries one watch, if that ends within `ahead` generations.
+    pub fn try_once(&mut self, world: &mut World, ahead: u64) -> Result<Option<Proof>> {
+        if !self.may_watch(world, ahead)? {
+            return Ok(None);
+        }
+        let Some(debris) = Debris::split(world, self.watch, ahead - self.watch)? else {
+            self.watch *= 2;
+            return Ok(None);
+        };
+        self.is_ruled_out = debris.is_a_cycle();
+        let generation = debris.generation();
+        Ok(debris.prove()?.map(|debris| Proof { ending: Ending::Debris(debris), generation }))
+    }
+
+    /// Tries every watch, until one is long enough.
+    pub fn try_all(&mut self, world: &mut World, ahead: u64) -> Result<Option<Proof>> {
+        self.watch = FIRST_WATCH;
+        loop {
+            let watch = self.watch;
+            let proof = self.try_once(world, ahead)?;
+            if self.watch == watch {
+                return Ok(proof);
+            }
+        }
+    }
+
+    fn may_watch(&self, world: &World, ahead: u64) -> Result<bool> {
+        let is_affordable = world.population()?
+            <= match self.watch {
+                FIRST_WATCH => MAX_POPULATION,
+                watch => MAX_WATCHED_CELLS / u128::from(watch),
+            };
+        Ok(!self.is_ruled_out && is_affordable && self.watch <= ahead.min(LONGEST_WATCH))
+    }
 }
 
 /// The longest period with which `world` could repeat a state that it has had since `start`.

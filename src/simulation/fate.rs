@@ -6,7 +6,7 @@
 use super::World;
 use super::checkpoint;
 use super::cycle::Cycle;
-use super::ending::Ending;
+use super::ending::{DebrisSearch, Ending};
 use super::objects::{self, Species};
 use crate::budget::Buffer;
 use crate::error::Result;
@@ -48,11 +48,11 @@ impl Analysis {
 /// No fate is reported that begins after `limit` generations, nor a recurrence that completes then.
 pub fn analyze(mut now: World, limit: u64) -> Result<Analysis> {
     let (mut start, mut previous) = (now.try_clone()?, now.try_clone()?);
-    let mut ages = checkpoint::ages(limit);
+    let (mut ages, mut debris) = (checkpoint::ages(limit), DebrisSearch::new());
     let proof = loop {
         let age = ages.next().unwrap_or(limit);
         now.advance_to(start.generation() + age)?;
-        match checkpoint::examine(&mut start, &previous, &mut now, limit)? {
+        match checkpoint::examine(&mut start, &previous, &mut now, limit, &mut debris)? {
             Some(proof) => break proof,
             None if age == limit => return Ok(Analysis::undecided(now)),
             None => previous = now.try_clone()?,

@@ -124,7 +124,7 @@ impl Routine for BandPass<'_> {
 /// Fills the two ghosts, and sets the cells just outside the grid, at x = -1 and x = `width`: dead
 /// on a bounded grid, and copies of the opposite edge on a torus.
 ///
-/// Bits beyond x = `width` may hold anything. They cannot rows the grid, because the cells at
+/// Bits beyond x = `width` may hold anything. They cannot reach the grid, because the cells at
 /// x = `width` are set again before every generation.
 #[inline(always)]
 fn fill_sides<I: Isa>(isa: I, shape: Shape, all: &mut [u64], pitch: usize, rows: usize) {

@@ -5,10 +5,10 @@
 //! a live cell in its neighbourhood, and gives the list indices of those live cells. A caller can
 //! then look up which object owns each, and ask what would happen if one object were alone.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use crate::budget::{Budget, Buffer};
-use crate::cost;
+use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
@@ -45,9 +45,7 @@ impl Cells {
 
     pub fn next(&self, rule: Rule) -> Result<Self> {
         let mut next = Buffer::new(self.budget());
-        self.for_each_site(
-            |site| if site.lives(rule, |_| true) { next.push(site.at) } else { Ok(()) },
-        )?;
+        self.for_each_site(|site| if site.lives(rule) { next.push(site.at) } else { Ok(()) })?;
         Ok(Self(next))
     }
 
@@ -78,34 +76,55 @@ impl Cells {
     }
 
     /// Visits, in reading order, every place that has a live cell in its 3 by 3 neighbourhood.
-    ///
-    /// As the neighbourhood moves on in reading order, so does each of its three rows. One cursor
-    /// into the list for each row therefore finds all the neighbours, and never moves back.
     pub fn for_each_site(&self, mut visit: impl FnMut(&Site) -> Result<()>) -> Result<()> {
-        let mut cursors = [0; 3];
-        let mut next = self.first().map(|&cell| cell - Point::new(1, 1));
-        while let Some(at) = next.take() {
-            self.budget().spend(cost::analysis::SITE)?;
-            let mut site = Site { at, cells: [None; 9] };
-            for (row, cursor) in cursors.iter_mut().enumerate() {
-                let dy = row as i128 - 1;
-                let row_start = at + Point::new(-1, dy);
-                while self.get(*cursor).is_some_and(|&cell| cell < row_start) {
-                    *cursor += 1;
-                }
-                for (index, &cell) in self.iter().enumerate().skip(*cursor).take(3) {
-                    if cell < row_start + Point::new(3, 0) {
-                        site.cells[3 * row + (cell.x - row_start.x) as usize] = Some(index as u32);
-                    }
-                    // Empty space is skipped: the next site is the first that has one of these
-                    // cells in this row of its neighbourhood.
-                    if cell > row_start {
-                        let candidate = (cell - Point::new(1, dy)).max(at + Point::new(1, 0));
-                        next = Some(next.map_or(candidate, |next| next.min(candidate)));
-                    }
-                }
+        let end_of_row =
+            |from: usize, y: i128| from + self[from..].partition_point(|cell| cell.y <= y);
+        // `top` is the first cell that is not above the neighbourhoods of row `y`.
+        let (mut top, mut y) = (0, i128::MIN);
+        while let Some(cell) = self.get(top) {
+            y = y.max(cell.y - 1);
+            let middle = end_of_row(top, y - 1);
+            let bottom = end_of_row(middle, y);
+            self.visit_row(
+                y,
+                [top..middle, middle..bottom, bottom..end_of_row(bottom, y + 1)],
+                &mut visit,
+            )?;
+            (top, y) = (middle, y + 1);
+        }
+        Ok(())
+    }
+
+    /// Slides a neighbourhood along row `y`, and skips the stretches in which it is empty. `ahead`
+    /// has the cells that it has yet to reach: above the row, in it, and below it.
+    fn visit_row(
+        &self,
+        y: i128,
+        mut ahead: [Range<usize>; 3],
+        visit: &mut impl FnMut(&Site) -> Result<()>,
+    ) -> Result<()> {
+        const SITES_PER_PAYMENT: Work = 32;
+        let next_x = |row: &Range<usize>| self[row.clone()].first().map(|cell| cell.x);
+        let (mut x, mut live) = (0, 0);
+        for visited in 0.. {
+            if visited % SITES_PER_PAYMENT == 0 {
+                self.budget().spend(SITES_PER_PAYMENT * cost::analysis::SITE)?;
             }
-            visit(&site)?;
+            (x, live) = (x + 1, live >> 1 & 0b011_011_011);
+            if live == 0 {
+                let Some(nearest) = ahead.iter().filter_map(next_x).min() else { break };
+                x = nearest - 1;
+            }
+            for (row, cells) in ahead.iter_mut().enumerate() {
+                let enters = next_x(cells) == Some(x + 1);
+                live |= u16::from(enters) << (3 * row + 2);
+                cells.start += usize::from(enters);
+            }
+            visit(&Site {
+                at: Point::new(x, y),
+                live,
+                row_ends: ahead.each_ref().map(|cells| cells.start),
+            })?;
         }
         Ok(())
     }
@@ -119,34 +138,47 @@ impl Deref for Cells {
     }
 }
 
-/// A place, and the indices of the live cells in its neighbourhood.
+/// A place, and the live cells in its neighbourhood.
 pub struct Site {
     pub at: Point,
-    /// In reading order, so the place itself is number 4.
-    cells: [Option<u32>; 9],
+    /// One bit for each of the nine, in reading order.
+    live: u16,
+    /// For each of the three rows, the index after that of its last live cell.
+    row_ends: [usize; 3],
 }
 
 impl Site {
+    const CENTRE: u16 = 1 << 4;
+
+    /// The indices of the live cells.
     pub fn cells(&self) -> impl Iterator<Item = usize> + Clone {
-        self.cells.iter().flatten().map(|&index| index as usize)
+        (0..3).flat_map(|row| {
+            let count = (self.live >> (3 * row) & 0b111).count_ones() as usize;
+            self.row_ends[row] - count..self.row_ends[row]
+        })
     }
 
-    /// Whether the place would be live next, if only the cells that are `present` were there.
-    pub fn lives(&self, rule: Rule, present: impl Fn(usize) -> bool) -> bool {
-        let is_live = |at: usize| self.cells[at].is_some_and(|index| present(index as usize));
-        let neighbours =
-            [8, 7, 6, 5, 3, 2, 1, 0].iter().fold(0, |bits, &at| bits << 1 | u8::from(is_live(at)));
-        rule.next(is_live(4), neighbours)
+    /// Whether the place is live in the next generation.
+    pub fn lives(&self, rule: Rule) -> bool {
+        next_state(rule, self.live)
     }
 
     /// Whether different owners interact here. They do if more than one has a cell nearby, and
     /// the place is live, or will be born, or would be born if one owner were alone.
     pub fn is_a_meeting(&self, rule: Rule, owner: impl Fn(usize) -> u32) -> bool {
+        let cells_of = |one: u32| {
+            let bits = (0..9).map(|at| 1 << at).filter(|bit| self.live & bit != 0);
+            bits.zip(self.cells()).filter(|&(_, cell)| owner(cell) == one).map(|(bit, _)| bit).sum()
+        };
         let mut owners = self.cells().map(&owner);
         let first = owners.clone().next();
         owners.clone().any(|other| Some(other) != first)
-            && (self.cells[4].is_some()
-                || self.lives(rule, |_| true)
-                || owners.any(|alone| self.lives(rule, |cell| owner(cell) == alone)))
+            && (self.live & Self::CENTRE != 0
+                || self.lives(rule)
+                || owners.any(|alone| next_state(rule, cells_of(alone))))
     }
+}
+
+fn next_state(rule: Rule, live: u16) -> bool {
+    rule.next(live & Site::CENTRE != 0, (live & 0b1111 | live >> 5 << 4) as u8)
 }

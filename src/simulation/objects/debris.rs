@@ -60,9 +60,14 @@ impl Debris {
         Ok(debris.last_collision(0..=horizon.into())?.is_none().then_some(debris))
     }
 
-    /// The debris, unless its objects will meet, or all have one velocity and so form a cycle.
+    /// Whether all objects have one velocity, so that they recur as a whole.
+    pub fn is_a_cycle(&self) -> bool {
+        self.orbits.iter().all(|orbit| orbit.has_velocity_of(&self.orbits[0]))
+    }
+
+    /// The debris, unless it is a cycle or its objects will meet.
     pub fn prove(mut self) -> Result<Option<Self>> {
-        if self.orbits.iter().all(|orbit| orbit.has_velocity_of(&self.orbits[0])) {
+        if self.is_a_cycle() {
             return Ok(None);
         }
         let since_generation_0 = -Time::from(self.generation)..=Time::MAX;

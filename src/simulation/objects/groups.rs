@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::cells::Cells;
+use super::cells::{Cells, Site};
 use crate::budget::Buffer;
 use crate::error::Result;
 use crate::geometry::Point;
@@ -83,23 +83,32 @@ impl Groups {
         let (mut next, mut next_owners) =
             (Buffer::new(cells.budget()), Buffer::new(cells.budget()));
         cells.for_each_site(|site| {
-            let Some(first) = site.cells().next() else { return Ok(()) };
-            let owner = |cell: usize| self.find(owners[cell]);
-            let mut others = site.cells().map(owner).filter(|&other| other != owner(first));
-            if let Some(second) = others.next() {
-                if site.is_a_meeting(rule, owner) {
-                    site.cells().for_each(|cell| self.merge(owners[first], owners[cell]));
-                } else if others.any(|third| third != second) {
-                    self.three_came_near.set(true);
-                }
+            let mut cells = site.cells();
+            let Some(first) = cells.next() else { return Ok(()) };
+            // Most sites are within one group, which is quick to see.
+            if !cells.fold(true, |is_one, cell| is_one & (owners[cell] == owners[first])) {
+                self.merge_if_meeting(site, owners, rule);
             }
-            if site.lives(rule, |_| true) {
+            if site.lives(rule) {
                 next.push(site.at)?;
-                next_owners.push(owners[first])?;
+                next_owners.push(self.find(owners[first]))?;
             }
             Ok(())
         })?;
         Ok((Cells(next), next_owners))
+    }
+
+    fn merge_if_meeting(&self, site: &Site, owners: &[u32], rule: Rule) {
+        let owner = |cell: usize| self.find(owners[cell]);
+        let mut near = site.cells().map(owner);
+        let Some(first) = near.next() else { return };
+        let mut others = near.filter(|&other| other != first);
+        let Some(second) = others.next() else { return };
+        if site.is_a_meeting(rule, owner) {
+            site.cells().for_each(|cell| self.merge(first, owners[cell]));
+        } else if others.any(|third| third != second) {
+            self.three_came_near.set(true);
+        }
     }
 
     fn cells_by_group(&self, cells: &Cells, owners: &[u32]) -> Result<Buffer<Cells>> {
