@@ -1,13 +1,16 @@
 //! The files that are built into the binary: the spec, its viewer and the playground.
 
+use std::convert::Infallible;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use axum::Router;
+use axum::body::{self, Body, Bytes};
 use axum::extract::Request;
-use axum::http::{HeaderValue, Method, StatusCode, header};
+use axum::http::{Extensions, HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{MethodRouter, get, get_service};
-use axum::{Router, body};
+use futures_util::stream;
 use swagger_ui_dist::{ApiDefinition, OpenApiSource};
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 
@@ -32,6 +35,9 @@ macro_rules! files {
 
 pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
     let html = "text/html; charset=utf-8";
+    let has_body = |status, _, _: &HeaderMap, _: &Extensions| status != StatusCode::NOT_MODIFIED;
+    // This runs on the threads that serve connections, and Swagger UI is large.
+    let gzip = CompressionLayer::new().quality(CompressionLevel::Fastest).compress_when(has_body);
     Router::new()
         .route("/", file(html, include_str!("../../web/playground.html")))
         .route("/docs", file(html, include_str!("../../web/docs.html")))
@@ -45,8 +51,7 @@ pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
             "stage.js", "state.js", "tasks.js", "timeline.js", "transport.js", "world.js"))
         .merge(swagger_ui())
         .route_layer(middleware::from_fn(revalidate))
-        // This runs on the threads that serve connections, and Swagger UI is large.
-        .route_layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
+        .route_layer(gzip)
         // Relative, as are all links of the pages, so that a proxy may add a path prefix.
         .route("/docs/", get(Redirect::permanent("../docs")))
 }
@@ -76,16 +81,27 @@ async fn revalidate(mut request: Request, next: Next) -> Response {
         // The tag needs the body, which axum drops afterwards.
         *request.method_mut() = Method::GET;
     }
-    let cached = request.headers().get(header::IF_NONE_MATCH).cloned();
+    let cached = Vec::from_iter(request.headers().get_all(header::IF_NONE_MATCH).iter().cloned());
     let (parts, body) = next.run(request).await.into_parts();
     let bytes = body::to_bytes(body, usize::MAX).await.expect("the files are in memory");
     // Every replica gives the same tag. It is weak because it also stands for the gzipped file.
     let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&bytes);
     let tag = format!("W/\"{hash:016x}\"");
-    let is_cached = cached.as_ref().map(HeaderValue::as_bytes) == Some(tag.as_bytes());
-    let headers = [(header::CACHE_CONTROL, "no-cache"), (header::ETAG, &tag)];
-    match is_cached {
-        true => (StatusCode::NOT_MODIFIED, headers).into_response(),
-        false => (parts, headers, body::Body::from(bytes)).into_response(),
+    let headers = [
+        (header::CACHE_CONTROL, "no-cache"),
+        (header::ETAG, &tag),
+        (header::VARY, "accept-encoding"),
+    ];
+    if parts.status.is_success() && cached.iter().any(|list| names_tag(list, &tag)) {
+        // axum would give a plain empty body `content-length: 0`, which is not the file's length.
+        let of_no_length = Body::from_stream(stream::empty::<Result<Bytes, Infallible>>());
+        return (StatusCode::NOT_MODIFIED, headers, of_no_length).into_response();
     }
+    (parts, headers, Body::from(bytes)).into_response()
+}
+
+/// `If-None-Match` compares weakly: with or without `W/`, a tag is the same.
+fn names_tag(list: &HeaderValue, tag: &str) -> bool {
+    let mut items = list.to_str().unwrap_or_default().split(',').map(str::trim);
+    items.any(|item| item == "*" || item == tag || Some(item) == tag.strip_prefix("W/"))
 }
