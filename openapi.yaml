@@ -383,7 +383,7 @@ paths:
       summary: Metrics for Prometheus
       responses:
         '200':
-          description: Every name begins with `lifed_`
+          description: Every name begins with `lifed_` or `process_`
           content:
             application/openmetrics-text: { schema: { type: string } }
   /openapi.yaml:
@@ -710,8 +710,9 @@ components:
     Problem:
       description: An error, as in RFC 9457.
       type: object
-      required: [title, status, code, detail]
+      required: [type, title, status, code, detail]
       properties:
+        type: { description: '`/docs#` and the code, which that page explains.', type: string, format: uri-reference }
         title: { type: string }
         status: { type: integer, minimum: 400, maximum: 599 }
         code:
@@ -761,6 +762,8 @@ components:
       content: *problem
     UnsupportedEncoding:
       description: '`unsupported_encoding`: a `Content-Encoding` other than gzip'
+      headers:
+        Accept-Encoding: { description: 'The encoding that is read: gzip.', required: true, schema: { type: string } }
       content: *problem
     Refused:
       description: |
@@ -779,7 +782,7 @@ components:
       content:
         application/problem+json:
           schema: { $ref: '#/components/schemas/Problem' }
-          example: { title: Invalid cell, status: 422, code: invalid_cell, detail: 'Row 0, column 1 is `2`, but a cell is 0 or 1.', pointer: /board/0/1 }
+          example: { type: '/docs#invalid_cell', title: Invalid cell, status: 422, code: invalid_cell, detail: 'Row 0, column 1 is `2`, but a cell is 0 or 1.', pointer: /board/0/1 }
     Overloaded:
       description: '`overloaded`: there is no room now, so try again'
       headers:

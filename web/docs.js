@@ -51,7 +51,8 @@ Reflect.get(
 )({
   url: new URL("openapi.yaml", document.baseURI).href,
   dom_id: "#viewer",
-  deepLinking: true,
+  // It would take an error's anchor for a link of its own, and rewrite it.
+  deepLinking: !document.getElementById(location.hash.slice(1)),
   tryItOutEnabled: true,
   displayRequestDuration: true,
   validatorUrl: null,

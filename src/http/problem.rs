@@ -53,6 +53,7 @@ impl Kind {
             pointer: None,
             status,
             title,
+            r#type: format!("/docs#{code}"),
         };
         Problem { kind: self, fields: Box::new(fields) }
     }
@@ -75,6 +76,8 @@ struct ProblemFields {
     pointer: Option<String>,
     status: u16,
     title: &'static str,
+    /// Where the code is explained. It has no host, so that it is the same on every server.
+    r#type: String,
 }
 
 impl From<Error> for Problem {
@@ -105,8 +108,13 @@ impl IntoResponse for Problem {
         let media_type = [(header::CONTENT_TYPE, "application/problem+json")];
         let mut response =
             (status, media_type, Extension(self.kind), self.json() + "\n").into_response();
-        if status == StatusCode::TOO_MANY_REQUESTS {
-            response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("1"));
+        let remedy = match status {
+            StatusCode::TOO_MANY_REQUESTS => Some((header::RETRY_AFTER, "1")),
+            StatusCode::UNSUPPORTED_MEDIA_TYPE => Some((header::ACCEPT_ENCODING, "gzip")),
+            _ => None,
+        };
+        if let Some((name, value)) = remedy {
+            response.headers_mut().insert(name, HeaderValue::from_static(value));
         }
         response
     }

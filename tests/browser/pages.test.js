@@ -291,3 +291,10 @@ browserTest("the API viewer sends a request and shows the reply as sent", PHONE,
   await page.getByRole("link", { name: "Playground", exact: true }).click();
   await page.locator("#population", { hasText: "36" }).waitFor();
 });
+
+browserTest("an error's type leads to its explanation, and to no other", PHONE, async (page) => {
+  await page.goto("docs#too_large");
+  await page.locator(".opblock-summary", { hasText: "/next" }).waitFor();
+  assert.match(await page.locator(".errors").innerText(), /^422 too_large\n.+$/);
+  assert.ok(page.url().endsWith("/docs#too_large"), page.url());
+});

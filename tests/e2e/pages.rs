@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use reqwest::Method;
+use serde_json::Value;
 
+use crate::support::spec::SPEC;
 use crate::support::{Reply, Server};
 
 #[test]
@@ -63,6 +65,55 @@ fn a_cache_must_ask_and_is_told_whether_its_copy_is_current() {
         let stale = ask(other.header("etag"));
         assert!(stale.status == 200 && stale.body == first.body, "{path}");
     }
+}
+
+#[test]
+fn a_tag_matches_in_a_list_without_its_weak_mark_or_as_a_star() {
+    let server = Server::start();
+    let first = server.get("/docs");
+    let tag = first.header("etag");
+    for (lines, status) in [
+        (&[&*format!(r#""other", {tag} ,W/"third""#)][..], 304),
+        (&[r#""other""#, tag], 304),
+        (&[tag.strip_prefix("W/").unwrap()], 304),
+        (&["*"], 304),
+        (&[r#""other", "*""#], 200),
+    ] {
+        let request = lines.iter().fold(server.request(Method::GET, "/docs"), |request, line| {
+            request.header("if-none-match", *line)
+        });
+        assert_eq!(Reply::to(request).status, status, "{lines:?}");
+    }
+    let post = server.request(Method::POST, "/docs").header("if-none-match", "*");
+    Reply::to(post).problem(405, "method_not_allowed");
+}
+
+#[test]
+fn a_304_has_the_cache_headers_of_its_200_and_describes_no_body() {
+    let server = Server::start();
+    for method in [Method::GET, Method::HEAD] {
+        for encoding in ["gzip", "identity"] {
+            let request =
+                || server.request(method.clone(), "/").header("accept-encoding", encoding);
+            let whole = Reply::to(request());
+            let current = Reply::to(request().header("if-none-match", whole.header("etag")));
+            assert_eq!((current.status, current.header("vary")), (304, "accept-encoding"));
+            for name in ["cache-control", "etag", "vary"] {
+                assert_eq!(current.header(name), whole.header(name), "{method} {encoding}");
+            }
+            for name in ["content-length", "content-encoding", "transfer-encoding"] {
+                assert_eq!(current.header(name), "", "{name} for {method} {encoding}");
+            }
+            assert_eq!(whole.header("content-encoding") == "gzip", encoding == "gzip");
+        }
+    }
+}
+
+#[test]
+fn every_error_code_is_explained_where_its_type_points() {
+    let page = Server::start().get("/docs").text();
+    let anchors = page.split("<p id=\"").skip(1).map(|entry| entry.split('"').next().unwrap());
+    assert_eq!(Value::from_iter(anchors), SPEC["components"]["schemas"]["ErrorCode"]["enum"]);
 }
 
 #[test]

@@ -72,7 +72,6 @@ fn an_unknown_field_gets_the_list_of_those_that_the_spec_has() {
 #[test]
 #[should_panic(expected = "surprise")]
 fn a_field_that_the_spec_lacks_fails_the_tests() {
-    let problem =
-        json!({ "title": "", "status": 400, "code": "malformed", "detail": "", "surprise": 1 });
+    let problem = json!({ "type": "", "title": "", "status": 400, "code": "malformed", "detail": "", "surprise": 1 });
     assert_valid(&problem, &json!({ "$ref": "#/components/schemas/Problem" }));
 }

@@ -54,6 +54,7 @@ impl Reply {
             (Some(status.into()), Some(code)),
             "{problem}"
         );
+        assert_eq!(problem["type"], format!("/docs#{code}"));
         problem
     }
 }
