@@ -3,9 +3,7 @@ WORKDIR /src
 COPY . .
 # A static binary needs nothing else in the image. Naming the target, which is the builder's own,
 # keeps that flag away from procedural macros.
-RUN --mount=type=cache,target=/usr/local/cargo/registry \
-    --mount=type=cache,target=/src/target \
-    target="$(rustc --print host-tuple)" \
+RUN target="$(rustc --print host-tuple)" \
     && RUSTFLAGS="-C target-feature=+crt-static" \
         cargo build --release --locked --bin lifed --target "$target" \
     && cp "target/$target/release/lifed" /lifed
@@ -13,7 +11,8 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry \
 FROM scratch
 COPY --from=build /lifed /lifed
 USER 65532:65532
-ENV LIFED_HOST=0.0.0.0
+# Every address of IPv4, and of IPv6 if the kernel has it.
+ENV LIFED_HOST=::
 EXPOSE 8080
 HEALTHCHECK --interval=10s --timeout=5s CMD ["/lifed", "healthcheck"]
 ENTRYPOINT ["/lifed"]

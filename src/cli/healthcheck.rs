@@ -1,13 +1,15 @@
 //! One plain request, so that an image needs neither a shell nor curl.
 
 use std::io::{self, Read, Write};
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream, ToSocketAddrs};
+use std::net::{Ipv4Addr, SocketAddr, TcpStream};
 use std::time::Duration;
+
+use crate::config;
 
 const PATIENCE: Duration = Duration::from_secs(3);
 
 pub fn run(host: &str, port: u16) -> io::Result<()> {
-    let addresses = (host, port).to_socket_addrs()?;
+    let addresses = config::addresses(host, port)?;
     let nowhere = Err(io::ErrorKind::NotFound.into());
     let mut stream =
         addresses.fold(nowhere, |stream, address| stream.or_else(|_| connect(address)))?;
@@ -21,12 +23,10 @@ pub fn run(host: &str, port: u16) -> io::Result<()> {
     }
 }
 
-/// A server that listens on every address is reached on loopback.
+/// A server that listens on every address is reached on IPv4's loopback, since IPv6 may be off.
 fn connect(mut address: SocketAddr) -> io::Result<TcpStream> {
-    address.set_ip(match address.ip() {
-        IpAddr::V4(Ipv4Addr::UNSPECIFIED) => Ipv4Addr::LOCALHOST.into(),
-        IpAddr::V6(Ipv6Addr::UNSPECIFIED) => Ipv6Addr::LOCALHOST.into(),
-        ip => ip,
-    });
+    if address.ip().is_unspecified() {
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
     TcpStream::connect_timeout(&address, PATIENCE)
 }

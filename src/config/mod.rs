@@ -1,7 +1,10 @@
 //! The flags, their variables, and their defaults on this machine.
 
 pub mod machine;
+pub mod variables;
 
+use std::io;
+use std::net::{SocketAddr, ToSocketAddrs};
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -11,10 +14,12 @@ use crate::api::Limits;
 
 /// Less than this could not hold a typical request.
 const MIN_MEMORY: usize = 1 << 20;
+/// Not left to clap, since Kubernetes may set it to something that is no port.
+const PORT_VARIABLE: &str = "LIFED_PORT";
 
 #[derive(Args, Clone, Debug)]
 pub struct Config {
-    /// The address to listen on; 0.0.0.0 for all
+    /// The address to listen on; 0.0.0.0 for all of IPv4, and :: for IPv6 too
     #[arg(long, env = "LIFED_HOST", default_value = "127.0.0.1")]
     pub host: String,
 
@@ -109,7 +114,7 @@ impl Config {
             // Kubernetes sets LIFED_PORT to a tcp:// URL for a Service named lifed.
             (!text.is_empty() && !text.starts_with("tcp://")).then_some((name, text))
         };
-        match (self.port, variable("LIFED_PORT").or_else(|| variable("PORT"))) {
+        match (self.port, variable(PORT_VARIABLE).or_else(|| variable("PORT"))) {
             (Some(port), _) => Ok(port),
             (None, Some((name, text))) => text
                 .parse()
@@ -138,6 +143,12 @@ impl Config {
         let max_reply = self.max_reply.unwrap_or(self.max_body);
         Limits { max_body: self.max_body, max_reply, max_frames: self.max_frames }
     }
+}
+
+/// What `--host` names. An IPv6 address may be in brackets, as in a URL.
+pub fn addresses(host: &str, port: u16) -> io::Result<impl Iterator<Item = SocketAddr>> {
+    let in_brackets = host.strip_prefix('[').and_then(|host| host.strip_suffix(']'));
+    (in_brackets.unwrap_or(host), port).to_socket_addrs()
 }
 
 fn size(text: &str) -> Result<usize, String> {

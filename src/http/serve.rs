@@ -12,7 +12,7 @@ use super::connections::Connections;
 use super::listen::{BACKLOG, listen};
 use super::{App, connection, middleware, routes};
 use crate::budget::Memory;
-use crate::config::Config;
+use crate::config::{Config, variables};
 use crate::engine::Cpu;
 
 /// While draining: how long a request may take to finish arriving, and a last reply to leave.
@@ -43,6 +43,9 @@ pub fn run(config: &Config, port: u16) -> Result<(), String> {
             simd = Cpu::best().name(),
             "listening on http://{address}"
         );
+        for name in variables::unknown() {
+            tracing::warn!(name, "unknown variable, ignored; lifed --help lists the known ones");
+        }
         serve(listener, app, config, signal).await;
         Ok(())
     });

@@ -1,14 +1,21 @@
 """Runs the image locked down in 256 MiB and one CPU, floods it, and stops it in mid-job.
 
-It shares the host's network, and listens on loopback only. Linux only.
+It shares the host's network, and listens on loopback only. The image's own address is tried in
+containers that have no network. Linux only.
 
 Usage: python3 tests/load/container.py [IMAGE [ENGINE [RUN_FLAGS]]], by default lifed and docker
 """
 
+import errno
+import json
 import shlex
+import socket
 import subprocess
+import tempfile
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 from flood import flood, one_at_a_time, summary
 from harness import HOST, Request, Server, Verdict, argument, free_port, send, wait_until
@@ -18,11 +25,54 @@ IMAGE = argument(1, "lifed")
 LOCKED_DOWN = "--read-only --cap-drop ALL --security-opt no-new-privileges --memory 256m --cpus 1"
 #: Some seconds of work, which is less than the time limit.
 JOB = Request("/simulate?generations=100000&rule=B34/S34&topology=torus", board(512))
+#: A seccomp profile that answers as a kernel without IPv6 does.
+NO_IPV6 = {
+    "defaultAction": "SCMP_ACT_ALLOW",
+    "syscalls": [
+        {
+            "names": ["socket"],
+            "args": [{"index": 0, "op": "SCMP_CMP_EQ", "value": socket.AF_INET6}],
+            "action": "SCMP_ACT_ERRNO",
+            "errnoRet": errno.EAFNOSUPPORT,
+        }
+    ],
+}
 
 
 def engine(*arguments: str) -> str:
     command = [*shlex.split(argument(2, "docker")), *arguments]
     return subprocess.check_output(command, stderr=subprocess.STDOUT, text=True).strip()
+
+
+@contextmanager
+def started(flags: str) -> Iterator[str]:
+    container = engine("run", "--detach", *shlex.split(f"{flags} {argument(3, '')}"), IMAGE)
+    container = container.split()[-1]
+    try:
+        wait_until(lambda: engine("logs", container) != "")
+        yield container
+    finally:
+        engine("rm", "--force", container)
+
+
+def is_healthy(container: str, *flags: str) -> bool:
+    try:
+        engine("exec", container, "/lifed", "healthcheck", *flags)
+    except subprocess.CalledProcessError:
+        return False
+    return True
+
+
+def examine_defaults(verdict: Verdict) -> None:
+    with started("--network none --cpus 1.9") as container:
+        verdict.check(" workers=2 " in engine("logs", container), "1.9 CPUs give two workers")
+        for host in ("127.0.0.1", "[::1]"):
+            verdict.check(is_healthy(container, "--host", host), f"it answers on {host}")
+    with tempfile.NamedTemporaryFile("w") as profile:
+        print(json.dumps(NO_IPV6), file=profile, flush=True)
+        with started(f"--network none --security-opt seccomp={profile.name}") as container:
+            is_on_ipv4 = "http://0.0.0.0:8080" in engine("logs", container)
+            verdict.check(is_on_ipv4 and is_healthy(container), "without IPv6, it answers on IPv4")
 
 
 def examine(container: str, port: int, verdict: Verdict) -> None:
@@ -57,13 +107,10 @@ def main() -> None:
     verdict, port = Verdict(), free_port()
     size = int(engine("image", "inspect", "--format", "{{.Size}}", IMAGE)) / 1e6
     verdict.check(size < 15, f"image {size:.1f} MB")
+    examine_defaults(verdict)
     settings = f"-e LIFED_HOST={HOST} -e PORT={port} -e LIFED_TIME_LIMIT=5s"
-    flags = shlex.split(f"--detach --network host {LOCKED_DOWN} {settings} {argument(3, '')}")
-    container = engine("run", *flags, IMAGE).split()[-1]
-    try:
+    with started(f"--network host {LOCKED_DOWN} {settings}") as container:
         examine(container, port, verdict)
-    finally:
-        engine("rm", "--force", container)
     verdict.exit()
 
 

@@ -4,6 +4,7 @@ mod clients;
 mod connections;
 mod fairness;
 mod overload;
+mod protocol;
 mod reporting;
 mod settings;
 #[cfg(unix)]
