@@ -5,14 +5,16 @@ use std::time::Duration;
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
-use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::{Metric, Registry};
 use scopeguard::ScopeGuard;
 
 use super::pool::Pool;
 use super::problem::Kind;
+use super::process::ProcessMetrics;
 use crate::budget::Memory;
+use crate::config::Config;
 use crate::error::Code;
 
 /// The errors that say a limit was reached, and not that a request was wrong.
@@ -46,13 +48,16 @@ pub struct Metrics {
 }
 
 impl Metrics {
-    pub fn new() -> Self {
+    pub fn new(config: &Config) -> Self {
         fn add<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
             registry.register(name, help, metric.clone());
             metric
         }
-        let mut registry = Registry::with_prefix("lifed");
-        let to = &mut registry;
+        let mut registry = Registry::default();
+        registry.register_collector(Box::new(ProcessMetrics));
+        let to = registry.sub_registry_with_prefix("lifed");
+        register_version(to);
+        register_limits(to, config);
         let histograms =
             Family::new_with_constructor((|| Histogram::new(SECONDS)) as fn() -> Histogram);
         let metrics = Self {
@@ -126,4 +131,30 @@ impl Metrics {
         encode(&mut text, &self.registry).expect("a String takes any text");
         text
     }
+}
+
+/// A gauge, since not every scraper knows OpenMetrics' own type for this.
+fn register_version(registry: &mut Registry) {
+    let build = Family::<Label, Gauge>::default();
+    build.get_or_create(&[("version", env!("CARGO_PKG_VERSION"))]).set(1);
+    registry.register("build_info", "Always 1, with the version as a label", build);
+}
+
+/// With these, an alert can compare use with its limit and need not know the flags.
+fn register_limits(registry: &mut Registry, config: &Config) {
+    let (resources, limits) = (config.resources, config.limits());
+    for (name, flag, value) in [
+        ("workers", "--workers", resources.workers() as u64),
+        ("max_queue_depth", "--queue", config.queue.into()),
+        ("max_memory_bytes", "--max-memory", resources.max_memory() as u64),
+        ("max_body_bytes", "--max-body", limits.max_body as u64),
+        ("max_reply_bytes", "--max-reply", limits.max_reply as u64),
+        ("max_frames", "--max-frames", limits.max_frames),
+        ("max_connections", "--max-connections", config.max_connections() as u64),
+    ] {
+        let value = ConstGauge::new(value.try_into().unwrap_or(i64::MAX));
+        registry.register(name, format!("The value of {flag}"), value);
+    }
+    let seconds = ConstGauge::new(config.time_limit.as_secs_f64());
+    registry.register("time_limit_seconds", "The value of --time-limit", seconds);
 }

@@ -15,6 +15,7 @@ mod observe;
 mod pool;
 mod probes;
 mod problem;
+mod process;
 mod routes;
 mod serve;
 mod tally;
@@ -69,7 +70,7 @@ impl App {
             bodies: tally::Tally::default(),
             pool: Arc::new(pool),
             connections: Arc::new(connections::Connections::new(config.max_connections())),
-            metrics: metrics::Metrics::new(),
+            metrics: metrics::Metrics::new(config),
             shutdown: Shutdown::default(),
         }
     }

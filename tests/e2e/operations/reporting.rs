@@ -145,8 +145,76 @@ fn metrics_count_requests_under_fixed_labels() {
     let reply = server.get("/metrics");
     let text = reply.text();
     assert!(reply.header("content-type").starts_with("application/openmetrics-text"));
-    assert!(text.lines().all(|line| line.starts_with("lifed_") || line.starts_with("# ")));
+    let starts = ["lifed_", "process_", "# "];
+    assert!(text.lines().all(|line| starts.iter().any(|start| line.starts_with(start))));
     assert!(text.ends_with("# EOF\n") && !text.contains("secret"));
+}
+
+#[test]
+fn metrics_give_the_version_and_the_limits() {
+    let limits = [
+        ("--workers=3", "lifed_workers 3"),
+        ("--queue=5", "lifed_max_queue_depth 5"),
+        ("--max-memory=7MB", "lifed_max_memory_bytes 7000000"),
+        ("--max-body=11kB", "lifed_max_body_bytes 11000"),
+        ("--max-reply=13kB", "lifed_max_reply_bytes 13000"),
+        ("--max-frames=17", "lifed_max_frames 17"),
+        ("--max-connections=19", "lifed_max_connections 19"),
+        ("--time-limit=2500ms", "lifed_time_limit_seconds 2.5"),
+    ];
+    let server = Server::with(&limits.map(|(flag, _)| flag));
+    let text = server.get("/metrics").text();
+    for (_, series) in limits {
+        assert!(text.lines().any(|line| line == series), "no {series} in {text}");
+    }
+    let build = concat!("lifed_build_info{version=\"", env!("CARGO_PKG_VERSION"), "\"}");
+    assert_eq!(metric(&server, build), 1);
+}
+
+#[test]
+fn process_metrics_follow_what_the_process_uses() {
+    let now = || std::time::UNIX_EPOCH.elapsed().unwrap().as_secs();
+    let (before, server) = (now(), Server::start());
+    // The system rounds both its own start and the process's down to a second.
+    assert!((before - 2..=now()).contains(&metric(&server, "process_start_time_seconds")));
+
+    let files = metric(&server, "process_open_fds");
+    let _connections = [(); 20].map(|()| Wire::open(&server));
+    eventually("the files are counted", || metric(&server, "process_open_fds") >= files + 20);
+    assert!(metric(&server, "process_max_fds") > files + 20);
+
+    let resident = || metric(&server, "process_resident_memory_bytes");
+    let at_rest = resident();
+    let _unread = Wire::post(&server, VAST_REPLY, EXAMPLE);
+    eventually("the reply is resident", || resident() > at_rest + 30_000_000);
+    assert!(metric(&server, "process_virtual_memory_bytes") > resident());
+
+    let _job = Wire::post(&server, ENDLESS, EXAMPLE);
+    eventually("half a second is spent", || {
+        let text = server.get("/metrics").text();
+        let seconds = text.lines().find_map(|line| line.strip_prefix("process_cpu_seconds_total "));
+        (0.5..10.0).contains(&seconds.unwrap().parse::<f64>().unwrap())
+    });
+}
+
+#[test]
+fn an_unknown_variable_is_warned_of_by_name_unless_kubernetes_set_it() {
+    let unknown = ["LIFED_ADMIN_PORT", "LIFED_MAX_MEMROY", "LIFED_STAGING_WORKERS"];
+    let mut command = Server::command();
+    command.args(["--port", "0"]).envs(unknown.map(|name| (name, "secret")));
+    command.envs([("LIFED_LOG_FORMAT", "json"), ("LIFED_WORKERS", "1"), ("LIFEDX", "1")]);
+    for service in ["LIFED", "LIFED_STAGING"] {
+        let links = "SERVICE_HOST SERVICE_PORT SERVICE_PORT_HTTP PORT PORT_80_TCP PORT_80_TCP_ADDR";
+        command.envs(links.split(' ').map(|link| (format!("{service}_{link}"), "80")));
+    }
+    let server = Server::spawn(&mut command);
+    server.get("/docs");
+    let log = json_log(&server, unknown.len() + 1);
+    for (line, name) in log.iter().zip(unknown) {
+        assert_has(line, &json!({ "level": "WARN", "name": name }));
+        assert!(!line.to_string().contains("secret"), "{line}");
+    }
+    assert_eq!(log[unknown.len()]["route"], "/docs");
 }
 
 #[test]
