@@ -1,11 +1,14 @@
 """Floods a server that has 256 MiB, and watches its size and a small request's latency.
 
+It begins with latency.py, which measures short jobs among long ones.
+
 Usage: python3 tests/load/flood.py [BINARY]
 """
 
 import time
 from concurrent.futures import ProcessPoolExecutor
 
+import latency
 from harness import Request, Server, Verdict, after, crowd, lifed, send, wait_until
 from workloads import EXAMPLE, large_bodies, small_bodies
 
@@ -60,6 +63,7 @@ def main() -> None:
     verdict, small, large = Verdict(), small_bodies(), large_bodies()
     for workers in ("1", "2"):
         print(f"--workers {workers}")
+        latency.measure(workers, verdict)
         with lifed("--max-memory", "256MiB", "--workers", workers, "--time-limit", "3s") as server:
             if workers == "1":
                 one_at_a_time(server, small | large, verdict)

@@ -1,7 +1,7 @@
 """Restarts three replicas behind nginx, one at a time, under load.
 
 As in Kubernetes, a replica gets SIGTERM first and leaves the balancer a moment later. nginx
-retries nothing, so every lost request shows.
+has the manual's block and retries nothing, so every lost request shows.
 
 Usage: python3 tests/load/rolling_restart.py [BINARY]
 """
@@ -14,10 +14,9 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from pathlib import Path
 
+import proxy
 from harness import (
-    HOST,
     Request,
     Server,
     Verdict,
@@ -32,31 +31,14 @@ from harness import (
 CLIENTS = 16
 ROUNDS = 3
 GLIDER = [[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]]
-NGINX = """
-daemon off; pid nginx.pid; error_log stderr; events {{}}
-http {{
-    access_log off;
-    client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .;
-    uwsgi_temp_path .; scgi_temp_path .;
-    upstream lifed {{ {servers} keepalive 16; }}
-    server {{
-        listen {host}:{port};
-        location / {{
-            proxy_pass http://lifed;
-            proxy_http_version 1.1;
-            proxy_set_header Connection "";
-            proxy_next_upstream off;
-        }}
-    }}
-}}
-"""
 
 
 def fly_glider(port: int, chance: random.Random) -> str:
     """A glider moves one cell diagonally in four generations, so each reply can be checked."""
     side, cells = chance.choice([16, 64, 512]), chance.randrange(2000)
     state = {"cells": GLIDER, "topology": "torus", "width": side, "height": side}
-    reply = send(port, Request(f"/simulate?generations={4 * cells}", json.dumps(state).encode()))
+    request = Request(f"/simulate?generations={4 * cells}", json.dumps(state).encode())
+    reply = send(port, proxy.prefixed(request))
     if reply.status != 200:
         return reply.outcome
     expected = sorted([(x + cells) % side, (y + cells) % side] for x, y in GLIDER)
@@ -66,7 +48,6 @@ def fly_glider(port: int, chance: random.Random) -> str:
 def main() -> None:
     verdict, front = Verdict(), free_port()
     with tempfile.TemporaryDirectory() as folder, ExitStack() as processes:
-        configuration = Path(folder, "nginx.conf")
         replicas: dict[int, subprocess.Popen[bytes]] = {}
 
         def start_replica(port: int) -> None:
@@ -77,8 +58,7 @@ def main() -> None:
 
         def list_ready_replicas() -> None:
             ready = (port for port in replicas if Server(port, replicas[port].pid).is_ready())
-            servers = " ".join(f"server {HOST}:{port};" for port in ready)
-            configuration.write_text(NGINX.format(servers=servers, host=HOST, port=front))
+            proxy.configure(folder, front, ready)
 
         def rebalance() -> None:
             time.sleep(0.5)
@@ -97,9 +77,7 @@ def main() -> None:
         for _ in range(3):
             start_replica(free_port())
         list_ready_replicas()
-        command = ("nginx", "-e", "stderr", "-p", folder, "-c", str(configuration))
-        nginx = processes.enter_context(running(*command))
-        wait_until(Server(front, nginx.pid).is_ready)
+        nginx = processes.enter_context(proxy.nginx(folder, front))
         with ThreadPoolExecutor(1) as thread:
             statuses = thread.submit(lambda: [restart(port) for port in list(replicas) * ROUNDS])
             outcomes = crowd(CLIENTS, statuses.done, lambda chance: fly_glider(front, chance))

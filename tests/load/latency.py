@@ -1,0 +1,124 @@
+"""Times short jobs on an idle server, and again while 20 endless jobs run or wait.
+
+Each must then answer within 50 ms plus three times its idle time, and so must each line of a
+stream. flood.py runs this too.
+
+Usage: python3 tests/load/latency.py [BINARY]
+"""
+
+import http.client
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from itertools import pairwise
+from statistics import median
+
+from harness import HOST, Request, Server, Verdict, lifed, start_sending, wait_until
+from workloads import EXAMPLE, board, on_torus
+
+LONG_JOBS = 20
+ROUNDS = 7
+#: A job that needs more than this alone is promised nothing.
+SHORT_MS = 50
+#: Chaos costs the same in every generation, so a run's time follows its length.
+CHAOS = "rule=B2/S&topology=torus&width=509&height=503&output=none"
+
+
+def allowance(idle_ms: float) -> float:
+    return 50 + 3 * idle_ms
+
+
+def times(port: int, request: Request) -> list[float]:
+    """The milliseconds that the reply took, or each line of a stream after the one before."""
+    with closing(http.client.HTTPConnection(HOST, port, timeout=60)) as connection:
+        moments = [time.monotonic()]
+        connection.request("GET" if request.body is None else "POST", request.path, request.body)
+        response = connection.getresponse()
+        is_stream = response.getheader("content-type") == "application/x-ndjson"
+        for part in response if is_stream else [response.read()]:
+            moments.append(time.monotonic())
+            if response.status != 200 or part.startswith(b'{"error"'):
+                raise RuntimeError(f"{request.path}: {part!r}")
+    return [1000 * (end - start) for start, end in pairwise(moments)]
+
+
+def by_line(port: int, request: Request) -> list[tuple[float, ...]]:
+    """For each line, its time in every round."""
+    return list(zip(*(times(port, request) for _ in range(ROUNDS)), strict=True))
+
+
+def short_jobs(port: int) -> dict[str, Request]:
+    """The runs of chaos are sized for this machine."""
+
+    def chaos(route: str, generations: int) -> Request:
+        return Request(f"{route}generations={generations}&{CHAOS}", board(32))
+
+    per_ms = 2000 / median(by_line(port, chaos("/simulate?", 2000))[0])
+    step = round(25 * per_ms)
+    return {
+        "/healthz": Request("/healthz"),
+        "/next, the example": EXAMPLE,
+        "/next, 200x200": Request("/next", board(200)),
+        "/next, a 2 MiB body": Request("/next", board(1024)),
+        "/next, an 8 MiB body": Request("/next?output=none", board(2048)),
+        "/simulate, 20 ms": chaos("/simulate?", round(20 * per_ms)),
+        "/simulate, 35 ms": chaos("/simulate?", round(35 * per_ms)),
+        "/analyze, the R-pentomino": Request("/analyze", b"b2o$2o$bo!"),
+        "/render, a PNG": Request("/render?size=512", board(200)),
+        "/render, a GIF": Request("/render?format=gif&generations=5", board(32)),
+        "/frames, a blinker": Request("/frames?generations=3", b"3o!"),
+        "/frames, 25 ms a line": chaos(f"/frames?every={step}&", 8 * step),
+    }
+
+
+@contextmanager
+def long_jobs(server: Server) -> Iterator[None]:
+    request = on_torus(2000)
+    with ExitStack() as clients:
+        for _ in range(LONG_JOBS):
+            clients.enter_context(start_sending(server.port, request))
+        yield
+    wait_until(server.is_idle)
+
+
+def all_run_or_wait(server: Server) -> bool:
+    return server.metric("lifed_running_jobs") + server.metric("lifed_queue_depth") == LONG_JOBS
+
+
+def nearest_miss(idle: list[float], loaded: list[float]) -> tuple[float, float]:
+    """The two times of the line that used the most of its allowance."""
+    return max(zip(idle, loaded, strict=True), key=lambda line: line[1] / allowance(line[0]))
+
+
+def measure(workers: str, verdict: Verdict) -> None:
+    with lifed("--workers", workers, "--time-limit", "1h") as server:
+        jobs = short_jobs(server.port)
+        idle = {name: list(map(median, by_line(server.port, job))) for name, job in jobs.items()}
+        with long_jobs(server):
+            wait_until(lambda: all_run_or_wait(server))
+            worst = {name: list(map(max, by_line(server.port, job))) for name, job in jobs.items()}
+            verdict.check(
+                all_run_or_wait(server), f"{LONG_JOBS} long jobs ran or waited throughout"
+            )
+        for name, job in jobs.items():
+            # Long jobs that have only just come still have their slices. This has no target.
+            with long_jobs(server):
+                in_burst = max(times(server.port, job))
+            alone, loaded = nearest_miss(idle[name], worst[name])
+            verdict.check(
+                max(idle[name]) < SHORT_MS and loaded <= allowance(alone),
+                f"{name}: {alone:.1f} ms alone, at worst {loaded:.1f} of {allowance(alone):.0f} ms"
+                f"; {in_burst:.1f} ms as the long jobs arrive",
+            )
+
+
+def main() -> None:
+    verdict = Verdict()
+    for workers in ("1", "2"):
+        print(f"--workers {workers}")
+        measure(workers, verdict)
+    verdict.exit()
+
+
+if __name__ == "__main__":
+    main()
