@@ -4,25 +4,32 @@ use lifed::internals::{Budget, Code, Input, Limits, Operation};
 
 const LIMITS: Limits = Limits { max_body: 1 << 16, max_reply: 1 << 16, max_frames: 4 };
 
-/// Runs a job on a small budget. Any refusal is in order, but a bug's is not.
+/// A request with a small budget.
+pub fn input(query: &str, body: &[u8], is_form: bool) -> Input {
+    Input {
+        body: body.to_vec().into(),
+        options: form_urlencoded::parse(query.as_bytes()).into_owned().collect(),
+        may_have_lost_line_breaks: is_form,
+        limits: LIMITS,
+        budget: Budget::of(4 << 20).allowing(1_000_000),
+    }
+}
+
+/// Any refusal is in order, but a bug's is not.
+pub fn refusal(code: Code, detail: &str) -> Code {
+    assert!(code != Code::Internal && detail.len() < 1024, "{detail}");
+    code
+}
+
 pub fn post(
     operation: Operation,
     query: &str,
     body: &[u8],
     is_form: bool,
 ) -> Result<Vec<u8>, Code> {
-    let budget = Budget::of(4 << 20).allowing(1_000_000);
-    let input = Input {
-        body: body.to_vec().into(),
-        options: form_urlencoded::parse(query.as_bytes()).into_owned().collect(),
-        may_have_lost_line_breaks: is_form,
-        limits: LIMITS,
-        budget,
-    };
-    operation.run_fn()(input).map(|reply| reply.bytes.to_vec()).map_err(|error| {
-        assert!(error.code != Code::Internal && error.detail.len() < 1024, "{error}");
-        error.code
-    })
+    operation.run_fn()(input(query, body, is_form))
+        .map(|reply| reply.bytes.to_vec())
+        .map_err(|error| refusal(error.code, &error.detail))
 }
 
 pub fn convert(body: &[u8], output: &str) -> Result<Vec<u8>, Code> {

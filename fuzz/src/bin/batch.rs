@@ -1,0 +1,61 @@
+//! A batch against its requests one by one: a query on the first line, then the batch's lines.
+
+#![no_main]
+
+use lifed::internals::{Code, Operation};
+use lifed_fuzz::{input, is_over_budget, post, refusal};
+
+const OPERATIONS: [Operation; 3] = [Operation::Next, Operation::Simulate, Operation::Analyze];
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let [operation, rest @ ..] = data else { return };
+    let operation = OPERATIONS[usize::from(*operation) % OPERATIONS.len()];
+    // The body starts with a blank line, so it is never taken for gzip or UTF-16 as a whole.
+    let (query, body) = rest.split_at(rest.iter().take_while(|&&byte| byte != b'\n').count());
+    let query = String::from_utf8_lossy(query);
+    let Some((reply, was_stopped)) = run_batch(operation, &query, body) else { return };
+
+    let mut answers = reply.split_inclusive(|&byte| byte == b'\n');
+    let lines = (1..).zip(body.split(|&byte| byte == b'\n'));
+    for (number, line) in lines.filter(|(_, line)| !line.trim_ascii().is_empty()) {
+        let Some(answer) = answers.next() else {
+            return assert!(was_stopped, "line {number} has no answer");
+        };
+        let expected = match post(operation, &query, line, false) {
+            Err(code) if is_over_budget(code) => continue,
+            Err(code) => error_line(code, Some(number)),
+            Ok(json) if json.starts_with(b"{") => String::from_utf8(json).unwrap(),
+            Ok(_raw_file) => error_line(Code::InvalidRequest, Some(number)),
+        };
+        let answer = str::from_utf8(answer).unwrap();
+        // A line has less memory than a request alone.
+        if answer != error_line(Code::TooLarge, Some(number)) {
+            assert_eq!(answer, expected);
+        }
+    }
+    assert_eq!(answers.next(), None);
+});
+
+/// The reply's lines, and whether the batch was stopped. Nothing if it is refused as a whole.
+fn run_batch(operation: Operation, query: &str, body: &[u8]) -> Option<(Vec<u8>, bool)> {
+    let reply = operation.batch_fn()?(input(query, body, false), |error| {
+        error_line(refusal(error.code, &error.detail), error.batch_line)
+    });
+    let mut stream = reply.map_err(|error| refusal(error.code, &error.detail)).ok()?.rest?;
+    let outbox = Default::default();
+    let was_stopped = loop {
+        match stream.compute(&outbox) {
+            Ok(true) => {}
+            Ok(false) => break false,
+            Err(error) => {
+                assert!(is_over_budget(error.code) && error.batch_line.is_some(), "{error}");
+                break true;
+            }
+        }
+    };
+    Some((outbox.take().concat(), was_stopped))
+}
+
+fn error_line(code: Code, line: Option<usize>) -> String {
+    format!("{code:?} at {line:?}\n")
+}

@@ -1,0 +1,13 @@
+//! PBM images, in digits and in bits.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    lifed_fuzz::round_trip("P1\n", data, "bits");
+    lifed_fuzz::round_trip("P4\n", data, "bits");
+    // Few headers fit what follows them, so this one is made to.
+    if let [width, raster @ ..] = data {
+        let height = raster.len() / usize::from(*width).div_ceil(8).max(1);
+        lifed_fuzz::round_trip(&format!("P4\n{width} {height}\n"), raster, "bits&raw=true");
+    }
+});
