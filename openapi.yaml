@@ -6,13 +6,13 @@ info:
   description: |
     Post a board to `/next` or `/simulate`, and get it back one or many generations later.
 
-    - Every route takes a **state**: a `board`, a list of `cells` or a `pattern` file, with its rule
-      and topology. x is the column and grows to the right; y is the row and grows downward.
+    - Every route takes a **state**: a `board`, a list of `cells`, a `pattern` file, packed `bits` or
+      the seed of a `soup`, with its rule and topology. x is the column and grows to the right; y is the row and grows downward.
     - **A reply is a valid request.** Post it back and the run goes on, unless it was cut down by
       `window` or `output=none`. Nothing is stored, and the same request gives the same reply.
     - The body is a JSON object, a bare array (a `board`) or a file (a `pattern`), plain or gzipped.
       Its content decides which, so it needs no `Content-Type`.
-    - Every field but `board` and `cells` can also go in the query. The query wins over the body, and
+    - Every field but `board`, `cells` and `bits` can also go in the query. The query wins over the body, and
       the body over the file. `null` is the same as absent; an unknown or repeated field is an error.
     - Numbers are exact integers. A request may write one as `1e6` or as a string. JavaScript's
       `JSON.parse` rounds those past 2^53.
@@ -24,6 +24,7 @@ security: []
 tags:
   - { name: run, description: Compute states }
   - { name: watch, description: Streams and pictures }
+  - { name: batch, description: Many requests at once }
   - { name: operate, description: 'Probes, metrics and pages' }
 
 paths:
@@ -35,6 +36,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/output'
         - $ref: '#/components/parameters/raw'
+        - $ref: '#/components/parameters/changes'
         - $ref: '#/components/parameters/window'
         - $ref: '#/components/parameters/rule'
         - $ref: '#/components/parameters/topology'
@@ -44,6 +46,8 @@ paths:
         - $ref: '#/components/parameters/y'
         - $ref: '#/components/parameters/generation'
         - $ref: '#/components/parameters/pattern'
+        - $ref: '#/components/parameters/soup'
+        - $ref: '#/components/parameters/density'
       requestBody:
         content:
           application/json:
@@ -74,6 +78,7 @@ paths:
                   value: { cells: [[0, -1], [0, 0], [0, 1]], generation: 1, population: 3, rule: B3/S23, topology: unbounded, x: 0, 'y': -1, width: 1, height: 3 }
             text/plain: { schema: { $ref: '#/components/schemas/RawFile' } }
             text/csv: { schema: { $ref: '#/components/schemas/RawFile' } }
+            image/x-portable-bitmap: { schema: { type: string, format: binary } }
         '400': { $ref: '#/components/responses/Malformed' }
         '408': { $ref: '#/components/responses/RequestTimeout' }
         '413': { $ref: '#/components/responses/BodyTooLarge' }
@@ -92,6 +97,7 @@ paths:
         - $ref: '#/components/parameters/generations'
         - $ref: '#/components/parameters/output'
         - $ref: '#/components/parameters/raw'
+        - $ref: '#/components/parameters/changes'
         - $ref: '#/components/parameters/window'
         - $ref: '#/components/parameters/rule'
         - $ref: '#/components/parameters/topology'
@@ -101,6 +107,8 @@ paths:
         - $ref: '#/components/parameters/y'
         - $ref: '#/components/parameters/generation'
         - $ref: '#/components/parameters/pattern'
+        - $ref: '#/components/parameters/soup'
+        - $ref: '#/components/parameters/density'
       requestBody:
         content:
           application/json:
@@ -136,6 +144,7 @@ paths:
                   value: { board: [[0, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]], generation: 4, population: 5, rule: B3/S23, topology: unbounded, x: 0, 'y': 0, width: 4, height: 3, partial: true }
             text/plain: { schema: { $ref: '#/components/schemas/RawFile' } }
             text/csv: { schema: { $ref: '#/components/schemas/RawFile' } }
+            image/x-portable-bitmap: { schema: { type: string, format: binary } }
         '400': { $ref: '#/components/responses/Malformed' }
         '408': { $ref: '#/components/responses/RequestTimeout' }
         '413': { $ref: '#/components/responses/BodyTooLarge' }
@@ -176,6 +185,8 @@ paths:
         - $ref: '#/components/parameters/y'
         - $ref: '#/components/parameters/generation'
         - $ref: '#/components/parameters/pattern'
+        - $ref: '#/components/parameters/soup'
+        - $ref: '#/components/parameters/density'
       requestBody:
         content:
           application/json:
@@ -241,6 +252,7 @@ paths:
         - $ref: '#/components/parameters/generations'
         - $ref: '#/components/parameters/every'
         - $ref: '#/components/parameters/output'
+        - $ref: '#/components/parameters/changes'
         - $ref: '#/components/parameters/window'
         - $ref: '#/components/parameters/rule'
         - $ref: '#/components/parameters/topology'
@@ -250,6 +262,8 @@ paths:
         - $ref: '#/components/parameters/y'
         - $ref: '#/components/parameters/generation'
         - $ref: '#/components/parameters/pattern'
+        - $ref: '#/components/parameters/soup'
+        - $ref: '#/components/parameters/density'
       requestBody:
         content:
           application/json:
@@ -293,6 +307,7 @@ paths:
         - $ref: '#/components/parameters/delay'
         - $ref: '#/components/parameters/live'
         - $ref: '#/components/parameters/dead'
+        - $ref: '#/components/parameters/grid'
         - $ref: '#/components/parameters/window'
         - $ref: '#/components/parameters/rule'
         - $ref: '#/components/parameters/topology'
@@ -302,6 +317,8 @@ paths:
         - $ref: '#/components/parameters/y'
         - $ref: '#/components/parameters/generation'
         - $ref: '#/components/parameters/pattern'
+        - $ref: '#/components/parameters/soup'
+        - $ref: '#/components/parameters/density'
       requestBody:
         content:
           application/json:
@@ -332,10 +349,11 @@ paths:
       parameters:
         - name: pattern
           in: query
-          required: true
-          description: The text of a pattern file.
+          description: The text of a pattern file. Give this or `soup`.
           schema: { type: string }
           example: bo$2bo$3o!
+        - $ref: '#/components/parameters/soup'
+        - $ref: '#/components/parameters/density'
         - $ref: '#/components/parameters/generations'
         - $ref: '#/components/parameters/format'
         - $ref: '#/components/parameters/every'
@@ -343,6 +361,7 @@ paths:
         - $ref: '#/components/parameters/delay'
         - $ref: '#/components/parameters/live'
         - $ref: '#/components/parameters/dead'
+        - $ref: '#/components/parameters/grid'
         - $ref: '#/components/parameters/window'
         - $ref: '#/components/parameters/rule'
         - $ref: '#/components/parameters/topology'
@@ -354,6 +373,147 @@ paths:
       responses:
         '200': { $ref: '#/components/responses/Picture' }
         '400': { $ref: '#/components/responses/Malformed' }
+        '422': { $ref: '#/components/responses/Refused' }
+        '429': { $ref: '#/components/responses/Overloaded' }
+        '500': { $ref: '#/components/responses/Internal' }
+
+  /batch/next:
+    post:
+      operationId: batchNext
+      tags: [batch]
+      summary: Many states, each one generation later
+      description: &batch |
+        Takes JSON Lines: one request a line, with blank lines skipped. The query applies to every
+        line, and wins as usual. The reply has one line for each request, in order, as the single
+        route would give it. It begins when the whole body has been read, and is gzipped on request.
+
+        A request that fails gives the line `{"error": PROBLEM}` with its `batch_line`, and the rest
+        go on. A batch is one job with one time limit. If it is stopped, the last line is that error,
+        and its `batch_line` is the first request that was not answered. `raw` is refused.
+      parameters:
+        - $ref: '#/components/parameters/output'
+        - $ref: '#/components/parameters/changes'
+        - $ref: '#/components/parameters/window'
+        - $ref: '#/components/parameters/rule'
+        - $ref: '#/components/parameters/topology'
+        - $ref: '#/components/parameters/width'
+        - $ref: '#/components/parameters/height'
+        - $ref: '#/components/parameters/x'
+        - $ref: '#/components/parameters/y'
+        - $ref: '#/components/parameters/generation'
+        - $ref: '#/components/parameters/pattern'
+        - $ref: '#/components/parameters/soup'
+        - $ref: '#/components/parameters/density'
+      requestBody:
+        content:
+          application/x-ndjson:
+            schema: { $ref: '#/components/schemas/Requests' }
+            examples:
+              two:
+                summary: Two requests
+                value: |
+                  [[0,1,0],[0,1,0],[0,1,0]]
+                  {"bits": "QCDgAA==", "width": 3, "height": 4}
+      responses:
+        '200':
+          description: One JSON object a line. The schema is that of one line.
+          content:
+            application/x-ndjson:
+              schema: { $ref: '#/components/schemas/Frame' }
+        '400': { $ref: '#/components/responses/Malformed' }
+        '408': { $ref: '#/components/responses/RequestTimeout' }
+        '413': { $ref: '#/components/responses/BodyTooLarge' }
+        '415': { $ref: '#/components/responses/UnsupportedEncoding' }
+        '422': { $ref: '#/components/responses/Refused' }
+        '429': { $ref: '#/components/responses/Overloaded' }
+        '500': { $ref: '#/components/responses/Internal' }
+
+  /batch/simulate:
+    post:
+      operationId: batchSimulate
+      tags: [batch]
+      summary: Many states, each many generations later
+      description: *batch
+      parameters:
+        - $ref: '#/components/parameters/generations'
+        - $ref: '#/components/parameters/output'
+        - $ref: '#/components/parameters/changes'
+        - $ref: '#/components/parameters/window'
+        - $ref: '#/components/parameters/rule'
+        - $ref: '#/components/parameters/topology'
+        - $ref: '#/components/parameters/width'
+        - $ref: '#/components/parameters/height'
+        - $ref: '#/components/parameters/x'
+        - $ref: '#/components/parameters/y'
+        - $ref: '#/components/parameters/generation'
+        - $ref: '#/components/parameters/pattern'
+        - $ref: '#/components/parameters/soup'
+        - $ref: '#/components/parameters/density'
+      requestBody:
+        content:
+          application/x-ndjson:
+            schema: { $ref: '#/components/schemas/Requests' }
+            examples:
+              two:
+                summary: Two requests
+                value: |
+                  {"soup": 1, "width": 8, "height": 8, "generations": 5}
+                  {"soup": 2, "width": 8, "height": 8, "generations": 5}
+      responses:
+        '200':
+          description: One JSON object a line. The schema is that of one line.
+          content:
+            application/x-ndjson:
+              schema: { $ref: '#/components/schemas/Frame' }
+        '400': { $ref: '#/components/responses/Malformed' }
+        '408': { $ref: '#/components/responses/RequestTimeout' }
+        '413': { $ref: '#/components/responses/BodyTooLarge' }
+        '415': { $ref: '#/components/responses/UnsupportedEncoding' }
+        '422': { $ref: '#/components/responses/Refused' }
+        '429': { $ref: '#/components/responses/Overloaded' }
+        '500': { $ref: '#/components/responses/Internal' }
+
+  /batch/analyze:
+    post:
+      operationId: batchAnalyze
+      tags: [batch]
+      summary: How each of many patterns ends
+      description: *batch
+      parameters:
+        - $ref: '#/components/parameters/max_generations'
+        - $ref: '#/components/parameters/census'
+        - $ref: '#/components/parameters/output'
+        - $ref: '#/components/parameters/window'
+        - $ref: '#/components/parameters/rule'
+        - $ref: '#/components/parameters/topology'
+        - $ref: '#/components/parameters/width'
+        - $ref: '#/components/parameters/height'
+        - $ref: '#/components/parameters/x'
+        - $ref: '#/components/parameters/y'
+        - $ref: '#/components/parameters/generation'
+        - $ref: '#/components/parameters/pattern'
+        - $ref: '#/components/parameters/soup'
+        - $ref: '#/components/parameters/density'
+      requestBody:
+        content:
+          application/x-ndjson:
+            schema: { $ref: '#/components/schemas/Requests' }
+            examples:
+              two:
+                summary: Two requests
+                value: |
+                  {"pattern": "3o!"}
+                  {"pattern": "bo$2bo$3o!"}
+      responses:
+        '200':
+          description: One JSON object a line. The schema is that of one line.
+          content:
+            application/x-ndjson:
+              schema: { $ref: '#/components/schemas/AnalysisLine' }
+        '400': { $ref: '#/components/responses/Malformed' }
+        '408': { $ref: '#/components/responses/RequestTimeout' }
+        '413': { $ref: '#/components/responses/BodyTooLarge' }
+        '415': { $ref: '#/components/responses/UnsupportedEncoding' }
         '422': { $ref: '#/components/responses/Refused' }
         '429': { $ref: '#/components/responses/Overloaded' }
         '500': { $ref: '#/components/responses/Internal' }
@@ -445,7 +605,7 @@ components:
     raw:
       name: raw
       in: query
-      description: &raw Reply with the bare file, and no JSON around it. Not with `window` or `output=none`. Default false.
+      description: &raw Reply with the bare file, and no JSON around it. Not with `window`, `changes` or `output=none`. Default false.
       schema: { type: boolean }
     window:
       name: window
@@ -457,6 +617,21 @@ components:
       in: query
       description: The text of a pattern file. With this, the body may be empty.
       schema: { type: string }
+    soup:
+      name: soup
+      in: query
+      description: &soup The seed of a random board of `width` and `height`. With this, the body may be empty. A seed gives the same cells in every release.
+      schema: { type: integer, format: int64, minimum: 0, maximum: 9223372036854775807 }
+    density:
+      name: density
+      in: query
+      description: &density The chance that a cell of a `soup` lives. Default 0.5.
+      schema: { type: number, minimum: 0, maximum: 1 }
+    changes:
+      name: changes
+      in: query
+      description: &changes Add `born` and `died` to the reply. Default false.
+      schema: { type: boolean }
     rule:
       name: rule
       in: query
@@ -517,6 +692,11 @@ components:
       in: query
       description: &dead The colour of dead cells, as RRGGBB. Default ffffff.
       schema: { type: string, pattern: *colour }
+    grid:
+      name: grid
+      in: query
+      description: &grid The colour of one-pixel lines between the cells and round the view, as RRGGBB. They are drawn only if cells can be 4 pixels or more apart.
+      schema: { type: string, pattern: *colour }
 
   schemas:
     # Each route's body names the replies beside its request. A reply is a valid request anyway, but
@@ -528,6 +708,7 @@ components:
             output: &output
               oneOf: [{ $ref: '#/components/schemas/Output' }, { type: 'null' }]
             raw: &raw-field { description: *raw, type: [boolean, 'null'] }
+            changes: &changes-field { description: *changes, type: [boolean, 'null'] }
       unevaluatedProperties: false
     SimulateRequest:
       allOf:
@@ -536,6 +717,7 @@ components:
             generations: &generations-field { description: *generations, $ref: '#/components/schemas/Integer', minimum: 0, maximum: 1000000000000000000 }
             output: *output
             raw: *raw-field
+            changes: *changes-field
       unevaluatedProperties: false
     AnalyzeRequest:
       allOf:
@@ -552,6 +734,7 @@ components:
             generations: *generations-field
             every: &every-field { description: *every, $ref: '#/components/schemas/Integer', minimum: 1, maximum: 1000000000000000000 }
             output: *output
+            changes: *changes-field
       unevaluatedProperties: false
     RenderRequest:
       allOf:
@@ -565,10 +748,11 @@ components:
             delay: { description: *delay, $ref: '#/components/schemas/Integer', minimum: 0, maximum: 655350 }
             live: { description: *live, type: [string, 'null'], pattern: *colour }
             dead: { description: *dead, type: [string, 'null'], pattern: *colour }
+            grid: { description: *grid, type: [string, 'null'], pattern: *colour }
       unevaluatedProperties: false
 
     StateInput:
-      description: The state that every route takes. It has exactly one of `board`, `cells` and `pattern`. A bare array is a `board`.
+      description: The state that every route takes. It has exactly one of `board`, `cells`, `pattern`, `bits` and `soup`. A bare array is a `board`.
       # The same as `type: [object, array]`, from which generators make no usable class.
       not: { type: [string, number, boolean, 'null'] }
       items: { $ref: '#/components/schemas/Row' }
@@ -584,6 +768,11 @@ components:
         pattern:
           description: The text of a file in RLE, plaintext, Life 1.05 or 1.06 or macrocell, or a table of 0 and 1.
           type: [string, 'null']
+        bits:
+          description: &bits The rows of a board of `width` and `height`, in padded base64. Each row fills whole bytes, with its first cell in the top bit, as from `numpy.packbits(board, axis=1)`.
+          type: [string, 'null']
+        soup: { description: *soup, $ref: '#/components/schemas/Integer', minimum: 0, maximum: 9223372036854775807 }
+        density: { description: *density, type: [number, string, 'null'], minimum: 0, maximum: 1 }
         rule:
           description: |
             A birth and survival rule such as `B36/S23`, or an isotropic one such as `B2-a/S12`. The
@@ -618,21 +807,26 @@ components:
         period: *ignored
         displacement: *ignored
         objects: *ignored
+        born: *ignored
+        died: *ignored
     Row: { type: array, items: { type: [integer, boolean], minimum: 0, maximum: 1 } }
     Integer:
       description: A whole number, which may also be written as `1e6` or in a string.
       type: [integer, string, 'null']
       pattern: *whole
     RawFile:
-      description: The reply to `raw=true`. `output=board` gives CSV of 0 and 1, `cells` gives Life 1.06, and the others their own file.
+      description: The reply to `raw=true`. `output=board` gives CSV of 0 and 1, `cells` gives Life 1.06, `bits` a binary PBM, and the others their own file.
+      type: string
+    Requests:
+      description: JSON Lines, each of which is a body for the single route. It may be gzipped.
       type: string
     PatternFile:
-      description: A file in RLE, plaintext, Life 1.05 or 1.06 or macrocell, a table of 0 and 1, or JSON. It may be gzipped.
+      description: A file in RLE, plaintext, Life 1.05 or 1.06 or macrocell, a table of 0 and 1, a PBM image, or JSON. It may be gzipped.
       type: string
       format: binary
 
     State:
-      description: A result. It has one of `board`, `cells` and `pattern`, as `output` says, or none.
+      description: A result. It has one of `board`, `cells`, `pattern` and `bits`, as `output` says, or none.
       type: object
       required: [generation, population, rule, topology, width, height]
       properties:
@@ -645,6 +839,15 @@ components:
           type: array
           items: { $ref: '#/components/schemas/Point' }
         pattern: { description: 'The text of an RLE, plaintext or macrocell file.', type: string }
+        bits: { description: *bits, type: string }
+        born:
+          description: With `changes`, the cells that live now and did not in the request, or in the line before. Sorted as `cells` are, and within any `window`.
+          type: array
+          items: { $ref: '#/components/schemas/Point' }
+        died:
+          description: With `changes`, the cells that lived then and do not now.
+          type: array
+          items: { $ref: '#/components/schemas/Point' }
         generation: *counter
         population: { description: 'Live cells in all, also outside a window. It can pass 64 bits.', type: integer, minimum: 0 }
         rule: { description: 'The canonical spelling, with no grid suffix.', type: string }
@@ -678,9 +881,13 @@ components:
         name: { description: Only for the common objects of B3/S23., type: string }
         count: { type: integer, format: int64, minimum: 1 }
     Frame:
-      description: A line of a stream. Only the last can be an error.
+      description: A line of a stream. Of frames, only the last can be an error.
       oneOf:
         - $ref: '#/components/schemas/State'
+        - $ref: '#/components/schemas/StreamError'
+    AnalysisLine:
+      oneOf:
+        - $ref: '#/components/schemas/Analysis'
         - $ref: '#/components/schemas/StreamError'
     StreamError:
       type: object
@@ -701,7 +908,7 @@ components:
         The form of the cells in the reply. `rle`, `plaintext` and `macrocell` go in `pattern`, and
         `none` leaves only the figures. The default is the input's own form, and `rle` for other files.
       type: string
-      enum: [board, cells, rle, plaintext, macrocell, none]
+      enum: [board, cells, rle, plaintext, macrocell, bits, none]
     PictureFormat: { description: Default png., type: string, enum: [png, gif] }
     Fate:
       type: string
@@ -720,6 +927,7 @@ components:
           anyOf: [{ $ref: '#/components/schemas/ErrorCode' }, { type: string }]
         detail: { description: 'What is wrong, where, and what to do. The wording may change.', type: string }
         pointer: { description: 'The place of the fault in a JSON body, such as /board/2/1.', type: string }
+        batch_line: { description: 'In a batch, the line of the body that has the request, from 1.', type: integer, minimum: 1 }
         line: { description: 'The place of the fault in a file, from 1.', type: integer, minimum: 1 }
         generation: { description: 'For `time_limit`, the counter that the job had reached, where that is known.', type: integer, format: int64, minimum: 0 }
     ErrorCode:

@@ -55,6 +55,9 @@ pub mod dense {
     pub const WORDS_PER_UNIT: Work = 2;
     /// Transposing 64 by 64 bits in each lane of a vector.
     pub const TRANSPOSE: Work = 200;
+    /// Stopping the engine costs about five generations, so it counts populations for this much
+    /// work at a time. That is a few milliseconds, which no reader of a stream minds waiting.
+    pub const COUNTING_RUN: Work = 4_000_000;
     /// Rows of one word need no transposing, only a mask.
     pub const MASK: Work = 1;
 }
@@ -64,6 +67,8 @@ pub mod pattern {
 
     /// Reading one word of a grid, in order.
     pub const GRID_WORD: Work = 1;
+    /// Drawing 64 random cells, at two multiplications each.
+    pub const SOUP_WORD: Work = 80;
     /// Cutting one row of a leaf out of a grid. Storing it counts as a map insertion.
     pub const LEAF_ROW: Work = 1;
     /// Fetching one node, which may miss the cache.
@@ -157,6 +162,13 @@ pub mod read {
     /// Dropping one `,""` from the end of a table's line.
     pub const TABLE_EMPTY_FIELD: Work = 5;
 
+    /// Gathering eight bytes of a bitmap into a word, or the reverse.
+    pub const BITMAP_WORD: Work = 5;
+    /// One character of base64, read or written.
+    pub const BASE64_BYTE: Work = 1;
+    /// Passing the gap before one digit of a P1 image, and painting its cell.
+    pub const PBM_DIGIT: Work = 15;
+
     /// One compressed byte. Empty blocks give no output, so the input has a price of its own.
     pub const GZIP_INPUT_BYTE: Work = 10;
     /// Producing and storing one decompressed byte.
@@ -180,6 +192,13 @@ pub mod write {
     pub const JSON_LINE_BREAK: Work = 20;
     /// Compressing one byte at the fastest level.
     pub const GZIP_BYTE: Work = 4;
+}
+
+pub mod batch {
+    use super::Work;
+
+    /// Checking one request's fields and setting up its job, which no budget counts.
+    pub const REQUEST: Work = 3_000;
 }
 
 pub mod memory {

@@ -83,6 +83,7 @@ impl Code {
             cause: None,
             pointer: None,
             line: None,
+            batch_line: None,
             is_in_an_option: false,
         }))
     }
@@ -102,6 +103,8 @@ pub struct Fault {
     pub pointer: Option<String>,
     /// The place in a file, from 1.
     pub line: Option<usize>,
+    /// The line of a batch that has the request, from 1.
+    pub batch_line: Option<usize>,
     /// Whether the fault is in an option, and not in the body.
     pub is_in_an_option: bool,
 }
@@ -119,6 +122,11 @@ impl Error {
 
     pub fn at(mut self, pointer: impl Into<String>) -> Self {
         self.0.pointer = Some(pointer.into());
+        self
+    }
+
+    pub fn in_batch_line(mut self, line: usize) -> Self {
+        self.0.batch_line = Some(line);
         self
     }
 

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::batch::{self, ErrorLine};
 use super::output::OutputOptions;
 use super::state::{State, StateFields};
 use super::values::Generations;
@@ -45,6 +46,10 @@ pub fn run(input: Input) -> Result<Reply> {
     state.check_counter(0)?;
     let verdict = Verdict::new(analysis.fate, objects.as_deref());
     Ok(Reply::whole(Encoding::Json, output.json_with(&mut state, verdict)?))
+}
+
+pub fn run_batch(input: Input, error_line: ErrorLine) -> Result<Reply> {
+    batch::start::<AnalyzeRequest>(input, Operation::Analyze, error_line)
 }
 
 /// What an analysis adds to the state in its reply.

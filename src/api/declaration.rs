@@ -31,7 +31,7 @@ impl Declaration {
     fn new((name, schema): (&String, &Value)) -> Self {
         let usage = match schema["type"].as_str() {
             _ if schema["readOnly"] == true => Usage::Echo,
-            Some("array") => Usage::BodyOnly,
+            _ if schema["x-body-only"] == true => Usage::BodyOnly,
             Some("boolean") => Usage::Switch,
             _ => Usage::Value,
         };

@@ -146,6 +146,10 @@ impl<'de> de::Deserializer<'de> for Slot<'_> {
         visitor.visit_i128(integer.ok_or_else(|| de::Error::custom("a whole number"))?)
     }
 
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Refusal> {
+        visitor.visit_f64(self.word()?.parse().map_err(|_| de::Error::custom("a number"))?)
+    }
+
     /// Integers with commas between them, in brackets or not.
     fn deserialize_tuple<V: Visitor<'de>>(
         self,
@@ -200,7 +204,7 @@ impl<'de> de::Deserializer<'de> for Slot<'_> {
     }
 
     serde::forward_to_deserialize_any! {
-        i8 i16 i32 i64 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit unit_struct
+        i8 i16 i32 i64 u8 u16 u32 u64 u128 f32 char str string bytes byte_buf unit unit_struct
         seq tuple_struct map identifier
     }
 }

@@ -69,6 +69,15 @@ impl Fields {
         in_body.chain(options).collect()
     }
 
+    /// Gives an error the place of the field that counts for `name`.
+    pub fn locate(&self, name: &str, error: Error) -> Error {
+        let all = self.all().unwrap_or_default();
+        match all.iter().rfind(|field| field.name == name) {
+            Some(field) => field.locate(error),
+            None => error,
+        }
+    }
+
     /// Refuses the first field that is unknown, meant for another operation, or repeated.
     pub fn check_names(&self, all: &[Field]) -> Result<()> {
         (0..all.len()).try_for_each(|at| {
@@ -101,7 +110,9 @@ impl Fields {
         if field.origin == Origin::Option
             && declaration.is_some_and(|own| own.usage == Usage::BodyOnly)
         {
-            return Err(refuse(format!("`{name}` goes in the body. Elsewhere, use `pattern`.")));
+            return Err(refuse(format!(
+                "`{name}` goes in the body. Elsewhere, use `pattern` or `soup`."
+            )));
         }
         Ok(())
     }

@@ -40,7 +40,7 @@ impl Input {
     }
 
     /// Undoes gzip and UTF-16, and drops a byte order mark.
-    fn unwrap_body(&mut self) -> Result<()> {
+    pub(super) fn unwrap_body(&mut self) -> Result<()> {
         // A .gz file may be compressed once more for the journey.
         for _ in 0..2 {
             if gzip::has_signature(&self.body) {

@@ -9,22 +9,26 @@ pub mod next;
 pub mod render;
 pub mod simulate;
 
+mod batch;
 mod declaration;
 mod deserializer;
 mod fields;
 mod input;
 mod output;
 mod placement;
+mod reply;
 mod schedule;
 mod source;
 mod state;
+mod stream;
 mod values;
 
 use strum::{EnumIter, IntoStaticStr};
 
+pub use batch::ErrorLine;
 pub use declaration::{Declaration, Usage};
-pub use frames::Frames;
 pub use input::{Input, Options};
+pub use stream::{Outbox, Stream};
 
 use crate::budget::Buffer;
 use crate::error::Result;
@@ -41,6 +45,8 @@ pub enum Operation {
 
 /// An operation's `run`.
 pub type RunFn = fn(Input) -> Result<Reply>;
+/// Its `run_batch`.
+pub type BatchFn = fn(Input, ErrorLine) -> Result<Reply>;
 
 impl Operation {
     pub fn name(self) -> &'static str {
@@ -56,6 +62,16 @@ impl Operation {
             Self::Render => render::run,
         }
     }
+
+    /// A batch needs a reply of one line for each request.
+    pub fn batch_fn(self) -> Option<BatchFn> {
+        match self {
+            Self::Next => Some(next::run_batch),
+            Self::Simulate => Some(simulate::run_batch),
+            Self::Analyze => Some(analyze::run_batch),
+            Self::Frames | Self::Render => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -68,8 +84,8 @@ pub struct Limits {
 pub struct Reply {
     pub encoding: Encoding,
     pub bytes: Buffer<u8>,
-    /// The lines that follow the first, if the reply is a stream.
-    pub rest: Option<Box<Frames>>,
+    /// The lines that are still to be computed, if the reply is a stream.
+    pub rest: Option<Box<dyn Stream>>,
 }
 
 impl Reply {
@@ -85,6 +101,7 @@ pub enum Encoding {
     JsonLines,
     Text,
     Csv,
+    Pbm,
     Png,
     Gif,
 }

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::batch::{self, ErrorLine};
 use super::output::JsonOrFile;
 use super::state::StateFields;
 use super::{Input, Operation, Reply};
@@ -24,4 +25,8 @@ pub fn run(input: Input) -> Result<Reply> {
     let output = request.output.validate(&mut state)?;
     state.advance(1)?;
     output.write(&mut state)
+}
+
+pub fn run_batch(input: Input, error_line: ErrorLine) -> Result<Reply> {
+    batch::start::<NextRequest>(input, Operation::Next, error_line)
 }

@@ -37,7 +37,8 @@ struct RectangleFields {
 pub struct Placement {
     suffix: Option<Suffix>,
     topology: Option<Topology>,
-    grid: Option<Rect>,
+    /// `width` and `height`.
+    pub size: Option<Rect>,
     corner: Option<Point>,
     reply_box: Option<ReplyBox>,
 }
@@ -85,7 +86,7 @@ impl Placement {
         Ok(Self {
             suffix,
             topology: given.topology,
-            grid: size.map(|(width, height)| Rect::new(Point::ORIGIN, width.0, height.0)),
+            size: size.map(|(width, height)| Rect::new(Point::ORIGIN, width.0, height.0)),
             corner: corner.map(|(x, y)| Point::new(x.0, y.0)),
             reply_box: corner.filter(|_| is_a_list).and_then(|_| ReplyBox::read(fields)),
         })
@@ -117,7 +118,7 @@ impl Placement {
         cells: &Content,
     ) -> Result<Option<(Topology, Rect)>> {
         // A file's grid may be of a kind that is not run, which matters only if it is needed.
-        let suffix = match (self.topology, self.grid) {
+        let suffix = match (self.topology, self.size) {
             (Some(Topology::Unbounded), _) => return Ok(None),
             (Some(_), Some(_)) => None,
             _ => self.suffix.map(Ok).or(in_file).transpose()?,
@@ -125,7 +126,7 @@ impl Placement {
         let topology = self.topology.or(suffix.map(|suffix| suffix.topology));
         let of_suffix = suffix.map(|suffix| suffix.grid).filter(|grid| !grid.is_empty());
         let of_board = if let Content::Board(board) = cells { Some(board.area()) } else { None };
-        match (topology, self.grid.or(of_suffix).or(of_board)) {
+        match (topology, self.size.or(of_suffix).or(of_board)) {
             (Some(Topology::Unbounded), _) | (None, None) => Ok(None),
             (_, Some(grid)) if !grid.is_addressable() => Err(Code::TooLarge.because(
                 "The grid reaches beyond the coordinate range of 4e18. Make `width` and `height` \
@@ -203,12 +204,7 @@ fn both_or_neither<T: Copy>(
         [(first, given), (second, _)] => {
             let error = Code::InvalidRequest
                 .because(format!("Give both `{first}` and `{second}`, or neither."));
-            let (alone, all) = (if given.is_some() { first } else { second }, fields.all()?);
-            Err(all
-                .iter()
-                .rfind(|field| field.name == alone)
-                .into_iter()
-                .fold(error, |error, field| field.locate(error)))
+            Err(fields.locate(if given.is_some() { first } else { second }, error))
         }
     }
 }

@@ -43,6 +43,8 @@ pub(super) struct RenderRequest {
     /// The colour of dead cells, as RRGGBB.
     #[serde(default = "Colour::white")]
     dead: Colour,
+    /// The colour of lines between the cells, as RRGGBB. They are drawn if cells are 4 pixels apart.
+    grid: Option<Colour>,
     /// The rectangle to show, as x,y,width,height. The default is the grid, or all live cells.
     window: Option<Window>,
     #[schemars(flatten)]
@@ -77,13 +79,13 @@ impl RenderRequest {
     fn write_png(&self, mut world: World, sink: &mut Sink) -> Result<()> {
         world.advance(self.generations.0)?;
         let view = self.view(&mut world, |world| world.pattern()?.area())?;
-        image::write_png(world.pattern()?, view, [self.dead.0, self.live.0], sink)
+        image::write_png(world.pattern()?, view, &self.palette(view), sink)
     }
 
     fn write_gif(&self, mut world: World, schedule: Schedule, sink: &mut Sink) -> Result<()> {
         let view = self.view(&mut world, |world| area_of_all_frames(world, schedule))?;
-        let (palette, delay) = ([self.dead.0, self.live.0], Duration::from_millis(self.delay.0));
-        let mut animation = Animation::new(view, palette, delay, sink)?;
+        let delay = Duration::from_millis(self.delay.0);
+        let mut animation = Animation::new(view, &self.palette(view), delay, sink)?;
         for step in [0].into_iter().chain(schedule) {
             world.advance(step)?;
             animation.add_frame(world.pattern()?)?;
@@ -102,7 +104,13 @@ impl RenderRequest {
             (None, Topology::Unbounded) => live_area(world)?.in_range()?.grown(1),
             (None, _) => world.pattern()?.area()?,
         };
-        Ok(View::new(area, self.size.0 as u16))
+        let size = self.size.0 as u16;
+        Ok(self.grid.and_then(|_| View::with_lines(area, size)).unwrap_or(View::new(area, size)))
+    }
+
+    fn palette(&self, view: View) -> Vec<[u8; 3]> {
+        let lines = self.grid.filter(|_| view.has_lines());
+        [self.dead, self.live].into_iter().chain(lines).map(|colour| colour.0).collect()
     }
 }
 

@@ -23,6 +23,13 @@ impl Schedule {
         }
         Ok(Self { generations: generations.0, every: every.0 })
     }
+
+    /// Takes the first steps, as many as fit in `generations`.
+    pub fn split_off(&mut self, generations: u64) -> Self {
+        let generations = (generations / self.every * self.every).min(self.generations);
+        self.generations -= generations;
+        Self { generations, ..*self }
+    }
 }
 
 impl Iterator for Schedule {

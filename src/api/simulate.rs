@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::batch::{self, ErrorLine};
 use super::output::JsonOrFile;
 use super::state::StateFields;
 use super::values::Generations;
@@ -26,4 +27,8 @@ pub fn run(input: Input) -> Result<Reply> {
     let output = request.output.validate(&mut state)?;
     state.advance(request.generations.0)?;
     output.write(&mut state)
+}
+
+pub fn run_batch(input: Input, error_line: ErrorLine) -> Result<Reply> {
+    batch::start::<SimulateRequest>(input, Operation::Simulate, error_line)
 }

@@ -4,23 +4,31 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::fields::{Field, Fields, Origin};
+use super::values::{Chance, Count};
 use crate::budget::Budget;
 use crate::error::{Cause, Code, Result, quote};
-use crate::format::{self, Content, Document, Settings, json, text};
+use crate::format::{self, Content, Document, Settings, bitmap, json, text};
+use crate::geometry::Rect;
+use crate::pattern::Grid;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SourceFields {
     /// Rows of 0 and 1, all of one length.
-    #[serde(default)]
-    #[schemars(with = "Vec<Vec<u8>>", !default)]
+    #[schemars(with = "Option<Vec<Vec<u8>>>", extend("x-body-only" = true))]
     board: Option<Deferred>,
     /// Live cells as [x, y].
-    #[serde(default)]
-    #[schemars(with = "Vec<[i64; 2]>", !default)]
+    #[schemars(with = "Option<Vec<[i64; 2]>>", extend("x-body-only" = true))]
     cells: Option<Deferred>,
     /// The text of a pattern file, in place of a file.
     #[schemars(with = "Option<String>")]
     pattern: Option<Deferred>,
+    /// The rows in base64. Each fills whole bytes, with its first cell in the top bit.
+    #[schemars(with = "Option<String>", extend("x-body-only" = true))]
+    bits: Option<Deferred>,
+    /// The seed of a random board, in place of a file. It needs a width and a height.
+    soup: Option<Count<0, { i64::MAX as u64 }>>,
+    /// The chance that a cell of a soup lives, from 0 to 1. The default is 0.5.
+    density: Option<Chance>,
 }
 
 /// A field that may be most of the body, and so is read only after all options: by its index.
@@ -28,15 +36,37 @@ pub struct SourceFields {
 pub struct Deferred(usize);
 
 impl SourceFields {
-    pub fn read(&self, mut fields: Fields, settings: Settings) -> Result<Document> {
+    /// `size` is the request's `width` and `height`.
+    pub fn read(
+        &self,
+        mut fields: Fields,
+        size: Option<Rect>,
+        settings: Settings,
+    ) -> Result<Document> {
         self.check_for_one(&fields)?;
-        let content = if let Some(rows) = fields.take_board() {
+        let board = fields.take_board();
+        let budget = &fields.budget;
+        let size_of = |name: &str| {
+            let error = || {
+                Code::InvalidRequest.because(format!("`{name}` needs a `width` and a `height`."))
+            };
+            size.ok_or_else(|| fields.locate(name, error()))
+        };
+        let content = if let Some(rows) = board {
             Content::Board(rows?.into_rectangle()?)
         } else if let Some(cells) = self.cells {
-            Content::List(json::cells::read(cells.field(&fields)?.text.as_bytes(), &fields.budget)?)
+            Content::List(json::cells::read(cells.field(&fields)?.text.as_bytes(), budget)?)
+        } else if let Some(bits) = self.bits {
+            let size = size_of("bits")?;
+            Content::Board(
+                bits.read_string(&fields, |text| bitmap::read_base64(text, size, budget))?,
+            )
+        } else if let Some(seed) = self.soup {
+            let density = self.density.map_or(0.5, |density| density.0);
+            Content::Board(Grid::soup(size_of("soup")?, seed.0, density, budget)?)
         } else if let Some(pattern) = self.pattern {
-            let read = |file: &str| format::read_file(file.as_bytes(), settings, &fields.budget);
-            return pattern.read_string(&fields, read);
+            return pattern
+                .read_string(&fields, |file| format::read_file(file.as_bytes(), settings, budget));
         } else {
             return read_body_as_file(&fields, settings);
         };
@@ -47,20 +77,37 @@ impl SourceFields {
         self.cells.is_some()
     }
 
+    pub fn is_bits(&self) -> bool {
+        self.bits.is_some()
+    }
+
     fn check_for_one(&self, fields: &Fields) -> Result<()> {
-        let mut given = [self.board, self.cells, self.pattern].into_iter().flatten();
+        let refuse =
+            |name, detail: String| Err(fields.locate(name, Code::InvalidRequest.because(detail)));
+        let sources = [
+            ("board", self.board.is_some()),
+            ("cells", self.cells.is_some()),
+            ("pattern", self.pattern.is_some()),
+            ("bits", self.bits.is_some()),
+            ("soup", self.soup.is_some()),
+        ];
+        let mut given = sources.into_iter().filter_map(|(name, is_given)| is_given.then_some(name));
         match (given.next(), given.next()) {
             (Some(first), Some(second)) => {
-                let (first, second) = (first.field(fields)?, second.field(fields)?);
-                let detail = format!(
-                    "The request has both `{}` and `{}`. Keep one.",
-                    first.name, second.name
-                );
-                Err(second.locate(Code::InvalidRequest.because(detail)))
+                refuse(second, format!("The request has both `{first}` and `{second}`. Keep one."))
             }
+            (Some("soup"), _)
+                if !fields.is_json() && !text::is_blank(&fields.body, &fields.budget)? =>
+            {
+                refuse("soup", "The request has both a file and `soup`. Keep one.".into())
+            }
+            (source, _) if self.density.is_some() && source != Some("soup") => refuse(
+                "density",
+                "`density` is an option of `soup`. Give that a seed, or remove it.".into(),
+            ),
             (None, _) if fields.is_json() => Err(Code::InvalidRequest.because(
-                "The request has no cells. Give `board`, `cells` or `pattern`; a reply to \
-                 `output=none` has none of them, and is not a state.",
+                "The request has no cells. Give `board`, `cells` or `pattern`, or else `bits` or \
+                 `soup`. A reply to `output=none` has none of them, and is not a state.",
             )),
             _ => Ok(()),
         }
@@ -87,8 +134,13 @@ impl Deferred {
                 format!("`{}` is {}, but must be a string.", field.name, quote(field.text));
             return Err(field.locate(Code::InvalidRequest.because(detail)));
         };
-        read(&text)
-            .map_err(|error| if error.code.is_about_input() { field.locate(error) } else { error })
+        read(&text).map_err(|error| {
+            if error.code.is_about_input() || error.code == Code::InvalidRequest {
+                field.locate(error)
+            } else {
+                error
+            }
+        })
     }
 }
 

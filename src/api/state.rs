@@ -46,6 +46,10 @@ struct Echoes {
     displacement: IgnoredAny,
     #[schemars(with = "ReadOnly")]
     objects: IgnoredAny,
+    #[schemars(with = "ReadOnly")]
+    born: IgnoredAny,
+    #[schemars(with = "ReadOnly")]
+    died: IgnoredAny,
 }
 
 #[derive(JsonSchema)]
@@ -63,15 +67,13 @@ impl StateFields {
     /// Checks that a board is rectangular, or reads the other kinds of source, and places the cells.
     pub fn validate(&self, fields: Fields) -> Result<State> {
         self.refuse_a_window(&fields)?;
-        let parse = |text: &str| Ok((Spelling::parse(text)?, Suffix::parse(text)?));
-        let (spelling, suffix) =
-            self.rule.map(|rule| rule.read_string(&fields, parse)).transpose()?.unzip();
-        let placement =
-            Placement::new(&self.placement, suffix.flatten(), self.source.is_a_list(), &fields)?;
+        let (spelling, suffix) = read_rule(self.rule, &fields)?;
+        let placement = Placement::new(&self.placement, suffix, self.source.is_a_list(), &fields)?;
 
         let limits = fields.limits;
-        let Document { content, settings } = self.source.read(fields, Settings::new(spelling))?;
-        let format = Format::of(&content);
+        let Document { content, settings } =
+            self.source.read(fields, placement.size, Settings::new(spelling))?;
+        let format = if self.source.is_bits() { Format::Bits } else { Format::of(&content) };
         let rule = settings.spelling.map_or(Rule::LIFE, |spelling| spelling.rule);
         let in_file =
             settings.generation.map(|generation| generation.try_into().unwrap_or(u64::MAX));
@@ -90,6 +92,14 @@ impl StateFields {
             _ => Ok(()),
         }
     }
+}
+
+pub fn read_rule(
+    rule: Option<Deferred>,
+    fields: &Fields,
+) -> Result<(Option<Spelling>, Option<Suffix>)> {
+    let parse = |text: &str| Ok((Some(Spelling::parse(text)?), Suffix::parse(text)?));
+    rule.map_or(Ok((None, None)), |rule| rule.read_string(fields, parse))
 }
 
 impl State {

@@ -95,6 +95,17 @@ impl<'de> Deserialize<'de> for Window {
     }
 }
 
+#[derive(Clone, Copy, JsonSchema)]
+pub struct Chance(#[schemars(range(min = 0, max = 1))] pub f64);
+
+impl<'de> Deserialize<'de> for Chance {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let chance =
+            f64::deserialize(deserializer).ok().filter(|chance| (0.0..=1.0).contains(chance));
+        chance.map(Self).ok_or_else(|| Error::custom("a number from 0 to 1"))
+    }
+}
+
 // Red, green and blue.
 #[derive(Clone, Copy, JsonSchema)]
 pub struct Colour(#[schemars(with = "String")] pub [u8; 3]);

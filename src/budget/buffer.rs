@@ -63,6 +63,15 @@ impl<T> Buffer<T> {
         Ok(())
     }
 
+    pub fn extend_with(&mut self, item: T, count: usize) -> Result<()>
+    where
+        T: Copy,
+    {
+        self.reserve(count)?;
+        self.items.resize(self.items.len() + count, item);
+        Ok(())
+    }
+
     #[inline]
     pub fn reserve(&mut self, more: usize) -> Result<()> {
         self.reserve_within(more, usize::MAX)
@@ -94,6 +103,10 @@ impl<T> Buffer<T> {
         let len = self.items.len();
         let step = if self.bytes() < 4 << 20 { len.max(16) } else { len / 8 };
         self.reserve_exact(more.max(step.min(longest.saturating_sub(len))))
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.items.truncate(len);
     }
 
     pub fn clear(&mut self) {

@@ -32,7 +32,7 @@ pub trait Supervisor: Send + Sync {
     }
 
     /// Lends an idle worker until the token is dropped.
-    fn lend_worker(&self) -> Option<Box<dyn Send>> {
+    fn lend_worker(&self, _: &Budget) -> Option<Box<dyn Send>> {
         None
     }
 }
@@ -67,6 +67,13 @@ impl Budget {
         self.0.supervisor.get_or_init(|| supervisor);
     }
 
+    /// A budget for one part of a job, with its own progress and count of work.
+    pub fn dependant(&self, supervisor: Arc<dyn Supervisor>) -> Self {
+        let budget = Self::new(self.0.memory.clone());
+        budget.supervise(supervisor);
+        budget
+    }
+
     pub fn progress(&self) -> &Progress {
         &self.0.progress
     }
@@ -91,13 +98,29 @@ impl Budget {
 
     /// Claims an idle worker, for as long as the token lives.
     pub fn borrow_worker(&self) -> Option<Box<dyn Send>> {
-        self.0.supervisor.get()?.lend_worker()
+        self.0.supervisor.get()?.lend_worker(self)
     }
 
+    pub fn spent(&self) -> Work {
+        self.0.work.load(Relaxed)
+    }
+
+    /// Fails if the job should stop.
     #[cold]
-    fn check(&self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
+        Supervisor::check(self, self)
+    }
+}
+
+/// A part of a job stops, pauses and borrows as the whole does.
+impl Supervisor for Budget {
+    fn check(&self, part: &Budget) -> Result<()> {
         self.check_if_cancelled()?;
-        self.0.supervisor.get().map_or(Ok(()), |supervisor| supervisor.check(self))
+        self.0.supervisor.get().map_or(Ok(()), |supervisor| supervisor.check(part))
+    }
+
+    fn lend_worker(&self, _: &Budget) -> Option<Box<dyn Send>> {
+        self.borrow_worker()
     }
 }
 
@@ -123,9 +146,5 @@ impl Budget {
         }
         self.supervise(Arc::new(Allowance(allowance)));
         self
-    }
-
-    pub fn spent(&self) -> Work {
-        self.0.work.load(Relaxed)
     }
 }

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 #[derive(Default)]
 pub struct Progress {
-    /// The generations that the job is to run through, once its request is read.
+    /// The generations that the job is to run through, once its request is read. A batch counts the
+    /// bytes of its body instead.
     plan: OnceLock<RangeInclusive<u64>>,
     furthest: AtomicU64,
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 use clap::error::ContextKind;
 use clap::parser::ValueSource;
-use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use strum::IntoEnumIterator;
 
 use super::destination;
@@ -49,6 +49,7 @@ pub fn parse() -> Result<Action, Failure> {
     Ok(Action::Run(Invocation {
         operation,
         options: given.collect(),
+        batch: operation.batch_fn().filter(|_| own.get_flag("batch")),
         source: own.get_one("file").cloned(),
         destination: own.get_one("out").cloned(),
         resources: config.resources,
@@ -81,15 +82,19 @@ fn subcommand(operation: Operation) -> Command {
     let file = Arg::new("file")
         .value_name("FILE")
         .value_parser(value_parser!(PathBuf))
-        .conflicts_with("pattern")
+        .conflicts_with_all(["pattern", "soup"])
         .help("A JSON state or a pattern file, plain or gzipped [default: standard input]");
     let out = Arg::new("out").short('o').value_name("PATH").value_parser(value_parser!(PathBuf)).help(format!(
         "Write a file in place of standard output. Its extension chooses the format, unless a flag \
          does: .{extensions}"
     ));
+    let batch = Arg::new("batch").long("batch").action(ArgAction::SetTrue).help(
+        "Read one request from each line, and print one line for each. The flags apply to all",
+    );
     Command::new(operation.name())
         .about(operation.summary())
         .args([file, out])
+        .args(operation.batch_fn().map(|_| batch))
         .args(options(operation).map(flag))
         .after_help(format!("Example:\n  {example}"))
 }

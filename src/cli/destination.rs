@@ -8,12 +8,13 @@ use super::failure::Failure;
 use crate::api::Operation;
 
 /// The options that each extension stands for.
-const EXTENSIONS: [(&str, &[(&str, &str)]); 10] = [
+const EXTENSIONS: [(&str, &[(&str, &str)]); 11] = [
     ("rle", &[("output", "rle"), ("raw", "true")]),
     ("mc", &[("output", "macrocell"), ("raw", "true")]),
     ("cells", &[("output", "plaintext"), ("raw", "true")]),
     ("lif", &[("output", "cells"), ("raw", "true")]),
     ("csv", &[("output", "board"), ("raw", "true")]),
+    ("pbm", &[("output", "bits"), ("raw", "true")]),
     ("png", &[("format", "png")]),
     ("gif", &[("format", "gif")]),
     ("json", &[]),

@@ -45,7 +45,7 @@ impl From<Error> for Failure {
             Some(Cause::Limit(Limit::Reply)) => {
                 " Raise --max-memory, or ask for a --window or for --output macrocell.".into()
             }
-            Some(Cause::NoInput) => " Give a file, standard input or --pattern.".into(),
+            Some(Cause::NoInput) => " Give a file, standard input, --pattern or --soup.".into(),
             Some(Cause::Damaged) => " Is the file cut short?".into(),
             Some(Cause::UnknownField { known, .. }) => {
                 format!(" The fields are: {}.", known.join(", "))

@@ -11,13 +11,15 @@ use bytes::Bytes;
 use super::destination::{self, Destination};
 use super::failure::Failure;
 use super::progress;
-use crate::api::{Input, Limits, Operation};
+use crate::api::{BatchFn, Input, Limits, Operation, Outbox, Stream};
 use crate::budget::{Budget, Buffer, Memory, Supervisor, allocator};
 use crate::config::{Resources, machine};
+use crate::http;
 
 pub struct Invocation {
     pub operation: Operation,
     pub options: Vec<(String, String)>,
+    pub batch: Option<BatchFn>,
     pub source: Option<PathBuf>,
     pub destination: Option<PathBuf>,
     pub resources: Resources,
@@ -42,16 +44,15 @@ impl Invocation {
             },
             budget: budget.clone(),
         };
-        progress::show_during(budget.progress(), |bar| {
-            let reply = self.operation.run_fn()(input)?;
-            let mut write = |bytes: Buffer<u8>| bar.suspend(|| destination.write(&bytes));
-            write(reply.bytes)?;
-            if let Some(mut frames) = reply.rest {
-                while !frames.is_finished() {
-                    write(frames.next_line()?)?;
-                }
-            }
-            Ok::<_, Failure>(())
+        progress::show_during(budget.progress(), self.batch.is_some(), |bar| {
+            let reply = match self.batch {
+                Some(run) => run(input, http::error_line),
+                None => self.operation.run_fn()(input),
+            }?;
+            let mut write = |bytes: &[u8]| bar.suspend(|| destination.write(bytes));
+            write(&reply.bytes)?;
+            drop(reply.bytes);
+            reply.rest.map_or(Ok(()), |stream| write_all(stream, write))
         })?;
         destination.finish()
     }
@@ -65,9 +66,9 @@ impl Invocation {
 
     fn read_body(&self, budget: &Budget) -> Result<Bytes, Failure> {
         match self.source.as_deref() {
-            None if self.options.iter().any(|option| option.0 == "pattern") => Ok(Bytes::new()),
+            None if self.batch.is_none() && self.options.iter().any(|(name, _)| name == "pattern" || name == "soup") => Ok(Bytes::new()),
             None if io::stdin().is_terminal() => Err(Failure::Usage(
-                "give a FILE or --pattern, or pipe a state in; to type one, give - as the FILE"
+                "give a FILE, --pattern or --soup, or pipe a state in; to type one, give - as the FILE"
                     .into(),
             )),
             Some(path) if path != Path::new("-") => {
@@ -76,6 +77,20 @@ impl Invocation {
                 read_all(file, path, budget)
             }
             _ => read_all(io::stdin(), Path::new("standard input"), budget),
+        }
+    }
+}
+
+fn write_all(
+    mut stream: Box<dyn Stream>,
+    mut write: impl FnMut(&[u8]) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    let outbox = Outbox::default();
+    loop {
+        let has_more = stream.compute(&outbox);
+        outbox.take().iter().try_for_each(|piece| write(piece))?;
+        if !has_more? {
+            return Ok(());
         }
     }
 }
@@ -94,7 +109,7 @@ fn read_all(mut source: impl Read, name: &Path, budget: &Budget) -> Result<Bytes
 struct IdleWorkers(Arc<AtomicUsize>);
 
 impl Supervisor for IdleWorkers {
-    fn lend_worker(&self) -> Option<Box<dyn Send>> {
+    fn lend_worker(&self, _: &Budget) -> Option<Box<dyn Send>> {
         self.0.fetch_update(Relaxed, Relaxed, |idle| idle.checked_sub(1)).ok()?;
         Some(Box::new(scopeguard::guard(self.0.clone(), |idle| _ = idle.fetch_add(1, Relaxed))))
     }

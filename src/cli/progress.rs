@@ -11,11 +11,17 @@ use crate::budget::Progress;
 
 const DELAY: Duration = Duration::from_secs(1);
 const REFRESH: Duration = Duration::from_millis(100);
-const TEMPLATE: &str = "{elapsed} {wide_bar} {human_pos} of {human_len} generations";
+const GENERATIONS: &str = "{elapsed} {wide_bar} {human_pos} of {human_len} generations";
+const BATCH: &str = "{elapsed} {wide_bar} {percent}% of the batch";
 
 /// `job` gets the bar, so that it can lift it to write.
-pub fn show_during<T>(progress: &Progress, job: impl FnOnce(&ProgressBar) -> T) -> T {
-    let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
+pub fn show_during<T>(
+    progress: &Progress,
+    is_batch: bool,
+    job: impl FnOnce(&ProgressBar) -> T,
+) -> T {
+    let template = if is_batch { BATCH } else { GENERATIONS };
+    let style = ProgressStyle::with_template(template).expect("the templates are valid");
     let bar = &ProgressBar::hidden().with_style(style);
     if !io::stderr().is_terminal() {
         return job(bar);

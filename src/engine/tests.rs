@@ -43,7 +43,7 @@ impl Isa for pulp::Scalar512b {
 struct EndlessWorkers;
 
 impl Supervisor for EndlessWorkers {
-    fn lend_worker(&self) -> Option<Box<dyn Send>> {
+    fn lend_worker(&self, _: &Budget) -> Option<Box<dyn Send>> {
         Some(Box::new(()))
     }
 }
@@ -64,7 +64,12 @@ fn check_grid(
     let next =
         |board, _| oracle::next_board(&board, is_torus, |alive, around| rule.next(alive, around));
     let budget = testing::budget();
-    let expected = testing::grid(&(0..generations).fold(board.clone(), next), &budget);
+    let (mut later, mut populations) = (board.clone(), Vec::new());
+    for generation in 0..generations {
+        later = next(later, generation);
+        populations.push(oracle::cells_of(&later).len() as u64);
+    }
+    let expected = testing::grid(&later, &budget);
     budget.supervise(Arc::new(EndlessWorkers));
     for (cpu, kernel) in kernels(rule) {
         let mut grid = testing::grid(board, &budget);
@@ -74,6 +79,12 @@ fn check_grid(
             grid.words() == expected.words(),
             "{cpu}: {size:?} {topology:?} {rule} {generations} {tuning:?}"
         );
+        let mut grid = testing::grid(board, &budget);
+        assert_eq!(
+            dense::advance_counting(&mut grid, topology, &kernel, generations, tuning).unwrap(),
+            populations
+        );
+        assert!(grid.words() == expected.words(), "{cpu}: counting");
     }
 }
 

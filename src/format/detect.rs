@@ -3,7 +3,7 @@
 use super::document::{Document, Settings, invalid};
 use super::lines::{self, Line, lines};
 use super::meter::Meter;
-use super::{life, macrocell, plaintext, rle, table, text};
+use super::{life, macrocell, pbm, plaintext, rle, table, text};
 use crate::budget::Budget;
 use crate::error::{Error, Result, quote};
 
@@ -11,7 +11,16 @@ type Reader = fn(&[u8], Settings, &Meter) -> Result<Document>;
 
 pub fn read_file(text: &[u8], settings: Settings, budget: &Budget) -> Result<Document> {
     let text = text::without_bom(text);
-    Meter::run(budget, |meter| reader_for(text, meter)?(text, settings, meter))
+    let read =
+        |settings| Meter::run(budget, |meter| reader_for(text, meter)?(text, settings, meter));
+    if !pbm::has_signature(text) {
+        return read(settings);
+    }
+    match Meter::run(budget, |meter| pbm::read(text, settings.clone(), meter)) {
+        // `P1` may also be the title of a table.
+        Err(fault) if fault.code.is_about_input() => read(settings).or(Err(fault)),
+        image => image,
+    }
 }
 
 /// Whether one line is a whole file, so that it cannot have lost any line breaks that mattered.

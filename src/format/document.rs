@@ -31,7 +31,7 @@ pub enum Anchor {
 }
 
 /// What a file says besides its cells.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Settings {
     /// The request's rule if it has one, else the file's.
     pub spelling: Option<Spelling>,

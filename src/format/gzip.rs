@@ -12,6 +12,7 @@ use crate::budget::{Budget, Buffer};
 use crate::cost::{self, Work};
 use crate::error::{Cause, Code, Error, Result, body_too_large};
 
+pub const ENCODER_BYTES: usize = 400 << 10;
 const PIECE: usize = 16 << 10;
 
 pub fn has_signature(bytes: &[u8]) -> bool {
@@ -44,7 +45,7 @@ pub fn broken(fault: impl std::fmt::Display) -> Error {
 }
 
 pub fn compress(bytes: &[u8], budget: &Budget) -> Result<Buffer<u8>> {
-    let _encoder_memory = budget.reserve(400 << 10)?;
+    let _encoder_memory = budget.reserve(ENCODER_BYTES)?;
     let mut encoder = GzEncoder::new(Sink::new(usize::MAX, budget), Compression::fast());
     for piece in bytes.chunks(PIECE) {
         budget.spend(cost::write::GZIP_BYTE * piece.len() as Work)?;

@@ -1,5 +1,6 @@
 //! Reading and writing cells: JSON, and the files that Life programs and spreadsheets save.
 
+pub mod bitmap;
 mod detect;
 mod document;
 pub mod gzip;
@@ -9,6 +10,7 @@ mod lines;
 pub mod macrocell;
 mod meter;
 pub mod number;
+pub mod pbm;
 pub mod plaintext;
 pub mod rle;
 mod sink;

@@ -47,8 +47,8 @@ impl Sink {
 
     /// Adds `more` bytes for the caller to fill, and returns all from `start` on.
     pub(super) fn extend_from(&mut self, start: usize, more: usize) -> Result<&mut [u8]> {
-        self.expect(more as u128)?;
-        (0..more).try_for_each(|_| self.bytes.push(0))?;
+        self.check(more as u128)?;
+        self.bytes.extend_with(0, more)?;
         Ok(&mut self.bytes[start..])
     }
 

@@ -13,6 +13,10 @@ pub fn detail(error: &Error) -> String {
             "Use a smaller grid or fewer generations, or ask for less with `output` or `window`.",
         ),
         Cause::MemoryInUse => with_flag("--max-memory", "Try again shortly."),
+        Cause::Limit(Limit::Time { .. }) if error.batch_line.is_some() => with_flag(
+            "--time-limit",
+            "A batch is one job. Send the lines from `batch_line` on as another, or ask for less.",
+        ),
         Cause::Limit(Limit::Time { generation: Some(reached) }) => with_flag(
             "--time-limit",
             &format!("It reached generation {reached}. Ask for less, or try a less busy server."),
@@ -34,7 +38,7 @@ pub fn detail(error: &Error) -> String {
         }
         Cause::NoInput => format!(
             "{error} Send JSON such as {{\"board\": [[0,1],[1,1]]}} or a pattern file, or put \
-             `pattern` in the query."
+             `pattern` in the query, or `soup`."
         ),
         Cause::LostLineBreaks => format!(
             "{error} That is what `curl -d` makes of a file: send it with `curl --data-binary @file`."

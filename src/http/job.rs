@@ -1,19 +1,18 @@
 //! A request that computes: its body is read, it runs on the blocking pool, and its reply is sent.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 
 use axum::body::{Body, Bytes};
 use axum::extract::{FromRequest, Request};
 use axum::http::{HeaderValue, header};
 use axum::response::Response;
-use futures_util::{StreamExt, stream};
+use futures_util::StreamExt;
 
-use super::observe::StreamFailure;
-use super::pool::Runner;
-use super::problem::{Problem, Unread};
-use super::{App, headers, intake};
-use crate::api::{Encoding, Frames, Input, Reply, RunFn};
+use super::problem::{self, Problem, Unread};
+use super::{App, headers, intake, stream};
+use crate::api::{BatchFn, Encoding, Input, Reply};
+use crate::budget::Reservation;
+use crate::error;
 use crate::format::gzip;
 
 /// A shorter reply fits in one packet anyway.
@@ -36,7 +35,10 @@ impl FromRequest<Arc<App>> for Job {
 }
 
 impl Job {
-    pub async fn run_on_blocking_pool(self, run: RunFn) -> Result<Response, Problem> {
+    pub async fn run_on_blocking_pool(
+        self,
+        run: impl FnOnce(Input) -> error::Result<Reply> + Send + 'static,
+    ) -> Result<Response, Problem> {
         let Self { app, input, accepts_gzip } = self;
         let runner = app.pool.enrol(input.budget.clone());
         let job = move || {
@@ -49,9 +51,7 @@ impl Job {
         let first = Bytes::from_owner(reply.bytes);
         let mut response = match reply.rest {
             None => Response::new(Body::from(first)),
-            Some(frames) => {
-                Stream { app, runner, failure: StreamFailure::default() }.respond(first, frames)
-            }
+            Some(rest) => stream::respond(app, runner, first, rest),
         };
         let headers = response.headers_mut();
         headers.insert(header::CONTENT_TYPE, HeaderValue::from_static(media_type(reply.encoding)));
@@ -61,13 +61,34 @@ impl Job {
         }
         Ok(response)
     }
+
+    pub async fn run_batch(self, run: BatchFn) -> Result<Response, Problem> {
+        let memory = self.accepts_gzip.then(|| self.input.budget.reserve(gzip::ENCODER_BYTES).ok());
+        let mut response =
+            self.run_on_blocking_pool(move |input| run(input, problem::error_line)).await?;
+        if let Some(memory) = memory.flatten() {
+            response.extensions_mut().insert(Compressible);
+            response = response.map(|body| holding(body, memory));
+        }
+        Ok(response)
+    }
+}
+
+/// Marks a stream for the compression layer, once the encoder's memory is reserved.
+#[derive(Clone)]
+pub struct Compressible;
+
+/// `memory` is freed with the body.
+fn holding(body: Body, memory: Reservation) -> Body {
+    Body::from_stream(body.into_data_stream().inspect(move |_| _ = &memory))
 }
 
 /// Says whether it did. A reply that there is no memory or time to compress is sent as it is, and
-/// so is a stream, whose lines a decoder would hold back.
+/// so is a stream of frames, whose lines a decoder would hold back.
 fn compress(reply: &mut Reply) -> bool {
-    let is_text = matches!(reply.encoding, Encoding::Json | Encoding::Text | Encoding::Csv);
-    is_text
+    let is_uncompressed =
+        matches!(reply.encoding, Encoding::Json | Encoding::Text | Encoding::Csv | Encoding::Pbm);
+    is_uncompressed
         && reply.bytes.len() >= WORTH_COMPRESSING
         && gzip::compress(&reply.bytes, reply.bytes.budget())
             .map(|packed| reply.bytes = packed)
@@ -80,44 +101,8 @@ fn media_type(encoding: Encoding) -> &'static str {
         Encoding::JsonLines => "application/x-ndjson",
         Encoding::Text => "text/plain; charset=utf-8",
         Encoding::Csv => "text/csv",
+        Encoding::Pbm => "image/x-portable-bitmap",
         Encoding::Png => "image/png",
         Encoding::Gif => "image/gif",
-    }
-}
-
-/// The rest of a stream. It is pulled only when the client has room, and holds no thread between.
-struct Stream {
-    app: Arc<App>,
-    runner: Runner,
-    failure: StreamFailure,
-}
-
-impl Stream {
-    fn respond(self, first: Bytes, frames: Box<Frames>) -> Response {
-        let failure = self.failure.clone();
-        let rest = stream::unfold((self, Some(frames)), async |(stream, frames)| {
-            let (line, frames) = stream.next_line(frames?).await;
-            Some((line, (stream, frames)))
-        });
-        let lines = stream::once(async { first }).chain(rest).map(Ok::<_, Infallible>);
-        let mut response = Response::new(Body::from_stream(lines));
-        response.extensions_mut().insert(failure);
-        // Asks nginx to pass each line on at once.
-        response.headers_mut().insert("x-accel-buffering", HeaderValue::from_static("no"));
-        response
-    }
-
-    async fn next_line(&self, mut frames: Box<Frames>) -> (Bytes, Option<Box<Frames>>) {
-        let job = move || Ok((frames.next_line()?, frames));
-        match self.app.metrics.watch(self.runner.run(job)).await {
-            Ok((line, frames)) => {
-                (Bytes::from_owner(line), Some(frames).filter(|frames| !frames.is_finished()))
-            }
-            Err(error) => {
-                let problem = Problem::from(error);
-                self.app.metrics.count_problem(*self.failure.0.get_or_init(|| problem.kind));
-                (problem.last_line().into(), None)
-            }
-        }
     }
 }

@@ -18,12 +18,14 @@ mod problem;
 mod process;
 mod routes;
 mod serve;
+mod stream;
 mod tally;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tokio_util::sync::CancellationToken;
 
+pub use problem::error_line;
 pub use serve::run;
 
 use crate::api::Limits;

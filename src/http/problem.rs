@@ -46,6 +46,7 @@ impl Kind {
     pub fn because(self, detail: String) -> Problem {
         let Self { status, code, title } = self;
         let fields = ProblemFields {
+            batch_line: None,
             code,
             detail,
             generation: None,
@@ -60,12 +61,14 @@ impl Kind {
 }
 
 pub struct Problem {
-    pub kind: Kind,
+    kind: Kind,
     fields: Box<ProblemFields>,
 }
 
 #[derive(Serialize)]
 struct ProblemFields {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    batch_line: Option<usize>,
     code: &'static str,
     detail: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -84,6 +87,7 @@ impl From<Error> for Problem {
     fn from(error: Error) -> Self {
         let mut problem = Kind::of(error.code).because(advice::detail(&error));
         (problem.fields.line, problem.fields.pointer) = (error.line, error.pointer.clone());
+        problem.fields.batch_line = error.batch_line;
         if let Some(Cause::Limit(Limit::Time { generation })) = error.cause {
             problem.fields.generation = generation;
         }
@@ -92,11 +96,6 @@ impl From<Error> for Problem {
 }
 
 impl Problem {
-    /// The line that ends a stream which failed.
-    pub fn last_line(&self) -> String {
-        format!("{{\"error\":{}}}\n", self.json())
-    }
-
     fn json(&self) -> String {
         serde_json::to_string(&self.fields).expect("strings and numbers are valid JSON")
     }
@@ -127,6 +126,11 @@ impl IntoResponse for Unread {
     fn into_response(self) -> Response {
         ([(header::CONNECTION, "close")], self.0).into_response()
     }
+}
+
+/// An error as a line of a stream.
+pub fn error_line(error: Error) -> String {
+    format!("{{\"error\":{}}}\n", Problem::from(error).json())
 }
 
 pub fn bug() -> Error {

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use axum::Router;
-use axum::http::{Method, Uri};
+use axum::http::{Extensions, HeaderMap, Method, Uri};
 use axum::response::Response;
 use axum::routing::{get, post};
-use tower_http::compression::CompressionLayer;
+use tower_http::compression::{CompressionLayer, CompressionLevel, Predicate};
 
-use super::job::Job;
+use super::job::{Compressible, Job};
 use super::problem::{Kind, Problem, Unread};
 use super::{App, assets, probes};
 use crate::api;
@@ -21,6 +21,9 @@ pub(super) fn router(app: Arc<App>) -> Router {
         .route("/analyze", post(analyze))
         .route("/frames", post(frames))
         .route("/render", post(render).get(render))
+        .route("/batch/next", post(batch_next).layer(compression()))
+        .route("/batch/simulate", post(batch_simulate).layer(compression()))
+        .route("/batch/analyze", post(batch_analyze).layer(compression()))
         .route("/healthz", get(probes::health))
         .route("/readyz", get(probes::readiness))
         .route("/metrics", get(probes::metrics).layer(CompressionLayer::new()))
@@ -31,7 +34,16 @@ pub(super) fn router(app: Arc<App>) -> Router {
 }
 
 /// The paths that take a `POST`.
-pub const JOBS: [&str; 5] = ["/next", "/simulate", "/analyze", "/frames", "/render"];
+pub const JOBS: [&str; 8] = [
+    "/next",
+    "/simulate",
+    "/analyze",
+    "/frames",
+    "/render",
+    "/batch/next",
+    "/batch/simulate",
+    "/batch/analyze",
+];
 
 /// Deserializes the board, validates that it is rectangular, runs the engine and returns JSON. All
 /// of that is on the blocking pool, since a large board takes longer to read than to step.
@@ -53,6 +65,24 @@ async fn frames(job: Job) -> Result<Response, Problem> {
 
 async fn render(job: Job) -> Result<Response, Problem> {
     job.run_on_blocking_pool(api::render::run).await
+}
+
+async fn batch_next(job: Job) -> Result<Response, Problem> {
+    job.run_batch(api::next::run_batch).await
+}
+
+async fn batch_simulate(job: Job) -> Result<Response, Problem> {
+    job.run_batch(api::simulate::run_batch).await
+}
+
+async fn batch_analyze(job: Job) -> Result<Response, Problem> {
+    job.run_batch(api::analyze::run_batch).await
+}
+
+fn compression() -> CompressionLayer<impl Predicate> {
+    let is_marked =
+        |_, _, _: &HeaderMap, extensions: &Extensions| extensions.get::<Compressible>().is_some();
+    CompressionLayer::new().quality(CompressionLevel::Fastest).compress_when(is_marked)
 }
 
 async fn not_found(uri: Uri) -> Unread {

@@ -87,7 +87,7 @@ impl Grid {
     }
 
     /// The words, in pieces small enough to stop between.
-    fn pieces(&self) -> impl Iterator<Item = Result<&[u64]>> {
+    pub(super) fn pieces(&self) -> impl Iterator<Item = Result<&[u64]>> {
         self.words.chunks(1 << 16).map(|piece| {
             self.budget().spend(cost::pattern::GRID_WORD * piece.len() as Work).map(|()| piece)
         })

@@ -2,6 +2,7 @@
 
 mod arena;
 mod builder;
+mod difference;
 mod fingerprint;
 mod forest;
 mod grid;
@@ -9,9 +10,11 @@ pub mod leaf;
 mod measure;
 mod reshape;
 mod runs;
+mod soup;
 mod tree;
 
 pub use builder::TreeBuilder;
+pub use difference::Snapshot;
 pub use forest::{Forest, Id, Quad, try_quad};
 pub use grid::{Grid, GridBuilder};
 pub use runs::Run;

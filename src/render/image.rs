@@ -1,4 +1,4 @@
-//! PNG and GIF, in two colours.
+//! PNG and GIF, in two colours, or three with grid lines.
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -8,8 +8,8 @@ use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::pattern::Pattern;
 
-/// Red, green and blue for dead cells, and then for live ones.
-pub type Palette = [[u8; 3]; 2];
+/// Red, green and blue for dead cells, for live ones, and for any lines.
+pub type Palette = [[u8; 3]];
 
 pub const LONGEST_DELAY: Duration = Duration::from_millis(10 * u16::MAX as u64);
 /// Browsers play a shorter delay as 100 ms.
@@ -18,25 +18,28 @@ const SHORTEST_DELAY: Duration = Duration::from_millis(20);
 pub fn write_png(
     pattern: Pattern,
     view: View,
-    palette: Palette,
+    palette: &Palette,
     mut out: impl Write,
 ) -> Result<()> {
     let (width, height) = view.size();
     let pixels = view.draw(pattern)?;
     // The encoder would turn an error of `out` into mere text, so it gets a buffer that cannot fail.
-    let _memory = pattern.budget().reserve(pixels.len() / 4)?;
+    let _memory = pattern.budget().reserve(pixels.len() / 8 * palette.len())?;
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width.into(), height.into());
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_depth(png::BitDepth::One);
+    let depth = if palette.len() > 2 { png::BitDepth::Two } else { png::BitDepth::One };
+    encoder.set_depth(depth);
     encoder.set_palette(palette.as_flattened());
     let mut writer = encoder.write_header().map_err(io::Error::other)?;
     let mut stream = writer.stream_writer().map_err(io::Error::other)?;
-    let pack =
-        |pixels: &[u8]| pixels.iter().zip((0..8).rev()).map(|(pixel, bit)| pixel << bit).sum();
+    let bits = depth as usize;
+    let pack = |pixels: &[u8]| {
+        pixels.iter().zip((0..8).step_by(bits).rev()).map(|(pixel, bit)| pixel << bit).sum()
+    };
     for row in pixels.chunks(width.into()) {
         pattern.budget().spend(cost::render::PIXEL * row.len() as Work)?;
-        stream.write_all(&row.chunks(8).map(pack).collect::<Vec<u8>>())?;
+        stream.write_all(&row.chunks(8 / bits).map(pack).collect::<Vec<u8>>())?;
     }
     stream.finish().map_err(io::Error::other)?;
     writer.finish().map_err(io::Error::other)?;
@@ -51,7 +54,7 @@ pub struct Animation<W: Write> {
 }
 
 impl<W: Write> Animation<W> {
-    pub fn new(view: View, palette: Palette, delay: Duration, out: W) -> Result<Self> {
+    pub fn new(view: View, palette: &Palette, delay: Duration, out: W) -> Result<Self> {
         let (width, height) = view.size();
         let mut encoder =
             gif::Encoder::new(out, width, height, palette.as_flattened()).map_err(from_gif)?;

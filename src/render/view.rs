@@ -16,6 +16,8 @@ pub struct View {
     area: Rect,
     shrink: i128,
     zoom: usize,
+    /// Whether each dot gives its first row and column to a line. One more line closes the picture.
+    has_lines: bool,
 }
 
 impl View {
@@ -23,17 +25,35 @@ impl View {
     pub fn new(area: Rect, size: u16) -> Self {
         let side = area.width().max(area.height()).max(1);
         let size = i128::from(size);
-        Self { area, shrink: (side + size - 1) / size, zoom: (size / side).max(1) as usize }
+        Self {
+            area,
+            shrink: (side + size - 1) / size,
+            zoom: (size / side).max(1) as usize,
+            has_lines: false,
+        }
+    }
+
+    /// `None` if the cells would be too small to tell from the lines.
+    pub fn with_lines(area: Rect, size: u16) -> Option<Self> {
+        const SMALLEST_PITCH: usize = 4;
+        let view = Self::new(area, size.checked_sub(1).filter(|&size| size > 0)?);
+        (view.zoom >= SMALLEST_PITCH).then_some(Self { has_lines: true, ..view })
+    }
+
+    pub fn has_lines(self) -> bool {
+        self.has_lines
     }
 
     /// The width and height in pixels.
     pub fn size(self) -> (u16, u16) {
-        let pixels =
-            |cells: i128| (cells.max(1) + self.shrink - 1) / self.shrink * self.zoom as i128;
+        let pixels = |cells: i128| {
+            (cells.max(1) + self.shrink - 1) / self.shrink * self.zoom as i128
+                + i128::from(self.has_lines)
+        };
         (pixels(self.area.width()) as u16, pixels(self.area.height()) as u16)
     }
 
-    /// One byte a pixel, by rows: 1 where any cell is live, and else 0.
+    /// One byte a pixel, by rows: 2 on a line, 1 where any cell is live, and else 0.
     pub fn draw(self, pattern: Pattern) -> Result<Buffer<u8>> {
         let tree = &pattern.crop(self.area)?;
         let mut bounds_of = tree.node_bounds();
@@ -51,6 +71,12 @@ impl View {
             Strip { view: self, cells, tree, bounds_of, known, row }
                 .light(tree.root(), tree.square())?;
             copies.chunks_exact_mut(width).for_each(|copy| copy.copy_from_slice(row));
+        }
+        if self.has_lines {
+            for (y, row) in pixels.chunks_exact_mut(width).enumerate() {
+                let step = if y % self.zoom == 0 { 1 } else { self.zoom };
+                row.iter_mut().step_by(step).for_each(|pixel| *pixel = 2);
+            }
         }
         Ok(pixels)
     }
@@ -131,7 +157,7 @@ impl<B: FnMut(Id, Rect) -> Result<Rect>> Strip<'_, B> {
     }
 
     fn paint(&mut self, x: i128) {
-        let View { area, shrink, zoom } = self.view;
+        let View { area, shrink, zoom, .. } = self.view;
         let dot = (x - area.left) as u64 / shrink as u64;
         self.row[dot as usize * zoom..][..zoom].fill(1);
     }

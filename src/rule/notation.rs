@@ -128,3 +128,12 @@ impl fmt::Display for Rule {
         Ok(())
     }
 }
+
+impl serde::Serialize for Rule {
+    fn serialize<S: serde::Serializer>(
+        &self,
+        serializer: S,
+    ) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

@@ -3,6 +3,7 @@
 use super::cycle;
 use super::plane::Plane;
 use crate::budget::Budget;
+use crate::cost;
 use crate::engine::dense::{self, Tuning};
 use crate::engine::{Cpu, Kernel};
 use crate::error::Result;
@@ -101,6 +102,28 @@ impl World {
             // HashLife's memo already makes repetition cheap.
             Space::Plane(_) => self.compute(generations),
         }
+    }
+
+    /// How many generations are worth one call of `advance_counting`. On the plane, none are.
+    pub fn countable_generations(&self) -> u64 {
+        const MOST: u64 = 256;
+        let Space::Grid(grid) = &self.space else { return 0 };
+        (cost::dense::COUNTING_RUN / dense::generation_work(grid, &self.kernel)).min(MOST)
+    }
+
+    /// Advances a grid, and gives its population after each generation.
+    pub fn advance_counting(&mut self, generations: u64) -> Result<Vec<u64>> {
+        let Space::Grid(grid) = &mut self.space else { return Ok(Vec::new()) };
+        let populations = dense::advance_counting(
+            grid,
+            self.topology,
+            &self.kernel,
+            generations,
+            Tuning::DEFAULT,
+        )?;
+        self.generation += generations;
+        self.budget().progress().reach(self.generation);
+        Ok(populations)
     }
 
     pub(super) fn advance_to(&mut self, generation: u64) -> Result<()> {

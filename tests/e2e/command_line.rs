@@ -63,11 +63,12 @@ fn every_operation_prints_the_bytes_of_its_route() {
         ("next", "pattern=3o!&raw=true", b""),
         ("simulate", "generations=1e9&output=macrocell&raw=true", &gzip(GOSPER_GUN.as_bytes())),
         ("simulate", "generations=7&topology=torus&rule=B36/S23&raw=false", EXAMPLE.as_bytes()),
+        ("next", "soup=7&density=0.3&width=70&height=9&changes=true&output=bits", b""),
         ("analyze", "max_generations=2000", R_PENTOMINO.as_bytes()),
         ("analyze", "census=false&generation=5", GLIDER.as_bytes()),
         ("frames", "generations=10&every=4", EXAMPLE.as_bytes()),
         ("render", "generations=30&size=99&live=1f6feb", GOSPER_GUN.as_bytes()),
-        ("render", "generations=8&format=gif&delay=50", GLIDER.as_bytes()),
+        ("render", "generations=8&format=gif&delay=50&grid=cccccc", GLIDER.as_bytes()),
     ] {
         let reply = server.post(&format!("/{operation}?{query}"), body.to_vec());
         assert_eq!(reply.status, 200, "{}", reply.text());
@@ -80,6 +81,21 @@ fn every_operation_prints_the_bytes_of_its_route() {
 }
 
 #[test]
+fn a_batch_prints_the_bytes_of_its_route() {
+    let (server, body) =
+        (Server::start(), format!("{EXAMPLE}\n\n[[2]]\n{{\"pattern\": \"3o!\"}}\n"));
+    for (arguments, path) in [
+        ("next --batch", "/batch/next"),
+        ("simulate --batch --generations 9", "/batch/simulate?generations=9"),
+        ("analyze --output none --batch", "/batch/analyze?output=none"),
+    ] {
+        assert!(printed(run(&mut lifed(arguments), &body)) == server.post(path, body.clone()).body);
+    }
+    assert_fails(run(&mut lifed("next --batch --raw"), &body), 2, "`raw`");
+    assert_fails(run(&mut lifed("frames --batch"), &body), 2, "--batch");
+}
+
+#[test]
 fn an_extension_chooses_the_format_unless_a_flag_does() {
     let (server, folder) = (Server::start(), tempfile::tempdir().unwrap());
     fs::write(folder.path().join("in"), GLIDER).unwrap();
@@ -89,6 +105,7 @@ fn an_extension_chooses_the_format_unless_a_flag_does() {
         ("next", "a.cells", "/next?raw=true&output=plaintext"),
         ("next", "a.lif", "/next?raw=true&output=cells"),
         ("next", "a.csv", "/next?raw=true&output=board"),
+        ("next", "a.pbm", "/next?raw=true&output=bits"),
         ("next", "a.json", "/next"),
         ("next", "a", "/next"),
         ("next --output macrocell", "a.rle", "/next?raw=true&output=macrocell"),

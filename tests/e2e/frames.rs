@@ -107,3 +107,21 @@ fn a_failure_is_an_error_reply_at_first_and_a_last_line_later() {
         assert_has(&lines[1]["error"], &json!({ "status": 422, "code": code }));
     }
 }
+
+#[test]
+fn a_population_curve_is_the_oracles() {
+    let (server, board) = (Server::start(), oracle::soup(70, 9, 5));
+    for (topology, every) in [("torus", 1), ("bounded", 7), ("torus", 256), ("torus", 257)] {
+        let next = |board: &_| Some(oracle::next_board(board, topology == "torus", oracle::life));
+        let states = std::iter::successors(Some(board.clone()), next).take(601).enumerate();
+        let frames = states.filter(|(at, _)| at % every == 0 || *at == 600);
+        let expected = frames.map(|(at, board)| {
+            let population = oracle::cells_of(&board).len();
+            json!({ "generation": at + 5, "population": population, "rule": "B3/S23", "topology": topology, "width": 70, "height": 9 })
+        });
+        let path = format!(
+            "/frames?generations=600&every={every}&output=none&topology={topology}&generation=5"
+        );
+        assert_eq!(server.call(&path, json!(board)).lines(), Vec::from_iter(expected));
+    }
+}

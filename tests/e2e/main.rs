@@ -4,7 +4,9 @@
 mod oracle;
 mod support;
 
+mod batches;
 mod boards;
+mod changes;
 mod command_line;
 mod compatibility;
 mod errors;
@@ -16,4 +18,5 @@ mod pages;
 mod pictures;
 mod plane;
 mod raw;
+mod sources;
 mod spec;

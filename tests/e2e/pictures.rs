@@ -130,3 +130,27 @@ fn a_picture_obeys_the_limits_of_every_job() {
         assert!(problem["detail"].as_str().unwrap().contains(flag), "{problem}");
     }
 }
+
+#[test]
+fn grid_lines_run_between_the_cells_and_round_them() {
+    let (server, board) = (Server::start(), oracle::soup(5, 3, 1));
+    let picture = |query: &str| {
+        server.call(&format!("/render?live=000001&dead=000000&{query}"), json!(board))
+    };
+    for (size, pitch) in [(21, 4), (25, 4), (26, 5), (512, 102)] {
+        let colour = |x: usize, y: usize| match x % pitch * (y % pitch) {
+            0 => 0xcccccc,
+            _ => u32::from(board[y / pitch][x / pitch]),
+        };
+        let expected: Vec<Vec<_>> =
+            (0..=3 * pitch).map(|y| (0..=5 * pitch).map(|x| colour(x, y)).collect()).collect();
+        assert_eq!(picture(&format!("grid=cccccc&size={size}")).png(), expected);
+        assert_eq!(picture(&format!("grid=cccccc&size={size}&format=gif")).gif()[0].0, expected);
+    }
+    for size in [1, 20] {
+        assert_eq!(
+            picture(&format!("grid=cccccc&size={size}")).body,
+            picture(&format!("size={size}")).body
+        );
+    }
+}

@@ -26,8 +26,18 @@ fn the_server_has_this_spec_and_this_version() {
 fn every_example_gets_the_reply_that_is_shown_for_it() {
     let server = Server::start();
     for (path, operation) in operations("post") {
+        let content = &operation["requestBody"]["content"];
+        if let Some(batch) = content.get("application/x-ndjson") {
+            let lines =
+                server.call(path, batch["examples"]["two"]["value"].as_str().unwrap()).lines();
+            assert!(
+                lines.len() == 2 && lines.iter().all(|line| line["error"].is_null()),
+                "{lines:?}"
+            );
+            continue;
+        }
         let shown = &operation["responses"]["200"]["content"]["application/json"]["examples"];
-        let requests = &operation["requestBody"]["content"]["application/json"]["examples"];
+        let requests = &content["application/json"]["examples"];
         for (name, example) in entries(requests) {
             let reply = server.call(path, &example["value"]);
             assert_eq!(reply.status, 200, "{path} {name}: {}", reply.text());
@@ -55,10 +65,10 @@ fn every_get_answers_as_described() {
 #[test]
 fn an_unknown_field_gets_the_list_of_those_that_the_spec_has() {
     let server = Server::start();
-    for (path, operation) in operations("post") {
+    for (path, operation) in operations("post").filter(|(path, _)| !path.starts_with("/batch")) {
         let parameters = operation["parameters"].as_array().unwrap().iter().map(resolve);
         let mut listed: BTreeSet<_> = parameters.map(|one| one["name"].as_str().unwrap()).collect();
-        listed.extend(["board", "cells"]);
+        listed.extend(["board", "cells", "bits"]);
 
         let problem = server.call(path, json!({ "typo": 1 })).problem(422, "invalid_request");
         let (_, taken) = problem["detail"].as_str().unwrap().split_once("takes: ").unwrap();
@@ -66,6 +76,19 @@ fn an_unknown_field_gets_the_list_of_those_that_the_spec_has() {
 
         let nulls = listed.into_iter().map(|name| (name, Value::Null)).collect();
         assert_valid(&nulls, &operation["requestBody"]["content"]["application/json"]["schema"]);
+    }
+}
+
+#[test]
+fn a_batch_has_the_options_of_its_single_route_but_raw() {
+    let names = |operation: &Value| {
+        let parameters = operation["parameters"].as_array().unwrap().iter();
+        BTreeSet::from_iter(parameters.map(|one| resolve(one)["name"].to_string()))
+    };
+    for single in ["/next", "/simulate", "/analyze"] {
+        let mut expected = names(&SPEC["paths"][single]["post"]);
+        expected.remove(r#""raw""#);
+        assert_eq!(names(&SPEC["paths"][format!("/batch{single}")]["post"]), expected);
     }
 }
 

@@ -15,6 +15,8 @@
 //! The kernel walks down this picture, with no shifts and with its sums in registers. It writes the
 //! new row y over the old row y - 1, which is no longer needed, so one buffer is enough.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::{Pass, Shape, interleave};
 use crate::budget::{Budget, Buffer};
 use crate::cost::{self, Work};
@@ -82,7 +84,12 @@ impl Routine for BandPass<'_> {
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I, logic: &mut impl Logic<I>) -> Result<()> {
-        let Self { band, pass: Pass { shape, kernel, depth, first, last }, top, height } = self;
+        let Self {
+            band,
+            pass: Pass { shape, kernel, depth, first, last, populations },
+            top,
+            height,
+        } = self;
         let (pitch, budget) = (band.pitch, band.words.budget().clone());
         let all = &mut band.words[band.start..][..(shape.words + 2) * pitch];
         let lanes = Vector::<I>::lanes::<u64>();
@@ -110,6 +117,10 @@ impl Routine for BandPass<'_> {
             for y in vectors(rows - 2) {
                 sweep(isa, logic, all, pitch, y);
             }
+            if let Some(population) = populations.get(depth - ghosts) {
+                population
+                    .fetch_add(count(shape, &all[pitch + ghosts - 1..], pitch, height), Relaxed);
+            }
         }
         if last {
             for y in vectors(height) {
@@ -119,6 +130,19 @@ impl Routine for BandPass<'_> {
         }
         Ok(())
     }
+}
+
+/// The live cells in the first `height` rows of each word column.
+#[inline(always)]
+fn count(shape: Shape, word_columns: &[u64], pitch: usize, height: usize) -> u64 {
+    let mut population = 0;
+    for k in 0..shape.words {
+        let within_the_grid = u64::MAX >> (64 - (shape.width - k).div_ceil(shape.words));
+        for word in &word_columns[k * pitch..][..height] {
+            population += u64::from((word & within_the_grid).count_ones());
+        }
+    }
+    population
 }
 
 /// Fills the two ghosts, and sets the cells just outside the grid, at x = -1 and x = `width`: dead

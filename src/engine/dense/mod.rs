@@ -15,12 +15,14 @@
 mod band;
 mod interleave;
 
+use std::sync::atomic::AtomicU64;
 use std::thread;
 
 use band::{Band, BandPass};
 
 use super::Kernel;
 use crate::budget::{Budget, Buffer};
+use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::geometry::Topology;
 use crate::pattern::Grid;
@@ -50,6 +52,37 @@ pub fn advance(
     tuning: Tuning,
     report: impl Fn(u64),
 ) -> Result<()> {
+    run(grid, topology, kernel, generations, &[], tuning, report)
+}
+
+/// Advances by `generations`, and gives the population after each.
+pub fn advance_counting(
+    grid: &mut Grid,
+    topology: Topology,
+    kernel: &Kernel,
+    generations: u64,
+    tuning: Tuning,
+) -> Result<Vec<u64>> {
+    let populations: Vec<_> = (0..generations).map(|_| AtomicU64::new(0)).collect();
+    run(grid, topology, kernel, generations, &populations, tuning, drop)?;
+    Ok(populations.into_iter().map(AtomicU64::into_inner).collect())
+}
+
+/// What one generation of `grid` costs.
+pub fn generation_work(grid: &Grid, kernel: &Kernel) -> Work {
+    cost::dense::BAND_GENERATION
+        + grid.words().len() as Work / cost::dense::WORDS_PER_UNIT * kernel.cost_factor()
+}
+
+fn run(
+    grid: &mut Grid,
+    topology: Topology,
+    kernel: &Kernel,
+    generations: u64,
+    mut populations: &[AtomicU64],
+    tuning: Tuning,
+    report: impl Fn(u64),
+) -> Result<()> {
     if grid.words().is_empty() || generations == 0 {
         return Ok(());
     }
@@ -66,8 +99,9 @@ pub fn advance(
     let mut left = generations;
     while left > 0 {
         let depth = left.min(max_depth) as usize;
-        let pass =
-            Pass { shape, kernel, depth, first: left == generations, last: left == depth as u64 };
+        let (first, last) = (left == generations, left == depth as u64);
+        let populations = populations.split_off(..depth).unwrap_or_default();
+        let pass = Pass { shape, kernel, depth, first, last, populations };
         let useful_threads =
             (height * words * depth / tuning.thread_words).min(height / tallest_band);
         let helpers: Vec<_> = (1..useful_threads).map_while(|_| budget.borrow_worker()).collect();
@@ -116,6 +150,8 @@ struct Pass<'a> {
     /// From the first pass until the last, the grid's rows are in the interleaved layout.
     first: bool,
     last: bool,
+    /// One for each generation, to which every band adds its own. Empty if they are not wanted.
+    populations: &'a [AtomicU64],
 }
 
 impl Pass<'_> {

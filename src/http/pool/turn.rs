@@ -137,8 +137,13 @@ impl Supervisor for Turn {
     }
 
     /// Only to a job that has a worker itself, and so is never parked.
-    fn lend_worker(&self) -> Option<Box<dyn Send>> {
-        if !lock(&self.clock).has_worker() || !lock(&self.pool.queue).lend_worker() {
+    fn lend_worker(&self, budget: &Budget) -> Option<Box<dyn Send>> {
+        let clock = &mut *lock(&self.clock);
+        if clock.place.is_none() {
+            // A refusal stands, so the next check reports it.
+            self.wait_for_a_seat(clock, budget).ok()?;
+        }
+        if !clock.has_worker() || !lock(&self.pool.queue).lend_worker() {
             return None;
         }
         Some(Box::new(scopeguard::guard(self.pool.clone(), |pool| {

@@ -161,15 +161,18 @@ fn every_saved_state_still_opens() {
             Some(_) => "plaintext",
             None if saved["board"].is_array() => "board",
             None if saved["cells"].is_array() => "cells",
+            None if saved["bits"].is_string() => "bits",
             None => continue,
         };
         let now = server.call(&format!("/simulate?generations=0&output={output}"), &saved).state();
         let mut state = saved.as_object().unwrap().clone();
-        state.retain(|name, _| !["fate", "period", "displacement", "objects"].contains(&&**name));
+        state.retain(|name, _| {
+            !["fate", "period", "displacement", "objects", "born", "died"].contains(&&**name)
+        });
         assert!(keeps(&now, &state.into()), "{saved} now opens as {now}");
         opened.insert(output);
     }
-    assert_eq!(opened.len(), 5, "{opened:?}");
+    assert_eq!(opened.len(), 6, "{opened:?}");
 }
 
 #[test]

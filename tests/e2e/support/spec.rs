@@ -61,7 +61,9 @@ fn assert_described(operation: &Value, url: &Url, body: &[u8]) {
         let mut parameters = operation["parameters"].as_array().unwrap().iter().map(resolve);
         assert!(parameters.any(|known| known["name"] == *name), "the spec lacks `{name}` in {url}");
     }
-    if let Ok(json @ (Value::Object(_) | Value::Array(_))) = serde_json::from_slice(body) {
+    if let Ok(json @ (Value::Object(_) | Value::Array(_))) = serde_json::from_slice(body)
+        && !url.path().starts_with("/batch/")
+    {
         assert_valid(&json, &operation["requestBody"]["content"]["application/json"]["schema"]);
     }
 }

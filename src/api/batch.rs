@@ -1,0 +1,248 @@
+//! Many requests as one job: JSON Lines in, and one line out for each, in order.
+//!
+//! Each line goes through its operation's own `run`. The batch is computed in pieces, so that it
+//! holds little and waits for its reader, and within a piece any idle workers share the lines.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use bytes::{Buf, Bytes};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::fields::Fields;
+use super::source::Deferred;
+use super::{Encoding, Input, Operation, Outbox, Reply, Stream, deserializer, state};
+use crate::budget::{Budget, Buffer, Reservation, Supervisor};
+use crate::cost::{self, Work};
+use crate::error::{Cause, Code, Error, Result};
+use crate::format::text;
+
+/// A piece ends when it has this many bytes of reply.
+const PIECE: usize = 128 << 10;
+/// A thread looks for idle workers, or gives its own back, after this much work.
+const ROUND: Work = 1_000_000;
+
+/// Words the line of a request that failed.
+pub type ErrorLine = fn(Error) -> String;
+
+/// Fails for what is wrong with the whole batch, which is what its options alone can show.
+pub(super) fn start<T: DeserializeOwned>(
+    mut input: Input,
+    operation: Operation,
+    error_line: ErrorLine,
+) -> Result<Reply> {
+    input.unwrap_body()?;
+    check_options::<T>(&input, operation)?;
+    let budget = input.budget.clone();
+    budget.progress().plan(0..=input.body.len() as u64);
+    let batch = Batch {
+        operation,
+        error_line,
+        supervisor: Arc::new(budget.clone()),
+        _piece: budget.reserve(PIECE)?,
+        requests: Mutex::new(Requests { rest: input.body.clone(), ..Requests::default() }),
+        input,
+    };
+    Ok(Reply {
+        encoding: Encoding::JsonLines,
+        bytes: Buffer::new(&budget),
+        rest: Some(Box::new(batch)),
+    })
+}
+
+fn check_options<T: DeserializeOwned>(input: &Input, operation: Operation) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Shared {
+        rule: Option<Deferred>,
+        #[serde(default)]
+        raw: bool,
+    }
+    // This stands for the lines, which may give what the options lack.
+    let body = if operation.field("generations").is_some() { r#"{"generations":0}"# } else { "{}" };
+    let fields = Fields::read(Input { body: body.into(), ..input.clone() }, operation)?;
+    deserializer::deserialize::<T>(&fields)?;
+    let Shared { rule, raw } = deserializer::deserialize(&fields)?;
+    state::read_rule(rule, &fields)?;
+    if raw { Err(no_raw().in_an_option()) } else { Ok(()) }
+}
+
+fn no_raw() -> Error {
+    Code::InvalidRequest
+        .because("`raw` does not go with a batch, whose reply is lines of JSON. Remove it.")
+}
+
+struct Batch {
+    /// The whole body, and what all requests share.
+    input: Input,
+    operation: Operation,
+    error_line: ErrorLine,
+    /// The batch's budget, which has the say over each request's own.
+    supervisor: Arc<dyn Supervisor>,
+    requests: Mutex<Requests>,
+    /// For the short lines in the outbox.
+    _piece: Reservation,
+}
+
+#[derive(Default)]
+struct Requests {
+    rest: Bytes,
+    /// The lines before `rest`, blank ones too.
+    lines_passed: usize,
+    taken: usize,
+    posted: usize,
+    /// Answers that wait for an earlier one, by their index.
+    early: BTreeMap<usize, Answer>,
+    bytes_in_piece: usize,
+    /// Why the whole batch must end, at the first request that this left unanswered.
+    stop: Option<Error>,
+}
+
+struct Request {
+    index: usize,
+    /// From 1.
+    line: usize,
+    text: Bytes,
+}
+
+enum Answer {
+    Reply(Buffer<u8>),
+    Failure(String),
+}
+
+impl Stream for Batch {
+    fn compute(&mut self, outbox: &Outbox) -> Result<bool> {
+        let batch = &*self;
+        batch.requests().bytes_in_piece = 0;
+        thread::scope(|scope| {
+            loop {
+                while let Some(worker) = batch.borrow_worker() {
+                    scope.spawn(move || batch.help(worker, outbox));
+                }
+                if !batch.run_a_round(outbox) {
+                    break;
+                }
+            }
+        });
+        let mut requests = batch.requests();
+        batch.input.budget.progress().reach((batch.input.body.len() - requests.rest.len()) as u64);
+        requests.stop.take().map_or(Ok(!requests.rest.is_empty()), Err)
+    }
+}
+
+impl Batch {
+    fn requests(&self) -> MutexGuard<'_, Requests> {
+        self.requests.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn borrow_worker(&self) -> Option<Box<dyn Send>> {
+        let has_work_to_share = self.requests().has_several();
+        has_work_to_share.then(|| self.input.budget.borrow_worker())?
+    }
+
+    /// Gives the worker back after each round, so that a job which waits for it gets it then.
+    fn help(&self, mut worker: Box<dyn Send>, outbox: &Outbox) {
+        while self.run_a_round(outbox) {
+            drop(worker);
+            let Some(again) = self.borrow_worker() else { return };
+            worker = again;
+        }
+    }
+
+    /// Says whether the piece has more requests.
+    fn run_a_round(&self, outbox: &Outbox) -> bool {
+        let mut work = 0;
+        while work < ROUND {
+            let Some(request) = self.requests().take(&self.input.budget) else { return false };
+            let budget = self.input.budget.dependant(self.supervisor.clone());
+            match self.answer(&request, &budget) {
+                Ok(answer) => self.requests().post(request.index, answer, outbox),
+                Err(error) => self.requests().stop_at(request.line, error),
+            }
+            work += cost::batch::REQUEST + budget.spent();
+        }
+        true
+    }
+
+    /// An error here is one that stops the batch.
+    fn answer(&self, request: &Request, budget: &Budget) -> Result<Answer> {
+        let input = Input {
+            body: request.text.clone(),
+            options: self.input.options.clone(),
+            may_have_lost_line_breaks: false,
+            limits: self.input.limits,
+            budget: budget.clone(),
+        };
+        // A small request does too little work to be checked by its own budget.
+        self.input.budget.spend(cost::batch::REQUEST)?;
+        let mut error = match catch_unwind(AssertUnwindSafe(|| self.operation.run_fn()(input))) {
+            Ok(Ok(reply)) if reply.encoding == Encoding::Json => {
+                return Ok(Answer::Reply(reply.bytes));
+            }
+            Ok(Ok(_)) => no_raw().at("/raw"),
+            Ok(Err(error)) => error,
+            Err(_) => Code::Internal.because("The request hit a bug in lifed. Report it."),
+        };
+        // What stopped this request may have stopped the whole batch.
+        budget.check()?;
+        let may_be_run_together =
+            self.input.may_have_lost_line_breaks && request.text == self.input.body;
+        if error.code == Code::Malformed && may_be_run_together {
+            error = error.caused_by(Cause::Damaged);
+        }
+        Ok(Answer::Failure((self.error_line)(error.in_batch_line(request.line))))
+    }
+}
+
+impl Requests {
+    fn is_open(&self) -> bool {
+        self.stop.is_none() && self.bytes_in_piece < PIECE && !self.rest.is_empty()
+    }
+
+    fn has_several(&self) -> bool {
+        self.is_open()
+            && memchr::memchr(b'\n', &self.rest).is_some_and(|end| end + 1 < self.rest.len())
+    }
+
+    /// The next line that is not blank, without its line end.
+    fn take(&mut self, budget: &Budget) -> Option<Request> {
+        if !self.is_open() {
+            return None;
+        }
+        let blanks = text::leading_blanks(&self.rest, budget);
+        let blanks = blanks.map_err(|error| self.stop_at(self.lines_passed + 1, error)).ok()?;
+        let start = memchr::memrchr(b'\n', &self.rest[..blanks]).map_or(0, |at| at + 1);
+        let end =
+            memchr::memchr(b'\n', &self.rest[blanks..]).map_or(self.rest.len(), |at| blanks + at);
+        self.lines_passed += 1 + memchr::memchr_iter(b'\n', &self.rest[..start]).count();
+        let text = self.rest.slice(start..end);
+        self.rest.advance(self.rest.len().min(end + 1));
+        (blanks < end).then(|| {
+            self.taken += 1;
+            Request { index: self.taken - 1, line: self.lines_passed, text }
+        })
+    }
+
+    fn post(&mut self, index: usize, answer: Answer, outbox: &Outbox) {
+        self.bytes_in_piece += match &answer {
+            Answer::Reply(line) => line.len(),
+            Answer::Failure(line) => line.len(),
+        };
+        self.early.insert(index, answer);
+        while let Some(answer) = self.early.remove(&self.posted) {
+            match answer {
+                Answer::Reply(line) => outbox.post(line),
+                Answer::Failure(line) => outbox.post_copy(line.as_bytes()),
+            }
+            self.posted += 1;
+        }
+    }
+
+    fn stop_at(&mut self, line: usize, error: Error) {
+        if self.stop.as_ref().is_none_or(|earlier| earlier.batch_line > Some(line)) {
+            self.stop = Some(error.in_batch_line(line));
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! A state as a reply: JSON with its cells and its figures, or a bare file.
+
+use serde::Serialize;
+
+use super::output::{Format, Output};
+use super::state::State;
+use super::{Encoding, Reply};
+use crate::budget::Buffer;
+use crate::error::Result;
+use crate::format::{Heading, Sink, bitmap, json, life, macrocell, pbm, plaintext, rle, table};
+use crate::geometry::{Rect, Topology};
+use crate::pattern::{Grid, Pattern, Tree};
+use crate::rule::{Rule, Suffix};
+
+/// What a JSON reply says besides the cells.
+#[derive(Clone, Copy, Serialize)]
+pub struct Figures {
+    pub generation: u64,
+    pub population: u128,
+    rule: Rule,
+    topology: Topology,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    x: Option<i128>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    y: Option<i128>,
+    width: i128,
+    height: i128,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    partial: bool,
+}
+
+#[derive(Serialize)]
+struct Tail<T> {
+    #[serde(flatten)]
+    figures: Figures,
+    #[serde(flatten)]
+    more: T,
+}
+
+impl Figures {
+    /// Ends an object that is open already, with these fields and those of `more`.
+    pub fn write(self, more: impl Serialize, sink: &mut Sink) -> Result<()> {
+        let mut text = Vec::with_capacity(256);
+        serde_json::to_writer(&mut text, &Tail { figures: self, more })
+            .map_err(std::io::Error::from)?;
+        text.push(b'\n');
+        sink.put(&text[1..])
+    }
+}
+
+impl Output {
+    pub fn write(&self, state: &mut State) -> Result<Reply> {
+        if !self.is_raw {
+            return Ok(Reply::whole(Encoding::Json, self.json(state)?));
+        }
+        let (subject, mut sink) = self.prepare(state)?;
+        subject.write_file(self.format, &mut sink)?;
+        let encoding = match self.format {
+            Format::Board => Encoding::Csv,
+            Format::Bits => Encoding::Pbm,
+            _ => Encoding::Text,
+        };
+        Ok(Reply::whole(encoding, sink.finish()))
+    }
+
+    pub fn json(&self, state: &mut State) -> Result<Buffer<u8>> {
+        self.json_with(state, ())
+    }
+
+    /// One line: the cells, their changes, the figures, and the fields of `more`.
+    pub fn json_with(&self, state: &mut State, more: impl Serialize) -> Result<Buffer<u8>> {
+        let (whole, mut sink) = self.prepare(state)?;
+        let shows_cells = self.format != Format::None || self.before.is_some();
+        let cropped = self
+            .window
+            .filter(|_| shows_cells)
+            .map(|window| whole.cells.crop(window))
+            .transpose()?;
+        let shown = Subject { cells: cropped.as_ref().map_or(whole.cells, Pattern::Tree), ..whole };
+        sink.put("{")?;
+        shown.write_field(self.format, &mut sink)?;
+        if let Some(before) = &self.before {
+            write_changes(before.pattern(), shown.cells, &mut sink)?;
+        }
+        self.figures_of(whole)?.write(more, &mut sink)?;
+        Ok(sink.finish())
+    }
+
+    pub fn figures(&self, state: &mut State) -> Result<Figures> {
+        self.figures_of(self.prepare(state)?.0)
+    }
+
+    fn figures_of(&self, Subject { cells, area, heading }: Subject) -> Result<Figures> {
+        let (topology, partial) = (heading.suffix.topology, self.window.is_some());
+        let corner = (topology == Topology::Unbounded || partial).then_some(area.corner());
+        Ok(Figures {
+            generation: heading.generation,
+            population: cells.population()?,
+            rule: heading.rule,
+            topology,
+            x: corner.map(|corner| corner.x),
+            y: corner.map(|corner| corner.y),
+            width: area.width(),
+            height: area.height(),
+            partial,
+        })
+    }
+
+    fn prepare<'a>(&self, state: &'a mut State) -> Result<(Subject<'a>, Sink)> {
+        let world = &mut state.world;
+        let (rule, topology, generation) = (world.rule(), world.topology(), world.generation());
+        let cells = world.pattern()?;
+        let extent = cells.area()?.in_range()?;
+        let grid = if topology == Topology::Unbounded { Rect::default() } else { extent };
+        let heading = Heading { rule, suffix: Suffix { topology, grid }, generation };
+        let sink = Sink::new(state.limits.max_reply, cells.budget());
+        self.check_size(extent, &sink)?;
+        Ok((Subject { cells, area: self.window.unwrap_or(extent), heading }, sink))
+    }
+}
+
+fn write_changes(before: Pattern, now: Pattern, sink: &mut Sink) -> Result<()> {
+    for (name, having, lacking) in [(r#""born":"#, now, before), (r#""died":"#, before, now)] {
+        sink.put(name)?;
+        json::cells::write(having.without(lacking)?.pattern(), sink)?;
+        sink.put(",")?;
+    }
+    Ok(())
+}
+
+/// What is to be written.
+#[derive(Clone, Copy)]
+struct Subject<'a> {
+    cells: Pattern<'a>,
+    /// The window, else the grid, else the bounding box.
+    area: Rect,
+    heading: Heading,
+}
+
+impl Subject<'_> {
+    /// Writes the JSON field of the cells, and its comma.
+    fn write_field(self, format: Format, sink: &mut Sink) -> Result<()> {
+        match format {
+            Format::None => return Ok(()),
+            Format::Board => {
+                sink.put(r#""board":"#)?;
+                self.with_grid(|grid| json::board::write(grid, sink))?;
+            }
+            Format::Cells => {
+                sink.put(r#""cells":"#)?;
+                json::cells::write(self.cells, sink)?;
+            }
+            Format::Bits => {
+                sink.expect(bitmap::base64_length(self.area))?;
+                sink.put(r#""bits":""#)?;
+                self.with_grid(|grid| bitmap::write_base64(grid, sink))?;
+                sink.put("\"")?;
+            }
+            Format::Rle | Format::Plaintext | Format::Macrocell => {
+                sink.put(r#""pattern":"#)?;
+                json::write_string(sink, |sink| self.write_file(format, sink))?;
+            }
+        }
+        sink.put(",")
+    }
+
+    fn write_file(self, format: Format, sink: &mut Sink) -> Result<()> {
+        let Self { cells, area, heading } = self;
+        match (format, cells) {
+            (Format::None, _) => Ok(()),
+            (Format::Board, _) => self.with_grid(|grid| table::write(grid, sink)),
+            (Format::Cells, _) => life::write_points(cells, heading, sink),
+            (Format::Bits, _) => self.with_grid(|grid| pbm::write(grid, sink)),
+            (Format::Rle, _) => rle::write(cells, area, heading, sink),
+            (Format::Plaintext, _) => self.with_grid(|grid| plaintext::write(grid, sink)),
+            (Format::Macrocell, Pattern::Tree(tree)) => macrocell::write(tree, heading, sink),
+            (Format::Macrocell, Pattern::Grid(grid)) => {
+                macrocell::write(&Tree::from_grid(grid, area)?, heading, sink)
+            }
+        }
+    }
+
+    fn with_grid(self, write: impl FnOnce(&Grid) -> Result<()>) -> Result<()> {
+        match self.cells {
+            Pattern::Grid(grid) => write(grid),
+            Pattern::Tree(tree) => write(&tree.to_grid(self.area)?),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Netpbm's portable bitmaps, in which 1 is black and here live: `P1` in digits, and `P4` in bits.
+
+use super::document::{Content, Document, Settings, invalid};
+use super::meter::Meter;
+use super::{Sink, bitmap, number};
+use crate::cost;
+use crate::error::{Error, Result, quote};
+use crate::geometry::{MAX_COORDINATE, Point, Rect};
+use crate::pattern::Grid;
+
+pub(super) fn has_signature(file: &[u8]) -> bool {
+    matches!(file, [b'P', b'1' | b'4', next, ..] if next.is_ascii_whitespace() || *next == b'#')
+}
+
+pub(super) fn read(file: &[u8], settings: Settings, meter: &Meter) -> Result<Document> {
+    let mut reader = Reader { file, rest: &file[2..], meter };
+    let area = Rect::new(Point::ORIGIN, reader.side()?, reader.side()?);
+    let grid = if file[1] == b'1' { reader.digits(area)? } else { reader.bits(area)? };
+    if !reader.skip_gap().is_empty() {
+        let detail = format!(
+            "The file goes on after its {} rows. Correct the size, or send one image.",
+            area.height()
+        );
+        return Err(reader.fault(detail));
+    }
+    Ok(Document { content: Content::Board(grid), settings })
+}
+
+struct Reader<'a> {
+    file: &'a [u8],
+    rest: &'a [u8],
+    meter: &'a Meter<'a>,
+}
+
+impl<'a> Reader<'a> {
+    /// Passes blanks and comments, and returns what is left.
+    fn skip_gap(&mut self) -> &'a [u8] {
+        self.rest = self.meter.trim_start(self.rest);
+        while self.rest.starts_with(b"#") && self.meter.allows(cost::read::LINE) {
+            self.skip_comment();
+            self.rest = self.meter.trim_start(self.rest);
+        }
+        self.rest
+    }
+
+    fn skip_comment(&mut self) {
+        self.rest = &self.rest[self.meter.span(self.rest, |byte| !matches!(byte, b'\n' | b'\r'))..];
+    }
+
+    fn side(&mut self) -> Result<i128> {
+        let text = self.skip_gap();
+        let (word, rest) = text
+            .split_at(self.meter.span(text, |byte| !byte.is_ascii_whitespace() && byte != b'#'));
+        let side = number::integer(word).filter(|side| (0..=MAX_COORDINATE).contains(side));
+        let side = side.ok_or_else(|| {
+            self.fault(format!("{} is not the width or the height of a PBM image.", quote(word)))
+        })?;
+        self.rest = rest;
+        Ok(side)
+    }
+
+    fn digits(&mut self, area: Rect) -> Result<Grid> {
+        let cells = (area.width() * area.height()) as u128;
+        if (self.rest.len() as u128) < cells {
+            return Err(self.cut_short(area));
+        }
+        let mut grid = Grid::new(area, self.meter.budget)?;
+        for cell in 0..cells as usize {
+            self.meter.budget.spend(cost::read::PBM_DIGIT)?;
+            let live = match self.skip_gap() {
+                [digit @ (b'0' | b'1'), ..] => u64::from(digit - b'0'),
+                [] => return Err(self.cut_short(area)),
+                rest => {
+                    return Err(self.fault(format!(
+                        "{} is not a pixel of a P1 image, which is 0 or 1.",
+                        quote(&rest[..1])
+                    )));
+                }
+            };
+            grid.paint(cell % grid.width(), cell / grid.width(), live);
+            self.rest = &self.rest[1..];
+        }
+        Ok(grid)
+    }
+
+    /// Exactly one blank ends the header, since the next byte may be a blank's bits.
+    fn bits(&mut self, area: Rect) -> Result<Grid> {
+        if self.rest.starts_with(b"#") {
+            self.skip_comment();
+        }
+        let length = bitmap::length(area).try_into().unwrap_or(usize::MAX);
+        let split = self.rest.get(1..).and_then(|raster| raster.split_at_checked(length));
+        let (raster, rest) = split.ok_or_else(|| self.cut_short(area))?;
+        // A blank after the raster would show that a line end in the header has been converted.
+        if !rest.is_empty() && self.rest.starts_with(b"\r\n") {
+            return Err(self.fault(
+                "The header ends in CR LF, which shifts the image. Send the file as binary.".into(),
+            ));
+        }
+        self.rest = rest;
+        bitmap::unpack(raster, area, self.meter.budget)
+    }
+
+    fn cut_short(&self, area: Rect) -> Error {
+        let (width, height) = (area.width(), area.height());
+        self.fault(format!(
+            "The image has fewer pixels than its {width} by {height}. Is the file cut short?"
+        ))
+    }
+
+    fn fault(&self, detail: String) -> Error {
+        let passed = &self.file[..self.file.len() - self.rest.len()];
+        invalid(detail).on_line(1 + memchr::memchr_iter(b'\n', passed).count())
+    }
+}
+
+pub fn write(grid: &Grid, sink: &mut Sink) -> Result<()> {
+    sink.put(format!("P4\n{} {}\n", grid.width(), grid.height()))?;
+    sink.expect(bitmap::length(grid.area()))?;
+    sink.put(&*bitmap::pack(grid)?)
+}

@@ -1,0 +1,39 @@
+//! Random cells from a seed. The generator is part of the API, and must never change.
+
+use super::Grid;
+use crate::budget::Budget;
+use crate::cost;
+use crate::error::Result;
+use crate::geometry::Rect;
+
+const GOLDEN_GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// SplitMix64's output function, by Guy Steele, Doug Lea and Christine Flood.
+fn mix(z: u64) -> u64 {
+    let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ z >> 31
+}
+
+impl Grid {
+    /// One draw for each cell, in reading order. It lives if the top 53 bits of its draw, as a
+    /// fraction, are below `density`.
+    pub fn soup(area: Rect, seed: u64, density: f64, budget: &Budget) -> Result<Self> {
+        // Exact, since the factor is a power of two.
+        let threshold = (density * (1u64 << 53) as f64).ceil() as u64;
+        let mut grid = Self::new(area, budget)?;
+        let (width, mut state) = (grid.width(), seed);
+        for (word, x) in grid.words_mut().iter_mut().zip((0..width).step_by(64).cycle()) {
+            budget.spend(cost::pattern::SOUP_WORD)?;
+            let cells = (width - x).min(64);
+            // From the last cell back, so that each new bit goes in at the bottom.
+            state = state.wrapping_add(GOLDEN_GAMMA.wrapping_mul(cells as u64));
+            let states =
+                std::iter::successors(Some(state), |state| Some(state.wrapping_sub(GOLDEN_GAMMA)));
+            *word = states
+                .take(cells)
+                .fold(0, |word, state| 2 * word + u64::from(mix(state) >> 11 < threshold));
+        }
+        Ok(grid)
+    }
+}
