@@ -37,6 +37,10 @@ pub enum Cause {
     LostLineBreaks,
     /// Binary input that ends early, or was changed on its way.
     Damaged,
+    /// More follows the first JSON value.
+    SeveralValues,
+    /// `raw` asks for a bare file where only JSON will do.
+    NeedsJson,
     UnknownField {
         operation: &'static str,
         known: Vec<&'static str>,

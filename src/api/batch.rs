@@ -72,6 +72,7 @@ fn check_options<T: DeserializeOwned>(input: &Input, operation: Operation) -> Re
 fn no_raw() -> Error {
     Code::InvalidRequest
         .because("`raw` does not go with a batch, whose reply is lines of JSON. Remove it.")
+        .caused_by(Cause::NeedsJson)
 }
 
 struct Batch {

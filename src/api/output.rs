@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::state::State;
 use super::values::Window;
-use crate::error::{Code, Result};
+use crate::error::{Cause, Code, Result};
 use crate::format::{Content, Sink, bitmap, plaintext, table};
 use crate::geometry::{Rect, Topology};
 use crate::pattern::Snapshot;
@@ -105,7 +105,7 @@ impl JsonOrFile {
             _ => return Ok(Output { is_raw: true, ..self.json.validate(state)? }),
         };
         let detail = format!("`raw` does not go with {conflict}. Remove one of them.");
-        Err(Code::InvalidRequest.because(detail).in_an_option())
+        Err(Code::InvalidRequest.because(detail).caused_by(Cause::NeedsJson).in_an_option())
     }
 }
 

@@ -82,7 +82,6 @@ fn subcommand(operation: Operation) -> Command {
     let file = Arg::new("file")
         .value_name("FILE")
         .value_parser(value_parser!(PathBuf))
-        .conflicts_with_all(["pattern", "soup"])
         .help("A JSON state or a pattern file, plain or gzipped [default: standard input]");
     let out = Arg::new("out").short('o').value_name("PATH").value_parser(value_parser!(PathBuf)).help(format!(
         "Write a file in place of standard output. Its extension chooses the format, unless a flag \

@@ -47,6 +47,8 @@ impl From<Error> for Failure {
             }
             Some(Cause::NoInput) => " Give a file, standard input, --pattern or --soup.".into(),
             Some(Cause::Damaged) => " Is the file cut short?".into(),
+            Some(Cause::SeveralValues) => " Several requests need --batch, and a line each.".into(),
+            Some(Cause::NeedsJson) => " A name such as out.rle implies it: use out.json.".into(),
             Some(Cause::UnknownField { known, .. }) => {
                 format!(" The fields are: {}.", known.join(", "))
             }

@@ -65,8 +65,13 @@ impl Invocation {
     }
 
     fn read_body(&self, budget: &Budget) -> Result<Bytes, Failure> {
+        let has_cells_in_a_flag = self.batch.is_none()
+            && self.options.iter().any(|(name, _)| name == "pattern" || name == "soup");
         match self.source.as_deref() {
-            None if self.batch.is_none() && self.options.iter().any(|(name, _)| name == "pattern" || name == "soup") => Ok(Bytes::new()),
+            None if has_cells_in_a_flag => Ok(Bytes::new()),
+            Some(_) if has_cells_in_a_flag => {
+                Err(Failure::Usage("give only one of FILE, --pattern and --soup".into()))
+            }
             None if io::stdin().is_terminal() => Err(Failure::Usage(
                 "give a FILE, --pattern or --soup, or pipe a state in; to type one, give - as the FILE"
                     .into(),

@@ -115,7 +115,9 @@ fn decode(text: &[u8], budget: &Budget) -> Result<Buffer<u8>> {
 
 fn not_base64(text: &[u8]) -> Error {
     let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/".contains(byte);
-    let at = text.iter().position(|byte| !is_digit(byte)).unwrap_or(text.len() - text.len() % 4);
+    let end = text.iter().position(|byte| !is_digit(byte)).unwrap_or(text.len());
+    // A fault of the padding is one of its whole group of four.
+    let at = if matches!(text.get(end), None | Some(b'=')) { end - end % 4 } else { end };
     Code::InvalidRequest.because(format!(
         "`bits` is not base64 from character {at} on: {}. Use the standard alphabet with its `=` \
          padding, on one line.",

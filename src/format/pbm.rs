@@ -9,11 +9,14 @@ use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::pattern::Grid;
 
 pub(super) fn has_signature(file: &[u8]) -> bool {
-    matches!(file, [b'P', b'1' | b'4', next, ..] if next.is_ascii_whitespace() || *next == b'#')
+    matches!(file, [b'P', b'1'..=b'6', next, ..] if next.is_ascii_whitespace() || *next == b'#')
 }
 
 pub(super) fn read(file: &[u8], settings: Settings, meter: &Meter) -> Result<Document> {
     let mut reader = Reader { file, rest: &file[2..], meter };
+    if !b"14".contains(&file[1]) {
+        return Err(reader.fault("The image has greys or colours. Convert it to PBM.".into()));
+    }
     let area = Rect::new(Point::ORIGIN, reader.side()?, reader.side()?);
     let grid = if file[1] == b'1' { reader.digits(area)? } else { reader.bits(area)? };
     if !reader.skip_gap().is_empty() {

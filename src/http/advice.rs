@@ -44,6 +44,10 @@ pub fn detail(error: &Error) -> String {
             "{error} That is what `curl -d` makes of a file: send it with `curl --data-binary @file`."
         ),
         Cause::Damaged => format!("{error} Send the whole file, with curl's --data-binary."),
+        Cause::SeveralValues => {
+            format!("{error} Several requests go to a route under /batch/, one on each line.")
+        }
+        Cause::NeedsJson => error.to_string(),
         Cause::UnknownField { operation, known } => {
             format!("{error} /{operation} takes: {}.", known.join(", "))
         }

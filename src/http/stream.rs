@@ -40,7 +40,8 @@ pub(super) fn respond(
             Some((stream::iter(outbox.take()), next))
         }
     });
-    let lines = stream::iter([first]).chain(pieces.flatten()).map(Ok::<_, Infallible>);
+    // The compression layer polls a body again after its end.
+    let lines = stream::iter([first]).chain(pieces.flatten()).map(Ok::<_, Infallible>).fuse();
     let mut response = Response::new(Body::from_stream(lines));
     response.extensions_mut().insert(failure);
     // Asks nginx to pass each line on at once.

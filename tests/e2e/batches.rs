@@ -92,6 +92,8 @@ fn a_fault_in_the_query_is_an_ordinary_error() {
     ] {
         server.call(path, EXAMPLE).problem(422, code);
     }
+    let problem = server.call("/next", "[[1]]\n[[0]]\n").problem(400, "malformed");
+    assert!(problem["detail"].as_str().unwrap().contains("/batch/"), "{problem}");
     let lines = server
         .call("/batch/simulate", format!("{EXAMPLE}\n{}", QUICK.replace('}', r#","raw":true}"#)))
         .lines();

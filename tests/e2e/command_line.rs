@@ -92,6 +92,9 @@ fn a_batch_prints_the_bytes_of_its_route() {
         assert!(printed(run(&mut lifed(arguments), &body)) == server.post(path, body.clone()).body);
     }
     assert_fails(run(&mut lifed("next --batch --raw"), &body), 2, "`raw`");
+    assert_fails(run(&mut lifed("next"), &body), 1, "--batch");
+    let soups = run(&mut lifed("next --batch - --soup 1 --width 2 --height 2"), "{\"density\":1}");
+    assert!(printed(soups).starts_with(br#"{"board":[[1,1],[1,1]]"#));
     assert_fails(run(&mut lifed("frames --batch"), &body), 2, "--batch");
 }
 

@@ -100,6 +100,7 @@ fn a_fault_in_either_is_named_and_located() {
         ("/next", &sized("QBA="), "/bits", "Row 1"),
         ("/next", &sized("QCA"), "/bits", "padding"),
         ("/next", &sized("QC\nA="), "/bits", "character 2"),
+        ("/next", &sized("QCDgAB=="), "/bits", "character 4"),
         ("/next", &padded_midway, "/bits", "not base64"),
         ("/next", r#"{"bits": "QCA="}"#, "/bits", "`width`"),
         ("/next", r#"{"bits": 5, "width": 1, "height": 1}"#, "/bits", "a string"),
@@ -123,6 +124,7 @@ fn a_fault_in_either_is_named_and_located() {
 fn a_broken_image_is_refused_and_a_table_titled_p1_is_not() {
     let server = Server::start();
     for (file, line, words) in [
+        ("P2\n3 1\n9\n0 9 0\n", 1, "greys"),
         ("P1\n3 2\n010\n01", 4, "cut short"),
         ("P1\n3 2\n010\n012\n", 4, "`2`"),
         ("P1\n3 2\n010\n010\n1\n", 5, "goes on"),

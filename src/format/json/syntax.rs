@@ -11,7 +11,7 @@ use serde_json::de::{IoRead, Read};
 use super::string;
 use crate::budget::{Budget, Reservation};
 use crate::cost::{self, Work};
-use crate::error::{Code, Error, Result};
+use crate::error::{Cause, Code, Error, Result};
 use crate::format::meter::Metered;
 
 /// The longest slice that serde_json is given. It reads a slice much faster than a stream, but
@@ -72,6 +72,9 @@ pub fn fault(text: &[u8], budget: &Budget) -> Error {
     };
     match judged {
         Err(error) if error.is_io() => io::Error::from(error).into(),
+        Err(error) if error.to_string().starts_with("trailing characters") => {
+            malformed(error).caused_by(Cause::SeveralValues)
+        }
         Err(error) => malformed(error),
         Ok(()) => Code::Internal.because("The input is valid JSON, but could not be read."),
     }
