@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Runs lifed and its peers in turn, checks that they agree, and prints the ratios as Markdown.
 #
-#     benches/compare.sh [grids] [plane] [patterns] [http] [fate]
+#     benches/compare.sh [grids] [plane] [patterns] [http] [fate] [bulk]
 #
 # PREVIOUS=path/to/lifed adds an earlier release to the peers of `http`.
-# Needs Linux, Python 3, g++, and Debian's golly and wrk. It installs lifelib under target/.
+# Needs Linux, Python 3, g++, and Debian's golly and wrk. It installs lifelib and numpy under target/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -15,4 +15,7 @@ if [ ! -x $work/lifelib ]; then
     python3 -m pip install --quiet --upgrade --no-deps --target $work/python python-lifelib
     g++ -std=c++11 -O3 -march=native -w -I$work/python/lifelib benches/compare/lifelib.cpp -o $work/lifelib
 fi
-exec python3 -B benches/compare "$@"
+if [ ! -d $work/numpy ]; then
+    python3 -m pip install --quiet --target $work/numpy numpy
+fi
+PYTHONPATH=$work/numpy exec python3 -B benches/compare "$@"

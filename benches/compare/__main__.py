@@ -9,7 +9,9 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import programs
+from bulk import bulk
 from programs import LIFED, OBVIOUS, ONE_CORE, WORK, Server, Timer, race, serving, timed
+from report import ms, row, table
 
 GOLLY = Path("/usr/share/golly/Patterns")
 ACORN = "bo$3bo$2o2b3o!"  # Charles Corderman
@@ -18,20 +20,6 @@ LIDKA = "10b3o$10bo$10bo3bo$11bo2bo$12b3o2$bo$obo$bo!"  # Andrzej Okrasinski
 GUN = (  # Bill Gosper
     "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!"
 )
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def table(*headings: str) -> None:
-    print()
-    row(*headings)
-    row(*["---"] * len(headings))
-
-
-def ms(seconds: float) -> str:
-    return f"{1000 * seconds:,.{0 if seconds >= 0.1 else 1}f}"
 
 
 def soup(width: int, height: int) -> list[str]:
@@ -238,7 +226,7 @@ def fate(lifed: Server) -> None:
 
 
 def main() -> None:
-    sections = {section.__name__: section for section in (grids, plane, patterns, http, fate)}
+    sections = {one.__name__: one for one in (grids, plane, patterns, http, fate, bulk)}
     with serving(*ONE_CORE, LIFED, "--workers", "1", "--port") as lifed:
         for name in sys.argv[1:] or sections:
             sections[name](lifed)

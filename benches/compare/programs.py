@@ -50,13 +50,16 @@ class Server:
     port: int
     pid: int
 
-    def post(self, path: str, body: bytes) -> Any:
+    def exchange(self, path: str, body: bytes) -> bytes:
         connection = http.client.HTTPConnection("127.0.0.1", self.port)
         connection.request("POST", path, body, {"Content-Type": "application/json"})
         reply = connection.getresponse()
-        result = json.load(reply)
+        result = reply.read()
         assert reply.status == 200, result
         return result
+
+    def post(self, path: str, body: bytes) -> Any:
+        return json.loads(self.exchange(path, body))
 
     def simulate(self, body: bytes, generations: int, query: str = "") -> Any:
         return self.post(f"/simulate?generations={generations}&output=none&{query}", body)
