@@ -4,15 +4,18 @@
 //! processor time in the express lane. If it outlasts that, it waits for a worker and goes on.
 //!
 //! The lane is as wide as there are workers. It serves first the jobs that have had the least, and
-//! among equals the newest, so that a burst of long jobs does not hold up a short one behind it.
+//! among equals the newest request, so that a burst of long jobs holds up no short one behind it.
 
+use std::cmp::Reverse;
 use std::thread::{self, Thread};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// Twice what a short job needs, which may also have had two threads when it was alone.
 pub const SLICE: Duration = Duration::from_millis(120);
-/// A request that has computed this much in all ranks behind those that have not.
-const RANKS: [Duration; 3] = [Duration::from_millis(1), Duration::from_millis(8), SLICE];
+/// A request that has computed this much in all ranks behind those that have not. Only a
+/// stream reaches the last.
+const RANKS: [Duration; 3] =
+    [Duration::from_millis(1), Duration::from_millis(8), Duration::from_millis(500)];
 /// Each waiting job keeps a thread, so beyond this many the lowest ranks lose their slice.
 pub const MAX_SLICES: usize = 64;
 
@@ -38,6 +41,8 @@ pub struct Usage {
 
 struct Entry {
     number: u64,
+    /// When its request came, which for a stream's later lines is long before they join.
+    requested: Instant,
     /// `None` once its slice is spent.
     rank: Option<usize>,
     memory: usize,
@@ -78,10 +83,17 @@ impl Queue {
     }
 
     /// Adds the job on this thread, which is unparked whenever its seat changes. Returns its number.
-    pub fn join(&mut self) -> u64 {
+    pub fn join(&mut self, requested: Instant) -> u64 {
         self.arrivals += 1;
         let (number, thread) = (self.arrivals, thread::current());
-        self.entries.push(Entry { number, rank: Some(0), memory: 0, seat: Seat::Waiting, thread });
+        self.entries.push(Entry {
+            number,
+            requested,
+            rank: Some(0),
+            memory: 0,
+            seat: Seat::Waiting,
+            thread,
+        });
         self.assign_seats();
         number
     }
@@ -136,8 +148,10 @@ impl Queue {
         let mut in_slice: Vec<_> = self.unseated().filter(|entry| entry.rank.is_some()).collect();
         // The last rank has the lines of long streams, which take turns.
         in_slice.sort_unstable_by_key(|entry| match entry.rank {
-            Some(rank) if rank < RANKS.len() => (rank, u64::MAX - entry.number),
-            _ => (RANKS.len(), entry.number),
+            Some(rank) if rank < RANKS.len() => {
+                (rank, Some(Reverse(entry.requested)), entry.number)
+            }
+            _ => (RANKS.len(), None, entry.number),
         });
         for (place, entry) in in_slice.into_iter().enumerate() {
             entry.rank = entry.rank.filter(|_| place < MAX_SLICES);
@@ -180,6 +194,11 @@ mod tests {
         queue.entries.iter().map(|entry| entry.seat).collect()
     }
 
+    /// A request that comes after all that are there.
+    fn join(queue: &mut Queue) -> u64 {
+        queue.join(Instant::now() + Duration::from_secs(queue.arrivals))
+    }
+
     fn after(milliseconds: u64) -> Usage {
         let time = Duration::from_millis(milliseconds);
         Usage { processor_time: time, total_time: time, memory: 0 }
@@ -188,7 +207,7 @@ mod tests {
     #[test]
     fn the_lane_serves_the_least_served_and_then_the_newest() {
         let mut queue = Queue::new(1, 9, 0);
-        let jobs = [(); 4].map(|()| queue.join());
+        let jobs = [(); 4].map(|()| join(&mut queue));
         assert_eq!(seats(&queue), [Worker, Waiting, Waiting, Express]);
         queue.report(jobs[3], after(20));
         assert_eq!(seats(&queue), [Worker, Waiting, Express, Waiting]);
@@ -200,7 +219,7 @@ mod tests {
     #[test]
     fn a_line_of_a_long_stream_has_a_slice_but_yields_to_new_requests() {
         let mut queue = Queue::new(1, 9, 0);
-        let [_, request, line] = [(); 3].map(|()| queue.join());
+        let [_, request, line] = [(); 3].map(|()| join(&mut queue));
         queue.report(request, after(100));
         assert_eq!(queue.report(line, Usage { total_time: 9 * SLICE, ..after(1) }), Waiting);
         queue.leave(request);
@@ -208,9 +227,22 @@ mod tests {
     }
 
     #[test]
+    fn a_line_of_a_young_stream_keeps_the_place_of_its_request() {
+        let mut queue = Queue::new(1, 9, 0);
+        let [_, older] = [(); 2].map(|()| join(&mut queue));
+        let line = queue.join(Instant::now() + Duration::from_millis(1500));
+        let newer = join(&mut queue);
+        queue.report(older, after(10));
+        queue.report(newer, after(10));
+        assert_eq!(queue.report(line, Usage { total_time: 2 * SLICE, ..after(1) }), Waiting);
+        queue.leave(newer);
+        assert_eq!(seats(&queue), [Worker, Waiting, Express]);
+    }
+
+    #[test]
     fn workers_and_places_go_by_arrival_whoever_spends_a_slice_first() {
         let mut queue = Queue::new(1, 2, 0);
-        let jobs = [(); 4].map(|()| queue.join());
+        let jobs = [(); 4].map(|()| join(&mut queue));
         jobs.iter().rev().for_each(|&job| _ = queue.report(job, after(999)));
         assert_eq!(seats(&queue), [Worker, Waiting, Waiting, NoPlace]);
         assert!(queue.is_full());
@@ -222,12 +254,12 @@ mod tests {
     #[test]
     fn threads_and_memory_that_wait_are_bounded() {
         let mut queue = Queue::new(1, 3, 100);
-        (0..1 + 3 + MAX_SLICES + 5).for_each(|_| _ = queue.join());
+        (0..1 + 3 + MAX_SLICES + 5).for_each(|_| _ = join(&mut queue));
         assert_eq!(seats(&queue).into_iter().filter(|&seat| seat == NoPlace).count(), 5);
 
         let mut queue = Queue::new(1, 9, 100);
         for memory in [500, 500, 60, 60, 40] {
-            let job = queue.join();
+            let job = join(&mut queue);
             queue.report(job, Usage { memory, ..after(999) });
         }
         assert_eq!(seats(&queue), [Worker, Waiting, Waiting, NoMemory, Waiting]);
@@ -236,9 +268,9 @@ mod tests {
     #[test]
     fn only_an_idle_worker_is_lent_and_it_comes_back_to_a_job_that_waits() {
         let mut queue = Queue::new(2, 9, 0);
-        queue.join();
+        join(&mut queue);
         assert!(queue.lend_worker() && !queue.lend_worker());
-        queue.join();
+        join(&mut queue);
         assert_eq!(seats(&queue), [Worker, Express]);
         queue.return_worker();
         assert_eq!(seats(&queue), [Worker, Worker]);

@@ -16,6 +16,7 @@ const LOOK_INTERVAL: Duration = Duration::from_micros(250);
 
 pub struct Turn {
     pool: Arc<Pool>,
+    requested: Instant,
     clock: Mutex<Clock>,
     /// Apart from the clock, which a job keeps locked while it is parked.
     parked: Mutex<Option<Thread>>,
@@ -51,7 +52,7 @@ impl Turn {
             earlier_lines: Duration::ZERO,
             place: None,
         };
-        Self { pool, clock: Mutex::new(clock), parked: Mutex::new(None) }
+        Self { pool, requested: now, clock: Mutex::new(clock), parked: Mutex::new(None) }
     }
 
     /// Runs `job` on this thread, with a new slice.
@@ -83,7 +84,7 @@ impl Turn {
     fn wait_for_a_seat(&self, clock: &mut Clock, budget: &Budget) -> Result<()> {
         let place = clock.place.get_or_insert_with(|| {
             *lock(&self.parked) = Some(thread::current());
-            let number = lock(&self.pool.queue).join();
+            let number = lock(&self.pool.queue).join(self.requested);
             Place { number, joined_at: processor_time(), waited: Duration::ZERO, has_worker: false }
         });
         let used = processor_time().saturating_sub(place.joined_at);
