@@ -6,6 +6,9 @@ use super::{Budget, Reservation};
 use crate::cost::{self, Work};
 use crate::error::Result;
 
+/// The allocator moves a block of this many bytes by remapping it, not by copying.
+const LARGE: usize = 4 << 20;
+
 pub struct Buffer<T> {
     items: Vec<T>,
     reservation: Reservation,
@@ -74,7 +77,7 @@ impl<T> Buffer<T> {
 
     #[inline]
     pub fn reserve(&mut self, more: usize) -> Result<()> {
-        self.reserve_within(more, usize::MAX)
+        if self.has_room(more) { Ok(()) } else { self.grow(more, usize::MAX) }
     }
 
     pub fn reserve_exact(&mut self, more: usize) -> Result<()> {
@@ -86,22 +89,28 @@ impl<T> Buffer<T> {
         Ok(())
     }
 
-    /// Like `reserve`, for a buffer that will not pass `longest`.
-    #[inline]
-    pub fn reserve_within(&mut self, more: usize, longest: usize) -> Result<()> {
-        if more <= self.items.capacity() - self.items.len() {
-            Ok(())
-        } else {
-            self.grow(more, longest)
+    /// Like `reserve`, for a buffer that is expected to end at the length `goal`. While small, it
+    /// grows fourfold in steps that lead there, so that at most a third of it is ever copied.
+    pub fn reserve_towards(&mut self, more: usize, goal: usize) -> Result<()> {
+        let len = self.items.len();
+        let mut capacity = goal.min(LARGE / size_of::<T>());
+        while capacity / 4 > len + more {
+            capacity /= 4;
         }
+        self.reserve_exact(capacity.saturating_sub(len))?;
+        if self.has_room(more) { Ok(()) } else { self.grow(more, goal) }
     }
 
-    /// Doubles while small. A large buffer grows by an eighth, so that little is reserved and
-    /// unused; the allocator moves large blocks by remapping them, not by copying.
+    #[inline]
+    fn has_room(&self, more: usize) -> bool {
+        more <= self.items.capacity() - self.items.len()
+    }
+
+    /// Doubles while small. A large buffer grows by an eighth, so that little is reserved and unused.
     #[cold]
     fn grow(&mut self, more: usize, longest: usize) -> Result<()> {
         let len = self.items.len();
-        let step = if self.bytes() < 4 << 20 { len.max(16) } else { len / 8 };
+        let step = if self.bytes() < LARGE { len.max(16) } else { len / 8 };
         self.reserve_exact(more.max(step.min(longest.saturating_sub(len))))
     }
 

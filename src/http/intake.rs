@@ -77,7 +77,7 @@ async fn read_body(app: &App, mut body: Body, budget: &Budget) -> Result<Bytes> 
         let data = frame.into_data().unwrap_or_default();
         let length = declared.unwrap_or(received.bytes.len() + data.len());
         check_room(app, length, &received)?;
-        received.bytes.reserve_within(data.len(), declared.unwrap_or(app.limits.max_body))?;
+        received.bytes.reserve_towards(data.len(), declared.unwrap_or(app.limits.max_body))?;
         received.bytes.extend(&data)?;
         if length > SMALL_BODY {
             received.share.resize(received.bytes.bytes());
