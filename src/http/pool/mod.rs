@@ -1,24 +1,29 @@
-//! The blocking pool. Every job gets a thread at once, and the [`queue`] says when it may compute.
+//! The blocking pool. Every job gets a thread from the [`starters`], and the [`queue`] says when it may compute.
 
 mod queue;
+mod starters;
 mod turn;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use scopeguard::ScopeGuard;
+use tokio::sync::oneshot;
 
 use super::{lock, problem};
 use crate::budget::{Budget, Memory};
 use crate::error::{Code, Error, Result};
 use queue::{MAX_SLICES, Queue};
+use starters::Starters;
 use turn::Turn;
 
-/// Threads for jobs that have only just begun, and are not in the queue yet.
-const STARTING_THREADS: usize = 8;
+/// Beyond one for each worker, since the system may leave a starter without a processor.
+const SPARE_STARTERS: usize = 1;
 
 pub struct Pool {
+    starters: Arc<Starters>,
     queue: Mutex<Queue>,
     workers: usize,
     max_waiting: usize,
@@ -37,6 +42,7 @@ impl Pool {
         // Jobs that wait keep what they have computed, but must leave memory to those that run.
         let queue = Mutex::new(Queue::new(workers, max_waiting, memory.limit() / 4));
         Self {
+            starters: Starters::new(workers + SPARE_STARTERS),
             queue,
             workers,
             max_waiting,
@@ -47,7 +53,7 @@ impl Pool {
     }
 
     pub fn max_threads(&self) -> usize {
-        self.workers + self.max_waiting + MAX_SLICES + STARTING_THREADS
+        2 * self.workers + SPARE_STARTERS + self.max_waiting + MAX_SLICES
     }
 
     pub fn running(&self) -> usize {
@@ -107,8 +113,12 @@ impl Runner {
             runner.budget.cancel();
             runner.turn.unpark();
         });
-        let turn = self.turn.clone();
-        let outcome = tokio::task::spawn_blocking(move || turn.run(job)).await;
+        let (turn, (sender, outcome)) = (self.turn.clone(), oneshot::channel());
+        self.turn.pool.starters.start(Box::new(move || {
+            let outcome = catch_unwind(AssertUnwindSafe(move || turn.run(job)));
+            sender.send(outcome.unwrap_or_else(|_| Err(problem::bug()))).ok();
+        }));
+        let outcome = outcome.await;
         ScopeGuard::into_inner(unfinished);
         outcome.unwrap_or_else(|_| Err(problem::bug()))
     }

@@ -15,7 +15,7 @@ use crate::http::problem;
 const LOOK_INTERVAL: Duration = Duration::from_micros(250);
 
 pub struct Turn {
-    pool: Arc<Pool>,
+    pub pool: Arc<Pool>,
     requested: Instant,
     clock: Mutex<Clock>,
     /// Apart from the clock, which a job keeps locked while it is parked.
@@ -83,6 +83,7 @@ impl Turn {
     /// Parks the thread until the job has a worker or the express lane.
     fn wait_for_a_seat(&self, clock: &mut Clock, budget: &Budget) -> Result<()> {
         let place = clock.place.get_or_insert_with(|| {
+            self.pool.starters.retire();
             *lock(&self.parked) = Some(thread::current());
             let number = lock(&self.pool.queue).join(self.requested);
             Place { number, joined_at: processor_time(), waited: Duration::ZERO, has_worker: false }
