@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
-
 from programs import Server, Timer, race, timed
 from report import ms, row, table
 
