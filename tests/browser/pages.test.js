@@ -281,7 +281,7 @@ browserTest("the curl command gives, in a shell, what the page shows", {}, async
 
 browserTest("the API viewer sends a request and shows the reply as sent", PHONE, async (page) => {
   await page.goto("docs/");
-  await page.locator(".opblock-summary", { hasText: "/next" }).click();
+  await page.locator("#operations-run-nextState .opblock-summary").click();
   await page.getByPlaceholder("generation", { exact: true }).fill("9007199254740992");
   assert.match(await page.locator("textarea").inputValue(), /\[0,1,0\],\n/);
   await page.getByRole("button", { name: "Execute" }).click();
@@ -294,7 +294,7 @@ browserTest("the API viewer sends a request and shows the reply as sent", PHONE,
 
 browserTest("an error's type leads to its explanation, and to no other", PHONE, async (page) => {
   await page.goto("docs#too_large");
-  await page.locator(".opblock-summary", { hasText: "/next" }).waitFor();
+  await page.locator("#operations-run-nextState .opblock-summary").waitFor();
   assert.match(await page.locator(".errors").innerText(), /^422 too_large\n.+$/);
   assert.ok(page.url().endsWith("/docs#too_large"), page.url());
 });
