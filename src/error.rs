@@ -50,6 +50,7 @@ pub enum Cause {
         name: String,
         operation: &'static str,
         owners: Vec<&'static str>,
+        known: Vec<&'static str>,
     },
     MissingOption {
         name: &'static str,

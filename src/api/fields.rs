@@ -92,16 +92,20 @@ impl Fields {
         if declaration.is_none() {
             let owners = Operation::iter().filter(|other| other.field(name).is_some());
             let owners: Vec<_> = owners.map(Operation::name).collect();
+            let known = self.operation.fields().iter().filter(|known| known.usage != Usage::Echo);
+            let known = known.map(|known| &*known.name).collect();
             if owners.is_empty() {
-                let known =
-                    self.operation.fields().iter().filter(|known| known.usage != Usage::Echo);
-                let known = known.map(|known| &*known.name).collect();
                 let error = refuse(format!("The request has an unknown field {}.", quote(name)));
                 return Err(error.caused_by(Cause::UnknownField { operation, known }));
             } else if !field.is_null() {
                 let error = refuse(format!("`{name}` is not an option of {operation}."));
                 let name = name.to_owned();
-                return Err(error.caused_by(Cause::ForeignOption { name, operation, owners }));
+                return Err(error.caused_by(Cause::ForeignOption {
+                    name,
+                    operation,
+                    owners,
+                    known,
+                }));
             }
         }
         if earlier.iter().any(|other| other.name == name && other.origin == field.origin) {

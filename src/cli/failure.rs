@@ -52,8 +52,9 @@ impl From<Error> for Failure {
             Some(Cause::UnknownField { known, .. }) => {
                 format!(" The fields are: {}.", known.join(", "))
             }
-            Some(Cause::ForeignOption { owners, .. }) => {
-                format!(" Remove it, or use lifed {}.", owners.join(" or "))
+            Some(Cause::ForeignOption { owners, known, .. }) => {
+                let (owners, known) = (owners.join(" or "), known.join(", "));
+                format!(" Remove it, or use lifed {owners}. The fields are: {known}.")
             }
             _ => String::new(),
         };

@@ -51,10 +51,12 @@ pub fn detail(error: &Error) -> String {
         Cause::UnknownField { operation, known } => {
             format!("{error} /{operation} takes: {}.", known.join(", "))
         }
-        Cause::ForeignOption { name, operation, owners } => {
+        Cause::ForeignOption { name, operation, owners, known } => {
             format!(
-                "`{name}` is not an option of /{operation}. Remove it, or use /{}.",
-                owners.join(" or /")
+                "`{name}` is not an option of /{operation}. Remove it, or use /{}. \
+                 /{operation} takes: {}.",
+                owners.join(" or /"),
+                known.join(", ")
             )
         }
         Cause::MissingOption { name, operation } => {

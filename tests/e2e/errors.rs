@@ -66,6 +66,7 @@ fn a_missing_unknown_or_conflicting_field() {
         ("/next", r#"{"board": [], "generations": 5}"#, "/generations", "/simulate"),
         ("/analyze?generations=5", EXAMPLE, "", "not an option of /analyze"),
         ("/render?output=rle", EXAMPLE, "", "not an option of /render"),
+        ("/next", r#"{"grid": [[1]]}"#, "/grid", "board, cells"),
         ("/next", r#"{"board": [], "board": []}"#, "/board", "twice"),
         ("/next", r#"{"board": [], "every": null, "every": null}"#, "/every", "twice"),
         ("/next?output=rle&output=rle", EXAMPLE, "", "twice"),
