@@ -38,7 +38,7 @@ pub fn run(input: Input) -> Result<Reply> {
     state.plan_at_most(request.max_generations.0)?;
     let mut analysis = simulation::analyze(state.world, request.max_generations.0)?;
     let with_a_way_out = |error: Error| {
-        error.prefaced("The fate is proved, and `census=false` gives it without the census.")
+        error.prefaced("The fate is proved, and comes without its objects if `census` is false.")
     };
     let objects = if request.census { analysis.census().map_err(with_a_way_out)? } else { None };
 

@@ -55,7 +55,7 @@ pub(super) fn start<T: DeserializeOwned>(
 
 fn check_options<T: DeserializeOwned>(input: &Input, operation: Operation) -> Result<()> {
     #[derive(Deserialize)]
-    struct Shared {
+    struct Common {
         rule: Option<Deferred>,
         #[serde(default)]
         raw: bool,
@@ -64,7 +64,7 @@ fn check_options<T: DeserializeOwned>(input: &Input, operation: Operation) -> Re
     let body = if operation.field("generations").is_some() { r#"{"generations":0}"# } else { "{}" };
     let fields = Fields::read(Input { body: body.into(), ..input.clone() }, operation)?;
     deserializer::deserialize::<T>(&fields)?;
-    let Shared { rule, raw } = deserializer::deserialize(&fields)?;
+    let Common { rule, raw } = deserializer::deserialize(&fields)?;
     state::read_rule(rule, &fields)?;
     if raw { Err(no_raw().in_an_option()) } else { Ok(()) }
 }
@@ -99,6 +99,10 @@ struct Requests {
     bytes_in_piece: usize,
     /// Why the whole batch must end, at the first request that this left unanswered.
     stop: Option<Error>,
+    /// The first request that lacked memory, which the batch's other requests may have held.
+    crowded_out: Option<Request>,
+    /// After that, requests run one at a time.
+    is_serial: bool,
 }
 
 struct Request {
@@ -106,6 +110,8 @@ struct Request {
     /// From 1.
     line: usize,
     text: Bytes,
+    /// The length of the body from this line on.
+    bytes_to_the_end: usize,
 }
 
 enum Answer {
@@ -128,6 +134,9 @@ impl Stream for Batch {
             }
         });
         let mut requests = batch.requests();
+        if let Some(request) = requests.crowded_out.take() {
+            requests.go_back_to(request, &batch.input.body);
+        }
         batch.input.budget.progress().reach((batch.input.body.len() - requests.rest.len()) as u64);
         requests.stop.take().map_or(Ok(!requests.rest.is_empty()), Err)
     }
@@ -159,7 +168,8 @@ impl Batch {
             let Some(request) = self.requests().take(&self.input.budget) else { return false };
             let budget = self.input.budget.dependant(self.supervisor.clone());
             match self.answer(&request, &budget) {
-                Ok(answer) => self.requests().post(request.index, answer, outbox),
+                Ok(Some(answer)) => self.requests().post(request.index, answer, outbox),
+                Ok(None) => self.requests().crowd_out(request),
                 Err(error) => self.requests().stop_at(request.line, error),
             }
             work += cost::batch::REQUEST + budget.spent();
@@ -167,8 +177,8 @@ impl Batch {
         true
     }
 
-    /// An error here is one that stops the batch.
-    fn answer(&self, request: &Request, budget: &Budget) -> Result<Answer> {
+    /// `None` if the request must be tried again alone. An error here is one that stops the batch.
+    fn answer(&self, request: &Request, budget: &Budget) -> Result<Option<Answer>> {
         let input = Input {
             body: request.text.clone(),
             options: self.input.options.clone(),
@@ -180,7 +190,7 @@ impl Batch {
         self.input.budget.spend(cost::batch::REQUEST)?;
         let mut error = match catch_unwind(AssertUnwindSafe(|| self.operation.run_fn()(input))) {
             Ok(Ok(reply)) if reply.encoding == Encoding::Json => {
-                return Ok(Answer::Reply(reply.bytes));
+                return Ok(Some(Answer::Reply(reply.bytes)));
             }
             Ok(Ok(_)) => no_raw().at("/raw"),
             Ok(Err(error)) => error,
@@ -188,22 +198,29 @@ impl Batch {
         };
         // What stopped this request may have stopped the whole batch.
         budget.check()?;
+        if matches!(error.cause, Some(Cause::MemoryInUse)) && !self.requests().is_serial {
+            return Ok(None);
+        }
         let may_be_run_together =
             self.input.may_have_lost_line_breaks && request.text == self.input.body;
         if error.code == Code::Malformed && may_be_run_together {
             error = error.caused_by(Cause::Damaged);
         }
-        Ok(Answer::Failure((self.error_line)(error.in_batch_line(request.line))))
+        Ok(Some(Answer::Failure((self.error_line)(error.in_batch_line(request.line)))))
     }
 }
 
 impl Requests {
     fn is_open(&self) -> bool {
-        self.stop.is_none() && self.bytes_in_piece < PIECE && !self.rest.is_empty()
+        self.stop.is_none()
+            && self.crowded_out.is_none()
+            && self.bytes_in_piece < PIECE
+            && !self.rest.is_empty()
     }
 
     fn has_several(&self) -> bool {
         self.is_open()
+            && !self.is_serial
             && memchr::memchr(b'\n', &self.rest).is_some_and(|end| end + 1 < self.rest.len())
     }
 
@@ -218,11 +235,11 @@ impl Requests {
         let end =
             memchr::memchr(b'\n', &self.rest[blanks..]).map_or(self.rest.len(), |at| blanks + at);
         self.lines_passed += 1 + memchr::memchr_iter(b'\n', &self.rest[..start]).count();
-        let text = self.rest.slice(start..end);
+        let (text, bytes_to_the_end) = (self.rest.slice(start..end), self.rest.len() - start);
         self.rest.advance(self.rest.len().min(end + 1));
         (blanks < end).then(|| {
             self.taken += 1;
-            Request { index: self.taken - 1, line: self.lines_passed, text }
+            Request { index: self.taken - 1, line: self.lines_passed, text, bytes_to_the_end }
         })
     }
 
@@ -239,6 +256,24 @@ impl Requests {
             }
             self.posted += 1;
         }
+    }
+
+    fn crowd_out(&mut self, request: Request) {
+        if self.crowded_out.as_ref().is_none_or(|other| other.index > request.index) {
+            self.crowded_out = Some(request);
+        }
+    }
+
+    /// Forgets the answers after `request`, which frees their memory.
+    fn go_back_to(&mut self, request: Request, body: &Bytes) {
+        self.early.clear();
+        self.rest = body.slice(body.len() - request.bytes_to_the_end..);
+        (self.taken, self.lines_passed) = (request.index, request.line - 1);
+        self.is_serial = true;
+        self.stop = self.stop.take().map(|stop| {
+            let line = stop.batch_line.map_or(request.line, |line| line.min(request.line));
+            stop.in_batch_line(line)
+        });
     }
 
     fn stop_at(&mut self, line: usize, error: Error) {

@@ -101,7 +101,9 @@ impl JsonOrFile {
             OutputOptions { window: Some(_), .. } => {
                 "`window`, since a part would pass for the whole"
             }
-            OutputOptions { output: Some(Format::None), .. } => "`output=none`, which has no file",
+            OutputOptions { output: Some(Format::None), .. } => {
+                "the `output` none, which has no file"
+            }
             _ => return Ok(Output { is_raw: true, ..self.json.validate(state)? }),
         };
         let detail = format!("`raw` does not go with {conflict}. Remove one of them.");

@@ -13,29 +13,29 @@ pub(super) fn has_signature(file: &[u8]) -> bool {
 }
 
 pub(super) fn read(file: &[u8], settings: Settings, meter: &Meter) -> Result<Document> {
-    let mut reader = Reader { file, rest: &file[2..], meter };
+    let mut parser = Parser { file, rest: &file[2..], meter };
     if !b"14".contains(&file[1]) {
-        return Err(reader.fault("The image has greys or colours. Convert it to PBM.".into()));
+        return Err(parser.fault("The image has greys or colours. Convert it to PBM.".into()));
     }
-    let area = Rect::new(Point::ORIGIN, reader.side()?, reader.side()?);
-    let grid = if file[1] == b'1' { reader.digits(area)? } else { reader.bits(area)? };
-    if !reader.skip_gap().is_empty() {
+    let area = Rect::new(Point::ORIGIN, parser.side()?, parser.side()?);
+    let grid = if file[1] == b'1' { parser.digits(area)? } else { parser.bits(area)? };
+    if !parser.skip_gap().is_empty() {
         let detail = format!(
             "The file goes on after its {} rows. Correct the size, or send one image.",
             area.height()
         );
-        return Err(reader.fault(detail));
+        return Err(parser.fault(detail));
     }
     Ok(Document { content: Content::Board(grid), settings })
 }
 
-struct Reader<'a> {
+struct Parser<'a> {
     file: &'a [u8],
     rest: &'a [u8],
     meter: &'a Meter<'a>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Parser<'a> {
     /// Passes blanks and comments, and returns what is left.
     fn skip_gap(&mut self) -> &'a [u8] {
         self.rest = self.meter.trim_start(self.rest);

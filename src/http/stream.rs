@@ -64,7 +64,7 @@ impl Source {
         Computing(Box::pin(async move {
             let outbox = self.outbox.clone();
             let job = move || Ok(stream.compute(&outbox)?.then_some(stream));
-            match self.app.metrics.watch(self.runner.run(job)).await {
+            match self.app.metrics.watch(self.runner.run_piece(job)).await {
                 Ok(rest) => rest.map(|rest| self.compute(rest)),
                 Err(error) => {
                     self.app

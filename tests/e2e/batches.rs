@@ -159,3 +159,15 @@ fn a_batch_that_is_not_read_holds_little_beyond_its_body() {
     });
     assert!(metric(&server, "lifed_memory_reserved_bytes") < body.len() as u64 + (1 << 20));
 }
+
+#[test]
+fn lines_that_fit_one_at_a_time_do_not_refuse_each_other() {
+    let body: String = (0..6).map(|seed| format!("\n{{\"soup\":{seed}}}\n")).collect();
+    let path = "/batch/next?width=3300&height=3300";
+    let [alone, shared] = ["1", "4"].map(|workers| {
+        let server = Server::with(&["--workers", workers, "--max-memory", "32MiB"]);
+        server.post(path, format!("{body}[[2]]")).text()
+    });
+    assert_eq!(alone.lines().filter(|line| line.starts_with(r#"{"board""#)).count(), 6);
+    assert!(alone.contains(r#""batch_line":13"#) && alone == shared);
+}

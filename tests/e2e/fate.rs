@@ -179,7 +179,7 @@ fn a_spacefiller_is_undecided() {
 fn a_fate_outlives_a_census_that_cannot_fit() {
     let (server, vast) = (Server::start(), field_of_blocks(20));
     let problem = server.call("/analyze?output=none", &vast).problem(422, "too_large");
-    assert!(problem["detail"].as_str().unwrap().contains("`census=false`"), "{problem}");
+    assert!(problem["detail"].as_str().unwrap().contains("`census` is false"), "{problem}");
     let reply = server.call("/analyze?output=none&census=false", &vast).state();
     assert_has(&reply, &json!({ "fate": "still_life", "population": 1u64 << 36, "objects": null }));
 

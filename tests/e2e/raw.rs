@@ -52,7 +52,7 @@ fn what_is_no_whole_file_is_refused() {
     let server = Server::with(&["--max-reply", "1KiB"]);
     for (path, code, words) in [
         ("/next?raw=true&window=0,0,2,2", "invalid_request", "`window`"),
-        ("/next?raw=true&output=none", "invalid_request", "`output=none`"),
+        ("/next?raw=true&output=none", "invalid_request", "`output` none"),
         ("/next?raw=yes", "invalid_request", "true or false"),
         ("/analyze?raw=true", "invalid_request", "/next or /simulate"),
         ("/next?raw=true&width=32&height=17", "too_large", "--max-reply"),

@@ -108,6 +108,22 @@ impl Runner {
         &self,
         job: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        self.run_on_a_thread(job, |_| false).await
+    }
+
+    /// `piece` gives the rest of its stream, if there is any.
+    pub async fn run_piece<T: Send + 'static>(
+        &self,
+        piece: impl FnOnce() -> Result<Option<T>> + Send + 'static,
+    ) -> Result<Option<T>> {
+        self.run_on_a_thread(piece, |rest| matches!(rest, Ok(Some(_)))).await
+    }
+
+    async fn run_on_a_thread<T: Send + 'static>(
+        &self,
+        job: impl FnOnce() -> Result<T> + Send + 'static,
+        has_more: fn(&Result<T>) -> bool,
+    ) -> Result<T> {
         // When the client leaves, hyper drops this future.
         let unfinished = scopeguard::guard(self, |runner| {
             runner.budget.cancel();
@@ -115,7 +131,7 @@ impl Runner {
         });
         let (turn, (sender, outcome)) = (self.turn.clone(), oneshot::channel());
         self.turn.pool.starters.start(Box::new(move || {
-            let outcome = catch_unwind(AssertUnwindSafe(move || turn.run(job)));
+            let outcome = catch_unwind(AssertUnwindSafe(move || turn.run(job, has_more)));
             sender.send(outcome.unwrap_or_else(|_| Err(problem::bug()))).ok();
         }));
         let outcome = outcome.await;

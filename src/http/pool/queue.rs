@@ -32,7 +32,7 @@ pub enum Seat {
 
 /// What a job has used so far.
 #[derive(Clone, Copy, Default)]
-pub struct Usage {
+pub struct Consumption {
     pub processor_time: Duration,
     /// With that of its stream's earlier lines.
     pub total_time: Duration,
@@ -54,7 +54,7 @@ pub struct Queue {
     workers: usize,
     max_waiting: usize,
     max_waiting_memory: usize,
-    /// In order of arrival.
+    /// In the order of their requests.
     entries: Vec<Entry>,
     arrivals: u64,
     lent: usize,
@@ -86,14 +86,10 @@ impl Queue {
     pub fn join(&mut self, requested: Instant) -> u64 {
         self.arrivals += 1;
         let (number, thread) = (self.arrivals, thread::current());
-        self.entries.push(Entry {
-            number,
-            requested,
-            rank: Some(0),
-            memory: 0,
-            seat: Seat::Waiting,
-            thread,
-        });
+        let at = self.entries.partition_point(|entry| entry.requested <= requested);
+        let entry =
+            Entry { number, requested, rank: Some(0), memory: 0, seat: Seat::Waiting, thread };
+        self.entries.insert(at, entry);
         self.assign_seats();
         number
     }
@@ -104,8 +100,9 @@ impl Queue {
     }
 
     /// Takes note of what a job has used, and says what it may do now.
-    pub fn report(&mut self, number: u64, usage: Usage) -> Seat {
-        let at = self.entries.partition_point(|entry| entry.number < number);
+    pub fn report(&mut self, number: u64, usage: Consumption) -> Seat {
+        let at = self.entries.iter().position(|entry| entry.number == number);
+        let at = at.expect("a job reports only between joining and leaving");
         let entry = &mut self.entries[at];
         let rank = RANKS.partition_point(|&time| time <= usage.total_time);
         let rank = entry.rank.and(Some(rank)).filter(|_| usage.processor_time < SLICE);
@@ -199,9 +196,9 @@ mod tests {
         queue.join(Instant::now() + Duration::from_secs(queue.arrivals))
     }
 
-    fn after(milliseconds: u64) -> Usage {
+    fn after(milliseconds: u64) -> Consumption {
         let time = Duration::from_millis(milliseconds);
-        Usage { processor_time: time, total_time: time, memory: 0 }
+        Consumption { processor_time: time, total_time: time, memory: 0 }
     }
 
     #[test]
@@ -221,7 +218,7 @@ mod tests {
         let mut queue = Queue::new(1, 9, 0);
         let [_, request, line] = [(); 3].map(|()| join(&mut queue));
         queue.report(request, after(100));
-        assert_eq!(queue.report(line, Usage { total_time: 9 * SLICE, ..after(1) }), Waiting);
+        assert_eq!(queue.report(line, Consumption { total_time: 9 * SLICE, ..after(1) }), Waiting);
         queue.leave(request);
         assert_eq!(seats(&queue), [Worker, Express]);
     }
@@ -230,13 +227,13 @@ mod tests {
     fn a_line_of_a_young_stream_keeps_the_place_of_its_request() {
         let mut queue = Queue::new(1, 9, 0);
         let [_, older] = [(); 2].map(|()| join(&mut queue));
-        let line = queue.join(Instant::now() + Duration::from_millis(1500));
         let newer = join(&mut queue);
+        let line = queue.join(Instant::now() + Duration::from_millis(1500));
         queue.report(older, after(10));
         queue.report(newer, after(10));
-        assert_eq!(queue.report(line, Usage { total_time: 2 * SLICE, ..after(1) }), Waiting);
+        assert_eq!(queue.report(line, Consumption { total_time: 2 * SLICE, ..after(1) }), Waiting);
         queue.leave(newer);
-        assert_eq!(seats(&queue), [Worker, Waiting, Express]);
+        assert_eq!(queue.report(line, after(10)), Express);
     }
 
     #[test]
@@ -260,7 +257,7 @@ mod tests {
         let mut queue = Queue::new(1, 9, 100);
         for memory in [500, 500, 60, 60, 40] {
             let job = join(&mut queue);
-            queue.report(job, Usage { memory, ..after(999) });
+            queue.report(job, Consumption { memory, ..after(999) });
         }
         assert_eq!(seats(&queue), [Worker, Waiting, Waiting, NoMemory, Waiting]);
     }

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use super::lock;
 
 /// It must not panic.
-type Job = Box<dyn FnOnce() + Send>;
+type Task = Box<dyn FnOnce() + Send>;
 
 thread_local! {
     static IS_STARTER: Cell<bool> = const { Cell::new(false) };
@@ -19,7 +19,7 @@ thread_local! {
 pub struct Starters(Mutex<Backlog>);
 
 struct Backlog {
-    jobs: VecDeque<Job>,
+    jobs: VecDeque<Task>,
     /// How many more threads may be starters.
     vacancies: usize,
 }
@@ -29,7 +29,7 @@ impl Starters {
         Arc::new(Self(Mutex::new(Backlog { jobs: VecDeque::new(), vacancies: count })))
     }
 
-    pub fn start(self: &Arc<Self>, job: Job) {
+    pub fn start(self: &Arc<Self>, job: Task) {
         let mut backlog = lock(&self.0);
         backlog.jobs.push_back(job);
         self.recruit(backlog);

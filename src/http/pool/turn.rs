@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
-use super::queue::{Seat, Usage};
+use super::queue::{Consumption, Seat};
 use super::{Pool, lock};
 use crate::budget::{Budget, Supervisor};
 use crate::error::{Cause, Code, Limit, Result};
@@ -13,6 +13,8 @@ use crate::http::problem;
 
 /// How long a job runs between looks at the queue. One that is done sooner never joins it.
 const LOOK_INTERVAL: Duration = Duration::from_micros(250);
+/// How long a stream's worker waits for its reader at most. Nor does it wait longer than it worked.
+const LONGEST_REST: Duration = Duration::from_millis(250);
 
 pub struct Turn {
     pub pool: Arc<Pool>,
@@ -20,6 +22,8 @@ pub struct Turn {
     clock: Mutex<Clock>,
     /// Apart from the clock, which a job keeps locked while it is parked.
     parked: Mutex<Option<Thread>>,
+    /// The ticket of a stream that keeps its worker between two pieces, and until when.
+    resting: Mutex<Option<(Ticket, Instant)>>,
 }
 
 /// A stream is on a thread once for each line.
@@ -30,11 +34,11 @@ struct Clock {
     next_look: Instant,
     /// The processor time of earlier lines.
     earlier_lines: Duration,
-    place: Option<Place>,
+    ticket: Option<Ticket>,
 }
 
 /// A job's entry in the queue.
-struct Place {
+struct Ticket {
     number: u64,
     /// The thread's processor time when it joined.
     joined_at: Duration,
@@ -50,20 +54,32 @@ impl Turn {
             resumed: now,
             next_look: now,
             earlier_lines: Duration::ZERO,
-            place: None,
+            ticket: None,
         };
-        Self { pool, requested: now, clock: Mutex::new(clock), parked: Mutex::new(None) }
+        Self {
+            pool,
+            requested: now,
+            clock: Mutex::new(clock),
+            parked: Mutex::default(),
+            resting: Mutex::default(),
+        }
     }
 
-    /// Runs `job` on this thread, with a new slice.
-    pub fn run<T>(&self, job: impl FnOnce() -> T) -> T {
+    /// Runs `job` on this thread, with a new slice or the worker that the last job kept.
+    pub fn run<T>(self: &Arc<Self>, job: impl FnOnce() -> T, has_more: fn(&T) -> bool) -> T {
         let mut clock = lock(&self.clock);
         clock.resumed = Instant::now();
         clock.next_look = clock.resumed + LOOK_INTERVAL;
+        if let Some((ticket, _)) = lock(&self.resting).take() {
+            self.pool.starters.retire();
+            clock.ticket = Some(Ticket { joined_at: processor_time(), ..ticket });
+        }
         drop(clock);
-        // The thread gives up the place, so that a worker is free only when its work has stopped.
-        scopeguard::defer!(self.leave());
-        job()
+        // The thread gives up the ticket, so that a worker is free only when its work has stopped.
+        let mut is_to_go_on = scopeguard::guard(false, |is_to_go_on| self.leave(is_to_go_on));
+        let outcome = job();
+        *is_to_go_on = has_more(&outcome);
+        outcome
     }
 
     /// Lets a job that waits see that it was cancelled.
@@ -71,34 +87,54 @@ impl Turn {
         lock(&self.parked).as_ref().inspect(|thread| thread.unpark());
     }
 
-    fn leave(&self) {
+    fn leave(self: &Arc<Self>, is_to_go_on: bool) {
         let clock = &mut *lock(&self.clock);
-        clock.computed += clock.resumed.elapsed();
-        if let Some(place) = clock.place.take() {
-            clock.earlier_lines += processor_time().saturating_sub(place.joined_at);
-            lock(&self.pool.queue).leave(place.number);
+        let worked = clock.resumed.elapsed();
+        clock.computed += worked;
+        let Some(ticket) = clock.ticket.take() else { return };
+        clock.earlier_lines += processor_time().saturating_sub(ticket.joined_at);
+        if is_to_go_on && ticket.has_worker {
+            self.clone().rest(ticket, Instant::now() + worked.min(LONGEST_REST));
+        } else {
+            lock(&self.pool.queue).leave(ticket.number);
         }
+    }
+
+    /// Keeps the worker for a stream's next piece, or a later job would take it after each.
+    fn rest(self: Arc<Self>, ticket: Ticket, until: Instant) {
+        *lock(&self.resting) = Some((ticket, until));
+        tokio::spawn(async move {
+            tokio::time::sleep_until(until.into()).await;
+            if let Some((ticket, _)) = lock(&self.resting).take_if(|rest| rest.1 <= until) {
+                lock(&self.pool.queue).leave(ticket.number);
+            }
+        });
     }
 
     /// Parks the thread until the job has a worker or the express lane.
     fn wait_for_a_seat(&self, clock: &mut Clock, budget: &Budget) -> Result<()> {
-        let place = clock.place.get_or_insert_with(|| {
+        let ticket = clock.ticket.get_or_insert_with(|| {
             self.pool.starters.retire();
             *lock(&self.parked) = Some(thread::current());
             let number = lock(&self.pool.queue).join(self.requested);
-            Place { number, joined_at: processor_time(), waited: Duration::ZERO, has_worker: false }
+            Ticket {
+                number,
+                joined_at: processor_time(),
+                waited: Duration::ZERO,
+                has_worker: false,
+            }
         });
-        let used = processor_time().saturating_sub(place.joined_at);
-        let usage = Usage {
+        let used = processor_time().saturating_sub(ticket.joined_at);
+        let usage = Consumption {
             processor_time: used,
             total_time: clock.earlier_lines + used,
             memory: budget.held(),
         };
         loop {
-            let seat = lock(&self.pool.queue).report(place.number, usage);
-            place.has_worker = seat == Seat::Worker;
+            let seat = lock(&self.pool.queue).report(ticket.number, usage);
+            ticket.has_worker = seat == Seat::Worker;
             self.check_if_wanted(budget)?;
-            let patience = self.pool.time_limit.saturating_sub(place.waited);
+            let patience = self.pool.time_limit.saturating_sub(ticket.waited);
             match seat {
                 Seat::Worker | Seat::Express => return Ok(()),
                 Seat::NoPlace => return Err(self.pool.full()),
@@ -109,7 +145,7 @@ impl Turn {
                     thread::park_timeout(patience);
                     clock.computed += parked - clock.resumed;
                     clock.resumed = Instant::now();
-                    place.waited += clock.resumed - parked;
+                    ticket.waited += clock.resumed - parked;
                 }
             }
         }
@@ -141,7 +177,7 @@ impl Supervisor for Turn {
     /// Only to a job that has a worker itself, and so is never parked.
     fn lend_worker(&self, budget: &Budget) -> Option<Box<dyn Send>> {
         let clock = &mut *lock(&self.clock);
-        if clock.place.is_none() {
+        if clock.ticket.is_none() {
             // A refusal stands, so the next check reports it.
             self.wait_for_a_seat(clock, budget).ok()?;
         }
@@ -156,7 +192,7 @@ impl Supervisor for Turn {
 
 impl Clock {
     fn has_worker(&self) -> bool {
-        self.place.as_ref().is_some_and(|place| place.has_worker)
+        self.ticket.as_ref().is_some_and(|ticket| ticket.has_worker)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Short jobs among long ones. The long ones here never end, so a job that waits for one fails.
 
+use std::io::{BufRead, BufReader};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde_json::json;
@@ -70,6 +71,18 @@ fn long_jobs_go_on_in_order_of_arrival() {
     assert_eq!(metric(&server, r#"lifed_requests_total{route="/simulate",status="200"}"#), 1);
     drop(third);
     assert_is_the_long_jobs(fourth.reply());
+}
+
+#[test]
+fn a_stream_keeps_its_worker_from_line_to_line() {
+    let server = server_with("1");
+    let path = LONG.replace("/simulate?", "/frames?every=200000&") + "0";
+    let reply = server.request(reqwest::Method::POST, &path).body(GLIDER).send().unwrap();
+    let mut lines = BufReader::new(reply).lines().map(Result::unwrap);
+    lines.nth(1).unwrap();
+    let _later = Wire::post(&server, ENDLESS, GLIDER);
+    let line = lines.nth(2).unwrap();
+    assert!(line.contains(r#""generation":800000"#), "{line}");
 }
 
 #[test]
