@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs lifed and its peers in turn, checks that they agree, and prints the ratios as Markdown.
 #
-#     benches/compare.sh [grids] [plane] [patterns] [http] [fate] [bulk]
+#     benches/compare.sh [grids] [plane] [patterns] [http] [fate] [bulk] [files]
 #
 # PREVIOUS=path/to/lifed adds an earlier release to the peers of `http`.
 # Needs Linux, Python 3, g++, and Debian's golly and wrk. It installs lifelib and numpy under target/.

@@ -79,10 +79,8 @@ pub mod pattern {
     pub const MOVE_SLOT: Work = 5;
     /// Sorting one leaf into a quarter of its square.
     pub const PARTITION_LEAF: Work = 5;
-    /// Clipping one long run to a square, in 128-bit arithmetic.
-    pub const CLIP_RUN: Work = 20;
-    /// Refilling one row of a striped node, which is nearly always in the cache.
-    pub const ADD_STRIPE: Work = 30;
+    /// Finding the value of one row of spans in the next column.
+    pub const READ_SPAN: Work = 3;
     /// Allocating the halves of a strip of nodes, when listing runs.
     pub const SPLIT_STRIP: Work = 50;
     /// Fetching the children of one node in that strip.
@@ -151,8 +149,10 @@ pub mod read {
     /// Parsing one `[x, y]`, and checking its range in 128-bit arithmetic.
     pub const PAIR: Work = 80;
 
-    /// One byte of RLE, whose tags the processor cannot predict.
-    pub const RLE_BYTE: Work = 5;
+    /// One byte of RLE. Short runs take less, and other tags, which cannot be predicted, more.
+    pub const RLE_BYTE: Work = 3;
+    /// Checking and packing 64 marks of a picture, and cutting them into rows of leaves.
+    pub const PICTURE_WORD: Work = 50;
     /// Splitting off one `key = value`, which takes several short scans.
     pub const RLE_HEADER_FIELD: Work = 50;
     /// Parsing one line of a macrocell file, and interning its node.
@@ -185,9 +185,9 @@ pub mod write {
     /// Formatting the coordinates of one cell.
     pub const CELL: Work = 30;
     /// Formatting the few dozen runs that fill a line of RLE.
-    pub const RLE_LINE: Work = 500;
+    pub const RLE_LINE: Work = 300;
     /// Spelling out the 64 cells of a word.
-    pub const PLAINTEXT_WORD: Work = 50;
+    pub const PLAINTEXT_WORD: Work = 20;
     /// Finding and escaping one line break. Moving the line counts as a copy.
     pub const JSON_LINE_BREAK: Work = 20;
     /// Compressing one byte at the fastest level.

@@ -68,16 +68,16 @@ pub fn grid(board: &Board, budget: &Budget) -> Grid {
 
 pub fn tree(cells: &Cells, budget: &Budget) -> Tree {
     let mut builder = TreeBuilder::new(budget);
-    cells.iter().for_each(|&(x, y)| builder.add_run(Point::new(x.into(), y.into()), 1).unwrap());
+    cells.iter().for_each(|&(x, y)| builder.add_cell(Point::new(x.into(), y.into())).unwrap());
     builder.finish().unwrap()
 }
 
 pub fn cells(pattern: Pattern) -> Cells {
     let mut cells = Cells::new();
-    let add = |run: crate::pattern::Run| {
+    let visited = pattern.for_each_run(|run| {
         cells.extend((0..run.length).map(|at| ((run.start.x + at) as i64, run.start.y as i64)));
         Ok(())
-    };
-    pattern.for_each_run(add).unwrap();
+    });
+    visited.unwrap();
     cells
 }

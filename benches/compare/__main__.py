@@ -10,6 +10,7 @@ from statistics import geometric_mean
 
 import programs
 from bulk import bulk
+from files import files
 from programs import LIFED, OBVIOUS, ONE_CORE, WORK, Server, Timer, race, serving, timed
 from report import ms, row, table
 
@@ -226,7 +227,7 @@ def fate(lifed: Server) -> None:
 
 
 def main() -> None:
-    sections = {one.__name__: one for one in (grids, plane, patterns, http, fate, bulk)}
+    sections = {one.__name__: one for one in (grids, plane, patterns, http, fate, bulk, files)}
     with serving(*ONE_CORE, LIFED, "--workers", "1", "--port") as lifed:
         for name in sys.argv[1:] or sections:
             sections[name](lifed)

@@ -13,25 +13,25 @@ use crate::pattern::{Pattern, TreeBuilder};
 use crate::rule::Rule;
 
 pub(super) fn read_blocks(text: &[u8], mut settings: Settings, meter: &Meter) -> Result<Document> {
-    let mut picture = PictureReader::new(meter.budget);
+    let (mut picture, mut cells) = (PictureReader::default(), TreeBuilder::new(meter.budget));
     let mut at = Point::ORIGIN;
     lines::for_each(text, meter, |line| {
         if let Some(corner) = line.directive("#P") {
             at = if corner.is_empty() { Point::ORIGIN } else { point(corner, meter)? };
         } else if has_cells(line, &mut settings)? {
-            picture.add_row(line, at)?;
+            picture.read_row(line, at, |start, bits| cells.add_bits(start, bits))?;
             at.y += 1;
         }
         Ok(())
     })?;
-    document(picture.cells, settings)
+    document(cells, settings)
 }
 
 pub(super) fn read_points(text: &[u8], mut settings: Settings, meter: &Meter) -> Result<Document> {
     let mut cells = TreeBuilder::new(meter.budget);
     lines::for_each(text, meter, |line| {
         if has_cells(line, &mut settings)? {
-            cells.add_run(point(line.text, meter)?, 1)
+            cells.add_cell(point(line.text, meter)?)
         } else {
             Ok(())
         }

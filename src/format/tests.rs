@@ -71,6 +71,7 @@ fn the_work_within_one_line_can_be_stopped() {
         ("0,<a>", 3),
         ("<.>", 2),
         ("<b>!", 2),
+        ("x=1,y=1\n<2ob>!", 2),
         ("<x=1,>\no!", 2),
         ("x=1,y=1\n#r <1>\no!", 1),
         ("#Life 1.06\n0< >0", 1),

@@ -9,6 +9,7 @@ mod grid;
 pub mod leaf;
 mod measure;
 mod reshape;
+mod row_builder;
 mod runs;
 mod soup;
 mod tree;
@@ -17,7 +18,7 @@ pub use builder::TreeBuilder;
 pub use difference::Snapshot;
 pub use forest::{Forest, Id, Quad, try_quad};
 pub use grid::{Grid, GridBuilder};
-pub use runs::Run;
+pub use row_builder::RowBuilder;
 pub use tree::Tree;
 
 use crate::budget::Budget;

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::{Pattern, Tree, TreeBuilder};
+use super::{Pattern, RowBuilder, Tree, TreeBuilder};
 use crate::geometry::{Point, Rect};
 use crate::testing::{self, oracle};
 
@@ -12,6 +12,18 @@ fn point((x, y): (i64, i64)) -> Point {
 
 fn any_offset() -> impl Strategy<Value = i64> {
     prop_oneof![-40..40i64, -1_000_000_000_000_000_000..1_000_000_000_000_000_000i64]
+}
+
+fn any_descent() -> impl Strategy<Value = i64> {
+    prop_oneof![8 => 0..2i64, 2 => 0..40i64, 1 => 0..1i64 << 50]
+}
+
+fn any_gap() -> impl Strategy<Value = i64> {
+    prop_oneof![4 => 0..3i64, 4 => 0..70i64, 1 => 0..1i64 << 50]
+}
+
+fn cells_of_word(x: i64, y: i64, bits: u64) -> impl Iterator<Item = (i64, i64)> {
+    (0..64).filter(move |bit| bits >> bit & 1 == 1).map(move |bit| (x + bit, y))
 }
 
 proptest! {
@@ -46,13 +58,37 @@ proptest! {
     }
 
     #[test]
-    fn long_runs_that_overlap(runs in prop::collection::vec((-2000..2000i64, -20..20i64, 1..3000i64), 1..12)) {
+    fn words_that_overlap_in_any_order(
+        words in prop::collection::vec((-100..100i64, -20..20i64, any::<u64>()), 0..30),
+    ) {
         let mut builder = TreeBuilder::new(&testing::budget());
-        for &(x, y, length) in &runs {
-            builder.add_run(point((x, y)), length.into()).unwrap();
+        for &(x, y, bits) in &words {
+            builder.add_bits(point((x, y)), bits).unwrap();
         }
-        let expected = runs.into_iter().flat_map(|(x, y, length)| (x..x + length).map(move |x| (x, y)));
+        let expected = words.into_iter().flat_map(|(x, y, bits)| cells_of_word(x, y, bits));
         prop_assert_eq!(testing::cells(Pattern::Tree(&builder.finish().unwrap())), expected.collect());
+    }
+
+    #[test]
+    fn runs_and_words_in_reading_order(
+        left in any_offset(), top in any_offset(),
+        pieces in prop::collection::vec((any_descent(), any_gap(), 1..300i64, any::<Option<u64>>()), 0..40),
+    ) {
+        let mut builder = RowBuilder::new(&testing::budget()).unwrap();
+        let (mut x, mut y, mut expected) = (left, top, oracle::Cells::new());
+        for (descent, gap, length, word) in pieces {
+            (x, y) = (gap + if descent == 0 { x } else { left }, y + descent);
+            if let Some(bits) = word {
+                builder.add_bits(point((x, y)), bits).unwrap();
+                expected.extend(cells_of_word(x, y, bits));
+                x += 64;
+            } else {
+                builder.add_run(point((x, y)), length.into()).unwrap();
+                expected.extend((x..x + length).map(|x| (x, y)));
+                x += length;
+            }
+        }
+        prop_assert_eq!(testing::cells(Pattern::Tree(&builder.finish().unwrap())), expected);
     }
 
     #[test]

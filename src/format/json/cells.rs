@@ -50,7 +50,7 @@ fn read_pairs(mut scanner: Scanner) -> Result<Tree> {
         })?;
         budget.spend(cost::read::PAIR)?;
         Rect::new(cell, 1, 1).in_range().map_err(|error| error.at(format!("/cells/{index}")))?;
-        cells.add_run(cell, 1)?;
+        cells.add_cell(cell)?;
         scanner.take(b',');
         index += 1;
     }

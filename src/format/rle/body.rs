@@ -1,5 +1,6 @@
 //! The cells of an RLE file: tags with counts, among blanks and line breaks that mean nothing.
 
+use super::short_runs;
 use crate::budget::Budget;
 use crate::cost::{self, Work};
 use crate::error::{Result, quote};
@@ -7,7 +8,7 @@ use crate::format::document::{Settings, invalid};
 use crate::format::lines::Line;
 use crate::format::meter::Meter;
 use crate::geometry::{MAX_COORDINATE, Point, out_of_range};
-use crate::pattern::{Tree, TreeBuilder};
+use crate::pattern::{RowBuilder, Tree};
 
 /// Whether a line could be the cells of a file with no header. Words such as `oops!` are made of
 /// tags too, so the rarer tags need a count or a `$` beside them.
@@ -30,7 +31,7 @@ pub fn read<'a>(
         settings,
         budget,
         in_capitals: !settings.is_annotated() && is_in_capitals(lines.clone())?,
-        cells: TreeBuilder::new(budget),
+        cells: RowBuilder::new(budget)?,
         left: corner.x,
         at: corner,
         count: None,
@@ -68,7 +69,7 @@ struct Decoder<'a> {
     settings: &'a Settings,
     budget: &'a Budget,
     in_capitals: bool,
-    cells: TreeBuilder,
+    cells: RowBuilder,
     left: i128,
     at: Point,
     /// Digits whose tag is yet to come, maybe on the next line.
@@ -81,10 +82,16 @@ impl Decoder<'_> {
     /// Reads one line, and says whether it ended the pattern.
     fn read(&mut self, line: Line) -> Result<bool> {
         const POLL_BYTES: usize = 4096;
-        for (column, &tag) in line.text.iter().enumerate() {
-            if column % POLL_BYTES == POLL_BYTES - 1 {
+        let (mut rest, mut uncounted_from) = (line.text, line.text.len());
+        while let from_tag @ &[tag, ref after @ ..] = rest {
+            if uncounted_from - rest.len() >= POLL_BYTES {
                 self.budget.spend(cost::read::RLE_BYTE * POLL_BYTES as Work)?;
+                uncounted_from = rest.len();
             }
+            if self.add_short_runs(&mut rest)? {
+                continue;
+            }
+            rest = after;
             if tag.is_ascii_whitespace() {
                 continue;
             }
@@ -113,12 +120,26 @@ impl Decoder<'_> {
                     return Err(invalid(format!(
                         "{} is not RLE, which has counts, `b` for dead, `o` for live, `$` for a \
                          new row and `!` at the end.",
-                        quote(&line.text[column..])
+                        quote(from_tag)
                     )));
                 }
             }
         }
         Ok(false)
+    }
+
+    /// Passes any short runs that start `text`, and says whether there were some.
+    #[inline]
+    fn add_short_runs(&mut self, text: &mut &[u8]) -> Result<bool> {
+        if self.count.is_some() || self.prefix.is_some() {
+            return Ok(false);
+        }
+        let (cells, width) = short_runs::take(text);
+        if cells != 0 {
+            self.cells.add_bits(self.at, cells)?;
+        }
+        self.at.x += i128::from(width);
+        Ok(width > 0)
     }
 
     fn end(&mut self) -> Result<()> {

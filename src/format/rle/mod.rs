@@ -2,6 +2,7 @@
 
 mod body;
 mod header;
+mod short_runs;
 mod write;
 
 pub(super) use body::is_body;

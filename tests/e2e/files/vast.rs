@@ -30,6 +30,19 @@ fn vast_patterns_open_and_are_written() {
 }
 
 #[test]
+fn memory_follows_the_number_of_runs_and_not_their_length() {
+    const COPIES: u64 = 10_000;
+    let server = small_server();
+    for length in [1, 17, 64, 100, 500, 999, 1025, 99_999] {
+        for gap in ["$", "16$", "17$", "b", "99b"] {
+            let file = format!("{length}o{gap}").repeat(COPIES as usize) + "!";
+            let state = convert(&server, file, "output=none").state();
+            assert_eq!(state["population"], length * COPIES, "{length}o{gap}");
+        }
+    }
+}
+
+#[test]
 fn a_vast_reply_is_refused_before_it_is_built() {
     let server = small_server();
     for output in ["board", "cells", "rle", "plaintext"] {
