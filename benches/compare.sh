@@ -1,7 +1,10 @@
 #!/usr/bin/env bash
 # Runs lifed and its peers in turn, checks that they agree, and prints the ratios as Markdown.
 #
-#     benches/compare.sh [grids] [plane] [patterns] [http] [fate] [bulk] [files]
+#     benches/compare.sh [SECTION]...
+#
+# The sections are grids, kernel, sparse, rules, plane, patterns, streams, files, http, fate, bulk
+# and hunt.
 #
 # PREVIOUS=path/to/lifed adds an earlier release to the peers of `http`.
 # Needs Linux, Python 3, g++, and Debian's golly and wrk. It installs lifelib and numpy under target/.
@@ -15,6 +18,7 @@ if [ ! -x $work/lifelib ]; then
     python3 -m pip install --quiet --upgrade --no-deps --target $work/python python-lifelib
     g++ -std=c++11 -O3 -march=native -w -I$work/python/lifelib benches/compare/lifelib.cpp -o $work/lifelib
 fi
+g++ -O2 -march=native benches/compare/gates.cpp -o $work/gates
 if [ ! -d $work/numpy ]; then
     python3 -m pip install --quiet --target $work/numpy numpy
 fi

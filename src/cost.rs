@@ -3,9 +3,9 @@
 //! A job's budget adds up all of these prices, to know when to check whether the job may go
 //! on. For that, a price need only be of the right magnitude.
 //!
-//! The prices in [`kernel`], [`tiles`] and [`hashlife`] also decide which engine runs on the plane,
-//! so run `benches/compare.sh plane patterns` after changing one. No other price affects that
-//! choice: those two engines count their own work, and their prices include their overheads.
+//! The prices in [`kernel`], [`dense`], [`tiles`] and [`hashlife`] also decide which engine runs, so
+//! run `benches/compare.sh plane patterns sparse` after changing one. No other price affects that
+//! choice: the engines count their own work, and their prices include their overheads.
 
 /// An estimate of effort, in rough nanoseconds. Unlike a clock, it is the same on every run.
 pub type Work = u64;
@@ -17,8 +17,8 @@ pub mod kernel {
     pub const CONWAY: Work = 1;
     /// Adds up all nine cells, and then selects among ten outcomes.
     pub const TOTALISTIC: Work = 3;
-    /// Interprets a decision diagram of up to 141 nodes.
-    pub const ISOTROPIC: Work = 25;
+    /// Looks each cell up, with byte shuffles.
+    pub const TABLE: Work = 7;
 }
 
 pub mod tiles {
@@ -26,8 +26,12 @@ pub mod tiles {
 
     /// One step of one tile under Conway's rule, with the copying of its margin.
     pub const STEP: Work = 70;
+    /// The same under any rule, if the result is in the cache.
+    pub const CACHED_STEP: Work = 90;
     /// A new tile: its memory, its entry in the map, and looking up its eight neighbours.
     pub const CREATE: Work = 170;
+    /// Finding one tile by its place, at the edge of a grid, and copying from it or waking it.
+    pub const PATCH: Work = 40;
     /// Reading all the rows of a tile, to count its cells or to wake its neighbours.
     pub const SCAN: Work = 20;
     /// Moving one leaf of a tree into a tile, and back.
@@ -44,6 +48,10 @@ pub mod hashlife {
     pub const BRANCH: Work = 530;
     /// The kernel on 32 by 32 cells under Conway's rule, and interning the leaf that results.
     pub const BASE_CASE: Work = 160;
+    /// What a wall adds to either: a slower memo, and 128-bit arithmetic.
+    pub const WALL: Work = 400;
+    /// Following the edges of a grid down one level of the tree, before and after a step.
+    pub const EDGE_LEVEL: Work = 300;
 }
 
 pub mod dense {
@@ -55,8 +63,10 @@ pub mod dense {
     pub const WORDS_PER_UNIT: Work = 2;
     /// Transposing 64 by 64 bits in each lane of a vector.
     pub const TRANSPOSE: Work = 200;
-    /// Stopping the engine costs about five generations, so it counts populations for this much
-    /// work at a time. That is a few milliseconds, which no reader of a stream minds waiting.
+    /// Stopping the engine and starting it again costs about as much as this many generations.
+    pub const STOP_GENERATIONS: u64 = 5;
+    /// So it counts populations for this much work at a time. That is a few milliseconds, which no
+    /// reader of a stream minds waiting.
     pub const COUNTING_RUN: Work = 4_000_000;
     /// Rows of one word need no transposing, only a mask.
     pub const MASK: Work = 1;
@@ -67,10 +77,10 @@ pub mod pattern {
 
     /// Reading one word of a grid, in order.
     pub const GRID_WORD: Work = 1;
+    /// Looking up the eight bytes of a word, and one modular multiplication.
+    pub const FINGERPRINT_WORD: Work = 8;
     /// Drawing 64 random cells, at two multiplications each.
     pub const SOUP_WORD: Work = 80;
-    /// Cutting one row of a leaf out of a grid. Storing it counts as a map insertion.
-    pub const LEAF_ROW: Work = 1;
     /// Fetching one node, which may miss the cache.
     pub const VISIT_NODE: Work = 30;
     /// Hashing a node and finding or adding it in its table.
@@ -90,8 +100,6 @@ pub mod pattern {
 pub mod analysis {
     use super::Work;
 
-    /// Stopping the dense engine for a fingerprint costs about as much as this many generations.
-    pub const FINGERPRINT_GENERATIONS: u64 = 4096;
     /// Splitting cells into objects costs about as much as running them for this many generations.
     pub const SPLIT_GENERATIONS: u64 = 20_000;
 

@@ -2,7 +2,7 @@
 //!
 //! Coordinates are `i128`, so that no sum of values in range can overflow.
 
-use std::ops::{Add, Mul, Sub};
+use std::ops::{Add, Mul, Neg, Sub};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -50,6 +50,14 @@ impl Sub for Point {
     }
 }
 
+impl Neg for Point {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self::ORIGIN - self
+    }
+}
+
 impl Mul<i128> for Point {
     type Output = Self;
 
@@ -68,6 +76,8 @@ pub struct Rect {
 }
 
 impl Rect {
+    pub const EMPTY: Self = Self { left: 0, top: 0, right: 0, bottom: 0 };
+
     pub fn new(corner: Point, width: i128, height: i128) -> Self {
         Self { left: corner.x, top: corner.y, right: corner.x + width, bottom: corner.y + height }
     }
@@ -75,6 +85,13 @@ impl Rect {
     /// The smallest rectangle that holds all of `cells`.
     pub fn around(cells: impl IntoIterator<Item = Point>) -> Self {
         cells.into_iter().fold(Self::default(), |all, cell| all.union(Self::new(cell, 1, 1)))
+    }
+
+    /// The smallest rectangle that holds the columns and the rows whose bits are set.
+    pub fn around_bits(columns: u64, rows: u64) -> Self {
+        let [left, top] = [columns, rows].map(|bits| bits.trailing_zeros().into());
+        let [right, bottom] = [columns, rows].map(|bits| (64 - bits.leading_zeros()).into());
+        Self { left, top, right, bottom }
     }
 
     pub fn corner(self) -> Point {

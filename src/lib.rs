@@ -18,6 +18,7 @@ mod format;
 mod render;
 
 mod simulation;
+mod surface;
 
 mod api;
 

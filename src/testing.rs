@@ -8,9 +8,10 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::budget::Budget;
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Point, Rect, Topology};
 use crate::pattern::{Grid, Pattern, Tree, TreeBuilder};
 use crate::rule::{Rule, Spelling};
+use crate::surface::Surface;
 
 /// The same cases on every run.
 pub fn cases(cases: u32) -> Config {
@@ -49,6 +50,43 @@ pub fn any_cells() -> impl Strategy<Value = Cells> {
     })
 }
 
+pub fn any_topology() -> impl Strategy<Value = Topology> {
+    prop_oneof![Just(Topology::Bounded), Just(Topology::Torus)]
+}
+
+/// A board with a few small soups, many of them across an edge or a corner. A third of its sides
+/// are shorter than a tile's margins.
+pub fn any_sparse_board() -> impl Strategy<Value = Board> {
+    let side = |most: usize| prop_oneof![1..9usize, 9..most, 9..most];
+    let place = || prop_oneof![-6..0i64, 0..200i64];
+    let soups = prop::collection::vec((any::<u64>(), place(), place()), 1..4);
+    (side(150), side(60), soups).prop_map(|(width, height, soups)| {
+        let soup = |(seed, x, y)| moved(&oracle::cells_of(&oracle::soup(7, 7, seed)), x, y);
+        board(&soups.into_iter().flat_map(soup).collect(), width, height)
+    })
+}
+
+/// Cells beyond the edge wrap round.
+pub fn board(cells: &Cells, width: usize, height: usize) -> Board {
+    let mut board = vec![vec![0; width]; height];
+    for (x, y) in cells {
+        board[y.rem_euclid(height as i64) as usize][x.rem_euclid(width as i64) as usize] = 1;
+    }
+    board
+}
+
+pub fn board_after(board: &Board, topology: Topology, rule: Rule, generations: u64) -> Board {
+    let (is_torus, rule) = (topology == Topology::Torus, |alive, around| rule.next(alive, around));
+    (0..generations).fold(board.clone(), |board, _| oracle::next_board(&board, is_torus, rule))
+}
+
+pub fn surface(board: &Board, topology: Topology) -> Surface {
+    Surface {
+        topology,
+        grid: Rect::new(Point::ORIGIN, board[0].len() as i128, board.len() as i128),
+    }
+}
+
 pub fn moved(cells: &Cells, dx: i64, dy: i64) -> Cells {
     cells.iter().map(|&(x, y)| (x + dx, y + dy)).collect()
 }
@@ -60,8 +98,7 @@ pub fn cells_after(cells: &Cells, rule: Rule, generations: u64) -> Cells {
 }
 
 pub fn grid(board: &Board, budget: &Budget) -> Grid {
-    let area = Rect::new(Point::ORIGIN, board[0].len() as i128, board.len() as i128);
-    let mut grid = Grid::new(area, budget).unwrap();
+    let mut grid = Grid::new(surface(board, Topology::Bounded).grid, budget).unwrap();
     oracle::cells_of(board).into_iter().for_each(|(x, y)| grid.paint(x as usize, y as usize, 1));
     grid
 }

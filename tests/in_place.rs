@@ -7,7 +7,7 @@ fn extra_rows(side: u64, topology: Topology, generations: u64) -> u64 {
     let area = Rect::new(Point::ORIGIN, side.into(), side.into());
     let mut grid = Grid::new(area, &Budget::of(1 << 30)).unwrap();
     grid.words_mut().fill(0x0123_4567_89ab_cdef);
-    let mut world = World::on_grid(grid, topology, Spelling::parse("Life").unwrap().rule);
+    let mut world = World::of_grid(grid, topology, Spelling::parse("Life").unwrap().rule);
     allocation_counter::measure(|| world.advance(generations).unwrap()).bytes_max / (side / 8)
 }
 
@@ -23,6 +23,6 @@ fn one_step_takes_a_few_rows_whatever_the_size() {
 
 #[test]
 fn many_steps_take_one_band() {
-    let rows = extra_rows(4096, Topology::Torus, 50);
-    assert!((1..=4096 / 8).contains(&rows), "{rows} rows");
+    let rows = extra_rows(8192, Topology::Torus, 50);
+    assert!((1..=8192 / 8).contains(&rows), "{rows} rows");
 }

@@ -2,7 +2,6 @@
 
 import json
 import os
-import random
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -10,54 +9,12 @@ from statistics import geometric_mean
 
 import programs
 from bulk import bulk
+from cliffs import kernel, rules, sparse, streams
 from files import files
-from programs import LIFED, OBVIOUS, ONE_CORE, WORK, Server, Timer, race, serving, timed
+from hunt import hunt
+from programs import LIFED, OBVIOUS, ONE_CORE, Server, Timer, race, serving, timed
 from report import ms, row, table
-
-GOLLY = Path("/usr/share/golly/Patterns")
-ACORN = "bo$3bo$2o2b3o!"  # Charles Corderman
-R_PENTOMINO = "b2o$2o$bo!"  # John Conway
-LIDKA = "10b3o$10bo$10bo3bo$11bo2bo$12b3o2$bo$obo$bo!"  # Andrzej Okrasinski
-GUN = (  # Bill Gosper
-    "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!"
-)
-
-
-def soup(width: int, height: int) -> list[str]:
-    bits = random.Random(width)
-    return [f"{bits.getrandbits(width):0{width}b}" for _ in range(height)]
-
-
-def save_rle(name: str, body: str, header: str = "x = 0, y = 0, rule = B3/S23") -> Path:
-    (WORK / name).write_text(f"{header}\n{body}\n")
-    return WORK / name
-
-
-def soup_rle(width: int, height: int, grid: str = "") -> Path:
-    cells = "$\n".join(soup(width, height)).translate(str.maketrans("01", "bo"))
-    position = f"#CXRLE Pos={-(width // 2)},{-(height // 2)}"
-    return save_rle(
-        "soup.rle", cells + "!", f"{position}\nx = {width}, y = {height}, rule = B3/S23{grid}"
-    )
-
-
-def soup_json(width: int, height: int, comma: str = ",") -> bytes:
-    rows = comma.join(f"[{comma.join(row)}]" for row in soup(width, height))
-    return f'{{"board":[{rows}]}}'.encode()
-
-
-def tiled_soup(doublings: int) -> bytes:
-    """A macrocell file of one 64-cell soup, repeated. It loads in no time and no memory."""
-    bits = random.Random(0)
-    lines = ["".join(f"{bits.getrandbits(8):08b}$" for _ in range(8)) for _ in range(64)]
-    lines = [line.translate(str.maketrans("01", ".*")) for line in lines]
-    for level, first, count in [(4, 1, 16), (5, 65, 4), (6, 81, 1)]:
-        lines += [
-            f"{level} " + " ".join(str(first + 4 * n + i) for i in range(4)) for n in range(count)
-        ]
-    for level in range(7, 7 + doublings):
-        lines.append(f"{level}" + f" {len(lines)}" * 4)
-    return "\n".join(["[M2]", *lines, ""]).encode()
+from samples import ACORN, GOLLY, GUN, LIDKA, R_PENTOMINO, save_rle, soup_json, soup_rle
 
 
 def grids(lifed: Server) -> None:
@@ -68,7 +25,7 @@ def grids(lifed: Server) -> None:
 
     for width, height, topology, suffix in [(256, 200, "bounded", "P"), (1500, 1000, "torus", "T")]:
         expected = programs.bgolly_population(
-            "QuickLife", soup_rle(width, height, f":{suffix}{width},{height}"), 1000
+            "QuickLife", soup_rle(width, height, f"B3/S23:{suffix}{width},{height}"), 1000
         )
         assert (
             lifed.simulate(soup_json(width, height), 1000, f"topology={topology}")["population"]
@@ -87,10 +44,9 @@ def grids(lifed: Server) -> None:
         for peer, seconds in [("bgolly's QuickLife", golly), ("lifelib's tiles", lifelib)]:
             report(f"{side}²", side**2, own, f"{peer}, {ms(seconds)} ms", f"{seconds / own:.1f}×")
 
-    square, vast = soup_json(1024, 1024), tiled_soup(8)
-    on_vast_grid = "width=16384&height=16384&x=0&y=0"
+    square, vast = soup_json(1024, 1024), "soup=1&width=16384&height=16384"
     for name, cells, body, query in [
-        ("16384²", 16384**2, vast, on_vast_grid),
+        ("16384²", 16384**2, b"", vast),
         ("1500×1000 torus", 1500 * 1000, soup_json(1500, 1000), "topology=torus"),
         ("1024², B34/S34", 1024**2, square, "rule=B34/S34"),
         ("1024², B2-a/S12", 1024**2, square, "rule=B2-a/S12"),
@@ -111,7 +67,7 @@ def grids(lifed: Server) -> None:
         )
     with serving(LIFED, "--port") as fresh:
         idle = fresh.peak_bytes()
-        fresh.simulate(vast, 100, on_vast_grid)
+        fresh.simulate(b"", 100, vast)
         row(
             "beyond the 32 MiB of a packed 16384² board",
             f"{(fresh.peak_bytes() - idle) / 2**20 - 32:.1f}",
@@ -227,7 +183,8 @@ def fate(lifed: Server) -> None:
 
 
 def main() -> None:
-    sections = {one.__name__: one for one in (grids, plane, patterns, http, fate, bulk, files)}
+    every = (grids, kernel, sparse, rules, plane, patterns, streams, files, http, fate, bulk, hunt)
+    sections = {one.__name__: one for one in every}
     with serving(*ONE_CORE, LIFED, "--workers", "1", "--port") as lifed:
         for name in sys.argv[1:] or sections:
             sections[name](lifed)

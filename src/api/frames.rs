@@ -35,13 +35,9 @@ pub fn run(input: Input) -> Result<Reply> {
 
     let bytes = output.json(&mut state)?;
     let only_counts = output.format == Format::None && output.before.is_none();
-    let rest: Option<Box<dyn Stream>> = if schedule.generations == 0 {
-        None
-    } else if only_counts && request.every.0 <= state.world.countable_generations() {
-        Some(Box::new(PopulationCurve { figures: output.figures(&mut state)?, state, schedule }))
-    } else {
-        Some(Box::new(Frames { state, schedule, output }))
-    };
+    let figures = only_counts.then(|| output.figures(&mut state)).transpose()?;
+    let frames = Frames { state, schedule, output, figures };
+    let rest = (schedule.generations > 0).then(|| Box::new(frames) as Box<dyn Stream>);
     Ok(Reply { encoding: Encoding::JsonLines, bytes, rest })
 }
 
@@ -50,42 +46,42 @@ struct Frames {
     /// What is left of it.
     schedule: Schedule,
     output: Output,
+    /// Those of an earlier frame, if frames have nothing else.
+    figures: Option<Figures>,
 }
 
 impl Stream for Frames {
     fn compute(&mut self, outbox: &Outbox) -> Result<bool> {
-        if self.output.before.is_some() {
-            self.output.tell_changes_from(&mut self.state)?;
+        if !self.post_population_curve(outbox)? {
+            if self.output.before.is_some() {
+                self.output.tell_changes_from(&mut self.state)?;
+            }
+            self.state.world.advance(self.schedule.next().unwrap_or(0))?;
+            outbox.post(self.output.json(&mut self.state)?);
         }
-        self.state.world.advance(self.schedule.next().unwrap_or(0))?;
-        outbox.post(self.output.json(&mut self.state)?);
         Ok(self.schedule.generations > 0)
     }
 }
 
-/// Frames of a grid that differ only in their population. The engine counts that as it goes, which
-/// is much faster than stopping it for each frame.
-struct PopulationCurve {
-    state: State,
-    schedule: Schedule,
-    figures: Figures,
-}
-
-impl Stream for PopulationCurve {
-    fn compute(&mut self, outbox: &Outbox) -> Result<bool> {
-        let world = &mut self.state.world;
-        let (start, steps) =
-            (world.generation(), self.schedule.split_off(world.countable_generations()));
-        let populations = world.advance_counting(steps.generations)?;
-        for step in steps {
-            self.figures.generation += step;
-            self.figures.population =
-                populations[(self.figures.generation - start - 1) as usize].into();
+impl Frames {
+    /// Posts frames of a grid that differ only in their population, if the engine can count that as
+    /// it goes. That is much faster than stopping it for each frame.
+    fn post_population_curve(&mut self, outbox: &Outbox) -> Result<bool> {
+        let (Some(mut figures), world) = (self.figures, &mut self.state.world) else {
+            return Ok(false);
+        };
+        let Schedule { generations, every } = self.schedule;
+        figures.generation = world.generation();
+        let populations = world.advance_counting(every, generations)?;
+        self.schedule.generations -= populations.len() as u64;
+        for populations in populations.chunks(every as usize) {
+            figures.generation += every;
+            figures.population = populations[populations.len() - 1].into();
             let mut line = Sink::new(self.state.limits.max_reply, world.budget());
             line.put("{")?;
-            self.figures.write((), &mut line)?;
+            figures.write((), &mut line)?;
             outbox.post(line.finish());
         }
-        Ok(self.schedule.generations > 0)
+        Ok(!populations.is_empty())
     }
 }

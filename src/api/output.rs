@@ -7,7 +7,7 @@ use super::state::State;
 use super::values::Window;
 use crate::error::{Cause, Code, Result};
 use crate::format::{Content, Sink, bitmap, plaintext, table};
-use crate::geometry::{Rect, Topology};
+use crate::geometry::Rect;
 use crate::pattern::Snapshot;
 
 #[derive(Deserialize, JsonSchema)]
@@ -75,9 +75,9 @@ impl OutputOptions {
             (self.output.unwrap_or(state.format), self.window.map(|window| window.0));
         let output = Output { format, window, is_raw: false, before: None };
         // A grid keeps its size, so a reply that is too large can be refused before the run.
-        if state.world.topology() != Topology::Unbounded {
+        if let Some(grid) = state.world.surface().grid() {
             let sink = Sink::new(state.limits.max_reply, state.world.budget());
-            output.check_size(state.world.pattern()?.area()?, &sink)?;
+            output.check_size(grid, &sink)?;
         }
         Ok(output)
     }

@@ -9,9 +9,10 @@ use super::values::{Coordinate, Length};
 use crate::error::{Code, Error, Result};
 use crate::format::{Anchor, Content};
 use crate::geometry::{Point, Rect, Topology};
-use crate::pattern::{Grid, Tree};
+use crate::pattern::Tree;
 use crate::rule::{Rule, Suffix};
 use crate::simulation::World;
+use crate::surface::Surface;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct PlacementFields {
@@ -100,14 +101,12 @@ impl Placement {
         rule: Rule,
     ) -> Result<World> {
         match self.grid(in_file, &cells)? {
-            Some((topology, grid)) => {
-                Ok(World::on_grid(self.place_on_grid(cells, grid)?, topology, rule))
-            }
+            Some((topology, grid)) => self.place_on_grid(cells, Surface { topology, grid }, rule),
             None if rule.fills_the_void() => Err(Code::UnsupportedRule.because(format!(
                 "{rule} has B0, which would fill the unbounded plane at once. Run it on a \
                  `bounded` or `torus` topology, with `width` and `height`."
             ))),
-            None => Ok(World::on_plane(self.place(cells, None)?, rule)),
+            None => Ok(World::of_tree(self.place(cells, None)?, Surface::PLANE, rule)),
         }
     }
 
@@ -139,18 +138,19 @@ impl Placement {
         }
     }
 
-    fn place_on_grid(&self, cells: Content, grid: Rect) -> Result<Grid> {
+    fn place_on_grid(&self, cells: Content, surface: Surface, rule: Rule) -> Result<World> {
+        let Surface { topology, grid } = surface;
         match cells {
             Content::Board(board)
                 if board.area() == grid && self.corner.unwrap_or_default() == Point::ORIGIN =>
             {
-                Ok(board)
+                Ok(World::of_grid(board, topology, rule))
             }
             cells => {
                 let tree = self.place(cells, Some(grid))?;
                 let bounds = tree.bounds()?;
                 if grid.contains(bounds) {
-                    tree.to_grid(grid)
+                    Ok(World::of_tree(tree, surface, rule))
                 } else {
                     Err(outside(&tree, bounds, grid)?)
                 }

@@ -78,7 +78,7 @@ pub fn run(input: Input) -> Result<Reply> {
 impl RenderRequest {
     fn write_png(&self, mut world: World, sink: &mut Sink) -> Result<()> {
         world.advance(self.generations.0)?;
-        let view = self.view(&mut world, |world| world.pattern()?.area())?;
+        let view = self.view(&mut world, World::extent)?;
         image::write_png(world.pattern()?, view, &self.palette(view), sink)
     }
 
@@ -102,7 +102,7 @@ impl RenderRequest {
         let area = match (self.window, world.topology()) {
             (Some(Window(window)), _) => window,
             (None, Topology::Unbounded) => live_area(world)?.in_range()?.grown(1),
-            (None, _) => world.pattern()?.area()?,
+            (None, _) => world.extent()?,
         };
         let size = self.size.0 as u16;
         Ok(self.grid.and_then(|_| View::with_lines(area, size)).unwrap_or(View::new(area, size)))
@@ -117,8 +117,8 @@ impl RenderRequest {
 /// Runs a copy through the frames, which takes less memory than keeping them all.
 fn area_of_all_frames(world: &mut World, mut schedule: Schedule) -> Result<Rect> {
     let mut copy = world.try_clone()?;
-    schedule.try_fold(copy.pattern()?.area()?, |area, step| {
+    schedule.try_fold(copy.extent()?, |area, step| {
         copy.advance(step)?;
-        Ok(area.union(copy.pattern()?.area()?))
+        Ok(area.union(copy.extent()?))
     })
 }

@@ -11,6 +11,7 @@ use crate::format::{Heading, Sink, bitmap, json, life, macrocell, pbm, plaintext
 use crate::geometry::{Rect, Topology};
 use crate::pattern::{Grid, Pattern, Tree};
 use crate::rule::{Rule, Suffix};
+use crate::surface::Surface;
 
 /// What a JSON reply says besides the cells.
 #[derive(Clone, Copy, Serialize)]
@@ -108,10 +109,9 @@ impl Output {
 
     fn prepare<'a>(&self, state: &'a mut State) -> Result<(Subject<'a>, Sink)> {
         let world = &mut state.world;
-        let (rule, topology, generation) = (world.rule(), world.topology(), world.generation());
-        let cells = world.pattern()?;
-        let extent = cells.area()?.in_range()?;
-        let grid = if topology == Topology::Unbounded { Rect::default() } else { extent };
+        let (rule, generation) = (world.rule(), world.generation());
+        let Surface { topology, grid } = world.surface();
+        let (extent, cells) = (world.extent()?.in_range()?, world.pattern()?);
         let heading = Heading { rule, suffix: Suffix { topology, grid }, generation };
         let sink = Sink::new(state.limits.max_reply, cells.budget());
         self.check_size(extent, &sink)?;

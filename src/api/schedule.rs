@@ -10,7 +10,7 @@ use crate::error::{Cause, Code, Limit, Result};
 #[derive(Clone, Copy)]
 pub struct Schedule {
     pub generations: u64,
-    every: u64,
+    pub every: u64,
 }
 
 impl Schedule {
@@ -22,13 +22,6 @@ impl Schedule {
             return Err(Code::TooLarge.because(detail).caused_by(Cause::Limit(Limit::Frames)));
         }
         Ok(Self { generations: generations.0, every: every.0 })
-    }
-
-    /// Takes the first steps, as many as fit in `generations`.
-    pub fn split_off(&mut self, generations: u64) -> Self {
-        let generations = (generations / self.every * self.every).min(self.generations);
-        self.generations -= generations;
-        Self { generations, ..*self }
     }
 }
 

@@ -90,6 +90,12 @@ impl Budget {
         Reservation { budget: self.clone(), bytes: 0 }
     }
 
+    /// Whether the job could reserve `bytes` more just now, with an eighth to spare.
+    pub fn has_room_for(&self, bytes: u128) -> bool {
+        let memory = &self.0.memory;
+        bytes <= (memory.large_job_limit().saturating_sub(memory.reserved()) / 9 * 8) as u128
+    }
+
     /// How much a job should use for what it could do without, such as a cache: an equal part
     /// for each worker, or half of what other jobs have left if that is more.
     pub fn fair_share(&self) -> usize {

@@ -2,19 +2,21 @@
 
 use super::logic::{Logic, Pair, Triple};
 use super::vector::{Isa, MAX_LANES, Vector};
+use crate::geometry::Rect;
 
 /// The rows that must follow a block, for vectors that reach past its end.
 pub const PADDING: usize = 2 * MAX_LANES;
 
-/// Advances the first `height` of `rows`, in place.
+/// Advances the first `height` of `rows`, in place. With `walls`, only the cells set there may live.
 ///
 /// Nothing is known beyond the block, so each generation loses a cell on every side. The lost
 /// columns stay in place with meaningless values. The lost rows are dropped, so the rest move up.
 #[inline(always)]
 pub fn advance<I: Isa, Row: bytemuck::Pod>(
     isa: I,
-    logic: &mut impl Logic<I>,
+    logic: &impl Logic<I>,
     rows: &mut [Row],
+    walls: Option<&[Row]>,
     height: usize,
     generations: usize,
 ) {
@@ -24,7 +26,20 @@ pub fn advance<I: Isa, Row: bytemuck::Pod>(
             let rows = &mut rows[vector * lanes..];
             let middle = Triple::load(isa, rows);
             let [west, east] = middle.flanks();
-            logic.next(Pair::new(middle, east), west).store(rows);
+            let mut next = logic.next(Pair::new(middle, east), west);
+            if let Some(walls) = walls {
+                next = next & Vector::load(isa, &walls[vector * lanes + generation..]);
+            }
+            next.store(rows);
         }
     }
+}
+
+/// The rows of a block in which the cells of `area` are set.
+pub fn mask<const ROWS: usize>(area: Rect) -> [u64; ROWS] {
+    let below = |x: i128| !u64::MAX.unbounded_shl(x.clamp(0, 64) as u32);
+    let [top, bottom] = [area.top, area.bottom].map(|y| y.clamp(0, ROWS as i128) as usize);
+    let mut rows = [0; ROWS];
+    rows[top..bottom.max(top)].fill(below(area.right) & !below(area.left));
+    rows
 }

@@ -1,6 +1,7 @@
 //! Choosing, at run time, the machine code for a rule and a processor.
 
-use super::logic::{Conway, Diagram, Logic, Totals};
+use super::logic::{Conway, Logic, Totals};
+use super::table::Table;
 use super::vector::{Cpu, Isa};
 use crate::cost::{self, Work};
 use crate::rule::Rule;
@@ -10,7 +11,7 @@ pub trait Routine {
     type Output;
 
     /// Must be `#[inline(always)]`, like all that it calls in its loops.
-    fn run<I: Isa>(self, isa: I, logic: &mut impl Logic<I>) -> Self::Output;
+    fn run<I: Isa>(self, isa: I, logic: &impl Logic<I>) -> Self::Output;
 }
 
 #[derive(Clone)]
@@ -23,7 +24,7 @@ pub struct Kernel {
 enum Circuit {
     Conway,
     Totals(Box<Totals>),
-    Diagram(Diagram),
+    Table(Box<Table>),
 }
 
 impl Kernel {
@@ -31,17 +32,17 @@ impl Kernel {
         let circuit = match rule {
             Rule::LIFE => Circuit::Conway,
             _ if rule.is_totalistic() => Circuit::Totals(Box::new(Totals::new(rule))),
-            _ => Circuit::Diagram(Diagram::new(rule)),
+            _ => Circuit::Table(Box::new(Table::new(rule))),
         };
         Self { cpu, circuit }
     }
 
     /// The cost of a generation, as a multiple of Conway's.
-    pub(super) fn cost_factor(&self) -> Work {
+    pub fn cost_factor(&self) -> Work {
         match self.circuit {
             Circuit::Conway => cost::kernel::CONWAY,
             Circuit::Totals(_) => cost::kernel::TOTALISTIC,
-            Circuit::Diagram(_) => cost::kernel::ISOTROPIC,
+            Circuit::Table(_) => cost::kernel::TABLE,
         }
     }
 
@@ -65,17 +66,17 @@ impl Kernel {
             Circuit::Conway => enabled(
                 isa,
                 #[inline(always)]
-                || routine.run(isa, &mut Conway),
+                || routine.run(isa, &Conway),
             ),
             Circuit::Totals(totals) => enabled(
                 isa,
                 #[inline(always)]
-                || routine.run(isa, &mut (isa, &**totals)),
+                || routine.run(isa, &(isa, &**totals)),
             ),
-            Circuit::Diagram(diagram) => enabled(
+            Circuit::Table(table) => enabled(
                 isa,
                 #[inline(always)]
-                || routine.run(isa, &mut diagram.evaluator(isa)),
+                || routine.run(isa, &(isa, &**table)),
             ),
         }
     }

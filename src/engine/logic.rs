@@ -9,7 +9,7 @@
 //! d d d          C's next state is a function of d, b + c and C
 //! ```
 //!
-//! Rules are isotropic, so it does not matter which way the triples run or which side is which.
+//! A triple is a column, from north to south, so in this picture west is up.
 
 use super::vector::{Isa, Vector, gate};
 use crate::rule::Rule;
@@ -46,7 +46,7 @@ impl<I: Isa> Triple<I> {
         Self { cells: [a, b, c], sum: full_adder(a, b, c) }
     }
 
-    /// The triples one bit to either side.
+    /// The triples one bit to the west and to the east.
     #[inline(always)]
     pub fn flanks(self) -> [Self; 2] {
         let Self { cells: [a, b, c], sum: [one, two] } = self;
@@ -60,44 +60,65 @@ impl<I: Isa> Triple<I> {
 /// Two adjacent triples and their sum. The cell being computed is the middle of `middle`.
 #[derive(Clone, Copy)]
 pub struct Pair<I: Isa> {
-    middle: [Vector<I>; 3],
-    side: [Vector<I>; 3],
+    middle: Triple<I>,
+    side: Triple<I>,
+    side_is_east: bool,
     sum: [Vector<I>; 3],
+    /// Where just one of the triples has two or more live cells.
+    one_is_crowded: Vector<I>,
 }
 
 impl<I: Isa> Pair<I> {
     #[inline(always)]
-    pub fn new(middle: Triple<I>, side: Triple<I>) -> Self {
-        let [one, carry] = half_adder(middle.sum[0], side.sum[0]);
-        let [two, four] = full_adder(middle.sum[1], side.sum[1], carry);
-        Self { middle: middle.cells, side: side.cells, sum: [one, two, four] }
+    pub fn new(middle: Triple<I>, east: Triple<I>) -> Self {
+        let [one, carry] = half_adder(middle.sum[0], east.sum[0]);
+        let [two, four] = full_adder(middle.sum[1], east.sum[1], carry);
+        let one_is_crowded = middle.sum[1] ^ east.sum[1];
+        Self { middle, side: east, side_is_east: true, sum: [one, two, four], one_is_crowded }
     }
 
     /// The same pair, for the cell in its other triple.
     #[inline(always)]
     pub fn flipped(self) -> Self {
-        Self { middle: self.side, side: self.middle, sum: self.sum }
+        Self { middle: self.side, side: self.middle, side_is_east: !self.side_is_east, ..self }
+    }
+
+    /// The whole neighbourhood, from west to east.
+    #[inline(always)]
+    pub fn columns(self, third: Triple<I>) -> [[Vector<I>; 3]; 3] {
+        match self.side_is_east {
+            true => [third.cells, self.middle.cells, self.side.cells],
+            false => [self.side.cells, self.middle.cells, third.cells],
+        }
     }
 }
 
 pub trait Logic<I: Isa> {
     /// The next state of the cell that has `pair` on one side and `third` on the other.
-    fn next(&mut self, pair: Pair<I>, third: Triple<I>) -> Vector<I>;
+    fn next(&self, pair: Pair<I>, third: Triple<I>) -> Vector<I>;
 }
 
-/// B3/S23. With the shared sums it takes 8 three-input gates a cell, or 19.5 two-input ones.
+/// B3/S23. With the shared sums it takes 8 three-input gates a cell, or 18 two-input ones.
+///
+/// Both networks came from a search, and their gates mean little one by one.
 pub struct Conway;
 
 impl<I: Isa> Logic<I> for Conway {
-    /// The gates came from a search over networks of four, and mean little one by one.
     #[inline(always)]
-    fn next(&mut self, pair: Pair<I>, third: Triple<I>) -> Vector<I> {
+    fn next(&self, pair: Pair<I>, third: Triple<I>) -> Vector<I> {
         let ([one, two, four], [third_one, third_two]) = (pair.sum, third.sum);
-        let alive = pair.middle[1];
-        let low = gate!(|one, third_one, alive| one ^ (third_one & !(alive & one)));
-        let high = gate!(|two, four, third_two| (third_two ^ two) | (third_two & four));
-        let viable = gate!(|low, alive, four| (low | alive) ^ (low & four));
-        gate!(|low, high, viable| viable & !(low ^ high))
+        let Triple { cells: [_, alive, _], sum: [middle_one, middle_two] } = pair.middle;
+        if I::HAS_TERNARY {
+            let low = gate!(|one, third_one, alive| one ^ (third_one & !(alive & one)));
+            let high = gate!(|two, four, third_two| (third_two ^ two) | (third_two & four));
+            let viable = gate!(|low, alive, four| (low | alive) ^ (low & four));
+            return gate!(|low, high, viable| viable & !(low ^ high));
+        }
+        let ones_differ = one | (middle_one ^ third_one);
+        let middle_differs = middle_one ^ middle_two;
+        let viable = (middle_differs | ones_differ) & !(pair.side.sum[1] & third_two);
+        let is_three_or_four = viable & !(pair.one_is_crowded ^ third_two ^ ones_differ);
+        is_three_or_four & ((one ^ third_one) | alive)
     }
 }
 
@@ -131,8 +152,8 @@ impl Totals {
 
 impl<I: Isa> Logic<I> for (I, &Totals) {
     #[inline(always)]
-    fn next(&mut self, pair: Pair<I>, third: Triple<I>) -> Vector<I> {
-        let (isa, totals, alive) = (self.0, self.1, pair.middle[1]);
+    fn next(&self, pair: Pair<I>, third: Triple<I>) -> Vector<I> {
+        let (isa, totals, alive) = (self.0, self.1, pair.middle.cells[1]);
         let [one, carry] = half_adder(pair.sum[0], third.sum[0]);
         let [two, carry] = full_adder(pair.sum[1], third.sum[1], carry);
         let [four, eight] = half_adder(pair.sum[2], carry);
@@ -140,73 +161,5 @@ impl<I: Isa> Logic<I> for (I, &Totals) {
         let high =
             select(two, totals.either(isa, 4, one, alive), totals.either(isa, 6, one, alive));
         select(eight, select(four, low, high), totals.either(isa, 8, one, alive))
-    }
-}
-
-/// Any rule, as a binary decision diagram over the nine cells, children first.
-///
-/// Values 0 and 1 are the constants, and decision n gives value n + 2. A diagram of nine variables
-/// has at most 141 decisions.
-#[derive(Clone)]
-pub struct Diagram {
-    decisions: Vec<Decision>,
-    result: u8,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct Decision {
-    cell: u8,
-    off: u8,
-    on: u8,
-}
-
-impl Diagram {
-    pub fn new(rule: Rule) -> Self {
-        let mut diagram = Self { decisions: Vec::new(), result: 0 };
-        diagram.result = diagram.decide(rule, 0, 0);
-        diagram
-    }
-
-    /// The value of the rule once the cells before `cell` are `known`. Cell 8 is the centre.
-    fn decide(&mut self, rule: Rule, cell: u8, known: u16) -> u8 {
-        if cell == 9 {
-            return rule.next(known >> 8 == 1, known as u8).into();
-        }
-        let [off, on] = [0, 1].map(|state| self.decide(rule, cell + 1, known | state << cell));
-        if off == on {
-            return off;
-        }
-        let decision = Decision { cell, off, on };
-        let index =
-            self.decisions.iter().position(|&other| other == decision).unwrap_or_else(|| {
-                self.decisions.push(decision);
-                self.decisions.len() - 1
-            });
-        index as u8 + 2
-    }
-
-    #[inline(always)]
-    pub fn evaluator<I: Isa>(&self, isa: I) -> Evaluator<'_, I> {
-        let mut values = [Vector::splat(isa, 0); 256];
-        values[1] = !values[0];
-        Evaluator { diagram: self, values }
-    }
-}
-
-pub struct Evaluator<'a, I: Isa> {
-    diagram: &'a Diagram,
-    values: [Vector<I>; 256],
-}
-
-impl<I: Isa> Logic<I> for Evaluator<'_, I> {
-    #[inline(always)]
-    fn next(&mut self, pair: Pair<I>, third: Triple<I>) -> Vector<I> {
-        let ([nw, n, ne], [w, centre, e], [sw, s, se]) = (third.cells, pair.middle, pair.side);
-        let cells = [nw, n, ne, w, e, sw, s, se, centre];
-        for (at, &Decision { cell, off, on }) in (2u8..).zip(&self.diagram.decisions) {
-            let (off, on) = (self.values[usize::from(off)], self.values[usize::from(on)]);
-            self.values[usize::from(at)] = select(cells[usize::from(cell)], off, on);
-        }
-        self.values[usize::from(self.diagram.result)]
     }
 }

@@ -6,19 +6,22 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::dense::{self, Tuning};
-use super::hashlife::{self, Quota, Stop};
+use super::hashlife::{HashLife, Quota, Stop};
 use super::tiles::Tiles;
 use super::vector::Isa;
 use super::{Cpu, Kernel};
 use crate::budget::{Budget, Supervisor};
 use crate::cost;
-use crate::geometry::Topology;
-use crate::pattern::{Forest, Pattern, Tree};
+use crate::geometry::{Point, Topology};
+use crate::pattern::{Forest, Pattern, Root, Tree};
 use crate::rule::Rule;
-use crate::testing::{self, oracle};
+use crate::surface::Surface;
+use crate::testing::{self, any_topology, oracle};
 
 /// AVX-512's width and three-input gate in plain code, so that any machine tests what they change.
 impl Isa for pulp::Scalar512b {
+    const HAS_TERNARY: bool = true;
+
     fn shift_left(self, bits: Self::u64s, by: u32) -> Self::u64s {
         bytemuck::cast(bytemuck::cast::<_, [u64; 8]>(bits).map(|lane| lane.unbounded_shl(by)))
     }
@@ -60,13 +63,10 @@ fn check_grid(
     generations: u64,
     tuning: Tuning,
 ) {
-    let is_torus = topology == Topology::Torus;
-    let next =
-        |board, _| oracle::next_board(&board, is_torus, |alive, around| rule.next(alive, around));
     let budget = testing::budget();
     let (mut later, mut populations) = (board.clone(), Vec::new());
-    for generation in 0..generations {
-        later = next(later, generation);
+    for _ in 0..generations {
+        later = testing::board_after(&later, topology, rule, 1);
         populations.push(oracle::cells_of(&later).len() as u64);
     }
     let expected = testing::grid(&later, &budget);
@@ -93,8 +93,43 @@ fn near_multiple(unit: usize, most: usize) -> impl Strategy<Value = usize> {
     (0..=most, 0..3usize).prop_map(move |(count, offset)| (count * unit + offset).max(2) - 1)
 }
 
-fn any_topology() -> impl Strategy<Value = Topology> {
-    prop_oneof![Just(Topology::Bounded), Just(Topology::Torus)]
+/// A pattern, where it lives, and the oracle's cells after some generations.
+#[derive(Debug)]
+enum Case {
+    Plane(oracle::Cells),
+    /// With the centre of its tree, which decides how tiles and nodes lie across the edge.
+    Grid(oracle::Board, Topology, Point),
+}
+
+impl Case {
+    fn any() -> impl Strategy<Value = Self> {
+        let centre = (-70..70i128, -70..70i128).prop_map(|(x, y)| Point::new(x, y));
+        let on_a_grid = (testing::any_sparse_board(), any_topology(), centre);
+        prop_oneof![
+            1 => testing::any_cells().prop_map(Self::Plane),
+            3 => on_a_grid.prop_map(|(board, topology, centre)| Self::Grid(board, topology, centre)),
+        ]
+    }
+
+    fn start(&self) -> (Tree, Surface) {
+        let tree = |cells| testing::tree(cells, &testing::budget());
+        match self {
+            Self::Plane(cells) => (tree(cells), Surface::PLANE),
+            Self::Grid(board, topology, centre) => (
+                tree(&oracle::cells_of(board)).centred_at(*centre).unwrap(),
+                testing::surface(board, *topology),
+            ),
+        }
+    }
+
+    fn after(&self, rule: Rule, generations: u64) -> oracle::Cells {
+        match self {
+            Self::Plane(cells) => testing::cells_after(cells, rule, generations),
+            Self::Grid(board, topology, _) => {
+                oracle::cells_of(&testing::board_after(board, *topology, rule, generations))
+            }
+        }
+    }
 }
 
 #[test]
@@ -162,18 +197,31 @@ proptest! {
         topology in any_topology(), rule in testing::any_rule(), generations in 1..20u64, seed: u64,
         max_depth in 1..9usize, band_depths in 1..5usize, cache_words in 1..200usize, thread_words in 1..400usize,
     ) {
-        let tuning = Tuning { max_depth, band_depths, cache_words, thread_words };
+        let tuning = Tuning { max_depth, band_depths, cache_words, thread_words, ..Tuning::DEFAULT };
         check_grid(&oracle::soup(width, height, seed), topology, rule, generations, tuning);
     }
 
     #[test]
-    fn tiles_in_steps_of_any_length(
-        cells in testing::any_cells(), rule in testing::plane_rule(), steps in prop::collection::vec(0..11u64, 1..4),
+    fn flat_grids_in_panels(
+        width in prop_oneof![near_multiple(64, 6), 130..400usize], height in 1..4usize, panel_words in 1..3usize,
+        topology in any_topology(), rule in testing::any_rule(), generations in near_multiple(64, 1), seed: u64,
     ) {
-        let expected = testing::cells_after(&cells, rule, steps.iter().sum());
+        let tuning = Tuning { panel_words, ..Tuning::DEFAULT };
+        check_grid(&oracle::soup(width, height, seed), topology, rule, generations as u64, tuning);
+    }
+}
+
+proptest! {
+    #![proptest_config(testing::cases(160))]
+
+    #[test]
+    fn tiles_in_steps_of_any_length(
+        case in Case::any(), rule in testing::plane_rule(), steps in prop::collection::vec(0..11u64, 1..4),
+    ) {
+        let expected = case.after(rule, steps.iter().sum());
         for (cpu, kernel) in kernels(rule) {
-            let mut tree = testing::tree(&cells, &testing::budget());
-            let mut tiles = Tiles::load(&tree).unwrap();
+            let (mut tree, surface) = case.start();
+            let mut tiles = Tiles::load(&tree, surface).unwrap();
             for &step in &steps {
                 prop_assert_eq!(tiles.advance(&kernel, step, u64::MAX).unwrap().0, step);
             }
@@ -185,19 +233,20 @@ proptest! {
 
     #[test]
     fn hashlife_in_steps_of_any_length_and_after_giving_up(
-        cells in testing::any_cells(), rule in testing::plane_rule(), steps in prop::collection::vec(1..19u64, 1..3),
+        case in Case::any(), rule in testing::plane_rule(), steps in prop::collection::vec(1..19u64, 1..3),
     ) {
-        let expected = testing::cells_after(&cells, rule, steps.iter().sum());
+        let expected = case.after(rule, steps.iter().sum());
         for (cpu, kernel) in kernels(rule) {
-            let mut tree = testing::tree(&cells, &testing::budget());
+            let (tree, surface) = case.start();
+            let mut hashlife = HashLife::new(tree, surface);
             for &step in &steps {
                 let mut quota = Quota { work: 0, forest_bytes: usize::MAX };
-                while let (Err(stop), work) = hashlife::advance(&mut tree, &kernel, step, quota) {
+                while let (Err(stop), work) = hashlife.advance(&kernel, step, quota) {
                     prop_assert!(matches!(stop, Stop::OutOfWork) && work > quota.work);
                     quota.work += 5000;
                 }
             }
-            prop_assert_eq!(&testing::cells(Pattern::Tree(&tree)), &expected, "{}", cpu);
+            prop_assert_eq!(&testing::cells(Pattern::Tree(&hashlife.tree)), &expected, "{}", cpu);
         }
     }
 }
@@ -209,11 +258,12 @@ fn hashlife_that_fails_at_any_allocation_leaves_the_pattern_as_it_was() {
         (Kernel::new(Rule::LIFE, Cpu::best()), testing::cells_after(&cells, Rule::LIFE, 9));
     let quota = Quota { work: u64::MAX, forest_bytes: usize::MAX };
     let succeeded = (4..64).map(|kibibytes| {
-        let mut tree = testing::tree(&cells, &Budget::of(kibibytes << 10));
-        let succeeded = hashlife::advance(&mut tree, &kernel, 9, quota).0.is_ok();
-        let mut copy = Forest::new(&testing::budget()).unwrap();
-        let root = copy.import(tree.forest(), tree.root()).unwrap();
-        let tree = Tree::new(copy, root, tree.level(), tree.centre()).unwrap();
+        let tree = testing::tree(&cells, &Budget::of(kibibytes << 10));
+        let mut hashlife = HashLife::new(tree, Surface::PLANE);
+        let succeeded = hashlife.advance(&kernel, 9, quota).0.is_ok();
+        let (mut copy, root) = (Forest::new(&testing::budget()).unwrap(), hashlife.tree.root());
+        let id = copy.import(hashlife.tree.forest(), root.id).unwrap();
+        let tree = Tree::new(copy, Root { id, ..root }).unwrap();
         assert_eq!(&testing::cells(Pattern::Tree(&tree)), if succeeded { &later } else { &cells });
         succeeded
     });
@@ -224,7 +274,7 @@ fn hashlife_that_fails_at_any_allocation_leaves_the_pattern_as_it_was() {
 fn tiles_drop_the_trail_of_a_glider() {
     let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into();
     let mut tree = testing::tree(&glider, &testing::budget());
-    let mut tiles = Tiles::load(&tree).unwrap();
+    let mut tiles = Tiles::load(&tree, Surface::PLANE).unwrap();
     tiles.advance(&Kernel::new(Rule::LIFE, Cpu::best()), 400_000, u64::MAX).unwrap();
     tiles.save(&mut tree).unwrap();
     assert_eq!(testing::cells(Pattern::Tree(&tree)), testing::moved(&glider, 100_000, 100_000));
@@ -235,7 +285,8 @@ fn tiles_drop_the_trail_of_a_glider() {
 fn tiles_count_only_their_own_work_and_stop_when_it_is_used_up() {
     // For two steps this glider stays too far from its tile's edges to wake another.
     let glider = [(21, 5), (22, 6), (20, 7), (21, 7), (22, 7)].into();
-    let mut tiles = Tiles::load(&testing::tree(&glider, &testing::budget())).unwrap();
+    let mut tiles =
+        Tiles::load(&testing::tree(&glider, &testing::budget()), Surface::PLANE).unwrap();
     let kernel = Kernel::new(Rule::LIFE, Cpu::best());
     // The first step also reserves memory, which the budget counts and the tiles must not.
     let work = 2 * cost::tiles::STEP;

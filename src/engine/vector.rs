@@ -1,12 +1,12 @@
 //! A vector of bits, and the instruction sets that can hold one.
 //!
-//! The kernels are written once against [`Vector`]. An instruction set supplies only shifts and, if
-//! it has one, a three-input gate. Everything here must inline into the function that `pulp`
-//! compiles with that set enabled.
+//! The kernels are written once against [`Vector`]. An instruction set supplies only shifts, two
+//! byte shuffles and, if it has one, a three-input gate. Everything here must inline into the
+//! function that `pulp` compiles with that set enabled.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
-use bytemuck::{Pod, cast};
+use bytemuck::{Pod, bytes_of, bytes_of_mut, cast};
 
 /// An instruction set that this processor is known to have.
 #[derive(Clone, Copy, Debug)]
@@ -59,10 +59,40 @@ impl Cpu {
 /// The most 64-bit lanes that a vector has.
 pub const MAX_LANES: usize = 8;
 
+const EACH_BYTE: u64 = u64::MAX / 0xff;
+
 /// Shifts act on each 64-bit lane, and a shift by 64 clears it.
 pub trait Isa: pulp::Simd {
+    /// Whether one instruction computes any function of three vectors.
+    const HAS_TERNARY: bool = false;
+
     fn shift_left(self, bits: Self::u64s, by: u32) -> Self::u64s;
     fn shift_right(self, bits: Self::u64s, by: u32) -> Self::u64s;
+
+    /// Replaces each byte, which is below 128, with the entry of `table` that its low nibble names.
+    #[inline(always)]
+    fn look_up(self, mut bytes: Self::u64s, table: &[u8; 16]) -> Self::u64s {
+        bytes_of_mut(&mut bytes).iter_mut().for_each(|byte| *byte = table[usize::from(*byte % 16)]);
+        bytes
+    }
+
+    /// Shifts each byte of `flags`, which is even, right by one. Its top bit is then set if that
+    /// byte of `bytes`, which is at most 128, is 0.
+    #[inline(always)]
+    fn push_zero_flags(self, flags: Self::u64s, bytes: Self::u64s) -> Self::u64s {
+        let carried = self.add_u64s(bytes, self.splat_u64s(0x7f * EACH_BYTE));
+        let zeros = self.and_u64s(self.not_u64s(carried), self.splat_u64s(0x80 * EACH_BYTE));
+        self.or_u64s(self.shift_right(flags, 1), zeros)
+    }
+
+    /// Takes each byte from `on` if that of `signs` has its top bit set, and else from `off`.
+    #[inline(always)]
+    fn blend(self, mut signs: Self::u64s, off: Self::u64s, on: Self::u64s) -> Self::u64s {
+        for (at, byte) in bytes_of_mut(&mut signs).iter_mut().enumerate() {
+            *byte = bytes_of(if *byte < 128 { &off } else { &on })[at];
+        }
+        signs
+    }
 
     /// The function with this truth table, if one instruction computes it.
     #[inline(always)]
@@ -73,6 +103,8 @@ pub trait Isa: pulp::Simd {
 
 #[cfg(target_arch = "x86_64")]
 impl Isa for pulp::x86::V4 {
+    const HAS_TERNARY: bool = true;
+
     #[inline(always)]
     fn shift_left(self, bits: Self::u64s, by: u32) -> Self::u64s {
         cast(self.avx512f._mm512_sll_epi64(cast(bits), cast(u128::from(by))))
@@ -81,6 +113,17 @@ impl Isa for pulp::x86::V4 {
     #[inline(always)]
     fn shift_right(self, bits: Self::u64s, by: u32) -> Self::u64s {
         cast(self.avx512f._mm512_srl_epi64(cast(bits), cast(u128::from(by))))
+    }
+
+    #[inline(always)]
+    fn look_up(self, bytes: Self::u64s, table: &[u8; 16]) -> Self::u64s {
+        cast(self.avx512bw._mm512_shuffle_epi8(cast([*table; 4]), cast(bytes)))
+    }
+
+    #[inline(always)]
+    fn blend(self, signs: Self::u64s, off: Self::u64s, on: Self::u64s) -> Self::u64s {
+        let signs = self.avx512bw._mm512_movepi8_mask(cast(signs));
+        cast(self.avx512bw._mm512_mask_blend_epi8(signs, cast(off), cast(on)))
     }
 
     #[inline(always)]
@@ -100,6 +143,22 @@ impl Isa for pulp::x86::V3 {
     fn shift_right(self, bits: Self::u64s, by: u32) -> Self::u64s {
         cast(self.avx2._mm256_srl_epi64(cast(bits), cast(u128::from(by))))
     }
+
+    #[inline(always)]
+    fn look_up(self, bytes: Self::u64s, table: &[u8; 16]) -> Self::u64s {
+        cast(self.avx2._mm256_shuffle_epi8(cast([*table; 2]), cast(bytes)))
+    }
+
+    #[inline(always)]
+    fn blend(self, signs: Self::u64s, off: Self::u64s, on: Self::u64s) -> Self::u64s {
+        cast(self.avx2._mm256_blendv_epi8(cast(off), cast(on), cast(signs)))
+    }
+
+    #[inline(always)]
+    fn push_zero_flags(self, flags: Self::u64s, bytes: Self::u64s) -> Self::u64s {
+        let zeros = self.avx2._mm256_cmpeq_epi8(cast(bytes), cast([0u8; 32]));
+        cast(self.avx2._mm256_avg_epu8(cast(flags), zeros))
+    }
 }
 
 #[cfg(target_arch = "aarch64")]
@@ -112,6 +171,17 @@ impl Isa for pulp::aarch64::Neon {
     #[inline(always)]
     fn shift_right(self, bits: Self::u64s, by: u32) -> Self::u64s {
         cast(self.neon.vshlq_u64(cast(bits), cast([-i64::from(by); 2])))
+    }
+
+    #[inline(always)]
+    fn look_up(self, bytes: Self::u64s, table: &[u8; 16]) -> Self::u64s {
+        let nibbles = self.neon.vandq_u8(cast(bytes), cast([15u8; 16]));
+        cast(self.neon.vqtbl1q_u8(cast(*table), nibbles))
+    }
+
+    #[inline(always)]
+    fn blend(self, signs: Self::u64s, off: Self::u64s, on: Self::u64s) -> Self::u64s {
+        cast(self.neon.vbslq_u8(self.neon.vcltzq_s8(cast(signs)), cast(on), cast(off)))
     }
 }
 
@@ -143,6 +213,11 @@ impl<I: Isa> Vector<I> {
         Self(isa, isa.splat_u64s(word))
     }
 
+    #[inline(always)]
+    pub fn splat_byte(isa: I, byte: u8) -> Self {
+        Self::splat(isa, u64::from(byte) * EACH_BYTE)
+    }
+
     /// Reads the start of `from`, at any alignment.
     #[inline(always)]
     pub fn load<T: Pod>(isa: I, from: &[T]) -> Self {
@@ -151,8 +226,22 @@ impl<I: Isa> Vector<I> {
 
     #[inline(always)]
     pub fn store<T: Pod>(self, to: &mut [T]) {
-        bytemuck::cast_slice_mut(&mut to[..Self::lanes::<T>()])
-            .copy_from_slice(bytemuck::bytes_of(&self.1));
+        bytemuck::cast_slice_mut(&mut to[..Self::lanes::<T>()]).copy_from_slice(bytes_of(&self.1));
+    }
+
+    #[inline(always)]
+    pub fn look_up(self, table: &[u8; 16]) -> Self {
+        Self(self.0, self.0.look_up(self.1, table))
+    }
+
+    #[inline(always)]
+    pub fn push_zero_flags(self, bytes: Self) -> Self {
+        Self(self.0, self.0.push_zero_flags(self.1, bytes.1))
+    }
+
+    #[inline(always)]
+    pub fn blend(self, off: Self, on: Self) -> Self {
+        Self(self.0, self.0.blend(self.1, off.1, on.1))
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use crate::cost;
 use crate::error::{Result, quote};
 use crate::geometry::Point;
 use crate::pattern::leaf::{self, Leaf};
-use crate::pattern::{Forest, Id, Tree, try_quad};
+use crate::pattern::{Forest, Id, Root, Tree, try_quad};
 
 /// The file's leaves are 8 cells wide, half as wide as ours.
 const FILE_LEAF_LEVEL: u32 = 3;
@@ -72,16 +72,19 @@ impl Node {
         if self.level >= Tree::MIN_LEVEL {
             // An empty root can claim any level, which would take as many steps to trim.
             let level = if self.id.is_empty() { Tree::MIN_LEVEL } else { self.level };
-            return Tree::new(forest, self.id, level, CENTRE);
+            return Tree::new(forest, Root { id: self.id, level, centre: CENTRE });
         }
         // Too small for a root, so it goes in the corner of the root's south-east quarter.
         let leaf = match self.level {
             leaf::LEVEL => self.id,
             _ => forest.add_leaf(join([self.small, [0; 8], [0; 8], [0; 8]]))?,
         };
-        let root = forest.join([Id::EMPTY, Id::EMPTY, Id::EMPTY, leaf])?;
+        let id = forest.join([Id::EMPTY, Id::EMPTY, Id::EMPTY, leaf])?;
         let half = 1 << (self.level - 1);
-        Tree::new(forest, root, Tree::MIN_LEVEL, CENTRE - Point::new(half, half))
+        Tree::new(
+            forest,
+            Root { id, level: Tree::MIN_LEVEL, centre: CENTRE - Point::new(half, half) },
+        )
     }
 }
 
@@ -174,7 +177,8 @@ pub fn write(tree: &Tree, heading: Heading, sink: &mut Sink) -> Result<()> {
     sink.put(format!("[M2] (lifed)\n#R {rule}{suffix}\n#G {generation}\n"))?;
     let tree = tree.centred_at(heading.origin() + CENTRE)?;
     let (smalls, nodes) = (Map::new(tree.budget()), Map::new(tree.budget()));
-    NodeWriter { forest: tree.forest(), sink, smalls, nodes }.node(tree.root(), tree.level())?;
+    let Root { id, level, .. } = tree.root();
+    NodeWriter { forest: tree.forest(), sink, smalls, nodes }.node(id, level)?;
     Ok(())
 }
 

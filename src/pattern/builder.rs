@@ -2,9 +2,9 @@
 
 use std::iter::successors;
 
-use super::Tree;
 use super::forest::{Forest, Id, try_quad};
 use super::leaf::{self, Leaf};
+use super::{Root, Tree};
 use crate::budget::{Budget, Buffer, Map};
 use crate::cost::{self, Work};
 use crate::error::Result;
@@ -28,22 +28,17 @@ impl TreeBuilder {
     /// Adds the cells from `start` rightward that are set in `bits`.
     #[inline]
     pub fn add_bits(&mut self, start: Point, bits: u64) -> Result<()> {
-        leaf_rows(start, bits)?
-            .try_for_each(|(column, bits)| self.add_leaf_row(column, start.y as i64, bits))
-    }
-
-    /// Adds cells to row `y` of the plane, in the leaf of the given column.
-    pub(super) fn add_leaf_row(&mut self, column: i64, y: i64, bits: u16) -> Result<()> {
-        if bits != 0 {
-            self.leaves.get_or_default([column, y >> leaf::LEVEL])?[y as usize % leaf::SIDE] |=
-                bits;
-        }
-        Ok(())
+        let y = start.y as i64;
+        leaf_rows(start, bits)?.try_for_each(|(column, bits)| {
+            let leaf = self.leaves.get_or_default([column, y >> leaf::LEVEL])?;
+            leaf[y as usize % leaf::SIDE] |= bits;
+            Ok(())
+        })
     }
 
     pub fn finish(self) -> Result<Tree> {
-        let forest = Forest::new(&self.budget)?;
-        let mut tree = Tree::new(forest, Id::EMPTY, Tree::MIN_LEVEL, Point::ORIGIN)?;
+        let root = Root { id: Id::EMPTY, level: Tree::MIN_LEVEL, centre: Point::ORIGIN };
+        let mut tree = Tree::new(Forest::new(&self.budget)?, root)?;
         tree.replace_leaves(self.leaves.iter().map(|(&place, &leaf)| (place, leaf)))?;
         Ok(tree)
     }
@@ -81,8 +76,8 @@ impl Tree {
         for (place, _) in placed.iter_mut() {
             *place = place.map(|at| at + (1 << (depth - 1)));
         }
-        let root = assemble(&mut self.forest, &mut placed, depth)?;
-        self.set_root(root, leaf::LEVEL + depth)
+        let id = assemble(&mut self.forest, &mut placed, depth)?;
+        self.set_root(Root { id, level: leaf::LEVEL + depth, ..self.root })
     }
 }
 

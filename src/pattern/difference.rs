@@ -1,8 +1,6 @@
 //! The cells that one pattern has and another lacks.
 
-use super::forest::{Forest, Id, try_quad};
-use super::{Grid, Pattern, Tree};
-use crate::budget::Map;
+use super::{Grid, Pattern, Root, Tree};
 use crate::error::Result;
 use crate::geometry::Rect;
 
@@ -54,37 +52,10 @@ impl Grid {
 
 impl Tree {
     fn without(&self, other: &Self) -> Result<Self> {
-        // In one forest, about one centre and at one level, equal squares are equal nodes.
-        let mut other = other.centred_at(self.centre)?;
-        let mut root = other.forest.import(&self.forest, self.root)?;
-        while other.level < self.level {
-            other.pad()?;
-        }
-        for _ in self.level..other.level {
-            root = other.forest.pad(root)?;
-        }
-        let root = subtract(&mut other.forest, root, other.root, &mut Map::new(self.budget()))?;
-        Self::new(other.forest, root, other.level, self.centre)
+        // In one forest and about one centre, equal squares are equal nodes.
+        let Self { mut forest, root: other } = other.centred_at(self.root.centre)?;
+        let own = Root { id: forest.import(&self.forest, self.root.id)?, ..self.root };
+        let rest = forest.difference(own, other)?;
+        Self::new(forest, rest)
     }
-}
-
-fn subtract(forest: &mut Forest, own: Id, other: Id, known: &mut Map<[Id; 2], Id>) -> Result<Id> {
-    if own.is_empty() || own == other {
-        return Ok(Id::EMPTY);
-    }
-    if other.is_empty() {
-        return Ok(own);
-    }
-    if let Some(&rest) = known.get(&[own, other]) {
-        return Ok(rest);
-    }
-    let rest = if own.is_leaf() {
-        forest.add_leaf(std::array::from_fn(|y| forest.leaf(own)[y] & !forest.leaf(other)[y]))?
-    } else {
-        let (own, other) = (forest.quad(own), forest.quad(other));
-        let quad = try_quad(|quarter| subtract(forest, own[quarter], other[quarter], known))?;
-        forest.join(quad)?
-    };
-    known.insert([own, other], rest)?;
-    Ok(rest)
 }

@@ -1,41 +1,66 @@
-//! A hash of a tree's cells that does not depend on where they are.
+//! A hash of cells that is the same for a grid and a tree, and is easily moved.
 //!
-//! It is the sum of X^x * Y^y over the live cells, measured from the corner of their bounding box.
+//! It is the sum of X^x * Y^y over the live cells, measured from some corner.
 //! The sum is modulo a prime, because modulo 2^64 some regular patterns collide for every X and Y.
 
 use std::array::from_fn;
 use std::sync::LazyLock;
 
-use super::Tree;
 use super::leaf::{self, Leaf};
+use super::{Grid, Tree};
+use crate::cost::{self, Work};
 use crate::error::Result;
+use crate::geometry::Point;
 use crate::modular::{add, multiply, power, reduce};
 
 const X: u64 = 0x1e37_79b9_7f4a_7c15;
 const Y: u64 = 0x02b2_ae3d_27d4_eb4b;
 
 struct Powers {
-    /// The sum of X^x over the cells in the west and in the east byte of a leaf's row.
-    bytes: [[u64; 256]; 2],
+    /// The sum of X^x over the cells in each byte of a word.
+    bytes: [[u64; 256]; 8],
     rows: [u64; leaf::SIDE],
     /// X and Y to the power 2^level, which move a sum by the side of a node.
     sides: [(u64, u64); 64],
 }
 
 static POWERS: LazyLock<Powers> = LazyLock::new(|| {
-    let columns: [u64; leaf::SIDE] = from_fn(|x| power(X, x as i128));
-    let sum = |cells: usize| {
-        (0..leaf::SIDE).filter(|x| cells >> x & 1 == 1).map(|x| columns[x]).fold(0, add)
+    let columns: [u64; 64] = from_fn(|x| power(X, x as i128));
+    let sum = |at: usize, cells: usize| {
+        (0..8).filter(|x| cells >> x & 1 == 1).map(|x| columns[8 * at + x]).fold(0, add)
     };
     Powers {
-        bytes: [from_fn(sum), from_fn(|byte| sum(byte << 8))],
+        bytes: from_fn(|at| from_fn(|cells| sum(at, cells))),
         rows: from_fn(|y| power(Y, y as i128)),
         sides: from_fn(|level| (power(X, 1 << level), power(Y, 1 << level))),
     }
 });
 
+/// The fingerprint of the same cells, once they have moved.
+pub fn moved(fingerprint: u64, by: Point) -> u64 {
+    multiply(fingerprint, multiply(power(X, by.x), power(Y, by.y)))
+}
+
+impl Grid {
+    /// From the corner of the grid.
+    pub(super) fn fingerprint(&self) -> Result<u64> {
+        let Powers { bytes, sides, .. } = &*POWERS;
+        let of_word = |word: u64| -> u64 {
+            word.to_le_bytes().iter().zip(bytes).map(|(&byte, sums)| sums[usize::from(byte)]).sum()
+        };
+        let add_word = |sum: u64, &word: &u64| {
+            reduce(u128::from(sum) * u128::from(sides[6].0) + u128::from(of_word(word)))
+        };
+        self.words().chunks(self.words_per_row().max(1)).try_rfold(0, |sum, row| {
+            self.budget().spend(cost::pattern::FINGERPRINT_WORD * row.len() as Work)?;
+            Ok(add(multiply(sum, Y), row.iter().rfold(0, add_word)))
+        })
+    }
+}
+
 impl Tree {
-    pub fn fingerprint(&self) -> Result<u64> {
+    /// From the corner of the root.
+    pub(super) fn fingerprint(&self) -> Result<u64> {
         let Powers { bytes, rows, sides } = &*POWERS;
         let of_leaf = |leaf: &Leaf| {
             let terms = leaf.iter().zip(rows).map(|(cells, &row)| {
@@ -49,8 +74,6 @@ impl Tree {
             let beside = |west, east| add(west, multiply(east, across));
             add(beside(nw, ne), multiply(beside(sw, se), down))
         };
-        let back = self.square().corner() - self.bounds()?.corner();
-        let to_corner = multiply(power(X, back.x), power(Y, back.y));
-        Ok(multiply(self.fold(of_leaf, of_branch)?, to_corner))
+        self.fold(of_leaf, of_branch)
     }
 }

@@ -6,6 +6,7 @@
 
 use std::hash::Hash;
 
+use super::Root;
 use super::arena::{Arena, Keyed};
 use super::leaf::{self, Leaf};
 use crate::budget::{Budget, Map};
@@ -129,15 +130,15 @@ impl Forest {
         }
     }
 
-    /// A branch of twice the side, with this one in its middle and dead cells all round.
-    pub fn pad(&mut self, id: Id) -> Result<Id> {
-        let children = self.quad(id);
+    /// A root of twice the side, with this one in its middle and dead cells all round.
+    pub fn pad(&mut self, root: Root) -> Result<Root> {
+        let children = self.quad(root.id);
         let quad = try_quad(|quarter| {
             let mut padded = [Id::EMPTY; 4];
             padded[3 - quarter] = children[quarter];
             self.join(padded)
         })?;
-        self.join(quad)
+        Ok(Root { id: self.join(quad)?, level: root.level + 1, ..root })
     }
 
     /// Whether all the live cells of a branch of branches are in its middle square.

@@ -1,7 +1,5 @@
 //! A rectangle of cells, one bit each.
 
-use std::hash::Hasher;
-
 use crate::budget::{Budget, Buffer};
 use crate::cost::{self, Work};
 use crate::error::{Code, Result};
@@ -22,6 +20,11 @@ impl Grid {
             [area.width(), area.height()].map(|side| usize::try_from(side).unwrap_or(usize::MAX));
         let words = Buffer::filled(0, width.div_ceil(64).saturating_mul(height), budget)?;
         Ok(Self { width, height, words })
+    }
+
+    /// The words in a grid of the size of `area`.
+    pub fn words_for(area: Rect) -> u128 {
+        (area.width() as u128).div_ceil(64) * area.height() as u128
     }
 
     pub fn try_clone(&self) -> Result<Self> {
@@ -70,20 +73,34 @@ impl Grid {
         }
     }
 
+    /// Replaces the words of row `y` from word `start` on. Cells beyond the width are dropped.
+    pub fn set_words(&mut self, start: usize, y: usize, words: &[u64]) {
+        let length = self.words_per_row();
+        let row = &mut self.words[y * length..][..length];
+        row[start..][..words.len()].copy_from_slice(words);
+        row[length - 1] &= u64::MAX >> (64 * length - self.width);
+    }
+
+    /// Turns on the live `cells` of another grid, moved by `offset`. They must all fit.
+    pub fn paste(&mut self, from: &Self, cells: Rect, offset: Point) -> Result<()> {
+        let (left, right) = (cells.left as usize, cells.right as usize);
+        let to = cells.corner() + offset;
+        for (y, to_y) in (cells.top as usize..cells.bottom as usize).zip(to.y as usize..) {
+            self.budget().spend(cost::pattern::GRID_WORD * (1 + cells.width() / 64) as Work)?;
+            for at in left / 64..right.div_ceil(64) {
+                let (start, end) = (left.max(64 * at), right.min(64 * at + 64));
+                let bits = from.row(y)[at] >> (start % 64) & u64::MAX >> (64 - (end - start));
+                self.paint(to.x as usize + start - left, to_y, bits);
+            }
+        }
+        Ok(())
+    }
+
     pub fn population(&self) -> Result<u128> {
         self.pieces().try_fold(0, |population, piece| {
             let live: u32 = piece?.iter().map(|word| word.count_ones()).sum();
             Ok(population + u128::from(live))
         })
-    }
-
-    pub fn fingerprint(&self) -> Result<u64> {
-        let mut hasher =
-            std::hash::BuildHasher::build_hasher(&foldhash::fast::FixedState::default());
-        for piece in self.pieces() {
-            hasher.write(bytemuck::cast_slice(piece?));
-        }
-        Ok(hasher.finish())
     }
 
     /// The words, in pieces small enough to stop between.

@@ -23,14 +23,8 @@ pub fn population(leaf: &Leaf) -> u32 {
 
 pub fn bounds(leaf: &Leaf) -> Rect {
     let columns = leaf.iter().fold(0, |all, row| all | row);
-    let rows = leaf.iter().rev().fold(0u16, |all, &row| all << 1 | u16::from(row != 0));
-    let [start, end] = [u16::trailing_zeros, |bits: u16| 16 - bits.leading_zeros()];
-    Rect {
-        left: start(columns).into(),
-        top: start(rows).into(),
-        right: end(columns).into(),
-        bottom: end(rows).into(),
-    }
+    let rows = leaf.iter().rev().fold(0, |all, &row| all << 1 | u64::from(row != 0));
+    Rect::around_bits(columns.into(), rows)
 }
 
 /// The 32 rows of four leaves that form a square.

@@ -56,12 +56,12 @@ impl Tree {
         of_leaf: impl Fn(&Leaf) -> T,
         of_branch: impl Fn([T; 4], u32) -> T,
     ) -> Result<T> {
-        Fold::new(&self.forest, of_leaf, of_branch).of(self.root, self.level)
+        Fold::new(&self.forest, of_leaf, of_branch).of(self.root.id, self.root.level)
     }
 
     /// The bounding box of the live cells; all zero if there are none.
     pub fn bounds(&self) -> Result<Rect> {
-        self.node_bounds()(self.root, self.square())
+        self.node_bounds()(self.root.id, self.root.square())
     }
 
     /// A function that gives the bounding box of any node, placed on a square.

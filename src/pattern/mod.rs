@@ -2,6 +2,7 @@
 
 mod arena;
 mod builder;
+mod combine;
 mod difference;
 mod fingerprint;
 mod forest;
@@ -19,11 +20,11 @@ pub use difference::Snapshot;
 pub use forest::{Forest, Id, Quad, try_quad};
 pub use grid::{Grid, GridBuilder};
 pub use row_builder::RowBuilder;
-pub use tree::Tree;
+pub use tree::{Root, Tree};
 
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 
 /// Live cells in either form, for code that only reads them.
 #[derive(Clone, Copy)]
@@ -63,11 +64,22 @@ impl<'a> Pattern<'a> {
         }
     }
 
-    /// Equal for equal grids, and for trees that differ only in position. Unequal ones may collide.
-    pub fn fingerprint(self) -> Result<u64> {
+    /// Equal for patterns that look the same from their `corner`. Others may collide.
+    pub fn fingerprint(self, corner: Point) -> Result<u64> {
         match self {
-            Self::Grid(grid) => grid.fingerprint(),
-            Self::Tree(tree) => tree.fingerprint(),
+            Self::Grid(grid) => Ok(fingerprint::moved(grid.fingerprint()?, -corner)),
+            Self::Tree(tree) => {
+                Ok(fingerprint::moved(tree.fingerprint()?, tree.root.square().corner() - corner))
+            }
+        }
+    }
+
+    /// Whether both have the same cells in the same places. Two grids must have one size.
+    pub fn equals(self, other: Pattern) -> Result<bool> {
+        match (self, other) {
+            (Self::Grid(own), Pattern::Grid(other)) => Ok(own.words() == other.words()),
+            _ => Ok(self.population()? == other.population()?
+                && self.without(other)?.pattern().population()? == 0),
         }
     }
 }

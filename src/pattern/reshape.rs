@@ -1,34 +1,25 @@
-//! Cropping and realigning a tree without expanding it.
+//! Cropping, moving and realigning a tree without expanding it.
 
 use super::forest::{Forest, Id, Quad, try_quad};
-use super::{Tree, leaf};
+use super::{Root, Tree, leaf};
 use crate::budget::Map;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
+use crate::surface::Patch;
 
 impl Tree {
     /// The live cells inside `window`.
     pub fn crop(&self, window: Rect) -> Result<Self> {
-        let budget = self.budget();
-        let mut crop =
-            Crop { from: &self.forest, to: Forest::new(budget)?, known: Map::new(budget) };
-        let root = crop.node(self.root, self.square(), window)?;
-        Self::new(crop.to, root, self.level, self.centre)
+        let mut forest = Forest::new(self.budget())?;
+        let root = Crop::run(Some(&self.forest), &mut forest, self.root, window)?;
+        Self::new(forest, root)
     }
 
     /// The same cells in the same places, divided into quarters at `centre`.
     pub fn centred_at(&self, centre: Point) -> Result<Self> {
-        let mut tree = self.try_clone()?;
-        let cells = tree.square();
-        let half_at_centre = |tree: &Self| Rect::new(centre, 0, 0).grown(1 << (tree.level - 2));
-        while !half_at_centre(&tree).contains(cells) {
-            tree.pad()?;
-        }
-        let offset = half_at_centre(&tree).corner() - tree.square().corner();
-        let quad = tree.forest.quad(tree.root);
-        let mut shift = Shift { forest: tree.forest, offset, known: Map::new(self.budget()) };
-        let root = shift.square(quad, tree.level - 1)?;
-        Self::new(shift.forest, root, tree.level - 1, centre)
+        let Self { mut forest, root } = self.try_clone()?;
+        let moved = forest.moved(root, root.centre - centre)?;
+        Self::new(forest, Root { centre, ..moved })
     }
 
     /// How far `earlier` must move to equal this tree exactly, if it can.
@@ -38,36 +29,78 @@ impl Tree {
         if then.moved(displacement) != now {
             return Ok(None);
         }
-        let mut aligned = self.centred_at(earlier.centre + displacement)?;
-        let root = aligned.forest.import(&earlier.forest, earlier.root)?;
-        Ok((root == aligned.root).then_some(displacement))
+        let mut aligned = self.centred_at(earlier.root.centre + displacement)?;
+        let id = aligned.forest.import(&earlier.forest, earlier.root.id)?;
+        Ok((id == aligned.root.id).then_some(displacement))
+    }
+}
+
+impl Forest {
+    /// The live cells inside `window`.
+    pub fn crop(&mut self, root: Root, window: Rect) -> Result<Root> {
+        Crop::run(None, self, root, window)
+    }
+
+    /// Adds a patch of `source` to `root`. Both have one centre.
+    pub fn paste(&mut self, root: Root, source: Root, patch: Patch) -> Result<Root> {
+        let cells = self.crop(source, patch.cells)?;
+        if cells.id.is_empty() {
+            return Ok(root);
+        }
+        let cells = self.moved(cells, patch.offset)?;
+        self.union(root, cells)
+    }
+
+    /// The cells of `root`, moved `by` so much about the same centre.
+    fn moved(&mut self, mut root: Root, by: Point) -> Result<Root> {
+        let cells = root.square().moved(by);
+        while !root.square().contains(cells) {
+            root = self.pad(root)?;
+        }
+        // The result is cut from a square of twice the side, in one of whose quarters is the root.
+        let side = root.square().width();
+        let offset = Point::new((-by.x).rem_euclid(side), (-by.y).rem_euclid(side));
+        let mut quad = [Id::EMPTY; 4];
+        quad[usize::from(by.x > 0) + 2 * usize::from(by.y > 0)] = root.id;
+        let known = Map::new(self.budget());
+        Ok(Root { id: Shift { forest: self, offset, known }.square(quad, root.level)?, ..root })
     }
 }
 
 struct Crop<'a> {
-    from: &'a Forest,
-    to: Forest,
+    /// Where the nodes are, if not in `to`.
+    from: Option<&'a Forest>,
+    to: &'a mut Forest,
     /// By node, and the part of it that is kept.
     known: Map<(Id, Rect), Id>,
 }
 
-impl Crop<'_> {
+impl<'a> Crop<'a> {
+    fn run(from: Option<&'a Forest>, to: &'a mut Forest, root: Root, window: Rect) -> Result<Root> {
+        let mut crop = Self { from, known: Map::new(to.budget()), to };
+        Ok(Root { id: crop.node(root.id, root.square(), window)?, ..root })
+    }
+
     fn node(&mut self, id: Id, square: Rect, window: Rect) -> Result<Id> {
-        let kept = window.intersection(square).moved(Point::ORIGIN - square.corner());
+        let kept = window.intersection(square).moved(-square.corner());
         if id.is_empty() || kept.is_empty() {
             return Ok(Id::EMPTY);
         }
+        if self.from.is_none() && window.contains(square) {
+            return Ok(id);
+        }
+        let from = self.from.unwrap_or(self.to);
         if id.is_leaf() {
-            let (leaf, columns) = (self.from.leaf(id), leaf::span(kept.left, kept.right));
+            let (leaf, columns) = (from.leaf(id), leaf::span(kept.left, kept.right));
             let rows = kept.top as usize..kept.bottom as usize;
-            return self.to.add_leaf(std::array::from_fn(|y| {
-                if rows.contains(&y) { leaf[y] & columns } else { 0 }
-            }));
+            let leaf =
+                std::array::from_fn(|y| if rows.contains(&y) { leaf[y] & columns } else { 0 });
+            return self.to.add_leaf(leaf);
         }
         if let Some(&cropped) = self.known.get(&(id, kept)) {
             return Ok(cropped);
         }
-        let children = self.from.quad(id);
+        let children = from.quad(id);
         let quad =
             try_quad(|quarter| self.node(children[quarter], square.quarter(quarter), window))?;
         let cropped = self.to.join(quad)?;
@@ -78,13 +111,13 @@ impl Crop<'_> {
 
 /// Cuts a node out of a square of four such nodes, at an offset from the square's corner. The
 /// offset is the same for all squares of one level, so the four nodes alone determine the result.
-struct Shift {
-    forest: Forest,
+struct Shift<'a> {
+    forest: &'a mut Forest,
     offset: Point,
     known: Map<Quad, Id>,
 }
 
-impl Shift {
+impl Shift<'_> {
     fn square(&mut self, quad: Quad, level: u32) -> Result<Id> {
         if quad == [Id::EMPTY; 4] {
             return Ok(Id::EMPTY);

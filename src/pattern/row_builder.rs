@@ -5,7 +5,7 @@
 
 use super::builder::leaf_rows;
 use super::forest::{Forest, Id};
-use super::{Tree, leaf};
+use super::{Root, Tree, leaf};
 use crate::budget::{Budget, Buffer};
 use crate::cost::{self, Work};
 use crate::error::Result;
@@ -92,8 +92,8 @@ impl RowBuilder {
         for Span { y, left, right, value } in nodes {
             (left..right).for_each(|x| quad[(2 * (y + 1) + x + 1) as usize] = value);
         }
-        let root = forest.join(quad)?;
-        Tree::new(forest, root, level + 1, Point::ORIGIN)
+        let id = forest.join(quad)?;
+        Tree::new(forest, Root { id, level: level + 1, centre: Point::ORIGIN })
     }
 }
 

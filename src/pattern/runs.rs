@@ -21,9 +21,9 @@ impl Pattern<'_> {
         match self {
             Self::Grid(grid) => grid_runs(grid, &mut runs)?,
             Self::Tree(tree) => {
-                let square = tree.square();
-                let root = Repeat { x: square.left, id: tree.root, count: 1 };
-                strip_runs(tree, &[root], square.top, tree.level, &mut runs)?;
+                let square = tree.root.square();
+                let root = Repeat { x: square.left, id: tree.root.id, count: 1 };
+                strip_runs(tree, &[root], square.top, tree.root.level, &mut runs)?;
             }
         }
         runs.pending.map_or(Ok(()), runs.visit)

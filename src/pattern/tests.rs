@@ -10,6 +10,10 @@ fn point((x, y): (i64, i64)) -> Point {
     Point::new(x.into(), y.into())
 }
 
+fn fingerprint(tree: &Tree) -> u64 {
+    Pattern::Tree(tree).fingerprint(tree.bounds().unwrap().corner()).unwrap()
+}
+
 fn any_offset() -> impl Strategy<Value = i64> {
     prop_oneof![-40..40i64, -1_000_000_000_000_000_000..1_000_000_000_000_000_000i64]
 }
@@ -49,12 +53,12 @@ proptest! {
         let (earlier, later) = (testing::tree(&cells, &budget), testing::tree(&moved, &budget));
         prop_assert_eq!(testing::cells(Pattern::Tree(&later.centred_at(point((dy, dx))).unwrap())), moved.clone());
         prop_assert_eq!(later.displacement_from(&earlier).unwrap(), Some(point((dx, dy))));
-        prop_assert_eq!(later.fingerprint().unwrap(), earlier.fingerprint().unwrap());
+        prop_assert_eq!(fingerprint(&later), fingerprint(&earlier));
 
         moved.remove(&moved.iter().copied().nth(which.index(moved.len())).unwrap());
         let changed = testing::tree(&moved, &budget);
         prop_assert_eq!(changed.displacement_from(&earlier).unwrap(), None);
-        prop_assert_ne!(changed.fingerprint().unwrap(), earlier.fingerprint().unwrap());
+        prop_assert_ne!(fingerprint(&changed), fingerprint(&earlier));
     }
 
     #[test]
@@ -97,6 +101,9 @@ proptest! {
         let grid = testing::grid(&board, &testing::budget());
         prop_assert_eq!(testing::cells(Pattern::Grid(&grid)), oracle::cells_of(&board));
         let tree = Tree::from_grid(&grid, grid.area()).unwrap();
+        let [as_grid, as_tree] = [Pattern::Grid(&grid), Pattern::Tree(&tree)];
+        prop_assert!(as_grid.equals(as_tree).unwrap());
+        prop_assert_eq!(as_grid.fingerprint(point((dx, 3))).unwrap(), as_tree.fingerprint(point((dx, 3))).unwrap());
         let wider = tree.to_grid(Rect { left: dx.into(), ..grid.area() }).unwrap();
         prop_assert_eq!(testing::cells(Pattern::Grid(&wider)), testing::moved(&oracle::cells_of(&board), -dx, 0));
     }
@@ -108,7 +115,7 @@ fn the_thue_morse_sequence_and_its_complement_have_different_fingerprints() {
     let fingerprint = |parity: u32, place: fn(i64) -> (i64, i64)| {
         let chosen = (0..4096i64).filter(|at| at.count_ones() % 2 == parity);
         let cells = chosen.chain([-1, 4096]).map(place).collect();
-        testing::tree(&cells, &testing::budget()).fingerprint().unwrap()
+        fingerprint(&testing::tree(&cells, &testing::budget()))
     };
     let places: [fn(i64) -> (i64, i64); 3] = [|at| (at, 0), |at| (0, at), |at| (at << 40, 0)];
     let all = places.into_iter().flat_map(|place| [0, 1].map(|parity| fingerprint(parity, place)));

@@ -1,18 +1,33 @@
 //! A finite pattern on the unbounded plane, as a quadtree.
 
-use super::forest::{Forest, Id};
+use super::Grid;
+use super::forest::{Forest, Id, try_quad};
 use super::leaf::{self, Leaf};
-use super::{Grid, TreeBuilder};
 use crate::budget::Budget;
-use crate::cost::{self, Work};
+use crate::cost;
 use crate::error::Result;
 use crate::geometry::{Point, Rect, out_of_range};
 
 pub struct Tree {
     pub(super) forest: Forest,
-    pub(super) root: Id,
-    pub(super) level: u32,
-    pub(super) centre: Point,
+    pub(super) root: Root,
+}
+
+/// A node at a place on the plane, with only dead cells beyond it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Root {
+    /// Always a branch, or empty.
+    pub id: Id,
+    /// The node is 2^level cells wide.
+    pub level: u32,
+    /// The point at which its quarters meet: the corner of the south-east one.
+    pub centre: Point,
+}
+
+impl Root {
+    pub fn square(self) -> Rect {
+        Rect::new(self.centre, 0, 0).grown(1 << (self.level - 1))
+    }
 }
 
 impl Tree {
@@ -20,28 +35,19 @@ impl Tree {
     /// Holds the whole coordinate range, from any centre inside it.
     const MAX_LEVEL: u32 = 64;
 
-    pub fn new(forest: Forest, root: Id, level: u32, centre: Point) -> Result<Self> {
-        let mut tree = Self { forest, root, level, centre };
-        tree.set_root(root, level)?;
+    pub fn new(forest: Forest, root: Root) -> Result<Self> {
+        let mut tree = Self { forest, root };
+        tree.set_root(root)?;
         Ok(tree)
     }
 
     /// The cells of `grid`: at least those inside `window`.
     pub fn from_grid(grid: &Grid, window: Rect) -> Result<Self> {
-        let mut builder = TreeBuilder::new(grid.budget());
-        let part = window.intersection(grid.area());
-        if !part.is_empty() {
-            let columns =
-                part.left as usize / leaf::SIDE..(part.right as usize).div_ceil(leaf::SIDE);
-            for y in part.top as usize..part.bottom as usize {
-                grid.budget().spend(cost::pattern::LEAF_ROW * columns.len() as Work)?;
-                for column in columns.clone() {
-                    let bits = (grid.row(y)[column / 4] >> (column % 4 * leaf::SIDE)) as u16;
-                    builder.add_leaf_row(column as i64, y as i64, bits)?;
-                }
-            }
-        }
-        builder.finish()
+        let (mut forest, part) = (Forest::new(grid.budget())?, window.intersection(grid.area()));
+        let side = grid.width().max(grid.height()).next_power_of_two().max(64) as i128;
+        let square = Rect::new(Point::ORIGIN, side, side);
+        let id = cut(&mut forest, grid, square, part)?;
+        Self::new(forest, Root { id, level: side.ilog2(), centre: square.middle() })
     }
 
     /// The cells as a grid whose corner is that of `area`, which must hold them all.
@@ -49,8 +55,9 @@ impl Tree {
         let mut grid = Grid::new(area, self.budget())?;
         self.for_each_leaf(&mut |corner, leaf| {
             let Point { x, y } = corner - area.corner();
+            let (x, y, beyond_the_grid) = (x.max(0) as usize, y as isize, (-x).max(0) as u32);
             for (y, &row) in (y..).zip(leaf).filter(|&(_, &row)| row != 0) {
-                grid.paint(x.max(0) as usize, y as usize, u64::from(row) >> (-x).max(0));
+                grid.paint(x, y as usize, u64::from(row) >> beyond_the_grid);
             }
             Ok(())
         })?;
@@ -60,8 +67,8 @@ impl Tree {
     /// A copy with only the nodes that the root reaches.
     pub fn try_clone(&self) -> Result<Self> {
         let mut forest = Forest::new(self.budget())?;
-        let root = forest.import(&self.forest, self.root)?;
-        Ok(Self { forest, root, ..*self })
+        let id = forest.import(&self.forest, self.root.id)?;
+        Ok(Self { forest, root: Root { id, ..self.root } })
     }
 
     pub fn budget(&self) -> &Budget {
@@ -77,54 +84,33 @@ impl Tree {
         &mut self.forest
     }
 
-    /// Always a branch, or empty.
-    pub fn root(&self) -> Id {
+    pub fn root(&self) -> Root {
         self.root
-    }
-
-    /// The root is 2^level cells wide.
-    pub fn level(&self) -> u32 {
-        self.level
-    }
-
-    /// The point at which the root's quarters meet: the corner of the south-east one.
-    pub fn centre(&self) -> Point {
-        self.centre
     }
 
     /// Moves every cell.
     pub fn translate(&mut self, by: Point) {
-        self.centre = self.centre + by;
-    }
-
-    /// The cells that the root covers.
-    pub fn square(&self) -> Rect {
-        Rect::new(self.centre, 0, 0).grown(1 << (self.level - 1))
+        self.root.centre = self.root.centre + by;
     }
 
     /// Makes a node of the forest the whole pattern. After an error the pattern is unchanged.
     ///
     /// Padding is removed, so that equal patterns about one centre have equal roots.
-    pub fn set_root(&mut self, mut root: Id, mut level: u32) -> Result<()> {
-        while level > Self::MIN_LEVEL && self.forest.is_padded(root) {
-            (root, level) = (self.forest.centre(self.forest.quad(root))?, level - 1);
+    pub fn set_root(&mut self, mut root: Root) -> Result<()> {
+        while root.level > Self::MIN_LEVEL && self.forest.is_padded(root.id) {
+            (root.id, root.level) =
+                (self.forest.centre(self.forest.quad(root.id))?, root.level - 1);
         }
-        if level > Self::MAX_LEVEL {
+        if root.level > Self::MAX_LEVEL {
             return Err(out_of_range());
         }
-        (self.root, self.level) = (root, level);
-        Ok(())
-    }
-
-    /// Doubles the root's side, with dead cells all round.
-    pub(super) fn pad(&mut self) -> Result<()> {
-        (self.root, self.level) = (self.forest.pad(self.root)?, self.level + 1);
+        self.root = root;
         Ok(())
     }
 
     /// Visits every leaf that has a live cell, with its corner, as often as it occurs.
     pub fn for_each_leaf(&self, visit: &mut impl FnMut(Point, &Leaf) -> Result<()>) -> Result<()> {
-        self.visit(self.root, self.square(), visit)
+        self.visit(self.root.id, self.root.square(), visit)
     }
 
     fn visit(
@@ -144,4 +130,35 @@ impl Tree {
         }
         Ok(())
     }
+}
+
+/// The node for a `square` of `grid`, at least a word wide. It is empty if it misses `window`.
+fn cut(forest: &mut Forest, grid: &Grid, square: Rect, window: Rect) -> Result<Id> {
+    if square.intersection(window).is_empty() {
+        return Ok(Id::EMPTY);
+    }
+    if square.width() > 64 {
+        let quad = try_quad(|quarter| cut(forest, grid, square.quarter(quarter), window))?;
+        return forest.join(quad);
+    }
+    grid.budget().spend(64 * cost::pattern::GRID_WORD)?;
+    let first = square.top as usize * grid.words_per_row() + square.left as usize / 64;
+    let mut rows = [0; 64];
+    for (row, &word) in
+        rows.iter_mut().zip(grid.words()[first..].iter().step_by(grid.words_per_row()))
+    {
+        *row = word;
+    }
+    if rows == [0; 64] {
+        return Ok(Id::EMPTY);
+    }
+    grid.budget().spend(21 * cost::pattern::INTERN_NODE)?;
+    let quad = try_quad(|outer| {
+        let leaves = try_quad(|inner| {
+            let (x, y) = (outer % 2 * 32 + inner % 2 * 16, outer / 2 * 32 + inner / 2 * 16);
+            forest.add_leaf(std::array::from_fn(|row| (rows[y + row] >> x) as u16))
+        })?;
+        forest.join(leaves)
+    })?;
+    forest.join(quad)
 }

@@ -57,7 +57,7 @@ impl View {
     pub fn draw(self, pattern: Pattern) -> Result<Buffer<u8>> {
         let tree = &pattern.crop(self.area)?;
         let mut bounds_of = tree.node_bounds();
-        let live = bounds_of(tree.root(), tree.square())?;
+        let live = bounds_of(tree.root().id, tree.root().square())?;
         let (width, height) = (usize::from(self.size().0), usize::from(self.size().1));
         let mut pixels = Buffer::filled(0, width * height, tree.budget())?;
         for (y, rows) in (0..).zip(pixels.chunks_exact_mut(width * self.zoom)) {
@@ -69,7 +69,7 @@ impl View {
             let (row, copies) = rows.split_at_mut(width);
             let (bounds_of, known) = (&mut bounds_of, Map::new(tree.budget()));
             Strip { view: self, cells, tree, bounds_of, known, row }
-                .light(tree.root(), tree.square())?;
+                .light(tree.root().id, tree.root().square())?;
             copies.chunks_exact_mut(width).for_each(|copy| copy.copy_from_slice(row));
         }
         if self.has_lines {

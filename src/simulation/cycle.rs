@@ -2,14 +2,17 @@
 
 use super::World;
 use crate::budget::Buffer;
-use crate::cost;
 use crate::error::Result;
 use crate::geometry::Point;
 
 /// The most fingerprints that a search keeps.
 const MAX_BABY_STEPS: u64 = 4096;
-/// The period that the first search of a run looks for.
+/// The generations before the first search of a run.
 const FIRST_SEARCH: u64 = 16;
+/// A search takes one fingerprint for this many generations that it could skip,
+const GENERATIONS_PER_FINGERPRINT: u64 = 4096;
+/// and its fingerprints may cost the work of the run so far, divided by this.
+const FINGERPRINT_DIVISOR: u64 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cycle {
@@ -20,27 +23,31 @@ pub struct Cycle {
 /// Advances `world`, and skips whole periods once it repeats.
 pub fn skip_ahead(world: &mut World, generations: u64) -> Result<()> {
     let (start, end) = (world.generation(), world.generation() + generations);
-    if world.pattern()?.area()?.is_empty() {
-        return world.compute(generations);
-    }
-    loop {
-        let (done, left) = (world.generation() - start, end - world.generation());
-        // Searches grow with the run, so that an early cycle is found early.
-        let wanted = done.max(FIRST_SEARCH);
-        // A search takes about sqrt(longest) fingerprints. They must cost less than what is left.
-        let affordable = (left / cost::analysis::FINGERPRINT_GENERATIONS).saturating_pow(2);
+    let (work_before, mut fingerprint_work) = (world.budget().spent(), 0);
+    while end - world.generation() > 2 * GENERATIONS_PER_FINGERPRINT {
+        // Each search comes when the run is twice as old, so that an early cycle is found early.
+        let (age, left) = (world.generation() - start, end - world.generation());
+        world.expect(left);
+        world.compute(age.max(FIRST_SEARCH).min(left))?;
+        let (age, left) = (world.generation() - start, end - world.generation());
+        let work = world.budget().spent();
+        let allowance = (work - work_before) / FINGERPRINT_DIVISOR;
+        if allowance < fingerprint_work {
+            continue;
+        }
+        world.fingerprint()?;
+        fingerprint_work = (world.budget().spent() - work).max(1);
+        let stops = (allowance / fingerprint_work).min(left / GENERATIONS_PER_FINGERPRINT);
         // A search advances by up to three times `longest`, and must not pass the end.
-        let longest = wanted.min(affordable).min(left / 3);
-        if longest < 2 {
-            return world.compute(left);
-        }
-        if let Some(Cycle { period, .. }) = search(world, longest)? {
+        let longest = stops.saturating_mul(stops.min(MAX_BABY_STEPS)).min(age).min(left / 3);
+        if longest >= 2
+            && let Some(Cycle { period, .. }) = search(world, longest)?
+        {
             world.skip((end - world.generation()) / period * period);
-            return world.compute(end - world.generation());
+            break;
         }
-        // The next search comes when the run is twice as old.
-        world.compute((start + 2 * done).min(end).saturating_sub(world.generation()))?;
     }
+    world.compute(end - world.generation())
 }
 
 /// Advances `world` in search of a cycle, by at most `3 * longest` generations. If the state already

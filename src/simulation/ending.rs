@@ -121,6 +121,6 @@ pub fn longest_possible_period(start: &mut World, world: &mut World) -> Result<u
 }
 
 fn size(world: &mut World) -> Result<Point> {
-    let area = world.pattern()?.area()?;
+    let area = world.extent()?;
     Ok(Point::new(area.width(), area.height()))
 }

@@ -5,8 +5,8 @@ mod cycle;
 mod ending;
 mod fate;
 mod objects;
-mod plane;
 mod population;
+mod space;
 mod world;
 
 pub use fate::{Fate, analyze};

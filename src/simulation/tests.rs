@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use super::{Fate, World, analyze};
 use crate::geometry::{Point, Topology};
 use crate::rule::Rule;
+use crate::surface::Surface;
 use crate::testing::{self, oracle};
 
 /// Every state up to the first that repeats, and the index of the one that it repeats.
@@ -24,8 +25,8 @@ fn history(mut board: oracle::Board, is_torus: bool, rule: Rule) -> (Vec<oracle:
 /// Gives `world` a fingerprint that tells nothing, or next to nothing.
 fn blind(mut world: World, sees_parity: bool) -> World {
     world.fingerprint = match sees_parity {
-        true => |pattern| Ok(pattern.population()? as u64 % 2),
-        false => |_| Ok(0),
+        true => |pattern, _| Ok(pattern.population()? as u64 % 2),
+        false => |_, _| Ok(0),
     };
     world
 }
@@ -54,7 +55,7 @@ proptest! {
         };
         let topology = if is_torus { Topology::Torus } else { Topology::Bounded };
         let start = || {
-            let world = World::on_grid(testing::grid(&board, &testing::budget()), topology, rule);
+            let world = World::of_grid(testing::grid(&board, &testing::budget()), topology, rule);
             blindness.into_iter().fold(world, blind)
         };
 
@@ -93,7 +94,11 @@ fn a_useless_fingerprint_changes_no_fate_on_the_plane() {
         (b_heptomino, 1000, Fate::Debris, 148),
     ] {
         for sees_parity in [false, true] {
-            let world = World::on_plane(testing::tree(&cells, &testing::budget()), Rule::LIFE);
+            let world = World::of_tree(
+                testing::tree(&cells, &testing::budget()),
+                Surface::PLANE,
+                Rule::LIFE,
+            );
             let analysis = analyze(blind(world, sees_parity), limit).unwrap();
             assert_eq!((analysis.fate, analysis.world.generation()), (fate, generation));
         }

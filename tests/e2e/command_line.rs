@@ -134,7 +134,7 @@ fn a_failure_is_one_line_and_leaves_the_old_file() {
         ("next -o old.json", r#"{"cells": [], "every": 2}"#, 1, "lifed frames"),
         ("next missing.rle", "", 1, "missing.rle"),
         ("next -o missing/new.rle", GLIDER, 1, "missing/new.rle"),
-        ("next --max-memory 1MiB --width 1e5 --height 1e5", GLIDER, 1, "--max-memory"),
+        ("next --max-memory 1MiB --width 1e5 --height 1e5 --soup 1", "", 1, "--max-memory"),
         ("frames --generations 1e18 --every 1e18 --x 3.9e18 --y 0 -o old.json", GLIDER, 1, "4e18"),
         ("simulate -o old.json", GLIDER, 2, "--generations"),
         ("simulate --generations soon", GLIDER, 2, "whole number"),

@@ -142,7 +142,7 @@ fn a_job_that_can_never_fit() {
         ("/analyze?generation=9e18", "o!", "", "9e18"),
         ("/next?width=1e19&height=0", "[]", "", "`width`"),
         ("/simulate?generations=1e18&x=3.9e18&y=0", GLIDER, "", "4e18"),
-        ("/next?width=1e9&height=1e9", GLIDER, "", "--max-memory"),
+        ("/next?width=1e9&height=1e9&rule=B03/S23", GLIDER, "", "--max-memory"),
         ("/next?width=0&height=1e18", "[]", "", "--max-reply"),
         ("/next?window=0,0,1e9,1e9", EXAMPLE, "", "--max-reply"),
         ("/next?output=cells", &vast, "", "`window`"),

@@ -13,6 +13,7 @@ mod errors;
 mod fate;
 mod files;
 mod frames;
+mod large_grids;
 mod operations;
 mod pages;
 mod pictures;

@@ -50,22 +50,32 @@ impl Band {
         Ok(Self { words, start, pitch, words_per_row: shape.words, scratch })
     }
 
-    /// Takes the first `count` rows of `sources`.
+    /// Takes the first `count` rows of `sources`, which are not empty.
     pub fn load(&mut self, sources: [&[u64]; 3], count: usize) {
-        let word_columns = &mut self.words[self.start + self.pitch..];
-        let rows = sources.into_iter().flat_map(|rows| rows.chunks_exact(self.words_per_row));
-        for (y, row) in rows.take(count).enumerate() {
-            for (word_column, &word) in word_columns[y..].chunks_exact_mut(self.pitch).zip(row) {
-                word_column[0] = word;
+        let (words, word_columns) =
+            (self.words_per_row, &mut self.words[self.start + self.pitch..]);
+        let mut rows = sources.into_iter().flat_map(|rows| rows.chunks_exact(words));
+        // A cache line of each word column at a time. Any rows beyond `count` are never used.
+        for y in (0..count).step_by(MAX_LANES) {
+            let rows: [_; MAX_LANES] =
+                std::array::from_fn(|_| &rows.next().unwrap_or(sources[0])[..words]);
+            for k in 0..words {
+                word_columns[k * self.pitch + y..][..MAX_LANES]
+                    .copy_from_slice(&rows.map(|row| row[k]));
             }
         }
     }
 
     pub fn store(&self, rows: &mut [u64]) {
-        let word_columns = &self.words[self.start + self.pitch..];
-        for (y, row) in rows.chunks_exact_mut(self.words_per_row).enumerate() {
-            for (word_column, word) in word_columns[y..].chunks_exact(self.pitch).zip(row) {
-                *word = word_column[0];
+        let (words, word_columns) = (self.words_per_row, &self.words[self.start + self.pitch..]);
+        for (y, rows) in (0..).step_by(MAX_LANES).zip(rows.chunks_mut(MAX_LANES * words)) {
+            for k in 0..words {
+                let line = &word_columns[k * self.pitch + y..][..MAX_LANES];
+                for (at, &word) in line.iter().enumerate() {
+                    if let Some(to) = rows.get_mut(at * words + k) {
+                        *to = word;
+                    }
+                }
             }
         }
     }
@@ -83,7 +93,7 @@ impl Routine for BandPass<'_> {
     type Output = Result<()>;
 
     #[inline(always)]
-    fn run<I: Isa>(self, isa: I, logic: &mut impl Logic<I>) -> Result<()> {
+    fn run<I: Isa>(self, isa: I, logic: &impl Logic<I>) -> Result<()> {
         let Self {
             band,
             pass: Pass { shape, kernel, depth, first, last, populations },
@@ -184,15 +194,16 @@ fn fill_sides<I: Isa>(isa: I, shape: Shape, all: &mut [u64], pitch: usize, rows:
 
 /// Advances the vector of rows after `y` in every word column, two word columns at a time.
 #[inline(always)]
-fn sweep<I: Isa>(isa: I, logic: &mut impl Logic<I>, all: &mut [u64], pitch: usize, y: usize) {
+fn sweep<I: Isa>(isa: I, logic: &impl Logic<I>, all: &mut [u64], pitch: usize, y: usize) {
     let rows = y..y + Vector::<I>::lanes::<u64>() + 2;
     let (west_ghost, rest) = all.split_at_mut(pitch);
-    let (first, mut rest) = rest.split_at_mut(pitch);
+    let (first, rest) = rest.split_at_mut(pitch);
+    let mut pairs = rest.chunks_exact_mut(2 * pitch);
     let mut word_column = &mut first[rows.clone()];
     let mut a = Triple::load(isa, &west_ghost[rows.clone()]);
     let mut b = Triple::load(isa, word_column);
 
-    while let Some(pair) = rest.split_off_mut(..2 * pitch) {
+    for pair in &mut pairs {
         let (next, after) = pair.split_at_mut(pitch);
         let (next, after) = (&mut next[rows.clone()], &mut after[rows.clone()]);
         let c = Triple::load(isa, next);
@@ -202,7 +213,7 @@ fn sweep<I: Isa>(isa: I, logic: &mut impl Logic<I>, all: &mut [u64], pitch: usiz
         logic.next(shared.flipped(), d).store(next);
         (a, b, word_column) = (c, d, after);
     }
-    if let Some(east_ghost) = rest.get(rows) {
+    if let Some(east_ghost) = pairs.into_remainder().get(rows) {
         logic.next(Pair::new(b, Triple::load(isa, east_ghost)), a).store(word_column);
     }
 }

@@ -14,6 +14,7 @@
 
 mod band;
 mod interleave;
+mod panels;
 
 use std::sync::atomic::AtomicU64;
 use std::thread;
@@ -36,11 +37,17 @@ pub struct Tuning {
     pub cache_words: usize,
     /// A thread is worth starting for a pass over this many words times generations.
     pub thread_words: usize,
+    pub panel_words: usize,
 }
 
 impl Tuning {
-    pub const DEFAULT: Self =
-        Self { max_depth: 24, band_depths: 16, cache_words: 1 << 16, thread_words: 1 << 20 };
+    pub const DEFAULT: Self = Self {
+        max_depth: 48,
+        band_depths: 16,
+        cache_words: 1 << 16,
+        thread_words: 1 << 20,
+        panel_words: 254,
+    };
 }
 
 /// After each pass, `report` gets the number of generations done.
@@ -52,7 +59,19 @@ pub fn advance(
     tuning: Tuning,
     report: impl Fn(u64),
 ) -> Result<()> {
-    run(grid, topology, kernel, generations, &[], tuning, report)
+    if !panels::suit(grid, tuning) {
+        return run(grid, topology, kernel, generations, &[], tuning, report);
+    }
+    (0..generations).step_by(panels::MAX_GENERATIONS as usize).try_for_each(|done| {
+        let more = (generations - done).min(panels::MAX_GENERATIONS);
+        panels::advance(grid, topology, kernel, more, tuning).map(|()| report(done + more))
+    })
+}
+
+/// How many generations are worth one call of [`advance_counting`].
+pub fn countable_generations(grid: &Grid, kernel: &Kernel) -> u64 {
+    let most = if panels::suit(grid, Tuning::DEFAULT) { 0 } else { 256 };
+    most.min(cost::dense::COUNTING_RUN / generation_work(grid.words().len() as u128, kernel))
 }
 
 /// Advances by `generations`, and gives the population after each.
@@ -68,10 +87,10 @@ pub fn advance_counting(
     Ok(populations.into_iter().map(AtomicU64::into_inner).collect())
 }
 
-/// What one generation of `grid` costs.
-pub fn generation_work(grid: &Grid, kernel: &Kernel) -> Work {
-    cost::dense::BAND_GENERATION
-        + grid.words().len() as Work / cost::dense::WORDS_PER_UNIT * kernel.cost_factor()
+/// What one generation of a grid of so many `words` costs.
+pub fn generation_work(words: u128, kernel: &Kernel) -> Work {
+    let sweeping = Work::try_from(words).unwrap_or(Work::MAX) / cost::dense::WORDS_PER_UNIT;
+    sweeping.saturating_mul(kernel.cost_factor()).saturating_add(cost::dense::BAND_GENERATION)
 }
 
 fn run(
@@ -91,7 +110,8 @@ fn run(
     let cached_rows = (tuning.cache_words / words).max(8);
     let max_depth =
         (tuning.max_depth.min(cached_rows / 8).min(height / 4 + 2) as u64).min(generations);
-    let tallest_band = cached_rows.min(tuning.band_depths * max_depth as usize).min(height);
+    let tallest_band = cached_rows.min(tuning.band_depths * max_depth as usize);
+    let tallest_band = height.div_ceil(height.div_ceil(tallest_band)).max(max_depth as usize);
     let shape = Shape { width: grid.width(), height, words, wraps: topology == Topology::Torus };
 
     let budget = grid.budget().clone();
@@ -103,7 +123,7 @@ fn run(
         let populations = populations.split_off(..depth).unwrap_or_default();
         let pass = Pass { shape, kernel, depth, first, last, populations };
         let useful_threads =
-            (height * words * depth / tuning.thread_words).min(height / tallest_band);
+            (height * words * depth / tuning.thread_words).min(height / (4 * depth));
         let helpers: Vec<_> = (1..useful_threads).map_while(|_| budget.borrow_worker()).collect();
         workspaces.truncate(1 + helpers.len());
         while workspaces.len() <= helpers.len() {

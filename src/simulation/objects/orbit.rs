@@ -97,6 +97,7 @@ impl Orbit {
 mod tests {
     use super::*;
     use crate::simulation::World;
+    use crate::surface::Surface;
     use crate::testing;
 
     #[test]
@@ -104,7 +105,8 @@ mod tests {
         let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
         for count in [1, MAX_UNPROVED_CELLS as i64 / 8] {
             let fleet = (0..count).flat_map(|at| glider.map(|(x, y)| (8 * at + x, y))).collect();
-            let mut world = World::on_plane(testing::tree(&fleet, &testing::budget()), Rule::LIFE);
+            let tree = testing::tree(&fleet, &testing::budget());
+            let mut world = World::of_tree(tree, Surface::PLANE, Rule::LIFE);
             let orbit =
                 Orbit::find(&Cells::of(&mut world).unwrap(), Rule::LIFE, 4).unwrap().unwrap();
             assert_eq!(orbit.period(), 4);

@@ -9,9 +9,9 @@ use super::*;
 use crate::oracle;
 use crate::support::{GLIDER, R_PENTOMINO};
 
-/// A glider goes round this torus in 4 * 509 * 503 generations, which the engine must compute.
-const LONG: &str =
-    "/simulate?topology=torus&width=509&height=503&x=0&y=0&output=cells&generations=200000";
+/// A glider goes round this torus in 4 * 127 * 251 generations. It is too small for HashLife, so
+/// each one is computed.
+const LONG: &str = "/simulate?rule=B38/S23:T127,251&x=0&y=0&output=cells&generations=200000";
 
 fn server_with(workers: &str) -> Server {
     Server::with(&["--workers", workers, "--time-limit", NEVER])
@@ -28,7 +28,7 @@ fn join_the_queue(server: &Server, path: &str, waiting: u64) -> Wire {
 #[track_caller]
 fn assert_is_the_long_jobs(reply: Reply) {
     let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
-    let moved = glider.map(|(x, y)| ((x + 50_000) % 509, (y + 50_000) % 503));
+    let moved = glider.map(|(x, y)| ((x + 50_000) % 127, (y + 50_000) % 251));
     assert_eq!(reply.state()["cells"], json!(moved));
 }
 
@@ -52,8 +52,8 @@ fn short_jobs_of_every_kind_pass_twenty_long_ones() {
         assert_eq!(server.post("/analyze", "ob2o$3o$bo!").state()["generation"], 148);
         assert_eq!(server.post("/render?format=gif&generations=3", GLIDER).gif().len(), 4);
         // Together these lines take several slices.
-        let frames = "/frames?generations=50000&every=500&output=none&width=509&height=503";
-        assert_eq!(server.post(frames, "3o!").lines()[100]["generation"], 50_000);
+        let frames = "/frames?generations=200000&every=2000&output=none&width=127&height=251";
+        assert_eq!(server.post(frames, "3o!").lines()[100]["generation"], 200_000);
         assert_eq!((metric(&server, RUNNING), metric(&server, WAITING)), (workers, 20 - workers));
     }
 }
@@ -88,7 +88,7 @@ fn a_stream_keeps_its_worker_from_line_to_line() {
 #[test]
 fn a_steady_run_of_short_jobs_does_not_starve_a_long_one() {
     let (server, is_done) = (server_with("1"), AtomicBool::new(false));
-    let short = "/simulate?generations=200&width=509&height=503&output=none";
+    let short = "/simulate?generations=1000&width=127&height=251&output=none";
     std::thread::scope(|scope| {
         scopeguard::defer!(is_done.store(true, Relaxed));
         for _ in 0..4 {
@@ -115,9 +115,9 @@ fn a_waiting_job_whose_client_leaves_gives_up_its_place() {
 #[test]
 fn waiting_jobs_leave_memory_to_the_others() {
     let server = Server::with(&["--workers", "1", "--max-memory", "128MiB", "--time-limit", NEVER]);
-    // Each holds 18 MiB, and a quarter of the memory is 32.
+    // With B0 the whole grid is computed. Each holds 18 MiB, and a quarter of the memory is 32.
     let large =
-        "/simulate?generations=5000&rule=B2/S&topology=torus&width=12288&height=12288&output=none";
+        "/simulate?generations=5000&rule=B02/S&topology=torus&width=12288&height=12288&output=none";
     let _running = join_the_queue(&server, ENDLESS, 0);
     let _waiting = [1, 2].map(|waiting| join_the_queue(&server, large, waiting));
     let problem = server.post(large, GLIDER).problem(429, "overloaded");

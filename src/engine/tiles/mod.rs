@@ -1,40 +1,54 @@
-//! The engine for chaos on the plane: small tiles, of which only the active ones are computed.
+//! The engine for scattered chaos: small tiles, of which only the active ones are computed.
 //!
 //! A step is `STEP` generations, so a tile's next state depends on the cells within `STEP` of it.
 //! If none of those changed in the last step, neither will the tile, and it sleeps. Still lifes and
-//! blinkers thus cost nothing.
+//! blinkers thus cost nothing. A tile wakes in quarters, from top to bottom, of `STEP` rows each.
 //!
 //! ```text
 //! for each tile that is awake:  copy it and its margin into a block, and advance that
 //! for each of those that changed:  wake it, and the neighbours near the change
 //! ```
 
-use super::block;
-use super::kernel::{Kernel, Routine};
-use super::logic::Logic;
-use super::vector::Isa;
+mod cache;
+mod edge;
+mod step;
+
+use cache::Cache;
+use step::TileStep;
+
+use super::{Kernel, block};
 use crate::budget::{Budget, Buffer, Map};
 use crate::cost::{self, Work};
 use crate::error::Result;
-use crate::pattern::Tree;
-use crate::pattern::leaf;
+use crate::geometry::Point;
+use crate::pattern::{Tree, leaf};
+use crate::surface::Surface;
 
 pub const STEP: usize = 4;
 /// A tile is this many leaves side by side.
 const ACROSS: usize = 3;
-const WIDTH: usize = ACROSS * leaf::SIDE;
+pub const WIDTH: usize = ACROSS * leaf::SIDE;
 const HEIGHT: usize = leaf::SIDE;
+const BLOCK_HEIGHT: usize = HEIGHT + 2 * STEP;
 /// A row's cells start at this bit, which leaves room for a margin on both sides.
 const INSET: usize = (64 - WIDTH) / 2;
 const CELLS: u64 = ((1 << WIDTH) - 1) << INSET;
 
 type TileRows = [u64; HEIGHT];
+/// A tile with its margin.
+type BlockRows = [u64; BLOCK_HEIGHT + block::PADDING];
+/// One bit for each quarter of a tile.
+type Quarters = u8;
 /// A column and a row, counted in tiles from the tree's centre.
 type Place = [i64; 2];
 
 /// NW, N, NE, W, E, SW, S, SE, so that direction d is opposite to 7 - d.
 const DIRECTIONS: [Place; 8] =
     [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
+
+const TOP: Quarters = 0b0001;
+const BOTTOM: Quarters = 0b1000;
+const WHOLE: Quarters = 0b1111;
 
 /// Tile 0 stands for every tile that does not exist, and stays dead.
 const ABSENT: u32 = 0;
@@ -44,29 +58,34 @@ struct Tile {
     rows: TileRows,
     neighbours: [u32; 8],
     place: Place,
-    awake: bool,
+    awake: Quarters,
+    is_at_edge: bool,
 }
 
 pub struct Tiles {
+    surface: Surface,
+    centre: Point,
     tiles: Buffer<Tile>,
     by_place: Map<Place, u32>,
     awake: Buffer<u32>,
     /// The tiles computed in the current step, with their new rows.
     results: Buffer<(u32, TileRows)>,
+    cache: Cache,
     /// Dead tiles are cleared away when there are this many in all.
     prune_at: usize,
     /// The work done since the tiles were loaded.
     work: Work,
+    step_work: Work,
 }
 
 impl Tiles {
     /// An estimate of the memory that one leaf of a tree takes, once loaded.
     pub const LEAF_BYTES: usize = 2 * size_of::<Tile>();
 
-    pub fn load(tree: &Tree) -> Result<Self> {
-        let mut tiles = Self::empty(tree.budget())?;
+    pub fn load(tree: &Tree, surface: Surface) -> Result<Self> {
+        let mut tiles = Self::empty(surface, tree.root().centre, tree.budget())?;
         tree.for_each_leaf(&mut |corner, leaf| {
-            let from_centre = corner - tree.centre();
+            let from_centre = corner - tree.root().centre;
             let [column, row] = [from_centre.x, from_centre.y].map(|at| (at >> leaf::LEVEL) as i64);
             let tile = tiles.at([column.div_euclid(ACROSS as i64), row])?;
             let x = column.rem_euclid(ACROSS as i64) as usize * leaf::SIDE;
@@ -106,9 +125,9 @@ impl Tiles {
         self.tiles.bytes() + self.results.bytes()
     }
 
-    /// What the next generation will cost.
-    pub fn work_per_generation(&self, kernel: &Kernel) -> Work {
-        self.awake.len() as Work * cost::tiles::STEP * kernel.cost_factor() / STEP as Work
+    /// What a generation cost in the latest step.
+    pub fn work_per_generation(&self) -> Work {
+        self.step_work / STEP as Work
     }
 
     /// Runs `generations`, or stops after the step that uses up `max_work`. Returns the generations
@@ -144,9 +163,7 @@ impl Tiles {
     }
 
     fn step(&mut self, kernel: &Kernel, generations: usize) -> Result<()> {
-        let work_per_tile = cost::tiles::STEP * kernel.cost_factor();
-        self.work += work_per_tile * self.awake.len() as Work;
-        kernel.run(TileStep { tiles: self, generations, work_per_tile })
+        kernel.run(TileStep { tiles: self, generations, cost_factor: kernel.cost_factor() })
     }
 
     fn spend(&mut self, work: Work) -> Result<()> {
@@ -154,14 +171,18 @@ impl Tiles {
         self.tiles.budget().spend(work)
     }
 
-    fn empty(budget: &Budget) -> Result<Self> {
+    fn empty(surface: Surface, centre: Point, budget: &Budget) -> Result<Self> {
         Ok(Self {
+            surface,
+            centre,
             tiles: Buffer::filled(Tile::dead([0, 0]), 1, budget)?,
             by_place: Map::new(budget),
             awake: Buffer::new(budget),
             results: Buffer::new(budget),
+            cache: Cache::new(budget),
             prune_at: 256,
             work: 0,
+            step_work: 0,
         })
     }
 
@@ -172,7 +193,7 @@ impl Tiles {
         }
         self.spend(cost::tiles::CREATE)?;
         let index = self.tiles.len() as u32;
-        self.tiles.push(Tile::dead(place))?;
+        self.tiles.push(Tile { is_at_edge: self.is_at_edge(place), ..Tile::dead(place) })?;
         self.by_place.insert(place, index)?;
         for direction in 0..8 {
             if let Some(&neighbour) = self.by_place.get(&beside(place, direction)) {
@@ -184,9 +205,11 @@ impl Tiles {
     }
 
     #[inline(always)]
-    fn wake(&mut self, index: u32) -> Result<()> {
-        let was_awake = std::mem::replace(&mut self.tiles[index as usize].awake, true);
-        if was_awake { Ok(()) } else { self.awake.push(index) }
+    fn wake(&mut self, index: u32, quarters: Quarters) -> Result<()> {
+        let awake = &mut self.tiles[index as usize].awake;
+        let was_asleep = *awake == 0;
+        *awake |= quarters;
+        if was_asleep { self.awake.push(index) } else { Ok(()) }
     }
 
     /// Wakes the tiles that the `changed` cells of one tile can affect.
@@ -194,13 +217,19 @@ impl Tiles {
     fn wake_near(&mut self, index: u32, changed: &TileRows) -> Result<()> {
         const WEST: u64 = ((1 << STEP) - 1) << INSET;
         const EAST: u64 = WEST << (WIDTH - STEP);
-        let any = |rows: &[u64]| rows.iter().fold(0, |all, row| all | row);
-        let (north, all, south) =
-            (any(&changed[..STEP]), any(changed), any(&changed[HEIGHT - STEP..]));
+        let quarters: [u64; 4] = std::array::from_fn(|at| {
+            changed[at * STEP..][..STEP].iter().fold(0, |all, row| all | row)
+        });
+        let ([north, .., south], all) = (quarters, quarters.iter().fold(0, |all, row| all | row));
         if all == 0 {
             return Ok(());
         }
-        self.wake(index)?;
+        if let Tile { is_at_edge: true, place, .. } = self.tiles[index as usize] {
+            return self.wake_across_edge(place, changed);
+        }
+        let own = nonzero(&quarters);
+        let beside_it = (own << 1 | own | own >> 1) & WHOLE;
+        self.wake(index, beside_it)?;
         let near = [
             north & WEST,
             north,
@@ -211,8 +240,8 @@ impl Tiles {
             south,
             south & EAST,
         ];
-        let mut directions =
-            near.iter().rev().fold(0u32, |bits, &cells| bits << 1 | u32::from(cells != 0));
+        let woken = [BOTTOM, BOTTOM, BOTTOM, beside_it, beside_it, TOP, TOP, TOP];
+        let mut directions = nonzero(&near);
         while directions != 0 {
             let (tile, direction) =
                 (&self.tiles[index as usize], directions.trailing_zeros() as usize);
@@ -220,7 +249,7 @@ impl Tiles {
                 ABSENT => self.at(beside(tile.place, direction))?,
                 neighbour => neighbour,
             };
-            self.wake(neighbour)?;
+            self.wake(neighbour, woken[direction])?;
             directions &= directions - 1;
         }
         Ok(())
@@ -236,16 +265,17 @@ impl Tiles {
 
     /// Drops the dead tiles that gliders leave behind.
     fn prune(&mut self) -> Result<()> {
-        let mut kept = Self::empty(self.tiles.budget())?;
-        for tile in self.tiles.iter().filter(|tile| tile.awake || tile.is_alive()) {
+        let mut kept = Self::empty(self.surface, self.centre, self.tiles.budget())?;
+        for tile in self.tiles.iter().filter(|tile| tile.awake != 0 || tile.is_alive()) {
             let index = kept.at(tile.place)?;
             kept.tiles[index as usize].rows = tile.rows;
-            if tile.awake {
-                kept.wake(index)?;
+            if tile.awake != 0 {
+                kept.wake(index, tile.awake)?;
             }
         }
         kept.prune_at += 2 * kept.tiles.len();
-        kept.work += self.work;
+        (kept.work, kept.step_work) = (kept.work + self.work, self.step_work);
+        std::mem::swap(&mut kept.cache, &mut self.cache);
         *self = kept;
         Ok(())
     }
@@ -253,7 +283,7 @@ impl Tiles {
 
 impl Tile {
     fn dead(place: Place) -> Self {
-        Self { rows: [0; HEIGHT], neighbours: [ABSENT; 8], place, awake: false }
+        Self { rows: [0; HEIGHT], neighbours: [ABSENT; 8], place, awake: 0, is_at_edge: false }
     }
 
     fn is_alive(&self) -> bool {
@@ -261,61 +291,12 @@ impl Tile {
     }
 }
 
+/// One bit for each of at most eight `words`, which is set if that is not 0.
+#[inline(always)]
+fn nonzero(words: &[u64]) -> u8 {
+    words.iter().rev().fold(0, |bits, &word| bits << 1 | u8::from(word != 0))
+}
+
 fn beside([column, row]: Place, direction: usize) -> Place {
     [column + DIRECTIONS[direction][0], row + DIRECTIONS[direction][1]]
-}
-
-/// Advances the tiles that are awake by at most `STEP` generations.
-struct TileStep<'a> {
-    tiles: &'a mut Tiles,
-    generations: usize,
-    work_per_tile: Work,
-}
-
-impl Routine for TileStep<'_> {
-    type Output = Result<()>;
-
-    #[inline(always)]
-    fn run<I: Isa>(self, isa: I, logic: &mut impl Logic<I>) -> Result<()> {
-        let Self { tiles: this, generations, work_per_tile } = self;
-        let mut rows = [0; HEIGHT + 2 * STEP + block::PADDING];
-        for batch in this.awake.chunks(1024) {
-            this.tiles.budget().spend(work_per_tile * batch.len() as Work)?;
-            for &index in batch {
-                this.tiles[index as usize].awake = false;
-                let tile = &this.tiles[index as usize];
-                let near = |direction: usize| &this.tiles[tile.neighbours[direction] as usize].rows;
-                join_rows(&mut rows[..STEP], [near(0), near(1), near(2)], HEIGHT - STEP);
-                join_rows(&mut rows[STEP..][..HEIGHT], [near(3), &tile.rows, near(4)], 0);
-                join_rows(&mut rows[STEP + HEIGHT..][..STEP], [near(5), near(6), near(7)], 0);
-                // With a constant count the loops unroll.
-                if generations == STEP {
-                    block::advance(isa, logic, &mut rows, HEIGHT + 2 * STEP, STEP);
-                } else {
-                    block::advance(isa, logic, &mut rows, HEIGHT + 2 * STEP, generations);
-                    rows.copy_within(STEP - generations..HEIGHT + STEP, 0);
-                }
-                let next: TileRows = std::array::from_fn(|y| rows[y] & CELLS);
-                this.results.push((index, next))?;
-            }
-        }
-        this.awake.clear();
-        for at in 0..this.results.len() {
-            let (index, next) = this.results[at];
-            let rows = &mut this.tiles[index as usize].rows;
-            let changed = std::array::from_fn(|y| rows[y] ^ next[y]);
-            *rows = next;
-            this.wake_near(index, &changed)?;
-        }
-        this.results.clear();
-        Ok(())
-    }
-}
-
-/// Fills `rows` from three tiles side by side, starting at their row `top`.
-#[inline(always)]
-fn join_rows(rows: &mut [u64], [west, middle, east]: [&TileRows; 3], top: usize) {
-    for (y, row) in (top..).zip(rows) {
-        *row = west[y] >> WIDTH | middle[y] | east[y] << WIDTH;
-    }
 }

@@ -11,6 +11,10 @@
 //! Each node keeps its results in a [`Memo`], and equal squares are one node, so whatever recurs in
 //! space or in time is computed once. The base case is 32 by 32 cells, which the kernel steps.
 
+mod walls;
+
+use walls::WallMemo;
+
 use super::block;
 use super::kernel::{Kernel, Routine};
 use super::logic::Logic;
@@ -18,7 +22,8 @@ use super::vector::Isa;
 use crate::cost::{self, Work};
 use crate::error::{Error, Result};
 use crate::pattern::leaf::{self, Leaf};
-use crate::pattern::{Forest, Id, Quad, Tree};
+use crate::pattern::{Forest, Id, Quad, Root, Tree};
+use crate::surface::Surface;
 
 /// The budget and the quota are checked once in this much work.
 const CHECK_INTERVAL: Work = 8000;
@@ -45,19 +50,47 @@ impl From<Error> for Stop {
 
 type Attempt<T> = std::result::Result<T, Stop>;
 
-/// Advances `tree` in one step. Also returns the work done, even if the step gave up.
-pub fn advance(
-    tree: &mut Tree,
-    kernel: &Kernel,
-    generations: u64,
-    quota: Quota,
-) -> (Attempt<()>, Work) {
-    let (root, level) = (tree.root(), tree.level());
-    let mut recursion =
-        Recursion { forest: tree.forest_mut(), kernel, quota, work: 0, checked_work: 0 };
-    let result = recursion.advance_root(root, level, generations);
-    let work = recursion.work;
-    (result.and_then(|(root, level)| Ok(tree.set_root(root, level)?)), work)
+pub struct HashLife {
+    pub tree: Tree,
+    surface: Surface,
+    wall_memo: WallMemo,
+}
+
+impl HashLife {
+    pub fn new(tree: Tree, surface: Surface) -> Self {
+        Self { wall_memo: WallMemo::new(tree.budget()), tree, surface }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.tree.forest().bytes() + self.wall_memo.allocation_size()
+    }
+
+    /// A power of two.
+    pub fn longest_step(&self) -> u64 {
+        1 << self.surface.deepest_margin().ilog2()
+    }
+
+    /// Advances in one step. Also returns the work done, even if the step gave up.
+    pub fn advance(
+        &mut self,
+        kernel: &Kernel,
+        generations: u64,
+        quota: Quota,
+    ) -> (Attempt<()>, Work) {
+        let root = self.tree.root();
+        let (forest, wall_memo) = (self.tree.forest_mut(), &mut self.wall_memo);
+        let mut recursion =
+            Recursion { forest, wall_memo, kernel, quota, work: 0, checked_work: 0 };
+        let result = recursion.advance_root(root, self.surface, generations);
+        let work = recursion.work;
+        (result.and_then(|root| Ok(self.tree.set_root(root)?)), work)
+    }
+
+    /// Keeps the pattern, and forgets the memo. Returns the bytes that are left.
+    pub fn collect_garbage(&mut self) -> Result<usize> {
+        *self = Self::new(self.tree.try_clone()?, self.surface);
+        Ok(self.bytes())
+    }
 }
 
 /// The most generations for which a node determines its middle square.
@@ -103,6 +136,7 @@ impl Memo {
 
 struct Recursion<'a> {
     forest: &'a mut Forest,
+    wall_memo: &'a mut WallMemo,
     kernel: &'a Kernel,
     quota: Quota,
     work: Work,
@@ -111,21 +145,28 @@ struct Recursion<'a> {
 }
 
 impl Recursion<'_> {
-    /// The whole pattern after `generations`, and its level.
-    fn advance_root(
-        &mut self,
-        mut root: Id,
-        mut level: u32,
-        generations: u64,
-    ) -> Attempt<(Id, u32)> {
-        // The result is only the middle of the root, so pad until that has room for any growth.
-        let least_level = level + 2;
-        while level < least_level || full_step(level - 1) < generations {
-            (root, level) = (self.forest.pad(root)?, level + 1);
+    /// The whole pattern after `generations`.
+    fn advance_root(&mut self, start: Root, surface: Surface, generations: u64) -> Attempt<Root> {
+        let mut root = start;
+        if let Some(grid) = surface.grid() {
+            self.work += cost::hashlife::EDGE_LEVEL * Work::from(root.level);
+            for patch in surface.cover_beyond_edge(grid.grown(generations.into())) {
+                root = self.forest.paste(root, start, patch)?;
+            }
         }
-        let result = self.result(root, level, generations)?;
+        // The result is only the middle of the root, so pad until that has room for any growth.
+        let least_level = root.level + 2;
+        while root.level < least_level || full_step(root.level - 1) < generations {
+            root = self.forest.pad(root)?;
+        }
+        let Root { id, level, centre } = root;
+        let id = match surface.walls().map(|walls| walls.moved(-root.square().corner())) {
+            Some(walls) => self.result_within(walls, id, level, generations)?,
+            None => self.result(id, level, generations)?,
+        };
         self.update_budget()?;
-        Ok((result, level - 1))
+        let result = Root { id, level: level - 1, centre };
+        Ok(surface.grid().map_or(Ok(result), |grid| self.forest.crop(result, grid))?)
     }
 
     /// The middle of a node after `generations`, which is from 1 to a full step.
@@ -143,30 +184,48 @@ impl Recursion<'_> {
     fn compute(&mut self, id: Id, level: u32, generations: u64) -> Attempt<Id> {
         let quad = self.forest.quad(id);
         let result = if level == Tree::MIN_LEVEL {
-            self.work += cost::hashlife::BASE_CASE * self.kernel.cost_factor();
-            let base = BaseCase { forest: self.forest, quad, generations: generations as usize };
-            let leaf = self.kernel.run(base);
-            self.forest.add_leaf(leaf)?
+            self.base_case(quad, None, generations)?
         } else {
-            self.work += cost::hashlife::BRANCH;
-            self.check_quota()?;
-            self.recurse(quad, level - 1, generations)?
+            self.recurse(
+                quad,
+                level - 1,
+                generations,
+                #[inline(always)]
+                |this, part, _, generations| this.result(part, level - 1, generations),
+            )?
         };
         Memo::of(self.forest, id).set(level, generations, result);
         Ok(result)
     }
 
-    /// The result of the square made of `quad`, whose members have this `level`.
     #[inline(always)]
-    fn recurse(&mut self, quad: Quad, level: u32, generations: u64) -> Attempt<Id> {
+    fn base_case(&mut self, quad: Quad, walls: Option<&BaseRows>, generations: u64) -> Result<Id> {
+        self.work += cost::hashlife::BASE_CASE * self.kernel.cost_factor();
+        let base = BaseCase { forest: self.forest, quad, walls, generations: generations as usize };
+        let leaf = self.kernel.run(base);
+        self.forest.add_leaf(leaf)
+    }
+
+    /// The result of the square made of `quad`, whose members have this `level`. `result_of` gives
+    /// that of a part, whose corner is so many eighths of the square across and down.
+    #[inline(always)]
+    fn recurse(
+        &mut self,
+        quad: Quad,
+        level: u32,
+        generations: u64,
+        result_of: impl Fn(&mut Self, Id, [usize; 2], u64) -> Attempt<Id>,
+    ) -> Attempt<Id> {
+        self.work += cost::hashlife::BRANCH;
+        self.check_quota()?;
         let overlaps @ [[_, n, _], [w, middle, e], [_, s, _]] = self.forest.overlaps(quad);
         let mut nine = [Id::EMPTY; 9];
         let mut left = generations;
         if generations > full_step(level) {
             let ([nw, ne, sw, se], [n, w, middle, e, s]) =
                 (quad, self.forest.join_all([n, w, middle, e, s])?);
-            for (result, id) in nine.iter_mut().zip([nw, n, ne, w, middle, e, sw, s, se]) {
-                *result = self.result(id, level, full_step(level))?;
+            for (at, id) in [nw, n, ne, w, middle, e, sw, s, se].into_iter().enumerate() {
+                nine[at] = result_of(self, id, [at % 3 * 2, at / 3 * 2], full_step(level))?;
             }
             left -= full_step(level);
         } else {
@@ -176,8 +235,8 @@ impl Recursion<'_> {
         }
         let square = |at: usize| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]];
         let mut four = self.forest.join_all([square(0), square(1), square(3), square(4)])?;
-        for id in &mut four {
-            *id = self.result(*id, level, left)?;
+        for (at, id) in four.iter_mut().enumerate() {
+            *id = result_of(self, *id, [1 + at % 2 * 2, 1 + at / 2 * 2], left)?;
         }
         Ok(self.forest.join(four)?)
     }
@@ -190,7 +249,7 @@ impl Recursion<'_> {
         self.update_budget()?;
         if self.work > self.quota.work {
             Err(Stop::OutOfWork)
-        } else if self.forest.bytes() > self.quota.forest_bytes {
+        } else if self.forest.bytes() + self.wall_memo.allocation_size() > self.quota.forest_bytes {
             Err(Stop::OutOfRoom)
         } else {
             Ok(())
@@ -203,10 +262,14 @@ impl Recursion<'_> {
     }
 }
 
+const BASE_SIDE: usize = 2 * leaf::SIDE;
+type BaseRows = [u32; BASE_SIDE + block::PADDING];
+
 /// The middle of four leaves, up to eight generations on.
 struct BaseCase<'a> {
     forest: &'a Forest,
     quad: Quad,
+    walls: Option<&'a BaseRows>,
     generations: usize,
 }
 
@@ -214,12 +277,11 @@ impl Routine for BaseCase<'_> {
     type Output = Leaf;
 
     #[inline(always)]
-    fn run<I: Isa>(self, isa: I, logic: &mut impl Logic<I>) -> Leaf {
-        const HEIGHT: usize = 2 * leaf::SIDE;
+    fn run<I: Isa>(self, isa: I, logic: &impl Logic<I>) -> Leaf {
         const MARGIN: usize = leaf::SIDE / 2;
-        let mut rows = [0; HEIGHT + block::PADDING];
-        rows[..HEIGHT].copy_from_slice(&self.forest.rows(self.quad));
-        block::advance(isa, logic, &mut rows, HEIGHT, self.generations);
+        let (mut rows, walls): (BaseRows, _) = ([0; _], self.walls.map(|walls| &walls[..]));
+        rows[..BASE_SIDE].copy_from_slice(&self.forest.rows(self.quad));
+        block::advance(isa, logic, &mut rows, walls, BASE_SIDE, self.generations);
         leaf::cut(&rows[MARGIN - self.generations..], MARGIN)
     }
 }

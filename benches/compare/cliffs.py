@@ -1,0 +1,90 @@
+"""Work that one engine alone would be slow at."""
+
+import subprocess
+from pathlib import Path
+
+import programs
+from programs import LIFED, ONE_CORE, WORK, Server, Timer, race, serving, timed
+from report import ms, row, table
+from samples import GLIDER, GOLLY, GUN, R_PENTOMINO, save_rle, soup_cells, soup_rle
+
+
+def beside_quicklife(lifed: Server, name: str, file: Path, generations: int) -> None:
+    population = lifed.simulate(file.read_bytes(), generations)["population"]
+    assert population == programs.bgolly_population("QuickLife", file, generations), name
+    own, golly = race(
+        lifed.timer(file.read_bytes(), generations),
+        programs.bgolly_timer("QuickLife", file, generations),
+    )
+    row(name, f"{generations:,}", ms(own), ms(golly), f"{golly / own:.1f}×")
+
+
+def sparse(lifed: Server) -> None:
+    table("On a large grid", "Generations", "lifed, ms", "QuickLife, ms", "Ratio")
+    # The runs are short where live cells lie along the edge, since bgolly then crawls.
+    corner = soup_cells(256, 256)
+    for name, cells, grid, at, generations in [
+        ("R-pentomino, 4096² bounded", R_PENTOMINO, "P4096,4096", 0, 10_000),
+        ("R-pentomino, 4096² torus", R_PENTOMINO, "T4096,4096", 0, 5000),
+        ("glider, 2000×1999 torus", GLIDER, "T2000,1999", 0, 100_000),
+        ("gun, 100,000² bounded", GUN, "P100000,100000", 0, 10_000),
+        ("gun firing at a wall, 2000²", GUN, "P2000,2000", 0, 20_000),
+        ("gun whose stream wraps, 1000×700", GUN, "T1000,700", 0, 3000),
+        ("256² soup in a corner, 8192² bounded", corner, "P8192,8192", -4096, 2000),
+        ("256² soup in a corner, 2048² torus", corner, "T2048,2048", -1024, 200),
+    ]:
+        file = save_rle("sparse.rle", cells, f"B3/S23:{grid}", at, at)
+        beside_quicklife(lifed, name, file, generations)
+    ash = WORK / "ash.rle"
+    settling = "/simulate?soup=1&width=2048&height=2048&generations=30000&output=rle&raw=true"
+    ash.write_bytes(lifed.exchange(settling, b""))
+    beside_quicklife(lifed, "a settled soup, 2048² bounded", ash, 500)
+
+    table("Peak memory of the process", "MiB")
+    for name, body, query in [
+        ("gun, 100,000² bounded", GUN, "generations=1e9&width=100000&height=100000"),
+        ("soup, 70,000,000×1", "", "generations=10&soup=1&width=70000000&height=1"),
+    ]:
+        with serving(LIFED, "--max-memory", "256MiB", "--port") as fresh:
+            fresh.post(f"/simulate?output=none&{query}", body.encode())
+            row(name, f"{fresh.peak_bytes() / 2**20:.1f}")
+
+
+def rules(lifed: Server) -> None:
+    table("512² soup on the plane", "Generations", "lifed, ms", "QuickLife, ms", "Ratio")
+    for rule in [
+        "B3/S2-i34q",
+        "B2-a/S12",
+        "B3-cnqy/S23-k4r",
+        "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e",
+        "B2e3-anq4cik5ajr6en/S1c2-ak3-jq4aeiw5cky7c",
+        "B34/S34",
+    ]:
+        beside_quicklife(lifed, rule, soup_rle(512, 512, rule), 1000)
+
+
+def streams(lifed: Server) -> None:
+    table("32 frames", "`/frames`, ms", "`/simulate`, ms", "Times as long")
+
+    def timer(path: str, body: bytes) -> Timer:
+        return Timer(lambda: timed(lambda: lifed.exchange(path, body)))
+
+    for name, power in [("wedge-grow", 24), ("metacatacryst", 28)]:
+        body = (GOLLY / f"HashLife/{name}.mc").read_bytes()
+        query = f"output=none&generations={2**power}"
+        frames, whole = race(
+            timer(f"/frames?{query}&every={2**power // 32}", body),
+            timer(f"/simulate?{query}", body),
+        )
+        row(f"{name} to 2^{power}", ms(frames), ms(whole), f"{frames / whole:.1f}")
+
+
+def kernel(lifed: Server) -> None:
+    table("Dense kernel", "10⁹ cells/s", "Gate limit", "Share")
+    cells = 2048**2 * 1000
+
+    def at_the_limit() -> float:
+        return cells / float(subprocess.check_output([*ONE_CORE, WORK / "gates"]))
+
+    own, limit = race(lifed.timer(b"", 1000, "soup=1&width=2048&height=2048"), Timer(at_the_limit))
+    row("2048²", f"{cells / own / 1e9:.0f}", f"{cells / limit / 1e9:.0f}", f"{limit / own:.0%}")

@@ -1,0 +1,72 @@
+//! Grids so wide and flat that a band's ghost rows would outweigh them.
+//!
+//! Such a grid is cut into panels, side by side. Each is copied out with a word of ghost columns on
+//! either side, and advanced as a grid of its own. An error creeps in from a cut at one cell a
+//! generation, so the panel itself is right for 64 generations.
+
+use std::ops::Range;
+
+use super::{Tuning, run};
+use crate::engine::Kernel;
+use crate::error::Result;
+use crate::geometry::{Point, Rect, Topology};
+use crate::pattern::Grid;
+use crate::surface::Surface;
+
+pub const MAX_GENERATIONS: u64 = 64;
+
+/// Whether three panels take less memory than one band, which has at least 32 rows.
+pub fn suit(grid: &Grid, tuning: Tuning) -> bool {
+    grid.words_per_row() > tuning.panel_words
+        && 3 * tuning.panel_words * grid.height() < 32 * grid.words_per_row()
+}
+
+pub fn advance(
+    grid: &mut Grid,
+    topology: Topology,
+    kernel: &Kernel,
+    generations: u64,
+    tuning: Tuning,
+) -> Result<()> {
+    let surface = Surface { topology, grid: grid.area() };
+    // A panel is stored once no other needs its old cells. On a torus the last needs the first's.
+    let mut pending = Vec::new();
+    for start in (0..grid.words_per_row()).step_by(tuning.panel_words) {
+        let words = start..(start + tuning.panel_words).min(grid.words_per_row());
+        let mut panel = Panel::load(grid, surface, words)?;
+        run(&mut panel.cells, topology, kernel, generations, &[], tuning, drop)?;
+        if pending.len() == 2 {
+            pending.pop().into_iter().for_each(|panel: Panel| panel.store(grid));
+        }
+        pending.push(panel);
+    }
+    pending.into_iter().for_each(|panel| panel.store(grid));
+    Ok(())
+}
+
+struct Panel {
+    cells: Grid,
+    /// The words of each row of the grid that are the panel's own.
+    words: Range<usize>,
+    west_ghosts: usize,
+}
+
+impl Panel {
+    fn load(grid: &Grid, surface: Surface, words: Range<usize>) -> Result<Self> {
+        let (left, right) = (64 * words.start as i128, 64 * words.end as i128);
+        let area = Rect { left: left - 64, right: right + 64, ..grid.area() };
+        let area = area.intersection(surface.walls().unwrap_or(area));
+        let mut cells = Grid::new(area, grid.budget())?;
+        for patch in surface.cover(area) {
+            cells.paste(grid, patch.cells, patch.offset - Point::new(area.left, 0))?;
+        }
+        Ok(Self { cells, words, west_ghosts: (left - area.left) as usize / 64 })
+    }
+
+    fn store(self, grid: &mut Grid) {
+        for y in 0..grid.height() {
+            let own = &self.cells.row(y)[self.west_ghosts..][..self.words.len()];
+            grid.set_words(self.words.start, y, own);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The tiles whose margin reaches beyond the edge of a grid.
+
+use super::{BlockRows, HEIGHT, INSET, Place, STEP, TileRows, Tiles, WHOLE, WIDTH};
+use crate::cost;
+use crate::engine::block;
+use crate::error::Result;
+use crate::geometry::{Point, Rect};
+
+/// Where the edge passes through a tile.
+pub(super) struct Edge {
+    /// The cells of its block that are within the walls.
+    pub walls: BlockRows,
+    /// The tile's own cells that are on the grid.
+    pub grid: TileRows,
+}
+
+impl Tiles {
+    pub(super) fn is_at_edge(&self, place: Place) -> bool {
+        !self.surface.contains(self.area(place).grown(STEP as i128))
+    }
+
+    /// Adds the cells beyond the joined edges to a tile's `block`.
+    #[inline(never)]
+    pub(super) fn add_edge(&mut self, place: Place, block: &mut BlockRows) -> Result<Edge> {
+        let area = self.area(place);
+        // The cell at bit 0 of the first row: of the tile, and of its block.
+        let tile_corner = area.corner() - Point::new(INSET as i128, 0);
+        let block_corner = tile_corner - Point::new(0, STEP as i128);
+        for patch in self.surface.cover_beyond_edge(area.grown(STEP as i128)) {
+            for source in self.places(patch.cells) {
+                self.spend(cost::tiles::PATCH)?;
+                let Some(&index) = self.by_place.get(&source) else { continue };
+                let part = self.area(source).intersection(patch.cells);
+                let from = part.corner() - self.area(source).corner();
+                let to = part.corner() + patch.offset - block_corner;
+                let rows = &self.tiles[index as usize].rows[from.y as usize..];
+                let columns = (1 << part.width()) - 1;
+                for (cells, row) in
+                    block[to.y as usize..].iter_mut().zip(&rows[..part.height() as usize])
+                {
+                    *cells |= (row >> (INSET + from.x as usize) & columns) << to.x;
+                }
+            }
+        }
+        self.spend(cost::tiles::PATCH)?;
+        let walls = self.surface.walls().map(|walls| block::mask(walls.moved(-block_corner)));
+        let grid = block::mask(self.surface.grid.intersection(area).moved(-tile_corner));
+        Ok(Edge { walls: walls.unwrap_or([u64::MAX; _]), grid })
+    }
+
+    /// Wakes the tiles that the `changed` cells can affect, on either side of the edge.
+    #[inline(never)]
+    pub(super) fn wake_across_edge(&mut self, place: Place, changed: &TileRows) -> Result<()> {
+        let columns = changed.iter().fold(0, |all, row| all | row) >> INSET;
+        let rows = changed.iter().rev().fold(0, |all, &row| all << 1 | u64::from(row != 0));
+        let reach = Rect::around_bits(columns, rows).moved(self.area(place).corner());
+        for patch in self.surface.cover(reach.grown(STEP as i128)) {
+            for place in self.places(patch.cells) {
+                self.spend(cost::tiles::PATCH)?;
+                let index = self.at(place)?;
+                self.wake(index, WHOLE)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn area(&self, [column, row]: Place) -> Rect {
+        let (width, height) = (WIDTH as i128, HEIGHT as i128);
+        let corner = Point::new(i128::from(column) * width, i128::from(row) * height);
+        Rect::new(self.centre + corner, width, height)
+    }
+
+    /// The places of the tiles that overlap `cells`.
+    fn places(&self, cells: Rect) -> impl Iterator<Item = Place> + use<> {
+        let Rect { left, top, right, bottom } = cells.moved(-self.centre);
+        // Halved first, so that the division is of 64 bits.
+        let column = |x: i128| ((x >> 1) as i64).div_euclid(WIDTH as i64 / 2);
+        let row = |y: i128| y.div_euclid(HEIGHT as i128) as i64;
+        let columns = column(left)..=column(right - 1);
+        (row(top)..=row(bottom - 1))
+            .flat_map(move |row| columns.clone().map(move |column| [column, row]))
+    }
+}

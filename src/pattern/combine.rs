@@ -1,0 +1,60 @@
+//! Combining two trees of one forest, cell by cell.
+
+use super::Root;
+use super::forest::{Forest, Id, try_quad};
+use crate::budget::Map;
+use crate::error::Result;
+
+/// What becomes of two rows of cells. Two dead cells must give a dead one.
+type Operator = fn(u16, u16) -> u16;
+
+impl Forest {
+    /// Both roots have one centre.
+    pub(super) fn union(&mut self, first: Root, second: Root) -> Result<Root> {
+        self.combine(first, second, |first, second| first | second)
+    }
+
+    /// Both roots have one centre.
+    pub(super) fn difference(&mut self, own: Root, other: Root) -> Result<Root> {
+        self.combine(own, other, |own, other| own & !other)
+    }
+
+    fn combine(&mut self, mut first: Root, mut second: Root, operator: Operator) -> Result<Root> {
+        while first.level < second.level {
+            first = self.pad(first)?;
+        }
+        while second.level < first.level {
+            second = self.pad(second)?;
+        }
+        let id =
+            self.combine_nodes([first.id, second.id], operator, &mut Map::new(self.budget()))?;
+        Ok(Root { id, ..first })
+    }
+
+    fn combine_nodes(
+        &mut self,
+        pair @ [first, second]: [Id; 2],
+        operator: Operator,
+        known: &mut Map<[Id; 2], Id>,
+    ) -> Result<Id> {
+        if first == second || first.is_empty() || second.is_empty() {
+            // All the live cells are in one node, and share one fate.
+            let [in_first, in_second] = pair.map(|id| u16::from(!id.is_empty()));
+            let live = if first.is_empty() { second } else { first };
+            return Ok(if operator(in_first, in_second) == 0 { Id::EMPTY } else { live });
+        }
+        if let Some(&combined) = known.get(&pair) {
+            return Ok(combined);
+        }
+        let combined = if first.is_leaf() {
+            let [first, second] = pair.map(|id| self.leaf(id));
+            self.add_leaf(std::array::from_fn(|y| operator(first[y], second[y])))?
+        } else {
+            let [first, second] = pair.map(|id| self.quad(id));
+            let quad = try_quad(|at| self.combine_nodes([first[at], second[at]], operator, known))?;
+            self.join(quad)?
+        };
+        known.insert(pair, combined)?;
+        Ok(combined)
+    }
+}
