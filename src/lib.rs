@@ -7,6 +7,7 @@ mod cost;
 mod error;
 mod geometry;
 mod modular;
+mod surface;
 
 mod budget;
 mod rule;
@@ -18,7 +19,6 @@ mod format;
 mod render;
 
 mod simulation;
-mod surface;
 
 mod api;
 

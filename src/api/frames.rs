@@ -35,7 +35,7 @@ pub fn run(input: Input) -> Result<Reply> {
 
     let bytes = output.json(&mut state)?;
     let only_counts = output.format == Format::None && output.before.is_none();
-    let figures = only_counts.then(|| output.figures(&mut state)).transpose()?;
+    let figures = only_counts.then(|| output.figures(&state)).transpose()?;
     let frames = Frames { state, schedule, output, figures };
     let rest = (schedule.generations > 0).then(|| Box::new(frames) as Box<dyn Stream>);
     Ok(Reply { encoding: Encoding::JsonLines, bytes, rest })

@@ -78,7 +78,7 @@ pub fn run(input: Input) -> Result<Reply> {
 impl RenderRequest {
     fn write_png(&self, mut world: World, sink: &mut Sink) -> Result<()> {
         world.advance(self.generations.0)?;
-        let view = self.view(&mut world, World::extent)?;
+        let view = self.view(&mut world, |world| world.extent())?;
         image::write_png(world.pattern()?, view, &self.palette(view), sink)
     }
 

@@ -11,6 +11,7 @@ use crate::format::{Heading, Sink, bitmap, json, life, macrocell, pbm, plaintext
 use crate::geometry::{Rect, Topology};
 use crate::pattern::{Grid, Pattern, Tree};
 use crate::rule::{Rule, Suffix};
+use crate::simulation::World;
 use crate::surface::Surface;
 
 /// What a JSON reply says besides the cells.
@@ -54,8 +55,8 @@ impl Output {
         if !self.is_raw {
             return Ok(Reply::whole(Encoding::Json, self.json(state)?));
         }
-        let (subject, mut sink) = self.prepare(state)?;
-        subject.write_file(self.format, &mut sink)?;
+        let (area, mut sink) = self.prepare(state)?;
+        Subject::of(&mut state.world, area)?.write_file(self.format, &mut sink)?;
         let encoding = match self.format {
             Format::Board => Encoding::Csv,
             Format::Bits => Encoding::Pbm,
@@ -70,34 +71,34 @@ impl Output {
 
     /// One line: the cells, their changes, the figures, and the fields of `more`.
     pub fn json_with(&self, state: &mut State, more: impl Serialize) -> Result<Buffer<u8>> {
-        let (whole, mut sink) = self.prepare(state)?;
-        let shows_cells = self.format != Format::None || self.before.is_some();
-        let cropped = self
-            .window
-            .filter(|_| shows_cells)
-            .map(|window| whole.cells.crop(window))
-            .transpose()?;
-        let shown = Subject { cells: cropped.as_ref().map_or(whole.cells, Pattern::Tree), ..whole };
+        let (area, mut sink) = self.prepare(state)?;
         sink.put("{")?;
-        shown.write_field(self.format, &mut sink)?;
-        if let Some(before) = &self.before {
-            write_changes(before.pattern(), shown.cells, &mut sink)?;
+        // The figures alone need no change of the engine's layout.
+        if self.format != Format::None || self.before.is_some() {
+            let whole = Subject::of(&mut state.world, area)?;
+            let cropped = self.window.map(|window| whole.cells.crop(window)).transpose()?;
+            let shown =
+                Subject { cells: cropped.as_ref().map_or(whole.cells, Pattern::Tree), ..whole };
+            shown.write_field(self.format, &mut sink)?;
+            if let Some(before) = &self.before {
+                write_changes(before.pattern(), shown.cells, &mut sink)?;
+            }
         }
-        self.figures_of(whole)?.write(more, &mut sink)?;
+        self.figures_of(&state.world, area)?.write(more, &mut sink)?;
         Ok(sink.finish())
     }
 
-    pub fn figures(&self, state: &mut State) -> Result<Figures> {
-        self.figures_of(self.prepare(state)?.0)
+    pub fn figures(&self, state: &State) -> Result<Figures> {
+        self.figures_of(&state.world, self.prepare(state)?.0)
     }
 
-    fn figures_of(&self, Subject { cells, area, heading }: Subject) -> Result<Figures> {
-        let (topology, partial) = (heading.suffix.topology, self.window.is_some());
+    fn figures_of(&self, world: &World, area: Rect) -> Result<Figures> {
+        let (topology, partial) = (world.topology(), self.window.is_some());
         let corner = (topology == Topology::Unbounded || partial).then_some(area.corner());
         Ok(Figures {
-            generation: heading.generation,
-            population: cells.population()?,
-            rule: heading.rule,
+            generation: world.generation(),
+            population: world.population()?,
+            rule: world.rule(),
             topology,
             x: corner.map(|corner| corner.x),
             y: corner.map(|corner| corner.y),
@@ -107,15 +108,12 @@ impl Output {
         })
     }
 
-    fn prepare<'a>(&self, state: &'a mut State) -> Result<(Subject<'a>, Sink)> {
-        let world = &mut state.world;
-        let (rule, generation) = (world.rule(), world.generation());
-        let Surface { topology, grid } = world.surface();
-        let (extent, cells) = (world.extent()?.in_range()?, world.pattern()?);
-        let heading = Heading { rule, suffix: Suffix { topology, grid }, generation };
-        let sink = Sink::new(state.limits.max_reply, cells.budget());
+    /// The area that the reply shows, and a sink that may hold it.
+    fn prepare(&self, state: &State) -> Result<(Rect, Sink)> {
+        let extent = state.world.extent()?.in_range()?;
+        let sink = Sink::new(state.limits.max_reply, state.world.budget());
         self.check_size(extent, &sink)?;
-        Ok((Subject { cells, area: self.window.unwrap_or(extent), heading }, sink))
+        Ok((self.window.unwrap_or(extent), sink))
     }
 }
 
@@ -137,7 +135,13 @@ struct Subject<'a> {
     heading: Heading,
 }
 
-impl Subject<'_> {
+impl<'a> Subject<'a> {
+    fn of(world: &'a mut World, area: Rect) -> Result<Self> {
+        let (Surface { topology, grid }, generation) = (world.surface(), world.generation());
+        let heading = Heading { rule: world.rule(), suffix: Suffix { topology, grid }, generation };
+        Ok(Self { cells: world.pattern()?, area, heading })
+    }
+
     /// Writes the JSON field of the cells, and its comma.
     fn write_field(self, format: Format, sink: &mut Sink) -> Result<()> {
         match format {

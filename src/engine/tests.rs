@@ -12,7 +12,7 @@ use super::vector::Isa;
 use super::{Cpu, Kernel};
 use crate::budget::{Budget, Supervisor};
 use crate::cost;
-use crate::geometry::{Point, Topology};
+use crate::geometry::{Point, Rect, Topology};
 use crate::pattern::{Forest, Pattern, Root, Tree};
 use crate::rule::Rule;
 use crate::surface::Surface;
@@ -227,6 +227,8 @@ proptest! {
             }
             tiles.save(&mut tree).unwrap();
             prop_assert_eq!(tiles.population().unwrap(), expected.len() as u128);
+            let points = expected.iter().map(|&(x, y)| Point::new(x.into(), y.into()));
+            prop_assert_eq!(tiles.bounds().unwrap(), Rect::around(points));
             prop_assert_eq!(&testing::cells(Pattern::Tree(&tree)), &expected, "{}", cpu);
         }
     }
@@ -289,6 +291,6 @@ fn tiles_count_only_their_own_work_and_stop_when_it_is_used_up() {
         Tiles::load(&testing::tree(&glider, &testing::budget()), Surface::PLANE).unwrap();
     let kernel = Kernel::new(Rule::LIFE, Cpu::best());
     // The first step also reserves memory, which the budget counts and the tiles must not.
-    let work = 2 * cost::tiles::STEP;
+    let work = cost::tiles::SCAN + 2 * cost::tiles::STEP;
     assert_eq!(tiles.advance(&kernel, 1000, work).unwrap(), (8, work));
 }

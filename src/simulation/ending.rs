@@ -102,13 +102,13 @@ impl DebrisSearch {
 ///
 /// A state can only repeat one of the same size. So this skips the generations at which the
 /// pattern must still have been smaller than it is now, which for a growing one is nearly all.
-pub fn longest_possible_period(start: &mut World, world: &mut World) -> Result<u64> {
+pub fn longest_possible_period(start: &mut World, world: &World) -> Result<u64> {
     const MAX_JUMPS: usize = 1000;
     const SHORTEST_JUMP: i128 = 4;
     let (mut earlier, target) = (start.try_clone()?, size(world)?);
     for _ in 0..MAX_JUMPS {
         // No side of a bounding box moves outward by more than one cell a generation.
-        let gap = target - size(&mut earlier)?;
+        let gap = target - size(&earlier)?;
         let left = world.generation() - earlier.generation();
         let jump = (gap.x.max(gap.y) / 2).min(left.into());
         if jump < SHORTEST_JUMP {
@@ -120,7 +120,7 @@ pub fn longest_possible_period(start: &mut World, world: &mut World) -> Result<u
     Ok(world.generation() - earlier.generation())
 }
 
-fn size(world: &mut World) -> Result<Point> {
+fn size(world: &World) -> Result<Point> {
     let area = world.extent()?;
     Ok(Point::new(area.width(), area.height()))
 }

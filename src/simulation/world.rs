@@ -66,8 +66,8 @@ impl World {
     }
 
     /// The grid, or on the plane the bounding box of the live cells.
-    pub fn extent(&mut self) -> Result<Rect> {
-        self.surface().grid().map_or_else(|| self.pattern()?.area(), Ok)
+    pub fn extent(&self) -> Result<Rect> {
+        self.space.extent()
     }
 
     pub fn population(&self) -> Result<u128> {

@@ -51,10 +51,7 @@ impl Tiles {
     /// Wakes the tiles that the `changed` cells can affect, on either side of the edge.
     #[inline(never)]
     pub(super) fn wake_across_edge(&mut self, place: Place, changed: &TileRows) -> Result<()> {
-        let columns = changed.iter().fold(0, |all, row| all | row) >> INSET;
-        let rows = changed.iter().rev().fold(0, |all, &row| all << 1 | u64::from(row != 0));
-        let reach = Rect::around_bits(columns, rows).moved(self.area(place).corner());
-        for patch in self.surface.cover(reach.grown(STEP as i128)) {
+        for patch in self.surface.cover(self.bounds_of(place, changed).grown(STEP as i128)) {
             for place in self.places(patch.cells) {
                 self.spend(cost::tiles::PATCH)?;
                 let index = self.at(place)?;
@@ -62,12 +59,6 @@ impl Tiles {
             }
         }
         Ok(())
-    }
-
-    fn area(&self, [column, row]: Place) -> Rect {
-        let (width, height) = (WIDTH as i128, HEIGHT as i128);
-        let corner = Point::new(i128::from(column) * width, i128::from(row) * height);
-        Rect::new(self.centre + corner, width, height)
     }
 
     /// The places of the tiles that overlap `cells`.

@@ -20,7 +20,7 @@ use super::{Kernel, block};
 use crate::budget::{Budget, Buffer, Map};
 use crate::cost::{self, Work};
 use crate::error::Result;
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 use crate::pattern::{Tree, leaf};
 use crate::surface::Surface;
 
@@ -75,7 +75,9 @@ pub struct Tiles {
     prune_at: usize,
     /// The work done since the tiles were loaded.
     work: Work,
+    /// The latest step: its work, and its generations.
     step_work: Work,
+    step_length: usize,
 }
 
 impl Tiles {
@@ -94,7 +96,6 @@ impl Tiles {
             }
             Ok(())
         })?;
-        tiles.wake_all()?;
         tiles.prune_at += 2 * tiles.tiles.len();
         Ok(tiles)
     }
@@ -115,6 +116,13 @@ impl Tiles {
         self.tiles.budget().spend(cost::tiles::SCAN * self.tiles.len() as Work)?;
         let live = |tile: &Tile| tile.rows.iter().map(|row| row.count_ones()).sum::<u32>();
         Ok(self.tiles.iter().map(|tile| u128::from(live(tile))).sum())
+    }
+
+    /// The bounding box of the live cells; all zero if there are none.
+    pub fn bounds(&self) -> Result<Rect> {
+        self.tiles.budget().spend(cost::tiles::SCAN * self.tiles.len() as Work)?;
+        let live = self.tiles.iter().filter(|tile| tile.is_alive());
+        Ok(live.map(|tile| self.bounds_of(tile.place, &tile.rows)).fold(Rect::EMPTY, Rect::union))
     }
 
     pub fn len(&self) -> usize {
@@ -139,31 +147,36 @@ impl Tiles {
         max_work: Work,
     ) -> Result<(u64, Work)> {
         let (start, mut left) = (self.work, generations);
-        while left >= STEP as u64 {
-            if self.awake.is_empty() {
-                left %= STEP as u64;
-                break;
+        while left > 0 && self.work - start < max_work.max(1) {
+            let length = left.min(STEP as u64) as usize;
+            // A tile that repeats after one length of step may still change after another.
+            if std::mem::replace(&mut self.step_length, length) != length {
+                self.wake_all()?;
             }
-            self.step(kernel, STEP)?;
-            left -= STEP as u64;
+            left = if self.awake.is_empty() { left % length as u64 } else { left - length as u64 };
+            self.step(kernel, length)?;
             if self.tiles.len() > self.prune_at {
                 self.prune()?;
             }
-            if self.work - start >= max_work {
-                return Ok((generations - left, self.work - start));
-            }
         }
-        if left > 0 {
-            // A tile that repeats after a whole step may still change within one.
-            self.wake_all()?;
-            self.step(kernel, left as usize)?;
-            self.wake_all()?;
-        }
-        Ok((generations, self.work - start))
+        Ok((generations - left, self.work - start))
     }
 
     fn step(&mut self, kernel: &Kernel, generations: usize) -> Result<()> {
         kernel.run(TileStep { tiles: self, generations, cost_factor: kernel.cost_factor() })
+    }
+
+    fn area(&self, [column, row]: Place) -> Rect {
+        let (width, height) = (WIDTH as i128, HEIGHT as i128);
+        let corner = Point::new(i128::from(column) * width, i128::from(row) * height);
+        Rect::new(self.centre + corner, width, height)
+    }
+
+    /// The bounding box of some `cells` of the tile at `place`.
+    fn bounds_of(&self, place: Place, cells: &TileRows) -> Rect {
+        let columns = cells.iter().fold(0, |all, row| all | row) >> INSET;
+        let rows = cells.iter().rev().fold(0, |all, &row| all << 1 | u64::from(row != 0));
+        Rect::around_bits(columns, rows).moved(self.area(place).corner())
     }
 
     fn spend(&mut self, work: Work) -> Result<()> {
@@ -183,6 +196,7 @@ impl Tiles {
             prune_at: 256,
             work: 0,
             step_work: 0,
+            step_length: 0,
         })
     }
 
@@ -274,7 +288,8 @@ impl Tiles {
             }
         }
         kept.prune_at += 2 * kept.tiles.len();
-        (kept.work, kept.step_work) = (kept.work + self.work, self.step_work);
+        kept.work += self.work;
+        (kept.step_work, kept.step_length) = (self.step_work, self.step_length);
         std::mem::swap(&mut kept.cache, &mut self.cache);
         *self = kept;
         Ok(())

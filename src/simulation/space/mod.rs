@@ -30,7 +30,7 @@ use crate::engine::dense::{self, Tuning};
 use crate::engine::tiles::Tiles;
 use crate::engine::{Cpu, Kernel};
 use crate::error::Result;
-use crate::geometry::Topology;
+use crate::geometry::{Rect, Topology};
 use crate::pattern::{Grid, Pattern, Tree};
 use crate::rule::Rule;
 use crate::surface::Surface;
@@ -113,6 +113,14 @@ impl Space {
         match &self.cells {
             Cells::Dense(grid) => grid.population(),
             Cells::Sparse(sparse) => sparse.population(),
+        }
+    }
+
+    /// The grid, or on the plane the bounding box of the live cells.
+    pub fn extent(&self) -> Result<Rect> {
+        match &self.cells {
+            Cells::Sparse(sparse) if self.surface.grid().is_none() => sparse.bounds(),
+            _ => Ok(self.surface.grid),
         }
     }
 

@@ -7,6 +7,7 @@ use crate::engine::Kernel;
 use crate::engine::hashlife::{HashLife, Quota, Stop};
 use crate::engine::tiles::{self, Tiles};
 use crate::error::{Code, Result};
+use crate::geometry::Rect;
 use crate::pattern::Tree;
 use crate::surface::Surface;
 
@@ -63,6 +64,10 @@ impl Sparse {
 
     pub fn population(&self) -> Result<u128> {
         self.tiles.as_ref().map_or_else(|| self.hashlife.tree.population(), Tiles::population)
+    }
+
+    pub fn bounds(&self) -> Result<Rect> {
+        self.tiles.as_ref().map_or_else(|| self.hashlife.tree.bounds(), Tiles::bounds)
     }
 
     /// The tiles, for a caller that will advance them.

@@ -16,6 +16,8 @@ pub struct Turns {
     pub left: Work,
     /// What one generation costs the stepper, once that is known.
     pub rate: Option<Work>,
+    /// The rate at the end of the turn before.
+    pub earlier_rate: Work,
     /// HashLife runs while this is above 0.
     pub credit: Work,
     /// HashLife's next step is at most this many generations, a power of two.
@@ -29,7 +31,16 @@ pub struct Turns {
 impl Turns {
     pub fn new(length: Work) -> Self {
         let (left, max_step) = (length, FIRST_STEP);
-        Self { length, left, rate: None, credit: 0, max_step, tile_excess: 0, expected: 0 }
+        Self {
+            length,
+            left,
+            rate: None,
+            earlier_rate: Work::MAX,
+            credit: 0,
+            max_step,
+            tile_excess: 0,
+            expected: 0,
+        }
     }
 
     /// The generations that are likely to come, if this call has `generations` left.
@@ -43,11 +54,13 @@ impl Turns {
     }
 
     /// Gives the stepper a longer turn. Before it, HashLife gets some credit, if that is worth
-    /// converting so many `leaves` for, and risking a first step that fails.
+    /// converting so many `leaves` for.
     pub fn end_turn(&mut self, leaves: Work, generations: u64) {
-        let credit = self.work(self.horizon(generations)) / CREDIT_DIVISOR;
-        let is_worth_it = credit > 2 * leaves * CONVERT_LEAF && credit > self.work(FIRST_STEP);
-        self.end_turn_with(if is_worth_it { credit } else { 0 });
+        let (rate, credit) = (self.work(1), self.work(self.horizon(generations)) / CREDIT_DIVISOR);
+        // A first step that fails wastes its whole length, which is little only if the pattern grows.
+        let is_growing = rate / 5 * 4 > std::mem::replace(&mut self.earlier_rate, rate);
+        let risk = if is_growing { 0 } else { self.work(FIRST_STEP) };
+        self.end_turn_with(if credit > risk.max(2 * leaves * CONVERT_LEAF) { credit } else { 0 });
     }
 
     /// Gives HashLife up to `credit`, and the stepper a longer turn after that.

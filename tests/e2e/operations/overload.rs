@@ -143,7 +143,7 @@ fn what_can_never_fit_is_too_large() {
     let one_cell_rows = format!("[{}[1]]", "[1],".repeat(2_000_000));
     for reply in [
         server.post("/next?output=none", one_cell_rows),
-        server.post("/next?output=none&width=1000000&height=1000000", EXAMPLE),
+        server.post("/next?output=none&width=1000000&height=1000000&soup=1", ""),
     ] {
         let problem = reply.problem(422, "too_large");
         assert!(problem["detail"].as_str().unwrap().contains("--max-memory"), "{problem}");
