@@ -1,14 +1,19 @@
 #!/usr/bin/env bash
 # Runs lifed and its peers in turn, checks that they agree, and prints the ratios as Markdown.
 #
-#     benches/compare.sh [SECTION]...
+#     benches/compare.sh [FOLDER] [SECTION]...
 #
-# The sections are grids, kernel, sparse, rules, plane, patterns, streams, files, http, fate, bulk
-# and hunt.
+# The sections are grids, kernel, sparse, rules, plane, patterns, large, cramped, streams, files,
+# http, fate, bulk and hunt. `large` needs a FOLDER with gemini, caterpillar, pi and waterbear.mc.gz.
 #
 # PREVIOUS=path/to/lifed adds an earlier release to the peers of `http`.
 # Needs Linux, Python 3, g++, and Debian's golly and wrk. It installs lifelib and numpy under target/.
 set -euo pipefail
+if [[ ${1-} == */* ]]; then
+    LARGE=$(realpath "$1")
+    export LARGE
+    shift
+fi
 cd "$(dirname "$0")/.."
 
 work=target/compare

@@ -47,7 +47,9 @@ pub mod hashlife {
     /// Ten or more table look-ups, which often miss the cache. Smaller results count separately.
     pub const BRANCH: Work = 530;
     /// The kernel on 32 by 32 cells under Conway's rule, and interning the leaf that results.
-    pub const BASE_CASE: Work = 160;
+    pub const SMALL_BASE_CASE: Work = 160;
+    /// The same on 64 by 64 cells.
+    pub const LARGE_BASE_CASE: Work = 700;
     /// What a wall adds to either: a slower memo, and 128-bit arithmetic.
     pub const WALL: Work = 400;
     /// Following the edges of a grid down one level of the tree, before and after a step.
@@ -85,8 +87,8 @@ pub mod pattern {
     pub const VISIT_NODE: Work = 30;
     /// Hashing a node and finding or adding it in its table.
     pub const INTERN_NODE: Work = 50;
-    /// Moving one slot to a larger node table, which is written almost in order.
-    pub const MOVE_SLOT: Work = 5;
+    /// Moving one node in a collection, or entering it in a new table.
+    pub const MOVE_NODE: Work = 10;
     /// Sorting one leaf into a quarter of its square.
     pub const PARTITION_LEAF: Work = 5;
     /// Finding the value of one row of spans in the next column.

@@ -7,7 +7,7 @@ use std::fmt;
 
 use bytesize::ByteSize;
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong. All but the last are part of the API.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,6 +6,7 @@
 mod cost;
 mod error;
 mod geometry;
+mod lock;
 mod modular;
 mod surface;
 

@@ -12,6 +12,7 @@ from bulk import bulk
 from cliffs import kernel, rules, sparse, streams
 from files import files
 from hunt import hunt
+from large import cramped, large
 from programs import LIFED, OBVIOUS, ONE_CORE, Server, Timer, race, serving, timed
 from report import ms, row, table
 from samples import ACORN, GOLLY, GUN, LIDKA, R_PENTOMINO, save_rle, soup_json, soup_rle
@@ -183,8 +184,8 @@ def fate(lifed: Server) -> None:
 
 
 def main() -> None:
-    every = (grids, kernel, sparse, rules, plane, patterns, streams, files, http, fate, bulk, hunt)
-    sections = {one.__name__: one for one in every}
+    engines = (grids, kernel, sparse, rules, plane, patterns, large, cramped, streams)
+    sections = {one.__name__: one for one in (*engines, files, http, fate, bulk, hunt)}
     with serving(*ONE_CORE, LIFED, "--workers", "1", "--port") as lifed:
         for name in sys.argv[1:] or sections:
             sections[name](lifed)

@@ -94,10 +94,10 @@ def bgolly(algorithm: str, file: Path, generations: int, *flags: str) -> str:
     return subprocess.run(ONE_CORE + command, capture_output=True, check=True).stdout.decode()
 
 
-def bgolly_timer(algorithm: str, file: Path, generations: int) -> Timer:
+def bgolly_timer(algorithm: str, file: Path, generations: int, *flags: str) -> Timer:
     return Timer(
-        lambda: timed(lambda: bgolly(algorithm, file, generations, "-q", "-q")),
-        lambda: timed(lambda: bgolly(algorithm, file, 0, "-q", "-q")),
+        lambda: timed(lambda: bgolly(algorithm, file, generations, "-q", "-q", *flags)),
+        lambda: timed(lambda: bgolly(algorithm, file, 0, "-q", "-q", *flags)),
     )
 
 

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use bytes::{Buf, Bytes};
@@ -19,6 +19,7 @@ use crate::budget::{Budget, Buffer, Reservation, Supervisor};
 use crate::cost::{self, Work};
 use crate::error::{Cause, Code, Error, Result};
 use crate::format::text;
+use crate::lock::lock;
 
 /// A piece ends when it has this many bytes of reply.
 const PIECE: usize = 128 << 10;
@@ -122,7 +123,7 @@ enum Answer {
 impl Stream for Batch {
     fn compute(&mut self, outbox: &Outbox) -> Result<bool> {
         let batch = &*self;
-        batch.requests().bytes_in_piece = 0;
+        lock(&batch.requests).bytes_in_piece = 0;
         thread::scope(|scope| {
             loop {
                 while let Some(worker) = batch.borrow_worker() {
@@ -133,7 +134,7 @@ impl Stream for Batch {
                 }
             }
         });
-        let mut requests = batch.requests();
+        let mut requests = lock(&batch.requests);
         if let Some(request) = requests.crowded_out.take() {
             requests.go_back_to(request, &batch.input.body);
         }
@@ -143,12 +144,8 @@ impl Stream for Batch {
 }
 
 impl Batch {
-    fn requests(&self) -> MutexGuard<'_, Requests> {
-        self.requests.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn borrow_worker(&self) -> Option<Box<dyn Send>> {
-        let has_work_to_share = self.requests().has_several();
+        let has_work_to_share = lock(&self.requests).has_several();
         has_work_to_share.then(|| self.input.budget.borrow_worker())?
     }
 
@@ -165,12 +162,12 @@ impl Batch {
     fn run_a_round(&self, outbox: &Outbox) -> bool {
         let mut work = 0;
         while work < ROUND {
-            let Some(request) = self.requests().take(&self.input.budget) else { return false };
+            let Some(request) = lock(&self.requests).take(&self.input.budget) else { return false };
             let budget = self.input.budget.dependant(self.supervisor.clone());
             match self.answer(&request, &budget) {
-                Ok(Some(answer)) => self.requests().post(request.index, answer, outbox),
-                Ok(None) => self.requests().crowd_out(request),
-                Err(error) => self.requests().stop_at(request.line, error),
+                Ok(Some(answer)) => lock(&self.requests).post(request.index, answer, outbox),
+                Ok(None) => lock(&self.requests).crowd_out(request),
+                Err(error) => lock(&self.requests).stop_at(request.line, error),
             }
             work += cost::batch::REQUEST + budget.spent();
         }
@@ -198,7 +195,7 @@ impl Batch {
         };
         // What stopped this request may have stopped the whole batch.
         budget.check()?;
-        if matches!(error.cause, Some(Cause::MemoryInUse)) && !self.requests().is_serial {
+        if matches!(error.cause, Some(Cause::MemoryInUse)) && !lock(&self.requests).is_serial {
             return Ok(None);
         }
         let may_be_run_together =

@@ -1,11 +1,12 @@
 //! A reply that is computed a piece at a time, as its front end has room for more.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use bytes::Bytes;
 
 use crate::budget::Buffer;
 use crate::error::Result;
+use crate::lock::lock;
 
 pub trait Stream: Send {
     /// Posts the next lines to `outbox`, and says whether more are to come.
@@ -30,23 +31,19 @@ impl Outbox {
             return self.post_copy(&line);
         }
         // A long line keeps its reservation until the last of it is sent.
-        let mut pieces = self.pieces();
+        let mut pieces = lock(&self.0);
         pieces.close();
         pieces.closed.push(Bytes::from_owner(line));
     }
 
     pub fn post_copy(&self, line: &[u8]) {
-        self.pieces().open.extend_from_slice(line);
+        lock(&self.0).open.extend_from_slice(line);
     }
 
     pub fn take(&self) -> Vec<Bytes> {
-        let mut pieces = self.pieces();
+        let mut pieces = lock(&self.0);
         pieces.close();
         std::mem::take(&mut pieces.closed)
-    }
-
-    fn pieces(&self) -> MutexGuard<'_, Pieces> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

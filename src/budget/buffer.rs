@@ -114,6 +114,15 @@ impl<T> Buffer<T> {
         self.reserve_exact(more.max(step.min(longest.saturating_sub(len))))
     }
 
+    /// Grows or shrinks to `len` items, and to the memory for just so many.
+    pub fn resize_exact(&mut self, len: usize, make: impl FnMut() -> T) -> Result<()> {
+        self.reserve_exact(len.saturating_sub(self.items.len()))?;
+        self.items.resize_with(len, make);
+        self.items.shrink_to_fit();
+        self.reservation.shrink_to(len * size_of::<T>());
+        Ok(())
+    }
+
     pub fn truncate(&mut self, len: usize) {
         self.items.truncate(len);
     }

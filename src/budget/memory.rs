@@ -12,17 +12,20 @@ use crate::error::{Cause, Code, Error, Limit, Result};
 /// starve small ones.
 const SMALL_JOB: usize = 256 << 10;
 
+#[derive(Default)]
 pub struct Memory {
     limit: usize,
     workers: usize,
     reserved: AtomicUsize,
     /// What is reserved, and what was freed since the last trim: all that may still be resident.
     touched: AtomicUsize,
+    pub(super) overdrafts: AtomicUsize,
+    pub(super) demands: AtomicUsize,
 }
 
 impl Memory {
     pub fn new(limit: usize, workers: usize) -> Self {
-        Self { limit, workers, reserved: AtomicUsize::new(0), touched: AtomicUsize::new(0) }
+        Self { limit, workers, ..Self::default() }
     }
 
     pub fn limit(&self) -> usize {
@@ -129,7 +132,10 @@ impl Reservation {
         let held = account.held.load(Relaxed).saturating_add(more);
         account.memory.could_hold(held)?;
         self.budget.spend(more as Work / cost::memory::RESERVED_BYTES_PER_UNIT)?;
-        account.memory.take(more, held)?;
+        if account.memory.take(more, held).is_err() {
+            self.budget.wait_for(more);
+            account.memory.take(more, held)?;
+        }
         account.held.fetch_add(more, Relaxed);
         self.bytes = bytes;
         Ok(())

@@ -7,6 +7,7 @@ pub mod allocator;
 mod buffer;
 mod map;
 mod memory;
+mod overdraft;
 mod progress;
 mod sort;
 
@@ -16,6 +17,7 @@ use std::sync::{Arc, OnceLock};
 pub use buffer::Buffer;
 pub use map::Map;
 pub use memory::{Memory, Reservation};
+pub use overdraft::{Demand, Overdraft};
 pub use progress::Progress;
 
 use crate::cost::Work;
@@ -44,6 +46,7 @@ pub struct Budget(Arc<Account>);
 struct Account {
     memory: Arc<Memory>,
     held: AtomicUsize,
+    overdrafts: AtomicUsize,
     cancelled: AtomicBool,
     work: AtomicU64,
     progress: Progress,
@@ -55,6 +58,7 @@ impl Budget {
         Self(Arc::new(Account {
             memory,
             held: AtomicUsize::new(0),
+            overdrafts: AtomicUsize::new(0),
             cancelled: AtomicBool::new(false),
             work: AtomicU64::new(0),
             progress: Progress::default(),

@@ -1,12 +1,11 @@
 //! Every engine, on every instruction set that this processor has, against the oracle.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use proptest::prelude::*;
 
 use super::dense::{self, Tuning};
-use super::hashlife::{HashLife, Quota, Stop};
+use super::hashlife::{HashLife, Stop};
 use super::tiles::Tiles;
 use super::vector::Isa;
 use super::{Cpu, Kernel};
@@ -14,6 +13,8 @@ use crate::budget::{Budget, Supervisor};
 use crate::cost;
 use crate::geometry::{Point, Rect, Topology};
 use crate::pattern::{Forest, Pattern, Root, Tree};
+use crate::geometry::{Point, Topology};
+use crate::pattern::{Pattern, Tree};
 use crate::rule::Rule;
 use crate::surface::Surface;
 use crate::testing::{self, any_topology, oracle};
@@ -236,40 +237,24 @@ proptest! {
     #[test]
     fn hashlife_in_steps_of_any_length_and_after_giving_up(
         case in Case::any(), rule in testing::plane_rule(), steps in prop::collection::vec(1..19u64, 1..3),
+        has_collected: bool,
     ) {
         let expected = case.after(rule, steps.iter().sum());
         for (cpu, kernel) in kernels(rule) {
             let (tree, surface) = case.start();
             let mut hashlife = HashLife::new(tree, surface);
             for &step in &steps {
-                let mut quota = Quota { work: 0, forest_bytes: usize::MAX };
-                while let (Err(stop), work) = hashlife.advance(&kernel, step, quota) {
-                    prop_assert!(matches!(stop, Stop::OutOfWork) && work > quota.work);
-                    quota.work += 5000;
+                // That also brings the larger base case into use.
+                if has_collected {
+                    hashlife.collect_garbage(&[], 1 << 20).unwrap();
+                }
+                while let Err(stop) = hashlife.advance(&kernel, step, &mut 0) {
+                    prop_assert!(matches!(stop, Stop::OutOfWork));
                 }
             }
             prop_assert_eq!(&testing::cells(Pattern::Tree(&hashlife.tree)), &expected, "{}", cpu);
         }
     }
-}
-
-#[test]
-fn hashlife_that_fails_at_any_allocation_leaves_the_pattern_as_it_was() {
-    let cells = oracle::cells_of(&oracle::soup(40, 40, 1));
-    let (kernel, later) =
-        (Kernel::new(Rule::LIFE, Cpu::best()), testing::cells_after(&cells, Rule::LIFE, 9));
-    let quota = Quota { work: u64::MAX, forest_bytes: usize::MAX };
-    let succeeded = (4..64).map(|kibibytes| {
-        let tree = testing::tree(&cells, &Budget::of(kibibytes << 10));
-        let mut hashlife = HashLife::new(tree, Surface::PLANE);
-        let succeeded = hashlife.advance(&kernel, 9, quota).0.is_ok();
-        let (mut copy, root) = (Forest::new(&testing::budget()).unwrap(), hashlife.tree.root());
-        let id = copy.import(hashlife.tree.forest(), root.id).unwrap();
-        let tree = Tree::new(copy, Root { id, ..root }).unwrap();
-        assert_eq!(&testing::cells(Pattern::Tree(&tree)), if succeeded { &later } else { &cells });
-        succeeded
-    });
-    assert_eq!(succeeded.collect::<BTreeSet<_>>(), [false, true].into());
 }
 
 #[test]

@@ -13,8 +13,8 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep_until};
 
-use super::lock;
 use super::observe::LogLine;
+use crate::lock::lock;
 
 /// A client has `--client-timeout` to take this much of a reply, or all that is ready if less.
 const PIECE_OF_REPLY: usize = 4 << 20;

@@ -9,7 +9,7 @@ use tokio::sync::Notify;
 use tokio::time::timeout;
 
 use super::activity::Activity;
-use super::lock;
+use crate::lock::lock;
 
 /// A connection that has idled for less may be about to get its next request.
 const SHORTEST_IDLE: Duration = Duration::from_millis(100);

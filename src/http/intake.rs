@@ -9,7 +9,7 @@ use super::problem::{self, Kind, Problem};
 use super::tally::Share;
 use super::{App, headers};
 use crate::api::{Input, Options};
-use crate::budget::{Budget, Buffer};
+use crate::budget::{Budget, Buffer, Demand};
 use crate::error::{Code, Result, body_too_large};
 use crate::format::gzip;
 
@@ -77,6 +77,9 @@ async fn read_body(app: &App, mut body: Body, budget: &Budget) -> Result<Bytes> 
         let data = frame.into_data().unwrap_or_default();
         let length = declared.unwrap_or(received.bytes.len() + data.len());
         check_room(app, length, &received)?;
+        if length > SMALL_BODY {
+            await_memory(length - received.bytes.len(), budget).await;
+        }
         received.bytes.reserve_towards(data.len(), declared.unwrap_or(app.limits.max_body))?;
         received.bytes.extend(&data)?;
         if length > SMALL_BODY {
@@ -84,6 +87,14 @@ async fn read_body(app: &App, mut body: Body, budget: &Budget) -> Result<Bytes> 
         }
     }
     Ok(Bytes::from_owner(received))
+}
+
+/// Gives the jobs that hold more than their share of memory some time to return it.
+async fn await_memory(bytes: usize, budget: &Budget) {
+    let demand = budget.demand(bytes);
+    while let Some(pause) = demand.as_ref().and_then(Demand::pause) {
+        tokio::time::sleep(pause).await;
+    }
 }
 
 /// Refuses a body of `length` as early as can be, but sets nothing aside for it.

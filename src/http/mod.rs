@@ -21,7 +21,7 @@ mod serve;
 mod stream;
 mod tally;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use tokio_util::sync::CancellationToken;
 
@@ -76,9 +76,4 @@ impl App {
             shutdown: Shutdown::default(),
         }
     }
-}
-
-/// One request's panic must not take a lock from all the others.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

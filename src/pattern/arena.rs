@@ -1,130 +1,281 @@
-//! Nodes in the order of their creation, and a table that finds each by its content.
+//! Nodes in an array, and a table that finds each by its content. Threads may share both.
 //!
-//! HashLife spends most of its time here, waiting for memory. So the table is open-addressed and
-//! stores each hash beside its index. A probe then touches one cache line, the cache misses of
-//! several probes can overlap, and growing the table reads no node.
+//! To add a node, a thread writes it to a place of its own, and then publishes that index with one
+//! compare-and-swap on an empty slot. If another thread was first, it compares with that one's node
+//! and goes on probing. Nothing moves or is removed while the arena is shared: a thread that finds
+//! it [`Full`] gives up, and the owner makes room.
+//!
+//! HashLife spends most of its time here, waiting for memory. So the table is open-addressed, and a
+//! slot is four bytes: an index, and above it as many bits of the hash as there is room for.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::BuildHasher;
 use std::hint::black_box;
+use std::ops::Range;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use foldhash::fast::RandomState;
-
+use super::Hashing;
+use super::atomic::{AtomicU32, AtomicU64, AtomicUsize};
 use crate::budget::{Budget, Buffer};
 use crate::cost::{self, Work};
 use crate::error::{Code, Result};
 
 const MAX_NODES: usize = 1 << 30;
+const SLOTS_PER_NODE: usize = 2;
+/// With its slots.
+pub const NODE_BYTES: usize = size_of::<Node>() + SLOTS_PER_NODE * size_of::<u32>();
+/// A larger table, with its nodes, is taken to miss the nearer caches.
+const CACHED_SLOTS: usize = 1 << 16;
+/// A thread takes at most this many places at a time, so it rarely touches the shared counter.
+const CHUNK: usize = 256;
 
-/// A node, which is identified by its key alone.
-pub trait Keyed: Copy {
-    /// The node with no live cells, which has index 0.
-    const EMPTY: Self;
+/// The first words are its key. Any others are for the caller, and start as 0.
+pub type Node = [AtomicU64; 4];
 
-    fn key(&self) -> impl Hash + Eq + Copy + use<Self>;
-}
+/// The places that one thread has taken, and not yet used.
+pub type Places = Range<usize>;
 
-/// A hash and an index. Node 0 is never in the table, so that index marks a free slot.
-type TableSlot = [u32; 2];
+pub struct Full;
 
-pub struct Arena<T> {
-    pub nodes: Buffer<T>,
-    /// Their number is a power of two, and at most half are in use.
-    slots: Buffer<TableSlot>,
+/// Node 0 has a key of zeros and is never in the table, so 0 marks a free slot. Any other node with
+/// that key is an unused place.
+pub struct Arena<const KEY: usize> {
+    nodes: Buffer<Node>,
+    slots: Buffer<AtomicU32>,
+    /// The bits of a slot that hold the index.
+    index_mask: u32,
     /// Seeded at random, so that a file cannot be made of colliding nodes.
-    hasher: RandomState,
+    hasher: Hashing,
+    /// How many places have been asked for.
+    taken: OwnCacheLine<AtomicUsize>,
 }
 
-impl<T: Keyed> Arena<T> {
-    pub fn new(budget: &Budget) -> Result<Self> {
-        let (nodes, slots) =
-            (Buffer::filled(T::EMPTY, 1, budget)?, Buffer::filled([0; 2], 64, budget)?);
-        Ok(Self { nodes, slots, hasher: RandomState::default() })
+#[repr(align(64))]
+struct OwnCacheLine<T>(T);
+
+impl<const KEY: usize> Arena<KEY> {
+    pub fn new(capacity: usize, budget: &Budget) -> Result<Self> {
+        let (nodes, slots) = (Buffer::new(budget), Buffer::new(budget));
+        let (hasher, taken) = (Hashing::default(), OwnCacheLine(AtomicUsize::new(1)));
+        let mut arena = Self { nodes, slots, index_mask: 0, hasher, taken };
+        arena.nodes.resize_exact(capacity, Node::default)?;
+        arena.rebuild(capacity)?;
+        Ok(arena)
+    }
+
+    pub fn budget(&self) -> &Budget {
+        self.nodes.budget()
     }
 
     pub fn bytes(&self) -> usize {
         self.nodes.bytes() + self.slots.bytes()
     }
 
-    #[inline(always)]
-    pub fn intern(&mut self, node: T) -> Result<u32> {
-        self.intern_hashed(node, self.hash(&node))
+    /// No node has a higher index.
+    pub fn len(&self) -> usize {
+        self.taken.0.load(Relaxed).min(self.nodes.len())
     }
 
     #[inline(always)]
-    pub fn intern_all<const N: usize>(&mut self, nodes: [T; N]) -> Result<[u32; N]> {
-        let mut hashes = [0; N];
-        for (hash, node) in hashes.iter_mut().zip(&nodes) {
-            *hash = self.hash(node);
-            // Prefetches the slot and its node. This loop has no branch, so the misses overlap.
-            black_box(self.nodes[self.slots[home(*hash, &self.slots)][1] as usize].key());
+    pub fn node(&self, index: usize) -> &Node {
+        &self.nodes[index]
+    }
+
+    #[inline(always)]
+    pub fn key(&self, index: usize) -> [u64; KEY] {
+        let node = self.node(index);
+        std::array::from_fn(|at| node[at].load(Relaxed))
+    }
+
+    /// The indices of the nodes with these keys, which are added if they are new.
+    #[inline(always)]
+    pub fn intern<const N: usize>(
+        &self,
+        keys: &[[u64; KEY]; N],
+        places: &mut Places,
+    ) -> Result<[u32; N], Full> {
+        let (mut hashes, mut indices) = ([0; N], [0; N]);
+        for (hash, key) in hashes.iter_mut().zip(keys) {
+            *hash = self.hash(key);
         }
-        let mut indices = [0; N];
+        if N > 1 && self.slots.len() > CACHED_SLOTS {
+            // Prefetches each slot and its node. This loop has no branch, so the misses overlap.
+            black_box(hashes.iter().fold(0, |all, &hash| {
+                let index = self.index_in(self.slots[self.home(hash)].load(Relaxed), hash);
+                all ^ self.node(index.unwrap_or(0))[0].load(Relaxed)
+            }));
+        }
         for at in 0..N {
-            indices[at] = self.intern_hashed(nodes[at], hashes[at])?;
+            if !is_zero(&keys[at]) {
+                indices[at] = self.probe(&keys[at], hashes[at], places)? as u32;
+            }
         }
         Ok(indices)
     }
 
     #[inline(always)]
-    fn hash(&self, node: &T) -> u32 {
-        (self.hasher.hash_one(node.key()) >> 32) as u32
-    }
-
-    #[inline(always)]
-    fn intern_hashed(&mut self, node: T, hash: u32) -> Result<u32> {
-        if node.key() == T::EMPTY.key() {
-            return Ok(0);
-        }
-        let mut at = home(hash, &self.slots);
+    fn probe(&self, key: &[u64; KEY], hash: u64, places: &mut Places) -> Result<usize, Full> {
+        let mut at = self.home(hash);
         loop {
-            match self.slots[at] {
-                [_, 0] => return self.insert(node, hash, at),
-                [other, index]
-                    if other == hash && self.nodes[index as usize].key() == node.key() =>
-                {
-                    return Ok(index);
+            let slot = self.slots[at].load(Acquire);
+            if slot == 0 {
+                match self.publish(key, hash, at, places)? {
+                    Some(index) => return Ok(index),
+                    None => continue,
                 }
-                _ => at = (at + 1) & (self.slots.len() - 1),
             }
+            if let Some(index) = self.index_in(slot, hash)
+                && self.key(index).iter().zip(key).fold(0, |all, (own, word)| all | own ^ word) == 0
+            {
+                return Ok(index);
+            }
+            at = self.after(at);
         }
     }
 
-    fn insert(&mut self, node: T, hash: u32, slot: usize) -> Result<u32> {
-        if 2 * self.nodes.len() > self.slots.len() {
-            self.grow()?;
-            return self.intern_hashed(node, hash);
+    /// Adds a node at the free slot `at`, unless another thread fills that first.
+    #[inline(always)]
+    fn publish(
+        &self,
+        key: &[u64; KEY],
+        hash: u64,
+        at: usize,
+        places: &mut Places,
+    ) -> Result<Option<usize>, Full> {
+        if places.start == places.end {
+            *places = self.take_places()?;
         }
-        let index = self.nodes.len() as u32;
-        self.nodes.push(node)?;
-        self.slots[slot] = [hash, index];
-        Ok(index)
+        let write = |key: &[u64; KEY]| {
+            self.node(places.start).iter().zip(key).for_each(|(to, &word)| to.store(word, Relaxed));
+        };
+        write(key);
+        if self.slots[at]
+            .compare_exchange(0, self.slot(hash, places.start), Release, Acquire)
+            .is_ok()
+        {
+            return Ok(places.next());
+        }
+        write(&[0; KEY]);
+        Ok(None)
     }
 
-    /// Slots are placed by the top bits of their hashes, so this writes almost in order.
     #[cold]
-    fn grow(&mut self) -> Result<()> {
-        if self.nodes.len() >= MAX_NODES {
+    fn take_places(&self) -> Result<Places, Full> {
+        let count = (self.nodes.len() / 16).clamp(1, CHUNK);
+        let start = self.taken.0.fetch_add(count, Relaxed);
+        let places = start..(start + count).min(self.nodes.len());
+        self.nodes.get(places.clone()).filter(|nodes| !nodes.is_empty()).ok_or(Full)?;
+        self.nodes[places.clone()].iter().flatten().for_each(|word| word.store(0, Relaxed));
+        Ok(places)
+    }
+
+    /// Makes more places, with at most `spare` more bytes. Says whether that was enough for a useful
+    /// number. After an error the arena is as it was, unless its job has to stop.
+    #[cold]
+    pub fn grow(&mut self, spare: usize) -> Result<bool> {
+        let (len, capacity) = (self.nodes.len(), self.slots.len() / SLOTS_PER_NODE);
+        // Growing halts a step, so a small arena grows much at once.
+        let more = (len / 4).max((3 * len).min(1 << 14)).min(spare / NODE_BYTES);
+        if more <= len / 16 {
+            return Ok(false);
+        }
+        self.taken.0.store(self.len(), Relaxed);
+        let needs_slots = len + more / 4 >= capacity;
+        if needs_slots {
+            self.rebuild(len + len.max(more).min(spare / NODE_BYTES))?;
+        }
+        let capacity = self.slots.len() / SLOTS_PER_NODE;
+        self.nodes.resize_exact((len + more).min(capacity), Node::default)?;
+        Ok(true)
+    }
+
+    /// Keeps the nodes at the `kept` indices, which ascend from 0, and numbers them in that order.
+    /// `rewrite` may change their words. There is then room for at most `capacity` nodes.
+    pub fn compact(
+        &mut self,
+        kept: impl Iterator<Item = usize>,
+        capacity: usize,
+        mut rewrite: impl FnMut([u64; 4]) -> [u64; 4],
+    ) -> Result<()> {
+        let mut len = 0;
+        for from in kept {
+            if len % CHUNK == 0 {
+                self.budget().spend(cost::pattern::MOVE_NODE * CHUNK as Work)?;
+            }
+            let words = rewrite(self.node(from).each_ref().map(|word| word.load(Relaxed)));
+            self.node(len).iter().zip(words).for_each(|(to, word)| to.store(word, Relaxed));
+            len += 1;
+        }
+        self.taken.0.store(len, Relaxed);
+        let capacity = capacity.max(len + len / 8 + 16);
+        self.nodes.resize_exact(self.nodes.len().min(capacity), Node::default)?;
+        // It must not fail for lack of memory, so the table does not grow.
+        self.rebuild(capacity.min(self.slots.len() / SLOTS_PER_NODE))
+    }
+
+    /// Makes a table for `capacity` nodes, in the memory of the old one.
+    fn rebuild(&mut self, capacity: usize) -> Result<()> {
+        const BATCH: usize = 32;
+        if capacity > MAX_NODES {
             return Err(Code::TooLarge
                 .because("The pattern has too many different parts. Run fewer generations."));
         }
-        let mut slots = Buffer::filled([0; 2], 2 * self.slots.len(), self.slots.budget())?;
-        for piece in self.slots.chunks(1 << 12) {
-            slots.budget().spend(cost::pattern::MOVE_SLOT * piece.len() as Work)?;
-            for &slot in piece.iter().filter(|slot| slot[1] != 0) {
-                let mut at = home(slot[0], &slots);
-                while slots[at][1] != 0 {
-                    at = (at + 1) & (slots.len() - 1);
+        let old_slots = self.slots.len();
+        self.slots.resize_exact(SLOTS_PER_NODE * capacity, AtomicU32::default)?;
+        self.slots.iter_mut().take(old_slots).for_each(|slot| *slot = AtomicU32::default());
+        self.index_mask = capacity.next_power_of_two() as u32 - 1;
+        for start in (1..self.len()).step_by(BATCH) {
+            self.budget().spend(cost::pattern::MOVE_NODE * BATCH as Work)?;
+            let (indices, mut hashes) = (start..self.len().min(start + BATCH), [0; BATCH]);
+            for (hash, index) in hashes.iter_mut().zip(indices.clone()) {
+                *hash = self.hash(&self.key(index));
+                black_box(self.slots[self.home(*hash)].load(Relaxed));
+            }
+            for (index, hash) in indices.zip(hashes).filter(|(at, _)| !is_zero(&self.key(*at))) {
+                let mut at = self.home(hash);
+                while self.slots[at].load(Relaxed) != 0 {
+                    at = self.after(at);
                 }
-                slots[at] = slot;
+                self.slots[at].store(self.slot(hash, index), Relaxed);
             }
         }
-        self.slots = slots;
         Ok(())
+    }
+
+    #[inline(always)]
+    fn hash(&self, key: &[u64; KEY]) -> u64 {
+        let wide = |at: usize| u128::from(key[at]) | u128::from(key[at + 1]) << 64;
+        if KEY == 2 {
+            self.hasher.hash_one(wide(0))
+        } else {
+            self.hasher.hash_one((wide(0), wide(2)))
+        }
+    }
+
+    /// The slot at which the search for a hash starts.
+    #[inline(always)]
+    fn home(&self, hash: u64) -> usize {
+        (((hash >> 32) * self.slots.len() as u64) >> 32) as usize
+    }
+
+    #[inline(always)]
+    fn after(&self, at: usize) -> usize {
+        if at + 1 == self.slots.len() { 0 } else { at + 1 }
+    }
+
+    #[inline(always)]
+    fn slot(&self, hash: u64, index: usize) -> u32 {
+        hash as u32 & !self.index_mask | index as u32
+    }
+
+    /// The index in `slot`, if its node may have this hash.
+    #[inline(always)]
+    fn index_in(&self, slot: u32, hash: u64) -> Option<usize> {
+        let index = slot ^ hash as u32 & !self.index_mask;
+        (index <= self.index_mask).then_some(index as usize)
     }
 }
 
-/// The slot at which the search for a hash starts.
 #[inline(always)]
-fn home(hash: u32, slots: &[TableSlot]) -> usize {
-    ((u64::from(hash) * slots.len() as u64) >> 32) as usize
+fn is_zero(key: &[u64]) -> bool {
+    key.iter().fold(0, |all, word| all | word) == 0
 }

@@ -27,7 +27,7 @@ impl<'a, T: Copy + Default, L: Fn(&Leaf) -> T, B: Fn([T; 4], u32) -> T> Fold<'a,
             return Ok(T::default());
         }
         if id.is_leaf() {
-            return Ok((self.of_leaf)(self.forest.leaf(id)));
+            return Ok((self.of_leaf)(&self.forest.leaf(id)));
         }
         if let Some(&value) = self.known.get(&id) {
             return Ok(value);

@@ -2,6 +2,7 @@
 
 mod arena;
 mod builder;
+mod collection;
 mod combine;
 mod difference;
 mod fingerprint;
@@ -9,16 +10,24 @@ mod forest;
 mod grid;
 pub mod leaf;
 mod measure;
+mod planter;
 mod reshape;
 mod row_builder;
 mod runs;
 mod soup;
 mod tree;
 
+// `races` builds `arena` once more, with others in the place of these two.
+use std::sync::atomic;
+
+use foldhash::fast::RandomState as Hashing;
+
 pub use builder::TreeBuilder;
+pub use collection::{Marks, Survivors};
 pub use difference::Snapshot;
 pub use forest::{Forest, Id, Quad, try_quad};
 pub use grid::{Grid, GridBuilder};
+pub use planter::{Full, Planter};
 pub use row_builder::RowBuilder;
 pub use tree::{Root, Tree};
 
@@ -84,5 +93,7 @@ impl<'a> Pattern<'a> {
     }
 }
 
+#[cfg(test)]
+mod races;
 #[cfg(test)]
 mod tests;

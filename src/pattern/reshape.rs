@@ -131,8 +131,9 @@ impl Shift<'_> {
         } else {
             let [x, y] = [self.offset.x, self.offset.y].map(|at| (at >> (level - 1)) as usize & 1);
             let overlaps = self.forest.overlaps(quad);
-            let parts =
-                try_quad(|part| self.square(overlaps[y + part / 2][x + part % 2], level - 1))?;
+            let parts = try_quad(|part| {
+                self.square(overlaps[3 * (y + part / 2) + x + part % 2], level - 1)
+            })?;
             self.forest.join(parts)?
         };
         self.known.insert(quad, shifted)?;

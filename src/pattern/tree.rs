@@ -98,8 +98,12 @@ impl Tree {
     /// Padding is removed, so that equal patterns about one centre have equal roots.
     pub fn set_root(&mut self, mut root: Root) -> Result<()> {
         while root.level > Self::MIN_LEVEL && self.forest.is_padded(root.id) {
-            (root.id, root.level) =
-                (self.forest.centre(self.forest.quad(root.id))?, root.level - 1);
+            let (quad, level) = (self.forest.quad(root.id), root.level - 1);
+            root = Root {
+                id: self.forest.plant(|planter| planter.centres([quad], level))?,
+                level,
+                ..root
+            };
         }
         if root.level > Self::MAX_LEVEL {
             return Err(out_of_range());
@@ -121,7 +125,7 @@ impl Tree {
     ) -> Result<()> {
         self.budget().spend(cost::pattern::VISIT_NODE)?;
         if id.is_leaf() {
-            return visit(square.corner(), self.forest.leaf(id));
+            return visit(square.corner(), &self.forest.leaf(id));
         }
         for (quarter, child) in self.forest.quad(id).into_iter().enumerate() {
             if !child.is_empty() {

@@ -12,9 +12,10 @@ use std::time::Duration;
 use scopeguard::ScopeGuard;
 use tokio::sync::oneshot;
 
-use super::{lock, problem};
+use super::problem;
 use crate::budget::{Budget, Memory};
 use crate::error::{Code, Error, Result};
+use crate::lock::lock;
 use queue::{MAX_SLICES, Queue};
 use starters::Starters;
 use turn::Turn;

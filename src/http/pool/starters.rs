@@ -7,7 +7,7 @@ use std::cell::Cell;
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use super::lock;
+use crate::lock::lock;
 
 /// It must not panic.
 type Task = Box<dyn FnOnce() + Send>;

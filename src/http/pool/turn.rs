@@ -5,11 +5,12 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
+use super::Pool;
 use super::queue::{Consumption, Seat};
-use super::{Pool, lock};
 use crate::budget::{Budget, Supervisor};
 use crate::error::{Cause, Code, Limit, Result};
 use crate::http::problem;
+use crate::lock::lock;
 
 /// How long a job runs between looks at the queue. One that is done sooner never joins it.
 const LOOK_INTERVAL: Duration = Duration::from_micros(250);

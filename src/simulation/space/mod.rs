@@ -140,6 +140,12 @@ impl Space {
                 }
                 Cells::Sparse(_) => self.run_tiles(left)?,
             };
+            // Only while it runs does HashLife notice that another job wants memory.
+            if let Cells::Sparse(sparse) = &mut self.cells
+                && (done == generations || self.turns.credit == 0)
+            {
+                sparse.hashlife.give_way()?;
+            }
             report(done);
         }
         self.turns.expected = self.turns.expected.saturating_add(generations);

@@ -181,8 +181,8 @@ proptest! {
         calls in prop::collection::vec((0..150u64, 0..400_000u64, 1..40_000usize), 1..6),
     ) {
         let mut space = on_plane(&cells, Rule::LIFE, &testing::budget());
-        for (generations, credit, max_forest_bytes) in calls {
-            (space.turns.credit, space.sparse().max_forest_bytes) = (credit, max_forest_bytes);
+        for (generations, credit, max_bytes) in calls {
+            (space.turns.credit, space.sparse().hashlife.max_bytes) = (credit, max_bytes);
             space.advance(generations, drop).unwrap();
             cells = testing::cells_after(&cells, Rule::LIFE, generations);
             prop_assert_eq!(&space.live_cells(), &cells);
@@ -192,11 +192,11 @@ proptest! {
     #[test]
     fn a_grid_survives_steps_that_run_out_of_work_or_room(
         board in testing::any_sparse_board(), topology in testing::any_topology(),
-        generations in 1..150u64, credit in 0..400_000u64, max_forest_bytes in 1..40_000usize,
+        generations in 1..150u64, credit in 0..400_000u64, max_bytes in 1..40_000usize,
     ) {
         let mut space = as_tree(&board, topology, Rule::LIFE, &testing::budget());
         space.favour(Engine::HashLife);
-        (space.turns.credit, space.sparse().max_forest_bytes) = (credit, max_forest_bytes);
+        (space.turns.credit, space.sparse().hashlife.max_bytes) = (credit, max_bytes);
         engines_of_run(space, &board, Rule::LIFE, &[generations]);
     }
 }
@@ -205,13 +205,11 @@ proptest! {
 fn a_run_that_outgrows_its_memory_collects_and_goes_on() {
     // Andrew Trevorrow's rabbits settle at 1,744 cells.
     let rabbits = [(0, 0), (4, 0), (5, 0), (6, 0), (0, 1), (1, 1), (2, 1), (5, 1), (1, 2)].into();
-    let forest_after = |memory| {
+    for (memory, collects) in [(1 << 30, false), (2 << 20, true)] {
         let mut space = on_plane(&rabbits, Rule::LIFE, &Budget::of(memory));
         space.advance(200_000, drop).unwrap();
         assert_eq!(space.population().unwrap(), 1744);
-        space.sparse().hashlife.bytes()
-    };
-    const LITTLE: usize = 2 << 20;
-    assert!(forest_after(1 << 30) > LITTLE, "the run fits without a collection");
-    assert!(forest_after(LITTLE) < LITTLE);
+        assert_eq!(space.sparse().hashlife.collections > 0, collects);
+        assert!(space.budget().held() <= memory / 4 * 3);
+    }
 }

@@ -11,7 +11,7 @@ use crate::support::{GLIDER, R_PENTOMINO};
 
 /// A glider goes round this torus in 4 * 127 * 251 generations. It is too small for HashLife, so
 /// each one is computed.
-const LONG: &str = "/simulate?rule=B38/S23:T127,251&x=0&y=0&output=cells&generations=200000";
+pub const LONG: &str = "/simulate?rule=B38/S23:T127,251&x=0&y=0&output=cells&generations=200000";
 
 fn server_with(workers: &str) -> Server {
     Server::with(&["--workers", workers, "--time-limit", NEVER])
@@ -26,7 +26,7 @@ fn join_the_queue(server: &Server, path: &str, waiting: u64) -> Wire {
 }
 
 #[track_caller]
-fn assert_is_the_long_jobs(reply: Reply) {
+pub fn assert_is_the_long_jobs(reply: Reply) {
     let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
     let moved = glider.map(|(x, y)| ((x + 50_000) % 127, (y + 50_000) % 251));
     assert_eq!(reply.state()["cells"], json!(moved));

@@ -3,6 +3,7 @@
 mod clients;
 mod connections;
 mod fairness;
+mod hashlife;
 mod overload;
 mod protocol;
 mod reporting;

@@ -1,0 +1,116 @@
+//! How large the forest may grow, and what a collection keeps.
+
+use super::walls::WallMemo;
+use super::{HashLife, Stop, memo};
+use crate::error::{Code, Error, Result};
+use crate::lock::lock;
+use crate::pattern::{Full, Id, Marks};
+
+/// A step of this many generations is not worth shortening.
+const SHORTEST_STEP: u64 = 4;
+
+impl HashLife {
+    pub fn bytes(&self) -> usize {
+        self.tree.forest().bytes() + lock(&self.wall_memo).allocation_size()
+    }
+
+    /// The most that the forest should take just now.
+    pub(super) fn room(&self) -> usize {
+        self.tree.budget().room_for_cache(self.bytes()).min(self.max_bytes)
+    }
+
+    /// Grows the forest or, if it may not, collects its garbage.
+    pub(super) fn make_room(
+        &mut self,
+        full: Full,
+        in_progress: &[Id],
+        generations: u64,
+    ) -> Result<(), Stop> {
+        // A collection needs some memory too.
+        let room = self.room() - self.room() / 64;
+        let spare = room.saturating_sub(self.bytes());
+        let has_grown = self.tree.forest_mut().grow(full, spare);
+        if !has_grown
+            .or_else(|error| if is_lack_of_memory(&error) { Ok(false) } else { Err(error) })?
+        {
+            let room = room.min(self.bytes() + spare / 2);
+            if self.collect_garbage(in_progress, room)? > room / 4 * 3 {
+                if generations > SHORTEST_STEP {
+                    return Err(Stop::OutOfRoom);
+                }
+                let more = self.bytes();
+                self.tree.forest_mut().grow(Full::Branches, more)?;
+                self.tree.forest_mut().grow(Full::Leaves, more)?;
+            }
+        }
+        self.note_overdraft();
+        Ok(())
+    }
+
+    /// Returns what the forest holds beyond the job's fair share.
+    pub fn give_way(&mut self) -> Result<()> {
+        self.repay(&[])
+    }
+
+    pub(super) fn repay(&mut self, in_progress: &[Id]) -> Result<()> {
+        if self.overdraft.is_some() {
+            self.collect_garbage(in_progress, self.tree.budget().fair_share())?;
+            self.overdraft = None;
+        }
+        Ok(())
+    }
+
+    fn note_overdraft(&mut self) {
+        let budget = self.tree.budget();
+        if self.overdraft.is_none() && self.bytes() > budget.fair_share() {
+            self.overdraft = Some(budget.overdraft());
+        }
+    }
+
+    /// Shrinks the forest to `room`. Returns the bytes that it could not do without.
+    ///
+    /// Those are the pattern, and the nodes `in_progress` with their results, so that the step goes
+    /// on from where it halted. Up to half of the other room then goes to more results, newest
+    /// first: those reused since the last collection, and those of nodes that are kept anyway.
+    pub fn collect_garbage(&mut self, in_progress: &[Id], room: usize) -> Result<usize> {
+        let (forest, mut marks) = (self.tree.forest(), Marks::of(&self.tree)?);
+        let mut old_wall_memo = lock(&self.wall_memo);
+        for &id in in_progress {
+            marks.mark(forest, id)?;
+            memo::results(forest.annotation(id)).try_for_each(|(id, _)| marks.mark(forest, id))?;
+        }
+        let wanted: hashbrown::HashSet<_> = in_progress.iter().collect();
+        for (_, &result) in old_wall_memo.iter().filter(|((id, ..), _)| wanted.contains(id)) {
+            marks.mark(forest, result)?;
+        }
+        let needed = marks.bytes();
+        let enough = needed + room.saturating_sub(needed) / 2;
+        for id in forest.branches().rev() {
+            if marks.bytes() > enough {
+                break;
+            }
+            for (result, is_reused) in memo::results(forest.annotation(id)) {
+                if is_reused || marks.has(id) {
+                    marks.mark(forest, id)?;
+                    marks.mark(forest, result)?;
+                }
+            }
+        }
+
+        let room = room.saturating_sub(old_wall_memo.allocation_size());
+        let survivors = self.tree.collect_garbage(marks, room, memo::renumber)?;
+        let mut wall_memo = WallMemo::new(self.tree.budget());
+        for (&(id, within, generations), &result) in old_wall_memo.iter() {
+            if let (Some(id), Some(result)) = (survivors.get(id), survivors.get(result)) {
+                wall_memo.insert((id, within, generations), result)?;
+            }
+        }
+        *old_wall_memo = wall_memo;
+        self.collections += 1;
+        Ok(needed)
+    }
+}
+
+pub(super) fn is_lack_of_memory(error: &Error) -> bool {
+    matches!(error.code, Code::Overloaded | Code::TooLarge)
+}

@@ -1,0 +1,160 @@
+//! Threads and collections, against the oracle.
+
+use std::collections::BTreeSet;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread::{self, ThreadId};
+
+use proptest::prelude::*;
+
+use super::{HashLife, Stop};
+use crate::budget::{Budget, Supervisor};
+use crate::cost::Work;
+use crate::engine::{Cpu, Kernel};
+use crate::error::{Code, Result};
+use crate::pattern::{Forest, Pattern, Root, Tree};
+use crate::rule::Rule;
+use crate::surface::Surface;
+use crate::testing::{self, oracle};
+
+const WORKERS: usize = 7;
+
+/// Lends workers, but refuses every fifth time, so that threads come and go.
+struct Lender {
+    idle: Arc<AtomicUsize>,
+    requests: AtomicUsize,
+    owner: ThreadId,
+    check_helper: fn() -> Result<()>,
+}
+
+impl Lender {
+    fn supervise(budget: &Budget, check_helper: fn() -> Result<()>) -> Arc<Self> {
+        let (idle, owner) = (Arc::new(AtomicUsize::new(WORKERS)), thread::current().id());
+        let lender = Arc::new(Self { idle, requests: AtomicUsize::new(0), owner, check_helper });
+        budget.supervise(lender.clone());
+        lender
+    }
+}
+
+impl Supervisor for Lender {
+    fn check(&self, _: &Budget) -> Result<()> {
+        if thread::current().id() == self.owner { Ok(()) } else { (self.check_helper)() }
+    }
+
+    fn lend_worker(&self, _: &Budget) -> Option<Box<dyn Send>> {
+        if self.requests.fetch_add(1, Relaxed) % 5 == 4 {
+            return None;
+        }
+        self.idle.fetch_update(Relaxed, Relaxed, |idle| idle.checked_sub(1)).ok()?;
+        Some(Box::new(scopeguard::guard(self.idle.clone(), |idle| _ = idle.fetch_add(1, Relaxed))))
+    }
+}
+
+fn of_soup(side: usize, seed: u64, surface: Surface, budget: &Budget) -> HashLife {
+    let tree = testing::tree(&oracle::cells_of(&oracle::soup(side, side, seed)), budget);
+    HashLife { borrow_interval: 20_000, ..HashLife::new(tree, surface) }
+}
+
+fn step(hashlife: &mut HashLife, rule: &str, generations: u64) -> Result<(), Stop> {
+    hashlife
+        .advance(&Kernel::new(testing::rule(rule), Cpu::best()), generations, &mut { Work::MAX })
+}
+
+proptest! {
+    #![proptest_config(testing::cases(12))]
+
+    #[test]
+    fn more_threads_than_cores_in_a_tiny_forest(
+        seed: u64, topology in testing::any_topology(), generations in 100..200u64,
+        rule in prop::sample::select(&["Life", "B34/S34"][..]),
+    ) {
+        let (board, budget) = (oracle::soup(100, 100, seed), testing::budget());
+        let lender = Lender::supervise(&budget, || Ok(()));
+        let mut hashlife = of_soup(100, seed, testing::surface(&board, topology), &budget);
+        hashlife.max_bytes = 96 << 10;
+        let (mut left, mut longest) = (generations, hashlife.longest_step());
+        while left > 0 {
+            match step(&mut hashlife, rule, left.min(longest)) {
+                Ok(()) => left -= left.min(longest),
+                Err(Stop::OutOfRoom) => longest = left.min(longest) / 2,
+                Err(_) => panic!("the step failed"),
+            }
+        }
+        let expected = testing::board_after(&board, topology, testing::rule(rule), generations);
+        prop_assert!(testing::cells(Pattern::Tree(&hashlife.tree)) == oracle::cells_of(&expected));
+        prop_assert!(hashlife.collections > 0 && lender.requests.load(Relaxed) > WORKERS);
+        prop_assert_eq!(lender.idle.load(Relaxed), WORKERS);
+    }
+}
+
+#[test]
+fn one_step_goes_on_through_many_collections() {
+    let work = |max_bytes| {
+        let budget = testing::budget();
+        let mut hashlife = HashLife { max_bytes, ..of_soup(64, 1, Surface::PLANE, &budget) };
+        assert!(step(&mut hashlife, "B34/S34", 512).is_ok());
+        (budget.spent(), hashlife.collections, testing::cells(Pattern::Tree(&hashlife.tree)))
+    };
+    let ((roomy, 0, cells), (cramped, collections, same_cells)) =
+        (work(usize::MAX), work(256 << 10))
+    else {
+        panic!("it collected with room to spare");
+    };
+    assert!(collections > 5 && cramped < 2 * roomy, "{collections}: {cramped} against {roomy}");
+    assert!(cells == same_cells);
+}
+
+#[test]
+fn a_collection_keeps_the_results_that_it_has_room_for() {
+    let budget = testing::budget();
+    let pulsing = (0..10).map(|x| (x, 0)).collect();
+    let mut hashlife = HashLife::new(testing::tree(&pulsing, &budget), Surface::PLANE);
+    let mut work_after_collection = |room| {
+        // From generation 2 on, ten in a row have a period of 15.
+        (0..2).for_each(|_| assert!(step(&mut hashlife, "Life", 15 << 10).is_ok()));
+        hashlife.collect_garbage(&[], room).unwrap();
+        let before = budget.spent();
+        assert!(step(&mut hashlife, "Life", 15 << 10).is_ok());
+        budget.spent() - before
+    };
+    let (kept, forgotten) = (work_after_collection(1 << 20), work_after_collection(0));
+    assert!(100 * kept < forgotten, "{kept} against {forgotten}");
+}
+
+/// Its own thread would take years.
+fn endless_step(check_helper: fn() -> Result<()>) -> Result<(), Stop> {
+    let budget = Budget::of(64 << 20);
+    Lender::supervise(&budget, check_helper);
+    step(&mut of_soup(64, 1, Surface::PLANE, &budget), "B2/S", 1 << 40)
+}
+
+#[test]
+fn an_error_in_a_helper_ends_the_step() {
+    let stop = endless_step(|| Err(Code::TimeLimit.because("Time is up.")));
+    assert!(matches!(stop, Err(Stop::Failed(error)) if error.code == Code::TimeLimit));
+}
+
+#[test]
+fn a_panic_in_a_helper_reaches_the_job() {
+    let step = AssertUnwindSafe(|| endless_step(|| panic!("in a helper")));
+    assert!(std::panic::catch_unwind(step).is_err());
+}
+
+#[test]
+fn a_step_without_the_memory_leaves_the_pattern_as_it_was() {
+    let cells = oracle::cells_of(&oracle::soup(100, 100, 1));
+    let later = testing::cells_after(&cells, Rule::LIFE, 3);
+    let succeeded = (0..40).map(|more| {
+        let budget = Budget::of(128 << 10);
+        let mut hashlife = of_soup(100, 1, Surface::PLANE, &budget);
+        let _rest = budget.reserve((128 << 10) - budget.held() - (more << 10)).unwrap();
+        let succeeded = step(&mut hashlife, "Life", 3).is_ok();
+        let (mut copy, root) = (Forest::new(&testing::budget()).unwrap(), hashlife.tree.root());
+        let id = copy.import(hashlife.tree.forest(), root.id).unwrap();
+        let tree = Tree::new(copy, Root { id, ..root }).unwrap();
+        assert_eq!(&testing::cells(Pattern::Tree(&tree)), if succeeded { &later } else { &cells });
+        succeeded
+    });
+    assert_eq!(succeeded.collect::<BTreeSet<_>>(), [false, true].into());
+}
