@@ -12,8 +12,6 @@ use super::{Cpu, Kernel};
 use crate::budget::{Budget, Supervisor};
 use crate::cost;
 use crate::geometry::{Point, Rect, Topology};
-use crate::pattern::{Forest, Pattern, Root, Tree};
-use crate::geometry::{Point, Topology};
 use crate::pattern::{Pattern, Tree};
 use crate::rule::Rule;
 use crate::surface::Surface;
@@ -248,7 +246,8 @@ proptest! {
                 if has_collected {
                     hashlife.collect_garbage(&[], 1 << 20).unwrap();
                 }
-                while let Err(stop) = hashlife.advance(&kernel, step, &mut 0) {
+                let mut allowances = (0..).step_by(5000);
+                while let Err(stop) = hashlife.advance(&kernel, step, &mut allowances.next().unwrap()) {
                     prop_assert!(matches!(stop, Stop::OutOfWork));
                 }
             }

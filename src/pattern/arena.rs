@@ -75,6 +75,10 @@ impl<const KEY: usize> Arena<KEY> {
         self.taken.0.load(Relaxed).min(self.nodes.len())
     }
 
+    pub fn has_room(&self) -> bool {
+        self.nodes.len() - self.len() >= self.len() / 16 + 16
+    }
+
     #[inline(always)]
     pub fn node(&self, index: usize) -> &Node {
         &self.nodes[index]

@@ -7,16 +7,16 @@ use crate::geometry::Rect;
 /// Live cells that belong to no running state.
 pub enum Snapshot {
     Grid(Grid),
-    Tree(Tree),
+    Tree(Box<Tree>),
 }
 
 impl Snapshot {
     /// A copy of all the cells, or of those in `window`.
     pub fn of(pattern: Pattern, window: Option<Rect>) -> Result<Self> {
         Ok(match (window, pattern) {
-            (Some(window), _) => Self::Tree(pattern.crop(window)?),
+            (Some(window), _) => Self::Tree(pattern.crop(window)?.into()),
             (None, Pattern::Grid(grid)) => Self::Grid(grid.try_clone()?),
-            (None, Pattern::Tree(tree)) => Self::Tree(tree.try_clone()?),
+            (None, Pattern::Tree(tree)) => Self::Tree(tree.try_clone()?.into()),
         })
     }
 
@@ -33,8 +33,14 @@ impl Pattern<'_> {
     pub fn without(self, other: Pattern) -> Result<Snapshot> {
         match (self, other) {
             (Self::Grid(own), Pattern::Grid(other)) => own.without(other).map(Snapshot::Grid),
-            (Self::Tree(own), Pattern::Tree(other)) => own.without(other).map(Snapshot::Tree),
-            _ => self.crop(self.area()?)?.without(&other.crop(other.area()?)?).map(Snapshot::Tree),
+            (Self::Tree(own), Pattern::Tree(other)) => {
+                own.without(other).map(Box::new).map(Snapshot::Tree)
+            }
+            _ => self
+                .crop(self.area()?)?
+                .without(&other.crop(other.area()?)?)
+                .map(Box::new)
+                .map(Snapshot::Tree),
         }
     }
 }

@@ -66,6 +66,14 @@ impl Forest {
         outcome
     }
 
+    /// Whether a useful number of places is free.
+    pub fn has_room(&self, full: Full) -> bool {
+        match full {
+            Full::Leaves => self.leaves.has_room(),
+            Full::Branches => self.branches.has_room(),
+        }
+    }
+
     /// Makes more places, with at most `spare` more bytes. Says whether those were enough.
     pub fn grow(&mut self, full: Full, spare: usize) -> Result<bool> {
         match full {

@@ -2,6 +2,7 @@
 
 use super::World;
 use crate::budget::Buffer;
+use crate::cost::Work;
 use crate::error::Result;
 use crate::geometry::Point;
 
@@ -9,10 +10,10 @@ use crate::geometry::Point;
 const MAX_BABY_STEPS: u64 = 4096;
 /// The generations before the first search of a run.
 const FIRST_SEARCH: u64 = 16;
-/// A search takes one fingerprint for this many generations that it could skip,
-const GENERATIONS_PER_FINGERPRINT: u64 = 4096;
-/// and its fingerprints may cost the work of the run so far, divided by this.
-const FINGERPRINT_DIVISOR: u64 = 32;
+/// A search stops for a fingerprint at most once in this many generations that it could skip.
+const GENERATIONS_PER_STOP: u64 = 4096;
+/// Its stops may cost the work of the run so far, divided by this.
+const SEARCH_DIVISOR: Work = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cycle {
@@ -23,21 +24,20 @@ pub struct Cycle {
 /// Advances `world`, and skips whole periods once it repeats.
 pub fn skip_ahead(world: &mut World, generations: u64) -> Result<()> {
     let (start, end) = (world.generation(), world.generation() + generations);
-    let (work_before, mut fingerprint_work) = (world.budget().spent(), 0);
-    while end - world.generation() > 2 * GENERATIONS_PER_FINGERPRINT {
+    // What the run has cost without its searches, and what it costs to stop for a fingerprint.
+    let (mut run_work, mut stop_work) = (0, 0);
+    while end - world.generation() > 2 * GENERATIONS_PER_STOP {
         // Each search comes when the run is twice as old, so that an early cycle is found early.
         let (age, left) = (world.generation() - start, end - world.generation());
         world.expect(left);
-        world.compute(age.max(FIRST_SEARCH).min(left))?;
-        let (age, left) = (world.generation() - start, end - world.generation());
-        let work = world.budget().spent();
-        let allowance = (work - work_before) / FINGERPRINT_DIVISOR;
-        if allowance < fingerprint_work {
+        run_work += work_of(world, |world| world.compute(age.max(FIRST_SEARCH).min(left - 1)))?;
+        if run_work / SEARCH_DIVISOR < stop_work {
             continue;
         }
-        world.fingerprint()?;
-        fingerprint_work = (world.budget().spent() - work).max(1);
-        let stops = (allowance / fingerprint_work).min(left / GENERATIONS_PER_FINGERPRINT);
+        stop_work =
+            work_of(world, |world| world.compute(1).and_then(|()| world.fingerprint()))?.max(1);
+        let (age, left) = (world.generation() - start, end - world.generation());
+        let stops = (run_work / SEARCH_DIVISOR / stop_work).min(left / GENERATIONS_PER_STOP);
         // A search advances by up to three times `longest`, and must not pass the end.
         let longest = stops.saturating_mul(stops.min(MAX_BABY_STEPS)).min(age).min(left / 3);
         if longest >= 2
@@ -48,6 +48,12 @@ pub fn skip_ahead(world: &mut World, generations: u64) -> Result<()> {
         }
     }
     world.compute(end - world.generation())
+}
+
+fn work_of<T>(world: &mut World, action: impl FnOnce(&mut World) -> Result<T>) -> Result<Work> {
+    let before = world.budget().spent();
+    action(world)?;
+    Ok(world.budget().spent() - before)
 }
 
 /// Advances `world` in search of a cycle, by at most `3 * longest` generations. If the state already

@@ -47,10 +47,10 @@ fn a_glider_ends_in_a_far_corner_as_it_does_in_a_near_one() {
 
 #[test]
 fn a_gun_fires_at_a_wall_for_ever() {
-    let path = "/simulate?width=100000&height=100000&generations=1e18&output=none";
-    // The stream has a glider of 5 cells in every 7.5 rows.
+    let path = "/simulate?width=100000&height=100000&x=0&y=0&generations=1e18&output=none";
+    // The gun has 36 cells, and its stream has 5 in every 7.5 rows.
     let population = in_little_memory().call(path, GOSPER_GUN).state()["population"].as_u64();
-    assert!((33_300..33_450).contains(&population.unwrap()), "{population:?}");
+    assert!((66_650..66_750).contains(&population.unwrap()), "{population:?}");
 }
 
 #[test]

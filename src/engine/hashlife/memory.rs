@@ -2,7 +2,7 @@
 
 use super::walls::WallMemo;
 use super::{HashLife, Stop, memo};
-use crate::error::{Code, Error, Result};
+use crate::error::Result;
 use crate::lock::lock;
 use crate::pattern::{Full, Id, Marks};
 
@@ -14,11 +14,6 @@ impl HashLife {
         self.tree.forest().bytes() + lock(&self.wall_memo).allocation_size()
     }
 
-    /// The most that the forest should take just now.
-    pub(super) fn room(&self) -> usize {
-        self.tree.budget().room_for_cache(self.bytes()).min(self.max_bytes)
-    }
-
     /// Grows the forest or, if it may not, collects its garbage.
     pub(super) fn make_room(
         &mut self,
@@ -26,25 +21,37 @@ impl HashLife {
         in_progress: &[Id],
         generations: u64,
     ) -> Result<(), Stop> {
-        // A collection needs some memory too.
-        let room = self.room() - self.room() / 64;
-        let spare = room.saturating_sub(self.bytes());
-        let has_grown = self.tree.forest_mut().grow(full, spare);
-        if !has_grown
-            .or_else(|error| if is_lack_of_memory(&error) { Ok(false) } else { Err(error) })?
-        {
-            let room = room.min(self.bytes() + spare / 2);
-            if self.collect_garbage(in_progress, room)? > room / 4 * 3 {
-                if generations > SHORTEST_STEP {
-                    return Err(Stop::OutOfRoom);
-                }
-                let more = self.bytes();
-                self.tree.forest_mut().grow(Full::Branches, more)?;
-                self.tree.forest_mut().grow(Full::Leaves, more)?;
+        if !self.try_to_grow(full)? {
+            let room = self.room().min(self.bytes());
+            let mut fits = self.collect_garbage(in_progress, room)? <= room / 4 * 3;
+            // The results that were kept may all be of the one kind of node.
+            if fits && !self.tree.forest().has_room(full) {
+                self.collect_garbage(in_progress, 0)?;
+                fits = self.try_to_grow(full)?;
+            }
+            if !fits && generations > SHORTEST_STEP {
+                return Err(Stop::OutOfRoom);
+            } else if !fits {
+                self.tree.forest_mut().grow(full, usize::MAX)?;
             }
         }
-        self.note_overdraft();
+        if self.overdraft.is_none() && self.bytes() > self.tree.budget().fair_share() {
+            self.overdraft = Some(self.tree.budget().overdraft());
+        }
         Ok(())
+    }
+
+    fn try_to_grow(&mut self, full: Full) -> Result<bool> {
+        let spare = self.room().saturating_sub(self.bytes());
+        match self.tree.forest_mut().grow(full, spare) {
+            Err(error) if error.is_lack_of_memory() => Ok(false),
+            has_grown => has_grown,
+        }
+    }
+
+    /// The most that the forest should take just now.
+    fn room(&self) -> usize {
+        self.tree.budget().room_for_cache(self.bytes()).min(self.max_bytes)
     }
 
     /// Returns what the forest holds beyond the job's fair share.
@@ -60,13 +67,6 @@ impl HashLife {
         Ok(())
     }
 
-    fn note_overdraft(&mut self) {
-        let budget = self.tree.budget();
-        if self.overdraft.is_none() && self.bytes() > budget.fair_share() {
-            self.overdraft = Some(budget.overdraft());
-        }
-    }
-
     /// Shrinks the forest to `room`. Returns the bytes that it could not do without.
     ///
     /// Those are the pattern, and the nodes `in_progress` with their results, so that the step goes
@@ -74,19 +74,19 @@ impl HashLife {
     /// first: those reused since the last collection, and those of nodes that are kept anyway.
     pub fn collect_garbage(&mut self, in_progress: &[Id], room: usize) -> Result<usize> {
         let (forest, mut marks) = (self.tree.forest(), Marks::of(&self.tree)?);
-        let mut old_wall_memo = lock(&self.wall_memo);
+        let mut wall_memo = lock(&self.wall_memo);
         for &id in in_progress {
             marks.mark(forest, id)?;
             memo::results(forest.annotation(id)).try_for_each(|(id, _)| marks.mark(forest, id))?;
         }
         let wanted: hashbrown::HashSet<_> = in_progress.iter().collect();
-        for (_, &result) in old_wall_memo.iter().filter(|((id, ..), _)| wanted.contains(id)) {
+        for (_, &result) in wall_memo.iter().filter(|((id, ..), _)| wanted.contains(id)) {
             marks.mark(forest, result)?;
         }
         let needed = marks.bytes();
         let enough = needed + room.saturating_sub(needed) / 2;
         for id in forest.branches().rev() {
-            if marks.bytes() > enough {
+            if marks.bytes() >= enough {
                 break;
             }
             for (result, is_reused) in memo::results(forest.annotation(id)) {
@@ -97,20 +97,15 @@ impl HashLife {
             }
         }
 
-        let room = room.saturating_sub(old_wall_memo.allocation_size());
+        let room = room.saturating_sub(wall_memo.allocation_size());
         let survivors = self.tree.collect_garbage(marks, room, memo::renumber)?;
-        let mut wall_memo = WallMemo::new(self.tree.budget());
-        for (&(id, within, generations), &result) in old_wall_memo.iter() {
+        let old = std::mem::replace(&mut *wall_memo, WallMemo::new(self.tree.budget()));
+        for (&(id, within, generations), &result) in old.iter() {
             if let (Some(id), Some(result)) = (survivors.get(id), survivors.get(result)) {
                 wall_memo.insert((id, within, generations), result)?;
             }
         }
-        *old_wall_memo = wall_memo;
         self.collections += 1;
         Ok(needed)
     }
-}
-
-pub(super) fn is_lack_of_memory(error: &Error) -> bool {
-    matches!(error.code, Code::Overloaded | Code::TooLarge)
 }

@@ -98,6 +98,22 @@ impl HashLife {
         generations: u64,
         allowance: &mut Work,
     ) -> Result<(), Stop> {
+        match self.run_step(kernel, generations, allowance) {
+            // Only the recursion can halt for a collection. What comes before and after it cannot.
+            Err(Stop::Failed(error)) if error.is_lack_of_memory() => {
+                self.collect_garbage(&[], self.bytes() / 2)?;
+                self.run_step(kernel, generations, allowance)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn run_step(
+        &mut self,
+        kernel: &Kernel,
+        generations: u64,
+        allowance: &mut Work,
+    ) -> Result<(), Stop> {
         let (budget, next_tag) = (self.tree.budget().clone(), self.short_tags.len() as u32 + 1);
         let short_tag = self.short_tags.get(&generations).copied().unwrap_or(next_tag);
         self.short_tags.insert(generations, short_tag)?;
@@ -126,8 +142,8 @@ impl HashLife {
             });
             let (root, in_progress) = (step.root, std::mem::take(&mut *lock(&step.in_progress)));
             match (step.failure.into_inner(), result) {
-                (Some(error), _) if memory::is_lack_of_memory(&error) && generations > 1 => {
-                    self.collect_garbage(&[], self.bytes() / 2)?;
+                (Some(error), _) if error.is_lack_of_memory() && generations > 1 => {
+                    self.collect_garbage(&[], 0)?;
                     return Err(Stop::OutOfRoom);
                 }
                 (Some(error), _) => return Err(error.into()),

@@ -97,11 +97,11 @@ fn one_step_goes_on_through_many_collections() {
         (budget.spent(), hashlife.collections, testing::cells(Pattern::Tree(&hashlife.tree)))
     };
     let ((roomy, 0, cells), (cramped, collections, same_cells)) =
-        (work(usize::MAX), work(256 << 10))
+        (work(usize::MAX), work(192 << 10))
     else {
         panic!("it collected with room to spare");
     };
-    assert!(collections > 5 && cramped < 2 * roomy, "{collections}: {cramped} against {roomy}");
+    assert!(collections > 3 && cramped < 2 * roomy, "{collections}: {cramped} against {roomy}");
     assert!(cells == same_cells);
 }
 
