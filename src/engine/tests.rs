@@ -244,7 +244,7 @@ proptest! {
             for &step in &steps {
                 // That also brings the larger base case into use.
                 if has_collected {
-                    hashlife.collect_garbage(&[], 1 << 20).unwrap();
+                    hashlife.collect_garbage(&mut [], 1 << 20).unwrap();
                 }
                 let mut allowances = (0..).step_by(5000);
                 while let Err(stop) = hashlife.advance(&kernel, step, &mut allowances.next().unwrap()) {

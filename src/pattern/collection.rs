@@ -61,8 +61,9 @@ impl Survivors {
         self.0.has(id).then(|| self.new_id(id))
     }
 
+    /// Only for a node that was marked.
     #[inline]
-    fn new_id(&self, id: Id) -> Id {
+    pub fn new_id(&self, id: Id) -> Id {
         match id.is_leaf() {
             true => Id::of_leaf(self.0.leaves.rank(id.index())),
             false => Id::of_branch(self.0.branches.rank(id.index())),

@@ -37,6 +37,7 @@ pub struct Tuning {
     pub cache_words: usize,
     /// A thread is worth starting for a pass over this many words times generations.
     pub thread_words: usize,
+    /// The width of a panel of a flat grid.
     pub panel_words: usize,
 }
 

@@ -18,7 +18,7 @@ impl HashLife {
     pub(super) fn make_room(
         &mut self,
         full: Full,
-        in_progress: &[Id],
+        in_progress: &mut [Id],
         generations: u64,
     ) -> Result<(), Stop> {
         if !self.try_to_grow(full)? {
@@ -56,10 +56,10 @@ impl HashLife {
 
     /// Returns what the forest holds beyond the job's fair share.
     pub fn give_way(&mut self) -> Result<()> {
-        self.repay(&[])
+        self.repay(&mut [])
     }
 
-    pub(super) fn repay(&mut self, in_progress: &[Id]) -> Result<()> {
+    pub(super) fn repay(&mut self, in_progress: &mut [Id]) -> Result<()> {
         if self.overdraft.is_some() {
             self.collect_garbage(in_progress, self.tree.budget().fair_share())?;
             self.overdraft = None;
@@ -70,16 +70,16 @@ impl HashLife {
     /// Shrinks the forest to `room`. Returns the bytes that it could not do without.
     ///
     /// Those are the pattern, and the nodes `in_progress` with their results, so that the step goes
-    /// on from where it halted. Up to half of the other room then goes to more results, newest
-    /// first: those reused since the last collection, and those of nodes that are kept anyway.
-    pub fn collect_garbage(&mut self, in_progress: &[Id], room: usize) -> Result<usize> {
+    /// on from where it halted. Their ids are updated. Up to half of the other room then goes to more
+    /// results, newest first: those reused since the last collection, and those of nodes that stay.
+    pub fn collect_garbage(&mut self, in_progress: &mut [Id], room: usize) -> Result<usize> {
         let (forest, mut marks) = (self.tree.forest(), Marks::of(&self.tree)?);
         let mut wall_memo = lock(&self.wall_memo);
-        for &id in in_progress {
+        for &id in &*in_progress {
             marks.mark(forest, id)?;
             memo::results(forest.annotation(id)).try_for_each(|(id, _)| marks.mark(forest, id))?;
         }
-        let wanted: hashbrown::HashSet<_> = in_progress.iter().collect();
+        let wanted: hashbrown::HashSet<_> = in_progress.iter().copied().collect();
         for (_, &result) in wall_memo.iter().filter(|((id, ..), _)| wanted.contains(id)) {
             marks.mark(forest, result)?;
         }
@@ -99,6 +99,7 @@ impl HashLife {
 
         let room = room.saturating_sub(wall_memo.allocation_size());
         let survivors = self.tree.collect_garbage(marks, room, memo::renumber)?;
+        in_progress.iter_mut().for_each(|id| *id = survivors.new_id(*id));
         let old = std::mem::replace(&mut *wall_memo, WallMemo::new(self.tree.budget()));
         for (&(id, within, generations), &result) in old.iter() {
             if let (Some(id), Some(result)) = (survivors.get(id), survivors.get(result)) {

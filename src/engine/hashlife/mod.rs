@@ -101,7 +101,7 @@ impl HashLife {
         match self.run_step(kernel, generations, allowance) {
             // Only the recursion can halt for a collection. What comes before and after it cannot.
             Err(Stop::Failed(error)) if error.is_lack_of_memory() => {
-                self.collect_garbage(&[], self.bytes() / 2)?;
+                self.collect_garbage(&mut [], self.bytes() / 2)?;
                 self.run_step(kernel, generations, allowance)
             }
             outcome => outcome,
@@ -140,10 +140,11 @@ impl HashLife {
                     *allowance > 0 && !(is_overdrawn && budget.is_memory_wanted())
                 })
             });
-            let (root, in_progress) = (step.root, std::mem::take(&mut *lock(&step.in_progress)));
+            let (root, mut in_progress) =
+                (step.root, std::mem::take(&mut *lock(&step.in_progress)));
             match (step.failure.into_inner(), result) {
                 (Some(error), _) if error.is_lack_of_memory() && generations > 1 => {
-                    self.collect_garbage(&[], 0)?;
+                    self.collect_garbage(&mut [], 0)?;
                     return Err(Stop::OutOfRoom);
                 }
                 (Some(error), _) => return Err(error.into()),
@@ -151,8 +152,10 @@ impl HashLife {
                     return Ok(self.finish(Root { id, level: root.level - 1, ..root })?);
                 }
                 (None, Err(_)) if *allowance == 0 => return Err(Stop::OutOfWork),
-                (None, Err(Halt::Full(full))) => self.make_room(full, &in_progress, generations)?,
-                (None, Err(Halt::Told)) => self.repay(&in_progress)?,
+                (None, Err(Halt::Full(full))) => {
+                    self.make_room(full, &mut in_progress, generations)?
+                }
+                (None, Err(Halt::Told)) => self.repay(&mut in_progress)?,
             }
         }
     }

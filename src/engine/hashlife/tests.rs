@@ -113,7 +113,7 @@ fn a_collection_keeps_the_results_that_it_has_room_for() {
     let mut work_after_collection = |room| {
         // From generation 2 on, ten in a row have a period of 15.
         (0..2).for_each(|_| assert!(step(&mut hashlife, "Life", 15 << 10).is_ok()));
-        hashlife.collect_garbage(&[], room).unwrap();
+        hashlife.collect_garbage(&mut [], room).unwrap();
         let before = budget.spent();
         assert!(step(&mut hashlife, "Life", 15 << 10).is_ok());
         budget.spent() - before

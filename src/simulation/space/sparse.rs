@@ -14,6 +14,11 @@ use crate::surface::Surface;
 /// Saving tiles may always leave this many nodes of garbage.
 const TOLERATED_NODES: usize = 1 << 17;
 
+/// The most memory for tiles, and for the forest beside them. Tiles double when they are pruned.
+pub fn tile_room(budget: &Budget) -> usize {
+    budget.fair_share() / 2
+}
+
 pub struct Sparse {
     /// Its tree is kept even while it is out of date, since that holds the memo.
     pub(super) hashlife: HashLife,
@@ -43,10 +48,10 @@ impl Sparse {
         if let Some(tiles) = self.tiles.as_ref().filter(|_| !self.tree_is_current) {
             // Each state leaves garbage. Many, such as the frames of a stream, must not add up.
             let nodes = |hashlife: &HashLife| hashlife.tree.forest().node_count();
-            let (bytes, share) = (self.hashlife.bytes(), self.budget().fair_share());
             let tolerated = TOLERATED_NODES.max(16 * tiles.len()).max(nodes(&self.hashlife) / 2);
-            if self.saved_nodes > tolerated || bytes > share {
-                self.hashlife.collect_garbage(&[], bytes.min(share) / 2)?;
+            if self.saved_nodes > tolerated || self.hashlife.bytes() > tile_room(self.budget()) {
+                let room = self.hashlife.bytes().min(tile_room(self.budget())) / 2;
+                self.hashlife.collect_garbage(&mut [], room)?;
                 self.saved_nodes = 0;
             }
             let nodes_before = nodes(&self.hashlife);
@@ -67,8 +72,11 @@ impl Sparse {
 
     /// The tiles, for a caller that will advance them.
     pub fn tiles_mut(&mut self, surface: Surface) -> Result<&mut Tiles> {
-        let tiles =
-            self.tiles.take().map_or_else(|| Tiles::load(&self.hashlife.tree, surface), Ok)?;
+        if self.tiles.is_none() && self.hashlife.bytes() > tile_room(self.budget()) {
+            self.hashlife.collect_garbage(&mut [], tile_room(self.budget()))?;
+        }
+        let load = || Tiles::load(&self.hashlife.tree, surface);
+        let tiles = self.tiles.take().map_or_else(load, Ok)?;
         self.tree_is_current = false;
         Ok(self.tiles.insert(tiles))
     }

@@ -1,4 +1,4 @@
-//! A glance at a dense grid, to tell whether another engine would be faster.
+//! Samples of a dense grid, to tell whether another engine would be faster.
 
 use crate::cost::{self, Work};
 use crate::engine::dense::{self, Tuning};
