@@ -222,7 +222,7 @@ proptest! {
             let (mut tree, surface) = case.start();
             let mut tiles = Tiles::load(&tree, surface).unwrap();
             for &step in &steps {
-                prop_assert_eq!(tiles.advance(&kernel, step, u64::MAX).unwrap().0, step);
+                prop_assert_eq!(tiles.advance(&kernel, step, u64::MAX, usize::MAX).unwrap().0, step);
             }
             tiles.save(&mut tree).unwrap();
             prop_assert_eq!(tiles.population().unwrap(), expected.len() as u128);
@@ -261,7 +261,7 @@ fn tiles_drop_the_trail_of_a_glider() {
     let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into();
     let mut tree = testing::tree(&glider, &testing::budget());
     let mut tiles = Tiles::load(&tree, Surface::PLANE).unwrap();
-    tiles.advance(&Kernel::new(Rule::LIFE, Cpu::best()), 400_000, u64::MAX).unwrap();
+    tiles.advance(&Kernel::new(Rule::LIFE, Cpu::best()), 400_000, u64::MAX, usize::MAX).unwrap();
     tiles.save(&mut tree).unwrap();
     assert_eq!(testing::cells(Pattern::Tree(&tree)), testing::moved(&glider, 100_000, 100_000));
     assert!(tiles.len() < 300, "{} tiles", tiles.len());
@@ -276,5 +276,5 @@ fn tiles_count_only_their_own_work_and_stop_when_it_is_used_up() {
     let kernel = Kernel::new(Rule::LIFE, Cpu::best());
     // The first step also reserves memory, which the budget counts and the tiles must not.
     let work = cost::tiles::SCAN + 2 * cost::tiles::STEP;
-    assert_eq!(tiles.advance(&kernel, 1000, work).unwrap(), (8, work));
+    assert_eq!(tiles.advance(&kernel, 1000, work, usize::MAX).unwrap(), (8, work));
 }

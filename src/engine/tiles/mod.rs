@@ -130,7 +130,7 @@ impl Tiles {
     }
 
     pub fn bytes(&self) -> usize {
-        self.tiles.bytes() + self.results.bytes()
+        self.tiles.bytes() + self.results.bytes() + self.by_place.allocation_size()
     }
 
     /// What a generation cost in the latest step.
@@ -138,13 +138,14 @@ impl Tiles {
         self.step_work / STEP as Work
     }
 
-    /// Runs `generations`, or stops after the step that uses up `max_work`. Returns the generations
-    /// run and the work done.
+    /// Runs `generations`, or stops after the step that uses up `max_work` or passes `max_bytes`.
+    /// Returns the generations run and the work done.
     pub fn advance(
         &mut self,
         kernel: &Kernel,
         generations: u64,
         max_work: Work,
+        max_bytes: usize,
     ) -> Result<(u64, Work)> {
         let (start, mut left) = (self.work, generations);
         while left > 0 && self.work - start < max_work.max(1) {
@@ -155,7 +156,9 @@ impl Tiles {
             }
             left = if self.awake.is_empty() { left % length as u64 } else { left - length as u64 };
             self.step(kernel, length)?;
-            if self.tiles.len() > self.prune_at {
+            if self.bytes() > max_bytes {
+                break;
+            } else if self.tiles.len() > self.prune_at {
                 self.prune()?;
             }
         }

@@ -81,6 +81,12 @@ impl Sparse {
         Ok(self.tiles.insert(tiles))
     }
 
+    pub fn drop_tiles(&mut self) -> Result<()> {
+        self.tree()?;
+        self.tiles = None;
+        Ok(())
+    }
+
     /// Tries one step of HashLife. Returns the generations done.
     pub fn run_hashlife(
         &mut self,

@@ -63,7 +63,7 @@ impl Space {
 
     /// Runs tiles for a slice of their turn. Returns the generations done.
     pub(super) fn run_tiles(&mut self, generations: u64) -> Result<u64> {
-        /// Short enough to notice an explosion before it takes all the memory.
+        /// Short enough to notice soon that the dense engine would be cheaper.
         const SLICE: Work = 1 << 20;
         let (true, Cells::Sparse(sparse)) = (self.keeps_to_tiles(generations)?, &mut self.cells)
         else {
@@ -71,7 +71,7 @@ impl Space {
         };
         let (turns, room) = (&mut self.turns, tile_room(sparse.budget()));
         let tiles = sparse.tiles_mut(self.surface)?;
-        let (done, work) = tiles.advance(&self.kernel, generations, turns.left.min(SLICE))?;
+        let (done, work) = tiles.advance(&self.kernel, generations, turns.left.min(SLICE), room)?;
         let (count, is_full) = (tiles.len() as Work, tiles.bytes() > room);
         turns.left = turns.left.saturating_sub(work);
         turns.rate = Some(tiles.work_per_generation().min(self.dense_rate));
@@ -83,7 +83,8 @@ impl Space {
         if (is_dearer || is_full) && self.try_dense()? {
             return Ok(done);
         }
-        if is_full {
+        if is_full && let Cells::Sparse(sparse) = &mut self.cells {
+            sparse.drop_tiles()?;
             self.turns.end_turn_with(Work::MAX);
         } else if self.turns.left == 0 {
             self.turns.end_turn(count, generations - done);

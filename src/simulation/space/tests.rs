@@ -202,6 +202,15 @@ proptest! {
 }
 
 #[test]
+fn tiles_that_outgrow_their_memory_give_way_to_hashlife() {
+    // By Edward Fredkin's rule, one cell has become nine after any power of two generations.
+    let mut space = on_plane(&[(0, 0)].into(), testing::rule("B1357/S02468"), &Budget::of(1 << 20));
+    space.favour(Engine::Tiles);
+    space.advance(4096, drop).unwrap();
+    assert_eq!((space.engine(), space.population().unwrap()), (Engine::HashLife, 9));
+}
+
+#[test]
 fn a_run_that_outgrows_its_memory_collects_and_goes_on() {
     // Andrew Trevorrow's rabbits settle at 1,744 cells.
     let rabbits = [(0, 0), (4, 0), (5, 0), (6, 0), (0, 1), (1, 1), (2, 1), (5, 1), (1, 2)].into();
