@@ -37,7 +37,7 @@ def sparse(lifed: Server) -> None:
         beside_quicklife(lifed, name, file, generations)
     ash = WORK / "ash.rle"
     settling = "/simulate?soup=1&width=2048&height=2048&generations=30000&output=rle&raw=true"
-    ash.write_bytes(lifed.exchange(settling, b""))
+    ash.write_bytes(lifed.exchange(settling, b"").replace(b"Gen=30000", b"Gen=0"))
     beside_quicklife(lifed, "a settled soup, 2048² bounded", ash, 500)
 
     table("Peak memory of the process", "MiB")

@@ -24,8 +24,8 @@ use sparse::Sparse;
 use turns::Turns;
 
 use crate::budget::Budget;
-use crate::cost::Work;
 use crate::cost::tiles::CONVERT_LEAF;
+use crate::cost::{self, Work};
 use crate::engine::dense::{self, Tuning};
 use crate::engine::{Cpu, Kernel};
 use crate::error::Result;
@@ -152,7 +152,8 @@ impl Space {
     /// Advances by a multiple of `every` and at most `most`, and gives the population after each
     /// generation. Only the dense engine counts as it goes, so this may do nothing.
     pub fn advance_counting(&mut self, every: u64, most: u64) -> Result<Vec<u64>> {
-        self.review_dense(most)?;
+        // Tiles would have to stop for each count.
+        self.review_dense(most, cost::tiles::STEP / every)?;
         let Cells::Dense(grid) = &mut self.cells else { return Ok(Vec::new()) };
         let generations = most.min(dense::countable_generations(grid, &self.kernel));
         let generations = generations / every * every;

@@ -17,7 +17,7 @@ const DENSE_TURN_GENERATIONS: u64 = 64;
 impl Space {
     /// Runs the dense engine for its turn. Returns the generations done.
     pub(super) fn run_dense(&mut self, generations: u64, report: impl Fn(u64)) -> Result<u64> {
-        self.review_dense(generations)?;
+        self.review_dense(generations, 0)?;
         let Cells::Dense(grid) = &mut self.cells else { return Ok(0) };
         let turn = (self.turns.left / self.dense_rate).max(DENSE_TURN_GENERATIONS);
         let run =
@@ -28,7 +28,8 @@ impl Space {
     }
 
     /// Once the dense engine's turn is over, hands the cells to another engine that looks faster.
-    pub(super) fn review_dense(&mut self, generations: u64) -> Result<()> {
+    /// Tiles would pay a `surcharge` for each live leaf in each generation.
+    pub(super) fn review_dense(&mut self, generations: u64, surcharge: Work) -> Result<()> {
         let (turns, horizon) = (self.turns, self.turns.horizon(generations));
         let is_due = turns.left == 0 && horizon >= CONVERSION_GENERATIONS && !self.is_always_dense;
         let (Cells::Dense(grid), true) = (&self.cells, is_due) else { return Ok(()) };
@@ -38,7 +39,8 @@ impl Space {
 
         let fits = leaves as usize * Tiles::LEAF_BYTES <= tile_room(grid.budget());
         // The estimate is rough, so tiles must look a good deal cheaper.
-        let saving = self.dense_rate.saturating_sub(tile_rate * 3 / 2).saturating_mul(horizon);
+        let tile_rate = tile_rate * 3 / 2 + leaves * surcharge;
+        let saving = self.dense_rate.saturating_sub(tile_rate).saturating_mul(horizon);
         let suits_tiles = fits && saving > leaves * CONVERT_LEAF + 2 * self.dense_rate;
         if fits && is_regular && !suits_tiles {
             self.turns.end_turn(leaves, generations);

@@ -41,7 +41,7 @@ impl Space {
         match (self.engine(), engine) {
             (Engine::Dense, Engine::Tiles | Engine::HashLife) => {
                 self.turns.left = 0;
-                self.review_dense(0).unwrap();
+                self.review_dense(0, 0).unwrap();
             }
             (Engine::Tiles, Engine::Dense) => self.turns.tile_excess = AMPLE,
             _ => {}
