@@ -115,10 +115,6 @@ pub struct Fault {
 }
 
 impl Error {
-    pub fn is_lack_of_memory(&self) -> bool {
-        matches!(self.cause, Some(Cause::Limit(Limit::Memory) | Cause::MemoryInUse))
-    }
-
     pub fn caused_by(mut self, cause: Cause) -> Self {
         self.0.cause = Some(cause);
         self

@@ -93,6 +93,12 @@ impl Budget {
         Reservation { budget: self.clone(), bytes: 0 }
     }
 
+    /// Whether `error` only refused a reservation, so that the job may go on with less memory.
+    pub fn may_go_on_after(&self, error: &Error) -> bool {
+        matches!(error.cause, Some(Cause::Limit(Limit::Memory) | Cause::MemoryInUse))
+            && !self.0.was_stopped.load(Relaxed)
+    }
+
     /// Whether the job could reserve `bytes` more just now, with an eighth to spare.
     pub fn has_room_for(&self, bytes: u128) -> bool {
         let memory = &self.0.memory;

@@ -48,6 +48,8 @@ struct Account {
     held: AtomicUsize,
     overdrafts: AtomicUsize,
     cancelled: AtomicBool,
+    /// A check has failed, perhaps in the middle of a change that cannot be resumed.
+    was_stopped: AtomicBool,
     work: AtomicU64,
     progress: Progress,
     supervisor: OnceLock<Arc<dyn Supervisor>>,
@@ -60,6 +62,7 @@ impl Budget {
             held: AtomicUsize::new(0),
             overdrafts: AtomicUsize::new(0),
             cancelled: AtomicBool::new(false),
+            was_stopped: AtomicBool::new(false),
             work: AtomicU64::new(0),
             progress: Progress::default(),
             supervisor: OnceLock::new(),
@@ -112,7 +115,7 @@ impl Budget {
     /// Fails if the job should stop.
     #[cold]
     pub fn check(&self) -> Result<()> {
-        Supervisor::check(self, self)
+        Supervisor::check(self, self).inspect_err(|_| self.0.was_stopped.store(true, Relaxed))
     }
 }
 

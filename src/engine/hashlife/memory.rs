@@ -44,7 +44,7 @@ impl HashLife {
     fn try_to_grow(&mut self, full: Full) -> Result<bool> {
         let spare = self.room().saturating_sub(self.bytes());
         match self.tree.forest_mut().grow(full, spare) {
-            Err(error) if error.is_lack_of_memory() => Ok(false),
+            Err(error) if self.tree.budget().may_go_on_after(&error) => Ok(false),
             has_grown => has_grown,
         }
     }

@@ -100,7 +100,7 @@ impl HashLife {
     ) -> Result<(), Stop> {
         match self.run_step(kernel, generations, allowance) {
             // Only the recursion can halt for a collection. What comes before and after it cannot.
-            Err(Stop::Failed(error)) if error.is_lack_of_memory() => {
+            Err(Stop::Failed(error)) if self.tree.budget().may_go_on_after(&error) => {
                 self.collect_garbage(&mut [], self.bytes() / 2)?;
                 self.run_step(kernel, generations, allowance)
             }
@@ -143,7 +143,9 @@ impl HashLife {
             let (root, mut in_progress) =
                 (step.root, std::mem::take(&mut *lock(&step.in_progress)));
             match (step.failure.into_inner(), result) {
-                (Some(error), _) if error.is_lack_of_memory() && generations > 1 => {
+                (Some(error), _)
+                    if self.tree.budget().may_go_on_after(&error) && generations > 1 =>
+                {
                     self.collect_garbage(&mut [], 0)?;
                     return Err(Stop::OutOfRoom);
                 }

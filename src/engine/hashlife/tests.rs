@@ -9,7 +9,7 @@ use std::thread::{self, ThreadId};
 use proptest::prelude::*;
 
 use super::{HashLife, Stop};
-use crate::budget::{Budget, Supervisor};
+use crate::budget::{Budget, Memory, Supervisor};
 use crate::cost::Work;
 use crate::engine::{Cpu, Kernel};
 use crate::error::{Code, Result};
@@ -139,6 +139,25 @@ fn an_error_in_a_helper_ends_the_step() {
 fn a_panic_in_a_helper_reaches_the_job() {
     let step = AssertUnwindSafe(|| endless_step(|| panic!("in a helper")));
     assert!(std::panic::catch_unwind(step).is_err());
+}
+
+#[test]
+fn a_job_that_is_stopped_for_memory_does_not_go_on_with_half_a_table() {
+    /// Refuses just one check.
+    struct Countdown(AtomicUsize);
+
+    impl Supervisor for Countdown {
+        fn check(&self, _: &Budget) -> Result<()> {
+            if self.0.fetch_sub(1, Relaxed) == 0 { Err(Memory::new(0, 1).full()) } else { Ok(()) }
+        }
+    }
+    for checks in 0..100 {
+        let budget = testing::budget();
+        let mut hashlife =
+            HashLife { max_bytes: 192 << 10, ..of_soup(64, 1, Surface::PLANE, &budget) };
+        budget.supervise(Arc::new(Countdown(checks.into())));
+        assert!(matches!(step(&mut hashlife, "B34/S34", 512), Err(Stop::Failed(_))), "{checks}");
+    }
 }
 
 #[test]

@@ -56,7 +56,7 @@ impl Space {
             match sparse {
                 Ok(sparse) => self.cells = Cells::Sparse(sparse),
                 // The survey missed some cells, or other jobs took the memory.
-                Err(error) if error.is_lack_of_memory() => self.turns.credit = 0,
+                Err(error) if grid.budget().may_go_on_after(&error) => self.turns.credit = 0,
                 Err(error) => return Err(error),
             }
         }
