@@ -9,9 +9,11 @@
 //! slot is four bytes: an index, and above it as many bits of the hash as there is room for.
 
 use std::hash::BuildHasher;
-use std::hint::black_box;
+use std::hint::{black_box, select_unpredictable};
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use bytemuck::{NoUninit, cast};
 
 use super::Hashing;
 use super::atomic::{AtomicU32, AtomicU64, AtomicUsize};
@@ -23,8 +25,6 @@ const MAX_NODES: usize = 1 << 30;
 const SLOTS_PER_NODE: usize = 2;
 /// With its slots.
 pub const NODE_BYTES: usize = size_of::<Node>() + SLOTS_PER_NODE * size_of::<u32>();
-/// A larger table, with its nodes, is taken to miss the nearer caches.
-const CACHED_SLOTS: usize = 1 << 16;
 /// A thread takes at most this many places at a time, so it rarely touches the shared counter.
 const CHUNK: usize = 256;
 
@@ -90,34 +90,45 @@ impl<const KEY: usize> Arena<KEY> {
         std::array::from_fn(|at| node[at].load(Relaxed))
     }
 
-    /// The indices of the nodes with these keys, which are added if they are new.
+    /// Finds the `indices` of the nodes with these keys, which are added if they are new. If it gives
+    /// up, each index is still that of some node.
     #[inline(always)]
-    pub fn intern<const N: usize>(
+    pub fn intern(
         &self,
-        keys: &[[u64; KEY]; N],
+        keys: &[impl NoUninit],
+        indices: &mut [u32],
         places: &mut Places,
-    ) -> Result<[u32; N], Full> {
-        let (mut hashes, mut indices) = ([0; N], [0; N]);
-        for (hash, key) in hashes.iter_mut().zip(keys) {
-            *hash = self.hash(key);
-        }
-        if N > 1 && self.slots.len() > CACHED_SLOTS {
-            // Prefetches each slot and its node. This loop has no branch, so the misses overlap.
-            black_box(hashes.iter().fold(0, |all, &hash| {
-                let index = self.index_in(self.slots[self.home(hash)].load(Relaxed), hash);
-                all ^ self.node(index.unwrap_or(0))[0].load(Relaxed)
-            }));
-        }
-        for at in 0..N {
-            if !is_zero(&keys[at]) {
-                indices[at] = self.probe(&keys[at], hashes[at], places)? as u32;
+    ) -> Result<(), Full> {
+        for (keys, indices) in keys.chunks(64).zip(indices.chunks_mut(64)) {
+            // Most keys are at their first slot. These two loops have no branch to mispredict, so
+            // the processor waits for many slots at once, and then for many nodes.
+            for (index, &key) in indices.iter_mut().zip(keys) {
+                let key = &cast(key);
+                let hash = self.hash(key);
+                let guess = self.index_in(self.slots[self.home(hash)].load(Acquire), hash);
+                *index = select_unpredictable(is_zero(key), 0, guess.unwrap_or(0) as u32);
+            }
+            let mut wrong = 0u64;
+            for (at, (&index, &key)) in indices.iter().zip(keys).enumerate() {
+                wrong |= u64::from(!self.has_key(index as usize, &cast(key))) << at;
+            }
+            while wrong != 0 {
+                let at = wrong.trailing_zeros() as usize;
+                indices[at] = self.probe(&cast(keys[at]), places)? as u32;
+                wrong &= wrong - 1;
             }
         }
-        Ok(indices)
+        Ok(())
     }
 
     #[inline(always)]
-    fn probe(&self, key: &[u64; KEY], hash: u64, places: &mut Places) -> Result<usize, Full> {
+    fn has_key(&self, index: usize, key: &[u64; KEY]) -> bool {
+        self.key(index).iter().zip(key).fold(0, |all, (own, word)| all | own ^ word) == 0
+    }
+
+    #[inline(always)]
+    fn probe(&self, key: &[u64; KEY], places: &mut Places) -> Result<usize, Full> {
+        let hash = self.hash(key);
         let mut at = self.home(hash);
         loop {
             let slot = self.slots[at].load(Acquire);
@@ -128,7 +139,7 @@ impl<const KEY: usize> Arena<KEY> {
                 }
             }
             if let Some(index) = self.index_in(slot, hash)
-                && self.key(index).iter().zip(key).fold(0, |all, (own, word)| all | own ^ word) == 0
+                && self.has_key(index, key)
             {
                 return Ok(index);
             }

@@ -96,17 +96,29 @@ impl Forest {
     }
 
     pub fn add_leaf(&mut self, leaf: Leaf) -> Result<Id> {
-        self.plant(|planter| planter.add_leaves([leaf]))
+        self.plant(|planter, ids| planter.add_leaves(&[leaf], ids))
     }
 
     pub fn join(&mut self, quad: Quad) -> Result<Id> {
-        self.plant(|planter| planter.join([quad]))
+        self.plant(|planter, ids| planter.join(&[quad], ids))
     }
 
     /// The rows of four leaves.
     #[inline(always)]
     pub fn rows(&self, [nw, ne, sw, se]: Quad) -> [u32; 2 * leaf::SIDE] {
         leaf::join([&self.leaf(nw), &self.leaf(ne), &self.leaf(sw), &self.leaf(se)])
+    }
+
+    /// The square in the middle of four leaves.
+    #[inline(always)]
+    pub fn centre_of_leaves(&self, quad: Quad) -> Leaf {
+        leaf::cut(&self.rows(quad)[leaf::SIDE / 2..], leaf::SIDE / 2)
+    }
+
+    /// The square in the middle of four branches.
+    #[inline(always)]
+    pub fn centre(&self, [nw, ne, sw, se]: Quad) -> Quad {
+        [self.quad(nw)[3], self.quad(ne)[2], self.quad(sw)[1], self.quad(se)[0]]
     }
 
     /// Four branches have 4 by 4 children. This gives the nine overlapping 2 by 2 blocks of those.

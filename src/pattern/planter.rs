@@ -1,10 +1,10 @@
 //! Adding nodes to a forest that other threads may be adding to.
 
-use bytemuck::cast;
+use bytemuck::{cast, cast_slice_mut};
 
 use super::arena::Places;
 use super::forest::{Forest, Id, Quad};
-use super::leaf::{self, Leaf};
+use super::leaf::Leaf;
 use crate::error::Result;
 
 /// The kind of node that there is no place for.
@@ -21,33 +21,21 @@ pub struct Planter<'a> {
     places: [Places; 2],
 }
 
+/// Each of these adds many nodes, which is faster than one after another. If it gives up, all the
+/// `ids` are still those of nodes.
 impl Planter<'_> {
     #[inline(always)]
-    pub fn add_leaves<const N: usize>(&mut self, leaves: [Leaf; N]) -> Result<[Id; N], Full> {
-        let indices = self.forest.leaves.intern(&map(leaves, cast), &mut self.places[0]);
-        Ok(map(indices.map_err(|_| Full::Leaves)?, Id::of_leaf))
+    pub fn add_leaves(&mut self, leaves: &[Leaf], ids: &mut [Id]) -> Result<(), Full> {
+        let indices = cast_slice_mut(ids);
+        let outcome = self.forest.leaves.intern(leaves, indices, &mut self.places[0]);
+        indices.iter_mut().for_each(|index| *index = cast(Id::of_leaf(*index)));
+        outcome.map_err(|_| Full::Leaves)
     }
 
-    /// Joins several quads, faster than one after another.
     #[inline(always)]
-    pub fn join<const N: usize>(&mut self, quads: [Quad; N]) -> Result<[Id; N], Full> {
-        let indices = self.forest.branches.intern(&map(quads, cast), &mut self.places[1]);
-        Ok(map(indices.map_err(|_| Full::Branches)?, Id::of_branch))
-    }
-
-    /// The square in the middle of each quad, of the same size as its members, which have `level`.
-    #[inline(always)]
-    pub fn centres<const N: usize>(
-        &mut self,
-        quads: [Quad; N],
-        level: u32,
-    ) -> Result<[Id; N], Full> {
-        let (forest, half) = (self.forest, leaf::SIDE / 2);
-        if level == leaf::LEVEL {
-            self.add_leaves(map(quads, |quad| leaf::cut(&forest.rows(quad)[half..], half)))
-        } else {
-            self.join(map(quads, |quad| std::array::from_fn(|at| forest.quad(quad[at])[3 - at])))
-        }
+    pub fn join(&mut self, quads: &[Quad], ids: &mut [Id]) -> Result<(), Full> {
+        let (branches, places) = (&self.forest.branches, &mut self.places[1]);
+        branches.intern(quads, cast_slice_mut(ids), places).map_err(|_| Full::Branches)
     }
 }
 
@@ -86,23 +74,12 @@ impl Forest {
     #[inline(always)]
     pub(super) fn plant(
         &mut self,
-        plant: impl Fn(&mut Planter) -> Result<[Id; 1], Full>,
+        plant: impl Fn(&mut Planter, &mut [Id]) -> Result<(), Full>,
     ) -> Result<Id> {
-        loop {
-            match self.with_planter(&plant) {
-                Ok([id]) => return Ok(id),
-                Err(full) => self.grow(full, usize::MAX)?,
-            };
+        let mut ids = [Id::EMPTY];
+        while let Err(full) = self.with_planter(|planter| plant(planter, &mut ids)) {
+            self.grow(full, usize::MAX)?;
         }
+        Ok(ids[0])
     }
-}
-
-/// The arrays' own `map` is not always inlined.
-#[inline(always)]
-fn map<T, U: Copy + Default, const N: usize>(items: [T; N], convert: impl Fn(T) -> U) -> [U; N] {
-    let mut converted = [U::default(); N];
-    for (to, item) in converted.iter_mut().zip(items) {
-        *to = convert(item);
-    }
-    converted
 }

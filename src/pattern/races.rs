@@ -29,9 +29,12 @@ fn race(capacity: usize, keys: [[u64; 2]; 2], check: fn(&arena::Arena<2>, [[u32;
         let intern = |arena: &arena::Arena<2>, keys: [u64; 2]| {
             let mut places = 0..0;
             keys.map(|key| {
-                let Ok([index]) = arena.intern(&[[key, !key]], &mut places) else { return 0 };
-                assert_eq!(arena.key(index as usize), [key, !key]);
-                index
+                let mut indices = [0];
+                let Ok(()) = arena.intern(&[[key, !key]], &mut indices, &mut places) else {
+                    return 0;
+                };
+                assert_eq!(arena.key(indices[0] as usize), [key, !key]);
+                indices[0]
             })
         };
         let shared = arena.clone();

@@ -99,11 +99,7 @@ impl Tree {
     pub fn set_root(&mut self, mut root: Root) -> Result<()> {
         while root.level > Self::MIN_LEVEL && self.forest.is_padded(root.id) {
             let (quad, level) = (self.forest.quad(root.id), root.level - 1);
-            root = Root {
-                id: self.forest.plant(|planter| planter.centres([quad], level))?,
-                level,
-                ..root
-            };
+            root = Root { id: self.forest.join(self.forest.centre(quad))?, level, ..root };
         }
         if root.level > Self::MAX_LEVEL {
             return Err(out_of_range());

@@ -3,37 +3,55 @@
 //! A square of 32 cells a side is always one. One of 64 takes about as long to step as to look up
 //! its thirteen parts in the cache. So once the forest outgrows the cache, that is a base case too.
 
-use super::recursion::{Halt, Recursion};
-use crate::cost;
+use super::recursion::{Halt, Recursion, Squares};
+use crate::cost::{self, Work};
 use crate::engine::block;
 use crate::engine::kernel::Routine;
 use crate::engine::logic::Logic;
 use crate::engine::vector::Isa;
 use crate::pattern::leaf::{self, Leaf, SIDE};
-use crate::pattern::{Forest, Id, Quad};
+use crate::pattern::{Forest, Quad};
 
 pub type SmallRows = [u32; 2 * SIDE + block::PADDING];
 
+/// Each of these leaves the results on top of the stack.
 impl Recursion<'_, '_> {
-    #[inline(always)]
     pub fn small_base_case(
         &mut self,
-        quad: Quad,
+        squares: Squares,
         walls: Option<&SmallRows>,
-        generations: u64,
-    ) -> Result<Id, Halt> {
+    ) -> Result<(), Halt> {
         let (forest, kernel) = (self.planter.forest, self.step.kernel);
-        self.unpolled_work += cost::hashlife::SMALL_BASE_CASE * kernel.cost_factor();
-        let leaf = kernel.run(Small { forest, quad, walls, generations: generations as usize });
-        Ok(self.planter.add_leaves([leaf])?[0])
+        let generations = squares.generations as usize;
+        for &id in &self.stack[squares.start..] {
+            self.unpolled_work += cost::hashlife::SMALL_BASE_CASE * kernel.cost_factor();
+            self.leaves.push(kernel.run(Small {
+                forest,
+                quad: forest.quad(id),
+                walls,
+                generations,
+            }));
+        }
+        self.add_leaves()
     }
 
-    pub fn large_base_case(&mut self, quad: Quad, generations: u64) -> Result<Id, Halt> {
+    pub fn large_base_case(&mut self, squares: Squares) -> Result<(), Halt> {
         let (forest, kernel) = (self.planter.forest, self.step.kernel);
-        self.count(cost::hashlife::LARGE_BASE_CASE * kernel.cost_factor())?;
-        let leaves = kernel.run(Large { forest, quad, generations: generations as usize });
-        let quad = self.planter.add_leaves(leaves)?;
-        Ok(self.planter.join([quad])?[0])
+        let (count, generations) = (self.stack.len() - squares.start, squares.generations as usize);
+        self.count(count as Work * cost::hashlife::LARGE_BASE_CASE * kernel.cost_factor())?;
+        // All the cells are fetched first, so that the waits overlap.
+        for &id in &self.stack[squares.start..] {
+            self.quads.extend(forest.quad(id).map(|child| forest.quad(child)));
+        }
+        self.leaves.extend(self.quads.as_flattened().iter().map(|&id| forest.leaf(id)));
+        self.quads.clear();
+        for at in 0..count {
+            let result = kernel.run(Large { leaves: &self.leaves.as_chunks().0[at], generations });
+            self.leaves[4 * at..][..4].copy_from_slice(&result);
+        }
+        self.leaves.truncate(4 * count);
+        self.add_leaves()?;
+        self.join_quarters(count)
     }
 }
 
@@ -59,8 +77,8 @@ impl Routine for Small<'_> {
 
 /// The middle of 4 by 4 leaves, up to 16 generations on.
 struct Large<'a> {
-    forest: &'a Forest,
-    quad: Quad,
+    /// Quarter by quarter.
+    leaves: &'a [Leaf; 16],
     generations: usize,
 }
 
@@ -70,8 +88,8 @@ impl Routine for Large<'_> {
     #[inline(always)]
     fn run<I: Isa>(self, isa: I, logic: &impl Logic<I>) -> [Leaf; 4] {
         let mut rows = [0u64; 4 * SIDE + block::PADDING];
-        for (at, id) in self.quad.into_iter().enumerate() {
-            let quarter = self.forest.rows(self.forest.quad(id));
+        for (at, quarter) in self.leaves.as_chunks().0.iter().enumerate() {
+            let quarter = leaf::join(quarter.each_ref());
             for (row, cells) in rows[at / 2 * 2 * SIDE..].iter_mut().zip(quarter) {
                 *row |= u64::from(cells) << (at % 2 * 2 * SIDE);
             }

@@ -77,7 +77,10 @@ impl HashLife {
         let mut wall_memo = lock(&self.wall_memo);
         for &id in &*in_progress {
             marks.mark(forest, id)?;
-            memo::results(forest.annotation(id)).try_for_each(|(id, _)| marks.mark(forest, id))?;
+            if !id.is_leaf() {
+                memo::results(forest.annotation(id))
+                    .try_for_each(|(id, _)| marks.mark(forest, id))?;
+            }
         }
         let wanted: hashbrown::HashSet<_> = in_progress.iter().copied().collect();
         for (_, &result) in wall_memo.iter().filter(|((id, ..), _)| wanted.contains(id)) {

@@ -12,9 +12,9 @@
 //! space or in time is computed once. The [`base`] case is small enough for the kernel.
 //!
 //! The memo is also all that threads need to share a step. Each runs the same [`recursion`] from the
-//! root, and claims the nodes that it begins. It leaves the claimed ones among its nine or four
-//! until last, and then descends into them to help. No thread waits for another, so one may come or
-//! go at any time. Two may find the same result, which costs only time.
+//! root, and claims the nodes that it begins. It leaves those that others have claimed until last,
+//! and then descends into them to help. No thread waits for another, so one may come or go at any
+//! time. Two may find the same result, which costs only time.
 //!
 //! For the same reason a step can halt and start again at little cost. It does when the forest is
 //! full, and between the two the job's own thread grows the forest or collects its garbage.
@@ -41,7 +41,7 @@ use crate::pattern::{Root, Tree};
 use crate::surface::Surface;
 
 /// A forest of more bytes is taken to miss the cache.
-const CACHED_BYTES: usize = 40 << 20;
+const CACHED_BYTES: usize = 4 << 20;
 
 /// Why a step gave up. The pattern is unchanged, and the results found so far are kept.
 pub enum Stop {
@@ -59,7 +59,7 @@ impl From<Error> for Stop {
 
 pub struct HashLife {
     pub tree: Tree,
-    surface: Surface,
+    pub surface: Surface,
     wall_memo: Mutex<WallMemo>,
     /// A number from 1 for each length of step so far.
     short_tags: Map<u64, u32>,

@@ -1,12 +1,20 @@
 //! One thread's way through a step.
+//!
+//! It computes a batch of squares together, stage by stage. Their look-ups do not depend on each
+//! other, so the processor waits for all of them at once, where one square would wait for each.
 
 use std::hint::select_unpredictable;
 
 use super::memo::Memo;
 use super::team::Step;
 use crate::cost::{self, Work};
+use crate::pattern::leaf::Leaf;
 use crate::pattern::{Full, Id, Planter, Quad, Tree};
 
+/// The most squares that a thread computes together.
+const BATCH: usize = 16;
+/// A thread that has had to help claims this many squares singly, to leave some for the others.
+const CROWDING: u32 = 512;
 /// A thread polls once in this much work.
 const POLL_INTERVAL: Work = 8000;
 
@@ -29,6 +37,15 @@ impl From<Full> for Halt {
     }
 }
 
+/// Squares of one level that are to advance alike: all those on the stack, from `start` on.
+#[derive(Clone, Copy)]
+pub struct Squares {
+    pub start: usize,
+    pub level: u32,
+    /// From 1 to a full step.
+    pub generations: u64,
+}
+
 pub struct Recursion<'a, 'f> {
     pub step: &'a Step<'a>,
     pub planter: &'a mut Planter<'f>,
@@ -37,128 +54,165 @@ pub struct Recursion<'a, 'f> {
     pub unpolled_work: Work,
     /// Different for each thread of a step.
     pub number: usize,
-    /// After a halt, the nodes whose results this thread was using or waiting for.
-    pub in_progress: Vec<Id>,
+    /// How many more squares to claim singly.
+    pub crowding: u32,
+    /// The nodes in progress. A halt leaves them there, for a collection to keep.
+    pub stack: Vec<Id>,
+    /// The places on the stack that wait for a result.
+    pub waiting: Vec<usize>,
+    /// What is about to be interned.
+    pub quads: Vec<Quad>,
+    pub leaves: Vec<Leaf>,
 }
 
 impl<'f> Recursion<'_, 'f> {
-    /// Replaces each node with its middle after `generations`, which is from 1 to a full step.
-    #[inline(always)]
-    pub fn results<const N: usize>(
-        &mut self,
-        ids: &mut [Id; N],
-        level: u32,
-        generations: u64,
-    ) -> Result<(), Halt> {
-        let (tag, mut unknown, mut claimed) = (self.step.tag(level, generations), 0u32, 0u32);
+    /// Pushes the result of each square.
+    pub fn results(&mut self, squares: Squares) -> Result<(), Halt> {
+        let (tag, forest) = (self.step.tag(squares), self.planter.forest);
+        let (end, first) = (self.stack.len(), self.waiting.len());
+        self.stack.extend_from_within(squares.start..);
+        self.waiting.resize(first + end - squares.start, 0);
+        let (mut last, waiting) = (first, &mut self.waiting[..]);
         // This loop has no branch to mispredict.
-        for (at, id) in ids.iter_mut().enumerate() {
-            let result = self.memo(*id, tag).reused_result();
-            unknown |= u32::from(result.is_none() & !id.is_empty()) << at;
+        for (at, id) in (end..).zip(&mut self.stack[end..]) {
+            let result = Memo::new(forest.annotation(*id), tag).reused_result();
+            waiting[last] = at;
+            last += usize::from(result.is_none() & !id.is_empty());
             *id = select_unpredictable(result.is_some(), result.unwrap_or_default(), *id);
         }
-        while unknown != 0 {
-            let at = unknown.trailing_zeros() as usize;
-            let memo = self.memo(ids[at], tag);
-            match memo.reuse() {
-                Some(result) => ids[at] = result,
-                None if memo.is_claimed() => claimed |= 1 << at,
-                None => ids[at] = self.compute(ids[at], level, generations)?,
-            }
-            unknown &= unknown - 1;
+        self.waiting.truncate(last);
+        self.settle(first, last, squares, false)?;
+        // What is left was claimed. Each thread starts to help at another of those.
+        let claimed = &mut self.waiting[last..];
+        if !claimed.is_empty() {
+            claimed.rotate_left(self.number * BATCH % claimed.len());
+            self.settle(last, self.waiting.len(), squares, true)?;
         }
-        if claimed != 0 {
-            self.help(ids, claimed, level, generations)?;
-        }
+        self.waiting.truncate(first);
         Ok(())
     }
 
-    /// Finds the results that other threads had `claimed`. Each thread starts at another of them.
-    #[cold]
-    fn help(
-        &mut self,
-        ids: &mut [Id],
-        claimed: u32,
-        level: u32,
-        generations: u64,
-    ) -> Result<(), Halt> {
-        let (count, tag) = (claimed.count_ones() as usize, self.step.tag(level, generations));
-        let places = (0..ids.len()).filter(|at| claimed >> at & 1 == 1);
-        for at in places.cycle().skip(self.number % count).take(count) {
-            ids[at] = match self.memo(ids[at], tag).reuse() {
-                Some(result) => result,
-                None => self.compute(ids[at], level, generations)?,
-            };
-        }
-        Ok(())
-    }
-
+    /// Replaces the squares at the `waiting` places from `next` to `last` with their results. Unless
+    /// it `helps`, those that are claimed go to the back of the queue.
     #[inline(always)]
-    fn memo(&self, id: Id, tag: u32) -> Memo<'f> {
-        Memo::new(self.planter.forest.annotation(id), tag)
-    }
-
-    fn compute(&mut self, id: Id, level: u32, generations: u64) -> Result<Id, Halt> {
-        let (quad, memo) =
-            (self.planter.forest.quad(id), self.memo(id, self.step.tag(level, generations)));
-        let result = if level == Tree::MIN_LEVEL {
-            self.small_base_case(quad, None, generations)?
-        } else {
-            memo.claim();
-            if level == Tree::MIN_LEVEL + 1 && self.step.has_large_base {
-                self.large_base_case(quad, generations)?
-            } else {
-                self.recurse(quad, level - 1, generations, Open)?
+    fn settle(
+        &mut self,
+        mut next: usize,
+        last: usize,
+        squares: Squares,
+        helps: bool,
+    ) -> Result<(), Halt> {
+        let (tag, forest) = (self.step.tag(squares), self.planter.forest);
+        while next < last {
+            let (start, first, mut count) = (self.stack.len(), next, 0);
+            let most = if helps || self.crowding == 0 { BATCH } else { 1 };
+            while next < last && count < most {
+                let at = self.waiting[next];
+                let id = self.stack[at];
+                let memo = Memo::new(forest.annotation(id), tag);
+                match memo.reuse() {
+                    Some(result) => self.stack[at] = result,
+                    None if memo.is_claimed() && !helps => self.waiting.push(at),
+                    None => {
+                        memo.claim();
+                        self.stack.push(id);
+                        self.waiting[first + count] = at;
+                        count += 1;
+                    }
+                }
+                next += 1;
             }
-        };
-        memo.set(result, !self.step.notes_reuse);
-        Ok(result)
+            if count > 0 {
+                self.crowding = if helps { CROWDING } else { self.crowding.saturating_sub(1) };
+                self.compute(Squares { start, ..squares })?;
+                let results = self.stack.len() - count;
+                for (offset, &at) in self.waiting[first..][..count].iter().enumerate() {
+                    let result = self.stack[results + offset];
+                    let id = std::mem::replace(&mut self.stack[at], result);
+                    Memo::new(forest.annotation(id), tag).set(result, !self.step.notes_reuse);
+                }
+                self.stack.truncate(start);
+            }
+        }
+        Ok(())
     }
 
-    /// The result of the square made of `quad`, whose members have this `level`.
+    /// Leaves the results on top of the stack.
+    fn compute(&mut self, squares: Squares) -> Result<(), Halt> {
+        if squares.level == Tree::MIN_LEVEL {
+            self.small_base_case(squares, None)
+        } else if squares.level == Tree::MIN_LEVEL + 1 && self.step.has_large_base {
+            self.large_base_case(squares)
+        } else {
+            self.recurse(squares, Self::results)
+        }
+    }
+
+    /// Leaves the results on top of the stack, given a way to push the `results` of smaller squares.
     #[inline(always)]
     pub fn recurse(
         &mut self,
-        quad: Quad,
-        level: u32,
-        generations: u64,
-        ground: impl Ground,
-    ) -> Result<Id, Halt> {
-        self.count(cost::hashlife::BRANCH)?;
-        let (mut nine, mut four) = ([Id::EMPTY; 9], [Id::EMPTY; 4]);
-        let result = self.advance_parts(quad, level, generations, ground, (&mut nine, &mut four));
-        if result.is_err() {
-            self.in_progress.extend(nine.into_iter().chain(four));
+        Squares { start, level, mut generations }: Squares,
+        mut results: impl FnMut(&mut Self, Squares) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let (forest, count, level) = (self.planter.forest, self.stack.len() - start, level - 1);
+        self.count(count as Work * cost::hashlife::BRANCH)?;
+        let squares = self.stack[start..].iter().map(|&id| forest.overlaps(forest.quad(id)));
+        if generations > full_step(level) {
+            // The four at the corners are the children, so only five are looked up.
+            squares.for_each(|[_, n, _, w, c, e, _, s, _]| self.quads.extend([n, w, c, e, s]));
+            let (fives, nines) = (self.join()?, self.stack.len());
+            for at in 0..count {
+                let [nw, ne, sw, se] = forest.quad(self.stack[start + at]);
+                let [n, w, c, e, s] = self.stack[fives..].as_chunks().0[at];
+                self.stack.extend([nw, n, ne, w, c, e, sw, s, se]);
+            }
+            results(self, Squares { start: nines, level, generations: full_step(level) })?;
+            generations -= full_step(level);
+        } else if level == Tree::MIN_LEVEL {
+            self.leaves.extend(squares.flatten().map(|quad| forest.centre_of_leaves(quad)));
+            self.add_leaves()?;
+        } else {
+            squares
+                .for_each(|nine| self.quads.extend(nine.iter().map(|&quad| forest.centre(quad))));
+            self.join()?;
         }
-        result
+        for halfway in self.stack[self.stack.len() - 9 * count..].as_chunks::<9>().0 {
+            let quad = |at: usize| [halfway[at], halfway[at + 1], halfway[at + 3], halfway[at + 4]];
+            self.quads.extend([quad(0), quad(1), quad(3), quad(4)]);
+        }
+        let start = self.join()?;
+        results(self, Squares { start, level, generations })?;
+        self.join_quarters(count)
     }
 
-    /// Leaves the parts that it has reached in `nine` and `four`.
+    pub fn top(&self) -> Id {
+        self.stack[self.stack.len() - 1]
+    }
+
+    /// Makes `count` squares, each of four from the top of the stack.
     #[inline(always)]
-    fn advance_parts(
-        &mut self,
-        quad @ [nw, ne, sw, se]: Quad,
-        level: u32,
-        mut generations: u64,
-        ground: impl Ground,
-        (nine, four): (&mut [Id; 9], &mut [Id; 4]),
-    ) -> Result<Id, Halt> {
-        let overlaps @ [_, n, _, w, middle, e, _, s, _] = self.planter.forest.overlaps(quad);
-        let mut halfway;
-        if generations > full_step(level) {
-            let [n, w, middle, e, s] = self.planter.join([n, w, middle, e, s])?;
-            halfway = [nw, n, ne, w, middle, e, sw, s, se];
-            *nine = halfway;
-            ground.results(self, &mut halfway, level, full_step(level))?;
-            generations -= full_step(level);
-        } else {
-            halfway = self.planter.centres(overlaps, level - 1)?;
-        }
-        let square = |at: usize| [halfway[at], halfway[at + 1], halfway[at + 3], halfway[at + 4]];
-        let mut quarters = self.planter.join([square(0), square(1), square(3), square(4)])?;
-        *four = quarters;
-        ground.results(self, &mut quarters, level, generations)?;
-        Ok(self.planter.join([quarters])?[0])
+    pub fn join_quarters(&mut self, count: usize) -> Result<(), Halt> {
+        self.quads.extend_from_slice(self.stack[self.stack.len() - 4 * count..].as_chunks().0);
+        self.join().map(drop)
+    }
+
+    /// Moves the `quads` to the stack, as nodes. Returns where they start.
+    fn join(&mut self) -> Result<usize, Halt> {
+        let start = self.stack.len();
+        self.stack.resize(start + self.quads.len(), Id::EMPTY);
+        self.planter.join(&self.quads, &mut self.stack[start..])?;
+        self.quads.clear();
+        Ok(start)
+    }
+
+    /// Moves the `leaves` to the stack, as nodes.
+    pub fn add_leaves(&mut self) -> Result<(), Halt> {
+        let start = self.stack.len();
+        self.stack.resize(start + self.leaves.len(), Id::EMPTY);
+        self.planter.add_leaves(&self.leaves, &mut self.stack[start..])?;
+        self.leaves.clear();
+        Ok(())
     }
 
     #[inline(always)]
@@ -171,33 +225,5 @@ impl<'f> Recursion<'_, 'f> {
         } else {
             Err(Halt::Told)
         }
-    }
-}
-
-/// What a square lies on, which decides how the results of its nine or four parts are found.
-pub trait Ground: Copy {
-    fn results<const N: usize>(
-        self,
-        recursion: &mut Recursion,
-        parts: &mut [Id; N],
-        level: u32,
-        generations: u64,
-    ) -> Result<(), Halt>;
-}
-
-/// No wall passes through the square.
-#[derive(Clone, Copy)]
-struct Open;
-
-impl Ground for Open {
-    #[inline(always)]
-    fn results<const N: usize>(
-        self,
-        recursion: &mut Recursion,
-        parts: &mut [Id; N],
-        level: u32,
-        generations: u64,
-    ) -> Result<(), Halt> {
-        recursion.results(parts, level, generations)
     }
 }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 use std::thread;
 
-use super::recursion::{Halt, Recursion, full_step};
+use super::recursion::{Halt, Recursion, Squares, full_step};
 use super::walls::{WallMemo, Within};
 use crate::cost::Work;
 use crate::engine::Kernel;
@@ -38,8 +38,8 @@ pub struct Step<'a> {
 
 impl Step<'_> {
     #[inline(always)]
-    pub fn tag(&self, level: u32, generations: u64) -> u32 {
-        if generations == full_step(level) { 0 } else { self.short_tag }
+    pub fn tag(&self, squares: Squares) -> u32 {
+        if squares.generations == full_step(squares.level) { 0 } else { self.short_tag }
     }
 
     /// Halts all the threads.
@@ -107,12 +107,17 @@ impl Step<'_> {
             poll,
             unpolled_work: 0,
             number,
-            in_progress: vec![id],
+            crowding: 0,
+            stack: vec![id],
+            waiting: Vec::new(),
+            quads: Vec::new(),
+            leaves: Vec::new(),
         };
         let walls = self.walls.unwrap_or(self.root.square()).moved(-self.root.square().corner());
-        let result = Within(walls).result(&mut recursion, id, level, self.generations);
+        let result = Within(walls)
+            .result(&mut recursion, Squares { start: 0, level, generations: self.generations });
         (recursion.poll)(recursion.unpolled_work);
-        lock(&self.in_progress).append(&mut recursion.in_progress);
+        lock(&self.in_progress).append(&mut recursion.stack);
         result
     }
 

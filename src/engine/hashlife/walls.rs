@@ -1,6 +1,6 @@
 //! The squares that a wall passes through. Their results depend on where it does.
 
-use super::recursion::{Ground, Halt, Recursion};
+use super::recursion::{Halt, Recursion, Squares};
 use crate::budget::Map;
 use crate::cost;
 use crate::engine::block;
@@ -16,53 +16,46 @@ pub type WallMemo = Map<(Id, Rect, u64), Id>;
 pub struct Within(pub Rect);
 
 impl Within {
-    pub fn result(
-        self,
-        recursion: &mut Recursion,
-        id: Id,
-        level: u32,
-        generations: u64,
-    ) -> Result<Id, Halt> {
-        let square = Rect::new(Point::ORIGIN, 1 << level, 1 << level);
-        if id.is_empty() || self.0.contains(square) {
-            let mut ids = [id];
-            return recursion.results(&mut ids, level, generations).map(|()| ids[0]);
-        }
-        let (key, memo) =
-            ((id, self.0.intersection(square), generations), recursion.step.wall_memo);
-        if let Some(&result) = lock(memo).get(&key) {
-            return Ok(result);
-        }
-        recursion.count(cost::hashlife::WALL)?;
-        let quad = recursion.planter.forest.quad(id);
-        let result = if level == Tree::MIN_LEVEL {
-            recursion.small_base_case(
-                quad,
-                Some(&block::mask(self.0).map(|row| row as u32)),
-                generations,
-            )?
+    /// Replaces the one square on top of the stack with its result, and returns that.
+    pub fn result(self, recursion: &mut Recursion, square: Squares) -> Result<Id, Halt> {
+        let (id, side) = (recursion.stack[square.start], 1 << square.level);
+        let (area, memo) = (Rect::new(Point::ORIGIN, side, side), recursion.step.wall_memo);
+        let key = (id, self.0.intersection(area), square.generations);
+        let known = || lock(memo).get(&key).copied();
+        let result = if id.is_empty() || self.0.contains(area) {
+            recursion.results(square)?;
+            recursion.top()
+        } else if let Some(result) = known() {
+            result
         } else {
-            recursion.recurse(quad, level - 1, generations, self)?
+            self.compute(recursion, square)?;
+            lock(memo).insert(key, recursion.top()).map_err(|error| recursion.step.fail(error))?;
+            recursion.top()
         };
-        lock(memo).insert(key, result).map_err(|error| recursion.step.fail(error))?;
+        recursion.stack.truncate(square.start);
+        recursion.stack.push(result);
         Ok(result)
     }
-}
 
-impl Ground for Within {
-    fn results<const N: usize>(
-        self,
-        recursion: &mut Recursion,
-        parts: &mut [Id; N],
-        level: u32,
-        generations: u64,
-    ) -> Result<(), Halt> {
+    fn compute(self, recursion: &mut Recursion, square: Squares) -> Result<(), Halt> {
+        recursion.count(cost::hashlife::WALL)?;
+        if square.level == Tree::MIN_LEVEL {
+            recursion.small_base_case(square, Some(&block::mask(self.0).map(|row| row as u32)))
+        } else {
+            recursion.recurse(square, |recursion, parts| self.results(recursion, parts))
+        }
+    }
+
+    /// Pushes the results of the square's nine or four parts.
+    fn results(self, recursion: &mut Recursion, parts: Squares) -> Result<(), Halt> {
         // In eighths of the square, the nine parts start at 0, 2 and 4, and the four at 1 and 3.
-        let (across, eighth) = (N.isqrt(), 1 << (level - 2));
-        for (at, part) in parts.iter_mut().enumerate() {
+        let count = recursion.stack.len() - parts.start;
+        let (across, eighth) = (count.isqrt(), 1 << (parts.level - 2));
+        for at in 0..count {
             let [x, y] = [at % across, at / across].map(|at| (2 * at + 3 - across) as i128);
-            let within = Self(self.0.moved(Point::new(-x, -y) * eighth));
-            *part = within.result(recursion, *part, level, generations)?;
+            let part = Squares { start: recursion.stack.len(), ..parts };
+            recursion.stack.push(recursion.stack[parts.start + at]);
+            Self(self.0.moved(Point::new(-x, -y) * eighth)).result(recursion, part)?;
         }
         Ok(())
     }

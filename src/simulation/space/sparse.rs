@@ -71,11 +71,11 @@ impl Sparse {
     }
 
     /// The tiles, for a caller that will advance them.
-    pub fn tiles_mut(&mut self, surface: Surface) -> Result<&mut Tiles> {
+    pub fn tiles_mut(&mut self) -> Result<&mut Tiles> {
         if self.tiles.is_none() && self.hashlife.bytes() > tile_room(self.budget()) {
             self.hashlife.collect_garbage(&mut [], tile_room(self.budget()))?;
         }
-        let load = || Tiles::load(&self.hashlife.tree, surface);
+        let load = || Tiles::load(&self.hashlife.tree, self.hashlife.surface);
         let tiles = self.tiles.take().map_or_else(load, Ok)?;
         self.tree_is_current = false;
         Ok(self.tiles.insert(tiles))
@@ -103,7 +103,7 @@ impl Sparse {
             Ok(()) => {
                 turns.set_credit(allowance);
                 if 2 * step >= turns.max_step {
-                    turns.max_step *= 2;
+                    turns.max_step = turns.max_step.saturating_mul(2);
                 }
                 self.tiles = None;
                 return Ok(step);

@@ -50,7 +50,7 @@ impl Space {
         if suits_tiles || self.turns.credit > 0 {
             let sparse = Tree::from_grid(grid, grid.area()).and_then(|tree| {
                 let mut sparse = Sparse::new(tree, self.surface);
-                suits_tiles.then(|| sparse.tiles_mut(self.surface)).transpose()?;
+                suits_tiles.then(|| sparse.tiles_mut()).transpose()?;
                 Ok(sparse)
             });
             match sparse {
@@ -72,7 +72,7 @@ impl Space {
             return Ok(0);
         };
         let (turns, room) = (&mut self.turns, tile_room(sparse.budget()));
-        let tiles = sparse.tiles_mut(self.surface)?;
+        let tiles = sparse.tiles_mut()?;
         let (done, work) = tiles.advance(&self.kernel, generations, turns.left.min(SLICE), room)?;
         let (count, is_full) = (tiles.len() as Work, tiles.bytes() > room);
         turns.left = turns.left.saturating_sub(work);
