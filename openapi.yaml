@@ -766,7 +766,7 @@ components:
           type: [array, 'null']
           items: { $ref: '#/components/schemas/Point' }
         pattern:
-          description: The text of a file in RLE, plaintext, Life 1.05 or 1.06 or macrocell, or a table of 0 and 1.
+          description: The text of a file in RLE, plaintext, Life 1.05 or 1.06 or macrocell, a table or matrix of 0 and 1, a picture in two symbols, or an apgcode.
           type: [string, 'null']
         bits:
           description: &bits The rows of a board of `width` and `height`, in padded base64. Each row fills whole bytes, with its first cell in the top bit, as from `numpy.packbits(board, axis=1)`.
@@ -821,7 +821,7 @@ components:
       description: JSON Lines, each of which is a body for the single route. It may be gzipped.
       type: string
     PatternFile:
-      description: A file in RLE, plaintext, Life 1.05 or 1.06 or macrocell, a table of 0 and 1, a PBM image, or JSON. It may be gzipped.
+      description: A file in RLE, plaintext, Life 1.05 or 1.06 or macrocell, a table or matrix of 0 and 1, a picture in two symbols, an apgcode, a PBM image, or JSON. It may be gzipped.
       type: string
       format: binary
 

@@ -167,6 +167,8 @@ pub mod read {
     pub const RLE_HEADER_FIELD: Work = 50;
     /// Parsing one line of a macrocell file, and interning its node.
     pub const MACROCELL_NODE: Work = 200;
+    /// One character or word of a pasted form, which is compared with several others.
+    pub const PASTED_TOKEN: Work = 20;
     /// Splitting off one field of a table, and unquoting it.
     pub const TABLE_FIELD: Work = 10;
     /// Dropping one `,""` from the end of a table's line.

@@ -35,6 +35,8 @@ pub enum Cause {
     MemoryInUse,
     NoInput,
     LostLineBreaks,
+    /// The file is a part of a multipart form.
+    InAForm,
     /// Binary input that ends early, or was changed on its way.
     Damaged,
     /// More follows the first JSON value.

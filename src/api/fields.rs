@@ -8,6 +8,7 @@ use strum::IntoEnumIterator;
 use super::{Input, Limits, Operation, Options, Usage};
 use crate::budget::Budget;
 use crate::error::{Cause, Code, Error, Result, quote};
+use crate::format;
 use crate::format::json::{self, Rows};
 
 /// It holds the body, which may be as large as the reply will be, so it is dropped early.
@@ -38,9 +39,15 @@ pub struct Field<'a> {
 
 impl Fields {
     pub fn read(input: Input, operation: Operation) -> Result<Self> {
-        let Input { body, options, may_have_lost_line_breaks, limits, budget } = input;
-        let json = json::is_json(&body, &budget)?.then(|| json::Body::read(&body, &budget));
-        let json = json.transpose()?;
+        let Input { mut body, options, may_have_lost_line_breaks, limits, budget } = input;
+        let mut json = read_json(&body, &budget);
+        let is_pasted =
+            json.as_ref().map_or_else(|fault| may_be_pasted(&body, fault), Option::is_none);
+        if is_pasted && let Some(inside) = format::unwrap(&body, &budget)? {
+            body = Bytes::from_owner(inside);
+            json = read_json(&body, &budget);
+        }
+        let json = json.or_else(|fault| excuse_a_matrix(&body, fault, &budget).map(|()| None))?;
         Ok(Self { body, json, options, operation, may_have_lost_line_breaks, limits, budget })
     }
 
@@ -119,6 +126,32 @@ impl Fields {
             )));
         }
         Ok(())
+    }
+}
+
+/// `None` if the body does not start as JSON does.
+fn read_json(body: &[u8], budget: &Budget) -> Result<Option<json::Body>> {
+    json::is_json(body, budget)?.then(|| json::Body::read(body, budget)).transpose()
+}
+
+/// Other text starts with a bracket too, but an object stays strict JSON.
+fn may_be_pasted(body: &[u8], fault: &Error) -> bool {
+    let mut marks = body.iter().filter(|byte| !byte.is_ascii_whitespace());
+    fault.code == Code::Malformed && (marks.next() != Some(&b'{') || marks.next() != Some(&b'"'))
+}
+
+/// Passes a body that is broken as JSON, if it is a matrix as programs print one.
+fn excuse_a_matrix(body: &[u8], fault: Error, budget: &Budget) -> Result<()> {
+    if !may_be_pasted(body, &fault) {
+        return Err(fault);
+    }
+    match format::check_matrix(body, budget) {
+        Ok(true) => Ok(()),
+        Err(error) if !error.code.is_about_input() => Err(error),
+        Err(error) if fault.cause.is_none() => {
+            Err(Code::Malformed.because(format!("{fault} Nor is it a program's matrix. {error}")))
+        }
+        _ => Err(fault),
     }
 }
 

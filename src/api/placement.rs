@@ -124,8 +124,12 @@ impl Placement {
         };
         let topology = self.topology.or(suffix.map(|suffix| suffix.topology));
         let of_suffix = suffix.map(|suffix| suffix.grid).filter(|grid| !grid.is_empty());
-        let of_board = if let Content::Board(board) = cells { Some(board.area()) } else { None };
-        match (topology, self.size.or(of_suffix).or(of_board)) {
+        let of_cells = match cells {
+            Content::Board(board) => Some(board.area()),
+            Content::File(_, Anchor::Picture(size)) => topology.and(Some(*size)),
+            _ => None,
+        };
+        match (topology, self.size.or(of_suffix).or(of_cells)) {
             (Some(Topology::Unbounded), _) | (None, None) => Ok(None),
             (_, Some(grid)) if !grid.is_addressable() => Err(Code::TooLarge.because(
                 "The grid reaches beyond the coordinate range of 4e18. Make `width` and `height` \

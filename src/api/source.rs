@@ -65,8 +65,14 @@ impl SourceFields {
             let density = self.density.map_or(0.5, |density| density.0);
             Content::Board(Grid::soup(size_of("soup")?, seed.0, density, budget)?)
         } else if let Some(pattern) = self.pattern {
-            return pattern
-                .read_string(&fields, |file| format::read_file(file.as_bytes(), settings, budget));
+            return pattern.read_string(&fields, |text| {
+                let text = text::without_bom(text.as_bytes());
+                format::read_file(
+                    format::unwrap(text, budget)?.as_deref().unwrap_or(text),
+                    settings,
+                    budget,
+                )
+            });
         } else {
             return read_body_as_file(&fields, settings);
         };
@@ -149,10 +155,7 @@ fn read_body_as_file(fields: &Fields, settings: Settings) -> Result<Document> {
     check_not_empty(file, budget)?;
     // Without its line breaks, a file may still read as some other pattern.
     let is_one_line = || memchr::memchr2(b'\n', b'\r', file).is_none();
-    if fields.may_have_lost_line_breaks
-        && is_one_line()
-        && !format::is_headerless_rle(file, budget)?
-    {
+    if fields.may_have_lost_line_breaks && is_one_line() && !format::is_whole_line(file, budget)? {
         let error = Code::InvalidPattern.because("The input is not JSON and has no line break.");
         return Err(error.caused_by(Cause::LostLineBreaks));
     }

@@ -46,6 +46,7 @@ impl From<Error> for Failure {
                 " Raise --max-memory, or ask for a --window or for --output macrocell.".into()
             }
             Some(Cause::NoInput) => " Give a file, standard input, --pattern or --soup.".into(),
+            Some(Cause::InAForm) => " Give the file alone.".into(),
             Some(Cause::Damaged) => " Is the file cut short?".into(),
             Some(Cause::SeveralValues) => " Several requests need --batch, and a line each.".into(),
             Some(Cause::NeedsJson) => " A name such as out.rle implies it: use out.json.".into(),

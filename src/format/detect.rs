@@ -3,14 +3,27 @@
 use super::document::{Document, Settings, invalid};
 use super::lines::{self, Line, lines};
 use super::meter::Meter;
-use super::{life, macrocell, pbm, plaintext, rle, table, text};
+use super::{life, macrocell, pasted, pbm, plaintext, rle, table};
 use crate::budget::Budget;
 use crate::error::{Error, Result, quote};
 
 type Reader = fn(&[u8], Settings, &Meter) -> Result<Document>;
 
 pub fn read_file(text: &[u8], settings: Settings, budget: &Budget) -> Result<Document> {
-    let text = text::without_bom(text);
+    match read_saved(text, settings.clone(), budget) {
+        Err(fault) if fault.code.is_about_input() => Meter::run(budget, |meter| {
+            if is_declared(text, meter)? {
+                Err(fault)
+            } else {
+                pasted::read(text, settings, fault, meter)
+            }
+        }),
+        document => document,
+    }
+}
+
+/// Reads the formats that programs save.
+pub(super) fn read_saved(text: &[u8], settings: Settings, budget: &Budget) -> Result<Document> {
     let read =
         |settings| Meter::run(budget, |meter| reader_for(text, meter)?(text, settings, meter));
     if !pbm::has_signature(text) {
@@ -24,24 +37,32 @@ pub fn read_file(text: &[u8], settings: Settings, budget: &Budget) -> Result<Doc
 }
 
 /// Whether one line is a whole file, so that it cannot have lost any line breaks that mattered.
-pub fn is_headerless_rle(line: &[u8], budget: &Budget) -> Result<bool> {
+pub fn is_whole_line(line: &[u8], budget: &Budget) -> Result<bool> {
     Meter::run(budget, |meter| {
         let cells = meter.trim(line).strip_suffix(b"!").unwrap_or_default();
-        Ok(!cells.is_empty() && !meter.contains(cells, b'!') && rle::is_body(cells, meter))
+        let is_rle =
+            !cells.is_empty() && !meter.contains(cells, b'!') && rle::is_body(cells, meter);
+        Ok(is_rle || pasted::is_whole(line, meter))
     })
 }
 
-/// Most files say what they are, at the latest on their first line that is not a comment.
 fn reader_for(text: &[u8], meter: &Meter) -> Result<Reader> {
-    for line in lines(text, meter) {
-        let line = line?;
-        if let Some(reader) = declared_by(line) {
-            return Ok(reader);
-        } else if has_cells(line) {
-            return guess(text, line, meter);
-        }
-    }
-    Err(invalid("The file has no cells: it is empty, or holds only comments."))
+    let line = telling_line(text, meter)?
+        .ok_or_else(|| invalid("The file has no cells: it is empty, or holds only comments."))?;
+    declared_by(line).map_or_else(|| guess(text, line, meter), Ok)
+}
+
+/// Most files say what they are, at the latest on their first line that is not a comment.
+fn telling_line<'a>(text: &'a [u8], meter: &'a Meter) -> Result<Option<Line<'a>>> {
+    lines::find(lines(text, meter), |line| is_declaration(line) || has_cells(line))
+}
+
+pub(super) fn is_declared(text: &[u8], meter: &Meter) -> Result<bool> {
+    Ok(telling_line(text, meter)?.is_some_and(is_declaration))
+}
+
+pub(super) fn is_declaration(line: Line) -> bool {
+    declared_by(line).is_some()
 }
 
 fn declared_by(line: Line) -> Option<Reader> {
@@ -75,6 +96,12 @@ fn guess(text: &[u8], first: Line, meter: &Meter) -> Result<Reader> {
     // Any other file is broken. The reader of the likeliest format gives the best error.
     } else if meter.contains(first.text, 0) {
         Err(unknown(first))
+    } else if clues.dollar && pasted::is_title(first) {
+        Err(first.locate(invalid(format!(
+            "{} is not part of a pattern. If the rest is RLE, it needs a header such as \
+             `x = 3, y = 3` to be told from the words above it.",
+            quote(first.text)
+        ))))
     } else if clues.dollar {
         Ok(rle::read)
     } else if clues.bang_above || clues.picture_row || first.starts_with(b'.') {
@@ -118,14 +145,11 @@ impl Clues {
 }
 
 fn unknown(first: Line) -> Error {
-    let hint = match first.text {
-        [b'P', b'K', 3, 4, ..] => " This is a ZIP archive: unpack it, or save the sheet as CSV.",
-        text if first.meter.contains(text, 0) => " If it is UTF-16, save it as UTF-8.",
-        _ => "",
-    };
+    let is_wide = first.meter.contains(first.text, 0);
+    let hint = if is_wide { " If it is UTF-16, save it as UTF-8." } else { "" };
     first.locate(invalid(format!(
-        "{} is not the start of a pattern. Send JSON, RLE, plaintext, Life 1.05 or 1.06, \
-         macrocell, or a table of 0 and 1.{hint}",
+        "{} is not the start of a pattern. Send JSON, a matrix or table of 0 and 1, a picture \
+         of `.` and `O`, RLE, macrocell, Life 1.05 or 1.06, or an apgcode.{hint}",
         quote(first.text)
     )))
 }

@@ -92,6 +92,17 @@ pub fn for_each<'a>(
         .try_for_each(|line| line.and_then(|line| read(line).map_err(|error| line.locate(error))))
 }
 
+/// The number of the line in which the byte `at` is.
+pub fn number_at(text: &[u8], at: usize, meter: &Meter) -> Result<usize> {
+    lines(&text[..text.len().min(at + 1)], meter).try_fold(1, |_, line| Ok(line?.number))
+}
+
+/// Gives an error the number of the line in which the `rest` of the text starts.
+pub fn locate(text: &[u8], rest: &[u8], error: Error, meter: &Meter) -> Error {
+    number_at(text, text.len() - rest.len(), meter)
+        .map_or_else(|stop| stop, |line| error.on_line(line))
+}
+
 pub fn words<'a>(mut text: &'a [u8], meter: &Meter) -> impl Iterator<Item = &'a [u8]> {
     std::iter::from_fn(move || {
         text = meter.trim_start(text);

@@ -3,6 +3,7 @@
 pub mod bitmap;
 mod detect;
 mod document;
+mod foreign;
 pub mod gzip;
 pub mod json;
 pub mod life;
@@ -10,6 +11,7 @@ mod lines;
 pub mod macrocell;
 mod meter;
 pub mod number;
+mod pasted;
 pub mod pbm;
 pub mod plaintext;
 pub mod rle;
@@ -19,6 +21,7 @@ pub mod table;
 mod tests;
 pub mod text;
 
-pub use detect::{is_headerless_rle, read_file};
+pub use detect::{is_whole_line, read_file};
 pub use document::{Anchor, Content, Document, Heading, Settings};
+pub use pasted::{check_matrix, unwrap};
 pub use sink::Sink;

@@ -27,7 +27,7 @@ pub(super) fn is_row(line: Line) -> bool {
 
 /// A `#` line is a comment only if it has words, since some pictures use `#` for a live cell. Nor
 /// are Life 1.05's `#R` and `#P` comments: skipping them would lose a rule or a position.
-fn is_comment(line: Line) -> bool {
+pub(super) fn is_comment(line: Line) -> bool {
     let has_words =
         || line.meter.any(line.text, |mark| mark.is_ascii_alphabetic() && !is_cell(mark));
     let has_meaning = || line.directive("#R").or(line.directive("#P")).is_some();

@@ -1,6 +1,6 @@
 //! However a body is shaped, reading it counts as work and stops when the budget says so.
 
-use super::{Settings, json, read_file};
+use super::{Settings, json, read_file, unwrap};
 use crate::budget::Budget;
 use crate::cost::Work;
 use crate::error::{Code, Result};
@@ -81,5 +81,33 @@ fn the_work_within_one_line_can_be_stopped() {
         assert_stops(shape, times_found * LONG + LONG / 2, |text, budget| {
             read_file(text.as_bytes(), Settings::default(), budget).map(drop)
         });
+    }
+}
+
+#[test]
+fn a_pasted_form_takes_work_in_step_with_its_length() {
+    for shape in [
+        "<#>",
+        "<# . >",
+        "<Title\n>?",
+        "<(>",
+        "<[>",
+        "<a[>",
+        "<a[]>",
+        "</*>",
+        "<[new >",
+        "a = [<[1 2] >]",
+        "a = [<[0 1]\n>[0]]",
+        "xp2_<v>",
+        "<`a>",
+        "<[code >",
+        "<\u{a0}>",
+        "<words\n>x = 1, y = 1\no!",
+    ] {
+        let (text, budget) = (expand(shape), budget().allowing(1000 * LONG as Work));
+        let read = unwrap(text.as_bytes(), &budget).and_then(|inside| {
+            read_file(inside.as_deref().unwrap_or(text.as_bytes()), Settings::default(), &budget)
+        });
+        assert_ne!(read.err().map(|error| error.code), Some(Code::Cancelled), "{shape:?}");
     }
 }

@@ -43,6 +43,9 @@ pub fn detail(error: &Error) -> String {
         Cause::LostLineBreaks => format!(
             "{error} That is what `curl -d` makes of a file: send it with `curl --data-binary @file`."
         ),
+        Cause::InAForm => format!(
+            "{error} That is what `curl -F` sends: send the file alone, with `curl --data-binary @file`."
+        ),
         Cause::Damaged => format!("{error} Send the whole file, with curl's --data-binary."),
         Cause::SeveralValues => {
             format!("{error} Several requests go to a route under /batch/, one on each line.")

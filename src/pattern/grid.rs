@@ -131,6 +131,11 @@ impl GridBuilder {
         (self.x, self.y)
     }
 
+    /// That of the first row.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
     /// Appends the low `count` bits of `cells`, at most 64, to the current row.
     #[inline]
     pub fn push(&mut self, cells: u64, count: usize) -> Result<()> {

@@ -91,6 +91,8 @@ fn diagnose(name: &str) -> &'static str {
     let has_counts = name.contains('/') || then_digit('b') || then_digit('s');
     if name.is_empty() {
         "is an empty rule"
+    } else if name.ends_with("investigator") {
+        "is an Investigator rule, which has more states than dead and live"
     } else if name.starts_with("map") {
         "is a MAP rule, which lifed does not run"
     } else if name.contains(',') && (then_digit('r') || name.matches(',').count() == 4) {

@@ -14,7 +14,7 @@ use crate::pattern::{RowBuilder, Tree};
 /// tags too, so the rarer tags need a count or a `$` beside them.
 pub fn is_body(line: &[u8], meter: &Meter) -> bool {
     let is_common = |tag: u8| b"boBOA.".contains(&tag) || tag.is_ascii_whitespace();
-    let is_rare = |tag| matches!(tag, b'A'..=b'X' | b'p'..=b'y');
+    let is_rare = |tag| matches!(tag, b'A'..=b'X' | b'p'..=b'z');
     let is_structure = |tag: u8| tag == b'$' || tag.is_ascii_digit();
     let tags = &line[..meter.find(line, b'!').unwrap_or(line.len())];
     let has_structure = meter.any(tags, is_structure);
@@ -37,15 +37,15 @@ pub fn read<'a>(
         count: None,
         prefix: None,
     };
-    let mut last = None;
+    let (mut last, mut has_end) = (None, false);
     for line in lines {
         let line = *last.insert(line?);
-        if decoder.read(line).map_err(|error| line.locate(error))? {
+        has_end = decoder.read(line).map_err(|error| line.locate(error))?;
+        if has_end {
             break;
         }
     }
-    last.map_or(Ok(()), |line| decoder.end().map_err(|error| line.locate(error)))?;
-    decoder.cells.finish()
+    decoder.finish(has_end).map_err(|error| last.map_or(error.clone(), |line| line.locate(error)))
 }
 
 /// Whether `B` and `O` are `b` and `o` in capitals, and not states 2 and 15. They are if the file
@@ -107,7 +107,7 @@ impl Decoder<'_> {
                     self.count = Some(count);
                 }
                 b'b' | b'.' => self.add(0)?,
-                b'o' => self.add(1)?,
+                b'o' | b'z' => self.add(1)?,
                 b'$' => self.at = Point::new(self.left, self.at.y + self.take_count()?),
                 b'!' => return Ok(true),
                 b'B' | b'O' if self.in_capitals => self.add((tag == b'O').into())?,
@@ -142,11 +142,17 @@ impl Decoder<'_> {
         Ok(width > 0)
     }
 
-    fn end(&mut self) -> Result<()> {
+    /// Some files have a stray count before their `!`. One that stands alone is more likely a row of
+    /// digits.
+    fn finish(mut self, has_end: bool) -> Result<Tree> {
         self.add_lone_prefix()?;
-        self.count.map_or(Ok(()), |count| {
-            Err(invalid(format!("The count {count} has no cell after it. Is the file cut short?")))
-        })
+        let cells = self.cells.finish()?;
+        match self.count {
+            Some(count) if !has_end || cells.root().id.is_empty() => Err(invalid(format!(
+                "The count {count} has no cell after it. Is the file cut short?"
+            ))),
+            _ => Ok(cells),
+        }
     }
 
     #[inline]

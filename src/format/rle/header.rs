@@ -9,10 +9,14 @@ use crate::format::number;
 use crate::geometry::{Point, Rect};
 use crate::rule::Spelling;
 
+/// A program's `x = [[0, 1]]` or `x = array(...)` is not.
 pub fn is_header(line: Line) -> bool {
-    let is_key =
-        |key| line.after(key).is_some_and(|rest| line.meter.trim_start(rest).starts_with(b"="));
-    ["x", "y", "rule"].into_iter().any(is_key)
+    let value = |key| line.meter.trim_start(line.after(key)?).strip_prefix(b"=");
+    let is_size = |value: &[u8]| {
+        let length = line.meter.span(value, |byte| !b",([{".contains(&byte));
+        matches!(value.get(length), None | Some(b','))
+    };
+    value("rule").is_some() || ["x", "y"].into_iter().filter_map(value).any(is_size)
 }
 
 #[derive(Default)]
@@ -51,6 +55,8 @@ impl<'a> Header<'a> {
         match (key, number::integer(value)) {
             (b"x" | b"X", Some(width)) => self.width = width,
             (b"y" | b"Y", Some(height)) => self.height = height,
+            // Some programs note where their view was.
+            (b"h" | b"H" | b"v" | b"V", Some(_)) => {}
             _ if key.eq_ignore_ascii_case(b"rule") => {
                 self.rule = (!value.is_empty()).then_some((value, line.number));
             }
@@ -66,7 +72,7 @@ impl<'a> Header<'a> {
         Ok(())
     }
 
-    /// One part of Golly's `#CXRLE Pos=x,y Gen=n`.
+    /// One part of Golly's `#CXRLE Pos=x,y Gen=n`. Like Golly, it ignores other keys.
     fn read_extension(
         &mut self,
         key: &[u8],
@@ -76,6 +82,8 @@ impl<'a> Header<'a> {
     ) -> Result<()> {
         if key.eq_ignore_ascii_case(b"gen") {
             return settings.set_generation(value);
+        } else if !key.eq_ignore_ascii_case(b"pos") && meter.all(key, is_in_a_name) {
+            return Ok(());
         }
         let Some(corner) = point(value, meter).filter(|_| key.eq_ignore_ascii_case(b"pos")) else {
             return Err(invalid(format!(
@@ -116,12 +124,25 @@ fn pairs<'a>(mut rest: &'a [u8], meter: &Meter) -> impl Iterator<Item = (&'a [u8
         let (key, after) = split_at_first(rest, b'=', meter).unwrap_or((rest, b""));
         let end = meter.find(after, b'=').map_or(after.len(), |at| {
             let value_and_key = meter.trim_end(&after[..at]);
-            value_and_key.len() - meter.span_back(value_and_key, |byte| byte.is_ascii_alphabetic())
+            value_and_key.len() - key_length(value_and_key, meter)
         });
         let value = meter.trim(&after[..end]);
         rest = &after[end..];
         Some((meter.trim(key), meter.trim(value.strip_suffix(b",").unwrap_or(value))))
     })
+}
+
+/// How much at the end of `text` is a key. With nothing before it, as in `x=3y=3`, only letters are.
+fn key_length(text: &[u8], meter: &Meter) -> usize {
+    let word = meter.span_back(text, is_in_a_name);
+    match text.split_at(text.len() - word) {
+        ([.., b' ' | b'\t'], [b'A'..=b'Z' | b'a'..=b'z', ..]) => word,
+        _ => meter.span_back(text, |byte| byte.is_ascii_alphabetic()),
+    }
+}
+
+fn is_in_a_name(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"_-".contains(&byte)
 }
 
 fn split_at_first<'a>(text: &'a [u8], mark: u8, meter: &Meter) -> Option<(&'a [u8], &'a [u8])> {

@@ -6,6 +6,7 @@
 mod fields;
 mod write;
 
+pub(super) use fields::cell;
 pub(super) use write::RowWriter;
 pub use write::{length, write};
 
@@ -15,7 +16,7 @@ use super::meter::Meter;
 use super::number;
 use crate::error::{Code, Error, Result, quote};
 use crate::pattern::GridBuilder;
-use fields::{Separator, cell, is_failed_formula, is_lookalike, is_padding, is_symbol, is_value};
+use fields::{Separator, is_failed_formula, is_lookalike, is_padding, is_symbol, is_value};
 
 /// The kind of a line is judged from at most this many fields.
 const SAMPLE: usize = 100;
@@ -57,7 +58,7 @@ fn is_values(line: Line) -> bool {
 }
 
 /// Whether a line is a row of cells or of other numbers.
-fn is_row(line: Line) -> bool {
+pub(super) fn is_row(line: Line) -> bool {
     let is_numbers = || line.meter.any(line.text, |byte| byte.is_ascii_digit()) && is_values(line);
     line.has_content() && (is_mostly_cells(sample(line)) || is_numbers())
 }

@@ -11,7 +11,7 @@ fn rle() {
         "invalid_pattern",
         &[
             ("#N g\r\nx = 3, y = 3\r\nbo$2b?$3o!", 3, "`?$3o!` is not RLE"),
-            ("bo$2bo$\r3z!", 2, "`z!` is not RLE"),
+            ("bo$2bo$\r3m!", 2, "`m!` is not RLE"),
             ("x = 3, y = 3\nbo$2bo$\n3\n\n", 3, "cut short"),
             ("x = 3, y = 3\n010\n001\n111!", 4, "no cell after it"),
             ("x = 3, y = 3, rule = B3/S23\n", 1, "No cells follow"),
@@ -24,7 +24,7 @@ fn rle() {
             ("x = 3, y = 3 bo$2bo$3o!", 1, "a line of its own"),
             ("x = 1, y = 1\no$\nx = 1, y = 1\no!", 3, "is not RLE"),
             ("\n#CXRLE Pos=3\no!", 2, "#CXRLE"),
-            ("#CXRLE Pso=3,4\no!", 1, "`Pso`"),
+            ("#CXRLE Pos:3,4\no!", 1, "`Pos:3,4`"),
             ("#CXRLE Gen=-1\no!", 1, "generation `-1`"),
             (&format!("rule = B3/S23{}:T8,8\no!", " ".repeat(3000)), 1, "too long"),
         ],
@@ -42,9 +42,9 @@ fn pictures_and_points() {
     assert_faults(
         "invalid_pattern",
         &[
-            ("!Name\n.O\n.X\n", 3, "`X` is not a row"),
-            ("X.\n.O\n", 1, "`X.` is not a row"),
-            (".O\n#.\nOO\n", 2, "`#.` is not a row"),
+            ("!Name\n.O\n.X\n", 3, "both `O` and `X`"),
+            ("X.\n.O\n", 2, "both `X` and `O`"),
+            (".O\n#.\nOO\n", 2, "both `O` and `#`"),
             ("!Name\n.O\nOO!\n", 3, "`!` is not a row"),
             ("OO\n O\n", 2, "indented"),
             ("#R 23/36\n**\n", 1, "is not a row"),
@@ -89,7 +89,9 @@ fn what_is_no_pattern() {
             ("left,right\n", 1, "is not the start"),
             ("<!DOCTYPE html>\n<html></html>\n", 1, "is not the start"),
             ("b\0o\0$\0o\0!\0", 1, "UTF-16"),
-            ("PK\x03\x04\0\0$", 1, "ZIP"),
+            ("PK\x03\x04\0\0\nx = 1, y = 1\no!", 1, "ZIP"),
+            ("GIF89a\x01\0", 1, "an image"),
+            ("--b\r\nContent-Disposition: form-data\r\n\r\nx = 1, y = 1\no!", 1, "curl -F"),
         ],
     );
     let server = Server::start();

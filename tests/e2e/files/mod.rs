@@ -2,6 +2,8 @@
 
 mod dense;
 mod faults;
+mod pasted;
+mod pasted_at_random;
 mod reading;
 mod referee;
 mod rules;

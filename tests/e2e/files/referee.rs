@@ -20,7 +20,8 @@ pub fn judge(body: &str) -> Option<Verdict> {
     if !matches!(first, Some('[' | '{')) || body.to_uppercase().contains("[M2]") {
         None
     } else if serde_json::from_str::<IgnoredAny>(body).is_err() {
-        Some(Err("malformed".into()))
+        // Text that is not JSON may still be a pasted form, unless it starts as an object.
+        body.trim_ascii_start().starts_with("{\"").then(|| Err("malformed".into()))
     } else if first == Some('[') {
         Some(rows(body))
     } else {

@@ -1,0 +1,89 @@
+//! Apgcodes, such as `xq4_153`: strips of five rows, with a digit for each column of a strip.
+
+use crate::cost;
+use crate::error::{Result, quote};
+use crate::format::document::{Anchor, Content, invalid};
+use crate::format::lines::{self, Line, lines};
+use crate::format::meter::Meter;
+use crate::format::number;
+use crate::geometry::{Point, Rect};
+use crate::pattern::{Tree, TreeBuilder};
+
+const STRIP_HEIGHT: i128 = 5;
+
+pub fn resembles(text: &[u8]) -> bool {
+    split(text).is_some() || is_without_cells(text)
+}
+
+/// `None` if the text does not start with an apgcode.
+pub fn read(text: &[u8], meter: &Meter) -> Result<Option<Content>> {
+    let mut lines = lines(text, meter);
+    let first = lines::find(&mut lines, |line| line.has_content())?;
+    let Some(line) = first.filter(|line| resembles(line.text)) else { return Ok(None) };
+    let cells = read_code(line).map_err(|error| line.locate(error))?;
+    if let Some(more) = lines::find(lines, |line| line.has_content())? {
+        let detail = format!("{} follows the apgcode. Send one code alone.", quote(more.text));
+        return Err(more.locate(invalid(detail)));
+    }
+    Ok(Some(Content::File(cells, Anchor::Claimed(Rect::EMPTY))))
+}
+
+/// The kind of object, its population or period, and its cells.
+fn split(code: &[u8]) -> Option<(u8, i128, &[u8])> {
+    const LONGEST_NUMBER: usize = 30;
+    let [b'x' | b'X', kind, rest @ ..] = code else { return None };
+    let digits = rest.iter().take(LONGEST_NUMBER).take_while(|byte| byte.is_ascii_digit()).count();
+    let kind = Some(kind.to_ascii_lowercase()).filter(|kind| b"spq".contains(kind))?;
+    Some((kind, number::integer(&rest[..digits])?, rest[digits..].strip_prefix(b"_")?))
+}
+
+/// Catagolue's names for what grows, is too large, or could not be classed.
+fn is_without_cells(code: &[u8]) -> bool {
+    matches!(code, [b'y', b'l', b'0'..=b'9', ..] | [b'o', b'v', b'_', ..] | [b'z', b'z', b'_', ..])
+}
+
+fn read_code(line: Line) -> Result<Tree> {
+    let Some((kind, number, strips @ [_, ..])) = split(line.text) else {
+        return Err(invalid(format!(
+            "The apgcode {} does not spell any cells. Send the pattern as RLE.",
+            quote(line.text)
+        )));
+    };
+    let cells = read_strips(strips, line.meter)?;
+    let population = cells.population()?;
+    if kind == b's' && population != number as u128 {
+        return Err(invalid(format!(
+            "The apgcode names a still life of {number} cells, but spells {population}. Is it cut \
+             short?"
+        )));
+    }
+    Ok(cells)
+}
+
+fn read_strips(mut rest: &[u8], meter: &Meter) -> Result<Tree> {
+    let (mut cells, mut at) = (TreeBuilder::new(meter.budget), Point::ORIGIN);
+    let value = |rest: &[u8], at: usize| char::from(*rest.get(at)?).to_digit(36);
+    while let Some(first) = rest.first().map(u8::to_ascii_lowercase) {
+        meter.budget.spend(cost::read::PASTED_TOKEN)?;
+        match (first, value(rest, 0), value(rest, 1)) {
+            (b'w', ..) => at.x += 2,
+            (b'x', ..) => at.x += 3,
+            (b'y', _, Some(more)) => (at.x, rest) = (at.x + 4 + i128::from(more), &rest[1..]),
+            (b'z', ..) => at = Point::new(0, at.y + STRIP_HEIGHT),
+            (_, Some(column @ ..32), _) => {
+                let mut live = (0..STRIP_HEIGHT).filter(|y| column >> y & 1 == 1);
+                live.try_for_each(|y| cells.add_cell(at + Point::new(0, y)))?;
+                at.x += 1;
+            }
+            _ => {
+                return Err(invalid(format!(
+                    "{} is not part of an apgcode, which has only digits and letters after its \
+                     `_`, and one of those after each `y`.",
+                    quote(rest)
+                )));
+            }
+        }
+        rest = &rest[1..];
+    }
+    cells.finish()
+}

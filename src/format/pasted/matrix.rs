@@ -1,0 +1,281 @@
+//! A matrix in brackets, as a program prints or declares it.
+//!
+//! ```text
+//! int[][] board = {{0, 1}, {1, 0}};      array([[0., 1.],      [[0 1]      [0, 1]
+//!                                               [1., 0.]])      [1 0]]     [1, 0]
+//! ```
+//!
+//! Anything may name the matrix, but only the end of its statement may follow it: `.T` or a second
+//! matrix would change what the text means.
+
+use super::tokens::Token::{Call, Close, Comma, End, Open, Semicolon, Word};
+use super::tokens::Tokens;
+use crate::budget::Budget;
+use crate::error::{Code, Error, Result, quote};
+use crate::format::document::invalid;
+use crate::format::meter::Meter;
+use crate::format::{lines, number, table};
+use crate::pattern::{Grid, GridBuilder};
+
+pub fn resembles(text: &[u8], meter: &Meter) -> bool {
+    Start::find(text, meter).is_some()
+}
+
+/// Says whether the text is a matrix, whatever its cells are. It is an error if it only starts as one.
+pub fn check(text: &[u8], budget: &Budget) -> Result<bool> {
+    Meter::run(budget, |meter| Ok(read(text, meter)?.is_some()))
+}
+
+/// `None` if no matrix starts in the text. The outer error is about its syntax, and the inner one
+/// about its cells.
+pub fn read(text: &[u8], meter: &Meter) -> Result<Option<Result<Grid>>> {
+    let Some(start) = Start::find(text, meter) else { return Ok(None) };
+    let (tokens, rows) = (start.tokens, GridBuilder::new(meter.budget));
+    let mut reader = Reader { text, meter, tokens, rows, has_commas: None, fault: None };
+    let outcome = reader.read_statement(start);
+    Ok(Some(match reader.fault {
+        // What is left out may be anything, so the syntax after it does not matter.
+        Some(fault) if fault.code == Code::InvalidPattern => Err(fault),
+        fault => outcome.map(|()| fault.map_or_else(|| Ok(reader.rows.finish()), Err))?,
+    }))
+}
+
+fn is_number(word: &[u8]) -> bool {
+    const LONGEST: usize = 64;
+    let unsigned = word.strip_prefix(b"-").unwrap_or(word);
+    matches!(unsigned, [b'0'..=b'9' | b'.', ..])
+        && !matches!(unsigned, [b'0', b'0'..=b'9', ..])
+        && word.len() <= LONGEST
+        && str::from_utf8(word).is_ok_and(|word| word.parse::<f64>().is_ok())
+}
+
+fn is_value(word: &[u8]) -> bool {
+    matches!(word, b"0" | b"1")
+        || is_number(word)
+        || word.eq_ignore_ascii_case(b"true")
+        || word.eq_ignore_ascii_case(b"false")
+}
+
+/// Passes what makes a row in some languages: `vec!` or `new int[]`.
+fn skip_constructor(tokens: &mut Tokens) {
+    tokens.take(Word(b"new"));
+    if matches!(tokens.current, Word([.., b'!' | b']'])) {
+        tokens.advance();
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Start<'a> {
+    /// At the first row.
+    tokens: Tokens<'a>,
+    /// What closes the list of rows. Rows that are printed one by one have none.
+    bracket: Option<u8>,
+    /// The calls, and the other brackets, that are open around the matrix.
+    calls: usize,
+    others: usize,
+    /// The rows and columns in C's `board[3][5]`.
+    declared: Option<(i128, i128)>,
+}
+
+impl<'a> Start<'a> {
+    fn find(text: &'a [u8], meter: &'a Meter) -> Option<Self> {
+        let tokens = Tokens::new(text, meter);
+        let mut start = Self { tokens, bracket: None, calls: 0, others: 0, declared: None };
+        let mut has_brackets = false;
+        loop {
+            let before = start;
+            match start.tokens.advance() {
+                Open(bracket) if starts_a_row(start.tokens) => {
+                    return Some(Self { bracket: Some(bracket), ..start });
+                }
+                Open(b']')
+                    if !has_brackets
+                        && before.tokens.starts_a_line
+                        && starts_a_row(before.tokens) =>
+                {
+                    return Some(before);
+                }
+                Open(_) => (start.others, has_brackets) = (start.others + 1, true),
+                Call => start.calls += 1,
+                Close(b')') if start.others == 0 => start.calls = start.calls.saturating_sub(1),
+                Close(_) => start.others = start.others.checked_sub(1)?,
+                // The text is a table or RLE, and what follows is not its name.
+                Word(word)
+                    if before.tokens.starts_a_line && is_value(word)
+                        || meter.contains(word, b'$') =>
+                {
+                    return None;
+                }
+                Word(word) => start.declared = declared_size(word).or(start.declared),
+                Comma | Semicolon => {}
+                End => return None,
+            }
+        }
+    }
+}
+
+/// A viewer's `[[ ZOOM 8 ]]` does not.
+fn starts_a_row(mut tokens: Tokens) -> bool {
+    skip_constructor(&mut tokens);
+    matches!((tokens.advance(), tokens.advance()), (Open(_), Word(word)) if is_value(word) || tokens.current == Comma)
+}
+
+fn declared_size(name: &[u8]) -> Option<(i128, i128)> {
+    const LONGEST: usize = 200;
+    let mut indices = name.get(..name.len().min(LONGEST))?.split(|&byte| byte == b'[').skip(1);
+    let mut next = || number::integer(indices.next()?.split(|&byte| byte == b']').next()?);
+    Some((next()?, next()?))
+}
+
+struct Reader<'a> {
+    text: &'a [u8],
+    meter: &'a Meter<'a>,
+    tokens: Tokens<'a>,
+    rows: GridBuilder,
+    /// Commas are everywhere or nowhere, since one that is missing may have been a cell.
+    has_commas: Option<bool>,
+    /// The first thing wrong with the cells. Broken syntax after it is reported first, as in JSON.
+    fault: Option<Error>,
+}
+
+impl Reader<'_> {
+    fn read_statement(&mut self, start: Start) -> Result<()> {
+        if start.others > 0 {
+            return Err(self.locate(invalid(
+                "The matrix is inside other brackets. Send it alone, or in a valid JSON object.",
+            )));
+        }
+        match start.bracket {
+            Some(b'}') if self.tokens.current == Open(b')') => {
+                return Err(self.locate(invalid(
+                    "A set of tuples is not a matrix. If they are live cells, send them in `cells`.",
+                )));
+            }
+            Some(bracket) => self.read_list(bracket, Self::read_row)?,
+            None => self.read_printed_rows()?,
+        }
+        let (rows, columns) = (self.rows.position().1 as i128, self.rows.width() as i128);
+        if let Some(size) = start.declared.filter(|&size| size != (rows, columns)) {
+            self.note(Code::NotRectangular.because(format!(
+                "The matrix is declared as {} by {}, but lists {rows} by {columns}. Write out every cell.",
+                size.0, size.1
+            )));
+        }
+        self.read_end(start.calls)
+    }
+
+    /// Passes items, and the `bracket` after them.
+    fn read_list(&mut self, bracket: u8, read_item: fn(&mut Self) -> Result<()>) -> Result<()> {
+        while !self.tokens.take(Close(bracket)) {
+            if let Word(b"..." | b"\xe2\x80\xa6") = self.tokens.current {
+                return Err(self.fault.insert(self.locate(invalid(
+                    "`...` stands for rows or columns that were left out. Print the whole matrix: \
+                     in numpy, with `print(board.tolist())`.",
+                ))).clone());
+            }
+            read_item(self)?;
+            let (before, has_comma) = (self.tokens, self.tokens.take(Comma));
+            let is_last = matches!(self.tokens.current, Close(_) | End);
+            if !is_last && *self.has_commas.get_or_insert(has_comma) != has_comma {
+                self.tokens = before;
+                return Err(self.unexpected(if has_comma { "a blank" } else { "a comma" }));
+            }
+        }
+        Ok(())
+    }
+
+    /// One row alone is more likely a flat list.
+    fn read_printed_rows(&mut self) -> Result<()> {
+        for count in 1.. {
+            self.read_row()?;
+            self.tokens.take(Comma);
+            if count > 1 && self.tokens.current != Open(b']') {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn read_row(&mut self) -> Result<()> {
+        skip_constructor(&mut self.tokens);
+        let (start, Open(bracket)) = (self.tokens, self.tokens.current) else {
+            return Err(self.unexpected("a row in brackets"));
+        };
+        self.tokens.advance();
+        self.read_list(bracket, Self::read_cell)?;
+        if self.fault.is_some() {
+            return Ok(());
+        }
+        let y = self.rows.position().1;
+        match self.rows.end_row() {
+            Err(error) if error.code == Code::NotRectangular => {
+                let end = std::mem::replace(&mut self.tokens, start);
+                self.note(error.prefaced(&format!("Row {y}:")));
+                self.tokens = end;
+                Ok(())
+            }
+            ended => ended,
+        }
+    }
+
+    fn read_cell(&mut self) -> Result<()> {
+        let word = match self.tokens.current {
+            Word(word) if is_value(word) => word,
+            _ => return Err(self.unexpected("a cell, 0 or 1,")),
+        };
+        match table::cell(word) {
+            _ if self.fault.is_some() => {}
+            Some(live) => self.rows.push(live.into(), 1)?,
+            None => {
+                let ((x, y), found) = (self.rows.position(), quote(word));
+                let detail = format!("Row {y}, column {x} is {found}, but a cell is 0 or 1.");
+                self.note(Code::InvalidCell.because(detail));
+            }
+        }
+        self.tokens.advance();
+        Ok(())
+    }
+
+    /// Passes the other arguments of the `calls` around the matrix, such as `dtype=int`.
+    fn read_end(&mut self, mut calls: usize) -> Result<()> {
+        let mut is_in_an_argument = false;
+        while calls > 0 {
+            match self.tokens.current {
+                Comma => is_in_an_argument = true,
+                Close(b')') => calls -= 1,
+                Call | Open(b')') if is_in_an_argument => calls += 1,
+                Word(_) if is_in_an_argument => {}
+                _ => return Err(self.unexpected("`)`")),
+            }
+            self.tokens.advance();
+        }
+        self.tokens.take(Semicolon);
+        if self.tokens.current == End {
+            return Ok(());
+        }
+        let detail = format!("{} follows the matrix. Send the matrix alone.", self.rest_of_line());
+        Err(self.locate(invalid(detail)))
+    }
+
+    fn note(&mut self, fault: Error) {
+        if self.fault.is_none() {
+            self.fault = Some(self.locate(fault));
+        }
+    }
+
+    fn unexpected(&self, wanted: &str) -> Error {
+        self.locate(invalid(match self.tokens.current {
+            End => "The matrix ends early. Is it cut short?".into(),
+            _ => format!("The matrix needs {wanted} where it has {}.", self.rest_of_line()),
+        }))
+    }
+
+    fn rest_of_line(&self) -> String {
+        let here = self.tokens.here;
+        quote(&here[..self.meter.span(here, |byte| !matches!(byte, b'\n' | b'\r'))])
+    }
+
+    fn locate(&self, error: Error) -> Error {
+        lines::locate(self.text, self.tokens.here, error, self.meter)
+    }
+}
