@@ -175,6 +175,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/max_generations'
         - $ref: '#/components/parameters/census'
+        - $ref: '#/components/parameters/measure'
         - $ref: '#/components/parameters/output'
         - $ref: '#/components/parameters/window'
         - $ref: '#/components/parameters/rule'
@@ -482,6 +483,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/max_generations'
         - $ref: '#/components/parameters/census'
+        - $ref: '#/components/parameters/measure'
         - $ref: '#/components/parameters/output'
         - $ref: '#/components/parameters/window'
         - $ref: '#/components/parameters/rule'
@@ -592,6 +594,11 @@ components:
       in: query
       description: &census Whether to list `objects`. Default true. With false, a fate is given even if its census cannot fit.
       schema: { type: boolean }
+    measure:
+      name: measure
+      in: query
+      description: &measure Whether to add the `statistics` of a still life, an oscillator or a spaceship. Default false.
+      schema: { type: boolean }
     every:
       name: every
       in: query
@@ -635,7 +642,7 @@ components:
     rule:
       name: rule
       in: query
-      description: Such as B36/S23. The default is the file's, else B3/S23.
+      description: Such as B36/S23 or HighLife. The default is the file's, else B3/S23.
       schema: { type: string }
     topology:
       name: topology
@@ -725,6 +732,7 @@ components:
         - properties:
             max_generations: { description: *max_generations, $ref: '#/components/schemas/Integer', minimum: 0, maximum: 1000000000000000000 }
             census: { description: *census, type: [boolean, 'null'] }
+            measure: { description: *measure, type: [boolean, 'null'] }
             output: *output
       unevaluatedProperties: false
     FramesRequest:
@@ -775,8 +783,9 @@ components:
         density: { description: *density, type: [number, string, 'null'], minimum: 0, maximum: 1 }
         rule:
           description: |
-            A birth and survival rule such as `B36/S23`, or an isotropic one such as `B2-a/S12`. The
-            default is the file's, else `B3/S23`. A suffix `:P30,20` names a bounded grid, and `:T30,20` a torus.
+            A two-state rule such as `B36/S23`, `HighLife`, `B2-a/S12`, `B2/S34H`, `B13/S012V` or a `MAP`.
+            The default is the file's, else `B3/S23`. A suffix names a topology as in Golly: `:P30,20` a
+            bounded grid, `:T30,20` a torus, and others as `Topology` lists them.
           type: [string, 'null']
         topology:
           oneOf: [{ $ref: '#/components/schemas/Topology' }, { type: 'null' }]
@@ -807,6 +816,8 @@ components:
         period: *ignored
         displacement: *ignored
         objects: *ignored
+        growth: *ignored
+        statistics: *ignored
         born: *ignored
         died: *ignored
     Row: { type: array, items: { type: [integer, boolean], minimum: 0, maximum: 1 } }
@@ -850,10 +861,10 @@ components:
           items: { $ref: '#/components/schemas/Point' }
         generation: *counter
         population: { description: 'Live cells in all, also outside a window. It can pass 64 bits.', type: integer, minimum: 0 }
-        rule: { description: 'The canonical spelling, with no grid suffix.', type: string }
+        rule: { description: 'The canonical spelling. It has a suffix unless the topology is `bounded`, `torus` or `unbounded`.', type: string }
         topology: { $ref: '#/components/schemas/Topology' }
-        x: { description: 'The left column of the window, or of the live cells on the unbounded plane.', type: integer, format: int64 }
-        'y': { description: 'The top row of the window, or of the live cells on the unbounded plane.', type: integer, format: int64 }
+        x: { description: 'The left column of the window, or of the live cells on the plane, a tube or a strip.', type: integer, format: int64 }
+        'y': { description: 'The top row of the window, or of the live cells on the plane, a tube or a strip.', type: integer, format: int64 }
         width: { description: 'Of the window, else the grid, else the bounding box of the live cells.', type: integer, format: int64, minimum: 0 }
         height: { type: integer, format: int64, minimum: 0 }
         partial: { description: 'True if the reply is only a window, and else absent.', type: boolean }
@@ -869,9 +880,28 @@ components:
             period: { description: 'The smallest period of a still life (1), an oscillator or a spaceship.', type: integer, format: int64, minimum: 1 }
             displacement: { description: 'How far a spaceship moves in one period, as [dx, dy].', $ref: '#/components/schemas/Point' }
             objects:
-              description: On the unbounded plane, what a decided pattern consists of, by falling count and then by apgcode. Absent with `census=false`.
+              description: On the unbounded plane, what a decided pattern consists of, by falling count and then by apgcode. Absent with `census=false`, and under a rule that is not isotropic.
               type: array
               items: { $ref: '#/components/schemas/Tally' }
+            growth: { $ref: '#/components/schemas/Growth' }
+            statistics: { $ref: '#/components/schemas/Statistics' }
+    Growth:
+      description: The population of an undecided pattern on the plane rose steadily at the end of the run. This is no proof.
+      type: object
+      required: [period, population]
+      properties:
+        period: { description: 'The period of a gun or a puffer, or a multiple or a divisor of it.', type: integer, minimum: 1 }
+        population: { description: The rise in each period., type: integer, minimum: 1 }
+    Statistics:
+      description: With `measure=true`, the figures of a still life, an oscillator or a spaceship over one period.
+      type: object
+      required: [min_population, max_population, heat]
+      properties:
+        min_population: { type: integer, minimum: 1 }
+        max_population: { type: integer, minimum: 1 }
+        heat: { description: The mean number of cells that change in a generation., type: number, minimum: 0 }
+        volatility: { description: The share of the cells ever alive that are not always alive. A spaceship has none., type: number, minimum: 0, maximum: 1 }
+        mod: { description: 'On the plane, the fewest generations after which it is a rotated, reflected or moved copy of itself.', type: integer, format: int64, minimum: 1 }
     Tally:
       description: One kind of object, and how often it occurs.
       type: object
@@ -901,8 +931,11 @@ components:
         `bounded` is a grid with only dead cells beyond its edge, `torus` a grid whose opposite edges
         meet, and `unbounded` the endless plane. The default is that of the rule's suffix; else
         `bounded` if there is a `board`, or `width` and `height`; else `unbounded`.
+
+        The others need their suffix on the rule: `klein_bottle` (`:K30*,20`), `cross_surface`
+        (`:C30,20`), `sphere` (`:S30`), `shifted_torus` (`:T30+5,20`), `tube` (`:T0,20`) and `strip` (`:P30,0`).
       type: string
-      enum: [bounded, torus, unbounded]
+      enum: [bounded, torus, unbounded, klein_bottle, cross_surface, sphere, shifted_torus, tube, strip]
     Output:
       description: |
         The form of the cells in the reply. `rle`, `plaintext` and `macrocell` go in `pattern`, and

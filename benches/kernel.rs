@@ -3,7 +3,7 @@
 use divan::Bencher;
 use divan::counter::ItemsCount;
 use lifed::internals::dense::{self, Tuning};
-use lifed::internals::{Budget, Cpu, Grid, Kernel, Point, Rect, Spelling, Topology};
+use lifed::internals::{Budget, Cpu, Grid, Kernel, Point, Rect, Spelling, Surface};
 
 fn main() {
     divan::main();
@@ -18,8 +18,15 @@ fn run(bencher: Bencher, side: u64, generations: u64, rule: &str, cpu: Cpu) {
     }
     let kernel = Kernel::new(Spelling::parse(rule).unwrap().rule, cpu);
     bencher.counter(ItemsCount::new(side * side * generations)).bench_local(|| {
-        dense::advance(&mut grid, Topology::Bounded, &kernel, generations, Tuning::DEFAULT, drop)
-            .unwrap();
+        dense::advance(
+            &mut grid,
+            Surface::bounded(area),
+            &kernel,
+            generations,
+            Tuning::DEFAULT,
+            drop,
+        )
+        .unwrap();
     });
 }
 

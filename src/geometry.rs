@@ -1,4 +1,4 @@
-//! Points, rectangles and topologies. x grows to the right and y downward.
+//! Points, rectangles, orientations and topologies. x grows to the right and y downward.
 //!
 //! Coordinates are `i128`, so that no sum of values in range can overflow.
 
@@ -169,12 +169,69 @@ impl Rect {
     }
 }
 
-/// What lies beyond the edge: only dead cells, the opposite edge, or more of the endless plane.
+/// One of the eight ways to turn or flip the plane about (0, 0). A transposition comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Orientation {
+    pub transposes: bool,
+    pub flips_x: bool,
+    pub flips_y: bool,
+}
+
+impl Orientation {
+    pub const UPRIGHT: Self = Self { transposes: false, flips_x: false, flips_y: false };
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..8).map(|bits| Self {
+            transposes: bits & 1 != 0,
+            flips_x: bits & 2 != 0,
+            flips_y: bits & 4 != 0,
+        })
+    }
+
+    pub fn inverse(self) -> Self {
+        if self.transposes {
+            Self { flips_x: self.flips_y, flips_y: self.flips_x, ..self }
+        } else {
+            self
+        }
+    }
+
+    /// Where a corner between cells goes.
+    pub fn point(self, Point { x, y }: Point) -> Point {
+        let (x, y) = if self.transposes { (y, x) } else { (x, y) };
+        Point::new(if self.flips_x { -x } else { x }, if self.flips_y { -y } else { y })
+    }
+
+    /// A cell is named by its top-left corner, which a flip makes another.
+    pub fn cell(self, cell: Point) -> Point {
+        self.point(cell) - Point::new(self.flips_x.into(), self.flips_y.into())
+    }
+
+    pub fn rect(self, rect: Rect) -> Rect {
+        let (a, b) = (self.point(rect.corner()), self.point(Point::new(rect.right, rect.bottom)));
+        Rect { left: a.x.min(b.x), top: a.y.min(b.y), right: a.x.max(b.x), bottom: a.y.max(b.y) }
+    }
+}
+
+/// What lies beyond the edge: only dead cells, another edge, or more of the endless plane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::Display)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Topology {
     Bounded,
     Torus,
     Unbounded,
+    KleinBottle,
+    CrossSurface,
+    Sphere,
+    ShiftedTorus,
+    Tube,
+    Strip,
+}
+
+impl Topology {
+    /// Whether the name says it all. The others come with a suffix on the rule.
+    pub fn is_common(self) -> bool {
+        matches!(self, Self::Bounded | Self::Torus | Self::Unbounded)
+    }
 }

@@ -3,14 +3,14 @@
 #[path = "../tests/oracle/mod.rs"]
 pub mod oracle;
 
-use oracle::{Board, Cells};
+use oracle::{Board, Cells, Edges, Size};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::budget::Budget;
-use crate::geometry::{Point, Rect, Topology};
+use crate::geometry::Point;
 use crate::pattern::{Grid, Pattern, Tree, TreeBuilder};
-use crate::rule::{Rule, Spelling};
+use crate::rule::{Rule, Spelling, Suffix};
 use crate::surface::Surface;
 
 /// The same cases on every run.
@@ -26,13 +26,16 @@ pub fn rule(text: &str) -> Rule {
     Spelling::parse(text).unwrap().rule
 }
 
-/// Conway's rule, other B/S rules and isotropic rules, each a third of the time.
+/// Conway's rule, and rules of every other notation. A `MAP` has no symmetry at all.
 pub fn any_rule() -> impl Strategy<Value = Rule> {
     let totalistic = "B0?1?2?3?4?5?6?7?8?/S0?1?2?3?4?5?6?7?8?";
     let half = "0?(1[ce]?)?(2-?[aceikn]{1,3})?(3-?[aceijknqry]{1,5})?(4-?[aceijknqrtwyz]{1,6})?\
                 (5-?[aceijknqry]{1,5})?(6-?[aceikn]{1,3})?(7[ce]?)?8?";
     let isotropic = proptest::string::string_regex(&format!("B{half}/S{half}")).unwrap();
-    prop_oneof!["Life", totalistic, isotropic].prop_map(|text| rule(&text))
+    let partial = "B0?1?2?3?4?/S0?1?2?3?4?V|B0?1?2?3?4?5?6?/S0?1?2?3?4?5?6?H";
+    let map = "MAP([A-Za-z0-9+/]{6}|[A-Za-z0-9+/]{86})";
+    prop_oneof![3 => "Life", 2 => totalistic, 2 => isotropic, 2 => partial, 3 => map]
+        .prop_map(|text| rule(&text))
 }
 
 pub fn plane_rule() -> impl Strategy<Value = Rule> {
@@ -50,8 +53,34 @@ pub fn any_cells() -> impl Strategy<Value = Cells> {
     })
 }
 
-pub fn any_topology() -> impl Strategy<Value = Topology> {
-    prop_oneof![Just(Topology::Bounded), Just(Topology::Torus)]
+pub fn common_edges() -> impl Strategy<Value = Edges> {
+    prop_oneof![Just(Edges::Walls), Just(Edges::Torus)]
+}
+
+pub fn any_edges() -> impl Strategy<Value = Edges> {
+    prop_oneof![
+        3 => common_edges(),
+        1 => (-200..200i64).prop_map(|shift| Edges::Shifted(shift, 0)),
+        1 => (-200..200i64).prop_map(|shift| Edges::Shifted(0, shift)),
+        1 => (0..2i64).prop_map(Edges::KleinRows),
+        1 => (0..2i64).prop_map(Edges::KleinColumns),
+        1 => Just(Edges::CrossSurface),
+        1 => Just(Edges::Sphere),
+    ]
+}
+
+/// A board on any kind of grid. For a sphere it is cut square.
+pub fn with_any_edges(
+    boards: impl Strategy<Value = Board>,
+) -> impl Strategy<Value = (Board, Edges)> {
+    (boards, any_edges()).prop_map(|(mut board, edges)| {
+        if edges == Edges::Sphere {
+            let side = board.len().min(board[0].len());
+            board.truncate(side);
+            board.iter_mut().for_each(|row| row.truncate(side));
+        }
+        (board, edges)
+    })
 }
 
 /// A board with a few small soups, many of them across an edge or a corner. A third of its sides
@@ -75,16 +104,17 @@ pub fn board(cells: &Cells, width: usize, height: usize) -> Board {
     board
 }
 
-pub fn board_after(board: &Board, topology: Topology, rule: Rule, generations: u64) -> Board {
-    let (is_torus, rule) = (topology == Topology::Torus, |alive, around| rule.next(alive, around));
-    (0..generations).fold(board.clone(), |board, _| oracle::next_board(&board, is_torus, rule))
+pub fn board_after(board: &Board, edges: Edges, rule: Rule, generations: u64) -> Board {
+    let rule = |alive, around| rule.next(alive, around);
+    (0..generations).fold(board.clone(), |board, _| oracle::next_board(&board, edges, rule))
 }
 
-pub fn surface(board: &Board, topology: Topology) -> Surface {
-    Surface {
-        topology,
-        grid: Rect::new(Point::ORIGIN, board[0].len() as i128, board.len() as i128),
-    }
+pub fn surface(board: &Board, edges: Edges) -> Surface {
+    surface_of_size(edges, (board[0].len() as i64, board.len() as i64))
+}
+
+pub fn surface_of_size(edges: Edges, size: Size) -> Surface {
+    Suffix::parse(&edges.suffix(size)).unwrap().unwrap()
 }
 
 pub fn moved(cells: &Cells, dx: i64, dy: i64) -> Cells {
@@ -98,7 +128,7 @@ pub fn cells_after(cells: &Cells, rule: Rule, generations: u64) -> Cells {
 }
 
 pub fn grid(board: &Board, budget: &Budget) -> Grid {
-    let mut grid = Grid::new(surface(board, Topology::Bounded).grid, budget).unwrap();
+    let mut grid = Grid::new(surface(board, Edges::Walls).area, budget).unwrap();
     oracle::cells_of(board).into_iter().for_each(|(x, y)| grid.paint(x as usize, y as usize, 1));
     grid
 }

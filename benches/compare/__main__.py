@@ -9,7 +9,7 @@ from statistics import geometric_mean
 
 import programs
 from bulk import bulk
-from cliffs import kernel, rules, sparse, streams
+from cliffs import kernel, rules, sparse, streams, surfaces
 from files import files
 from hunt import hunt
 from large import cramped, large
@@ -184,7 +184,7 @@ def fate(lifed: Server) -> None:
 
 
 def main() -> None:
-    engines = (grids, kernel, sparse, rules, plane, patterns, large, cramped, streams)
+    engines = (grids, kernel, sparse, rules, surfaces, plane, patterns, large, cramped, streams)
     sections = {one.__name__: one for one in (*engines, files, http, fate, bulk, hunt)}
     with serving(*ONE_CORE, LIFED, "--workers", "1", "--port") as lifed:
         for name in sys.argv[1:] or sections:

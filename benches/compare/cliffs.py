@@ -8,6 +8,10 @@ from programs import LIFED, ONE_CORE, WORK, Server, Timer, race, serving, timed
 from report import ms, row, table
 from samples import GLIDER, GOLLY, GUN, R_PENTOMINO, save_rle, soup_cells, soup_rle
 
+ASYMMETRIC = (
+    "MAPRXx2nznYZEGZwOW9vPvIWzfOkcveH8Gw6mtE8TBDbdcp/mm9nozrpqB9HewlsbCH7+JsB/8NIdfbCzN3dzilxg"
+)
+
 
 def beside_quicklife(lifed: Server, name: str, file: Path, generations: int) -> None:
     population = lifed.simulate(file.read_bytes(), generations)["population"]
@@ -61,6 +65,18 @@ def rules(lifed: Server) -> None:
         "B34/S34",
     ]:
         beside_quicklife(lifed, rule, soup_rle(512, 512, rule), 1000)
+
+
+def surfaces(lifed: Server) -> None:
+    table("512² soup", "Generations", "lifed, ms", "QuickLife, ms", "Ratio")
+    grids = ["K512*,512", "K512,512*+1", "C512,512", "S512", "T512+5,512", "T0,512", "P512,0"]
+    named = {"B245/S3H": "B245/S3H", "B13/S012V": "B13/S012V", "a `MAP`": ASYMMETRIC}
+    cases = [("B3/S23", "B3/S23", f":{grid}") for grid in grids]
+    for grid in ["", ":P512,512", ":T512,512", ":K512*,512", ":S512", ":T0,512"]:
+        cases += [(name, rule, grid) for name, rule in named.items()]
+    for name, rule, grid in cases:
+        file = save_rle("surface.rle", soup_cells(512, 512), rule + grid, -256, -256)
+        beside_quicklife(lifed, f"{name} on {grid or 'the plane'}".replace("*", "\\*"), file, 200)
 
 
 def streams(lifed: Server) -> None:

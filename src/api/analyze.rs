@@ -9,7 +9,7 @@ use super::state::{State, StateFields};
 use super::values::Generations;
 use super::{Encoding, Input, Operation, Reply};
 use crate::error::{Error, Result};
-use crate::simulation::{self, Fate, Species};
+use crate::simulation::{self, Fate, Growth, Species, Statistics};
 
 /// How a pattern ends, and the state in which it settles
 #[derive(Deserialize, JsonSchema)]
@@ -20,6 +20,9 @@ pub(super) struct AnalyzeRequest {
     /// Whether to list the objects that the pattern leaves.
     #[serde(default = "yes")]
     census: bool,
+    /// Whether to add the statistics of a still life, an oscillator or a spaceship.
+    #[serde(default)]
+    measure: bool,
     #[schemars(flatten)]
     output: OutputOptions,
     #[schemars(flatten)]
@@ -41,10 +44,15 @@ pub fn run(input: Input) -> Result<Reply> {
         error.prefaced("The fate is proved, and comes without its objects if `census` is false.")
     };
     let objects = if request.census { analysis.census().map_err(with_a_way_out)? } else { None };
+    let statistics = if request.measure { analysis.statistics()? } else { None };
 
     let mut state = State { world: analysis.world, ..state };
     state.check_counter(0)?;
-    let verdict = Verdict::new(analysis.fate, objects.as_deref());
+    let verdict = Verdict {
+        growth: analysis.growth,
+        statistics,
+        ..Verdict::new(analysis.fate, objects.as_deref())
+    };
     Ok(Reply::whole(Encoding::Json, output.json_with(&mut state, verdict)?))
 }
 
@@ -60,6 +68,10 @@ struct Verdict<'a> {
     period: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     displacement: Option<[i128; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    growth: Option<Growth>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    statistics: Option<Statistics>,
     #[serde(skip_serializing_if = "Option::is_none")]
     objects: Option<Vec<Object<'a>>>,
 }
@@ -90,6 +102,6 @@ impl<'a> Verdict<'a> {
             count: species.count,
         };
         let objects = census.map(|census| census.iter().map(object).collect());
-        Self { fate, period, displacement, objects }
+        Self { fate, period, displacement, growth: None, statistics: None, objects }
     }
 }

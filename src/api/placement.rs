@@ -1,4 +1,4 @@
-//! Where the cells of a request go: on which grid or on the plane, and at which place.
+//! Where the cells of a request go: on which surface, and at which place.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -10,13 +10,14 @@ use crate::error::{Code, Error, Result};
 use crate::format::{Anchor, Content};
 use crate::geometry::{Point, Rect, Topology};
 use crate::pattern::Tree;
-use crate::rule::{Rule, Suffix};
+use crate::rule::Rule;
 use crate::simulation::World;
 use crate::surface::Surface;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct PlacementFields {
-    /// What lies beyond the edge. The default is bounded for a board, and else unbounded.
+    /// What lies beyond the edge. The default is bounded for a board, and else unbounded. Any
+    /// but these and torus needs its suffix on the rule.
     topology: Option<Topology>,
     #[schemars(flatten)]
     rectangle: RectangleFields,
@@ -36,7 +37,7 @@ struct RectangleFields {
 
 /// What the fields say. Each of them wins over the file.
 pub struct Placement {
-    suffix: Option<Suffix>,
+    suffix: Option<Surface>,
     topology: Option<Topology>,
     /// `width` and `height`.
     pub size: Option<Rect>,
@@ -77,7 +78,7 @@ impl Placement {
     /// `suffix` is that of the request's rule, and `is_a_list` says whether it has `cells`.
     pub fn new(
         given: &PlacementFields,
-        suffix: Option<Suffix>,
+        suffix: Option<Surface>,
         is_a_list: bool,
         fields: &Fields,
     ) -> Result<Self> {
@@ -97,73 +98,76 @@ impl Placement {
     pub fn apply(
         &self,
         cells: Content,
-        in_file: Option<Result<Suffix>>,
+        in_file: Option<Result<Surface>>,
         rule: Rule,
     ) -> Result<World> {
-        match self.grid(in_file, &cells)? {
-            Some((topology, grid)) => self.place_on_grid(cells, Surface { topology, grid }, rule),
-            None if rule.fills_the_void() => Err(Code::UnsupportedRule.because(format!(
-                "{rule} has B0, which would fill the unbounded plane at once. Run it on a \
-                 `bounded` or `torus` topology, with `width` and `height`."
-            ))),
-            None => Ok(World::of_tree(self.place(cells, None)?, Surface::PLANE, rule)),
+        let surface = self.surface(in_file, &cells)?;
+        if rule.fills_the_void() && surface.grid().is_none() {
+            return Err(Code::UnsupportedRule.because(format!(
+                "{rule} has B0, which would fill the unbounded plane, a tube or a strip at once. Run \
+                 it on a `bounded` or `torus` topology, with `width` and `height`."
+            )));
         }
-    }
-
-    /// The topology and size of the grid, or `None` for the unbounded plane.
-    fn grid(
-        &self,
-        in_file: Option<Result<Suffix>>,
-        cells: &Content,
-    ) -> Result<Option<(Topology, Rect)>> {
-        // A file's grid may be of a kind that is not run, which matters only if it is needed.
-        let suffix = match (self.topology, self.size) {
-            (Some(Topology::Unbounded), _) => return Ok(None),
-            (Some(_), Some(_)) => None,
-            _ => self.suffix.map(Ok).or(in_file).transpose()?,
-        };
-        let topology = self.topology.or(suffix.map(|suffix| suffix.topology));
-        let of_suffix = suffix.map(|suffix| suffix.grid).filter(|grid| !grid.is_empty());
-        let of_cells = match cells {
-            Content::Board(board) => Some(board.area()),
-            Content::File(_, Anchor::Picture(size)) => topology.and(Some(*size)),
-            _ => None,
-        };
-        match (topology, self.size.or(of_suffix).or(of_cells)) {
-            (Some(Topology::Unbounded), _) | (None, None) => Ok(None),
-            (_, Some(grid)) if !grid.is_addressable() => Err(Code::TooLarge.because(
-                "The grid reaches beyond the coordinate range of 4e18. Make `width` and `height` \
-                 smaller, or use the `unbounded` topology.",
-            )),
-            (topology, Some(grid)) => Ok(Some((topology.unwrap_or(Topology::Bounded), grid))),
-            (Some(topology), None) => Err(Code::InvalidRequest.because(format!(
-                "The topology `{topology}` needs a size. Give `width` and `height`."
-            ))),
-        }
-    }
-
-    fn place_on_grid(&self, cells: Content, surface: Surface, rule: Rule) -> Result<World> {
-        let Surface { topology, grid } = surface;
         match cells {
             Content::Board(board)
-                if board.area() == grid && self.corner.unwrap_or_default() == Point::ORIGIN =>
+                if board.area() == surface.area
+                    && self.corner.unwrap_or_default() == Point::ORIGIN =>
             {
-                Ok(World::of_grid(board, topology, rule))
+                Ok(World::of_grid(board, surface, rule))
             }
-            cells => {
-                let tree = self.place(cells, Some(grid))?;
-                let bounds = tree.bounds()?;
-                if grid.contains(bounds) {
-                    Ok(World::of_tree(tree, surface, rule))
-                } else {
-                    Err(outside(&tree, bounds, grid)?)
-                }
-            }
+            cells => Ok(World::of_tree(self.place(cells, surface)?, surface, rule)),
         }
+    }
+
+    fn surface(&self, in_file: Option<Result<Surface>>, cells: &Content) -> Result<Surface> {
+        // A file's suffix may be wrong, which matters only if it is needed.
+        let suffix = match (self.topology, self.size) {
+            (Some(Topology::Unbounded), _) => return Ok(Surface::PLANE),
+            (Some(Topology::Bounded | Topology::Torus), Some(_)) => None,
+            _ => self.suffix.map(Ok).or(in_file).transpose()?,
+        };
+        let of_cells = match cells {
+            Content::Board(board) => Some(board.area()),
+            Content::File(_, Anchor::Picture(size)) => self.topology.and(Some(*size)),
+            _ => None,
+        };
+        let grid = self.size.or(suffix.and_then(Surface::grid)).or(of_cells);
+        let surface = match (self.topology, suffix, grid) {
+            (Some(Topology::Bounded), _, Some(grid)) | (None, None, Some(grid)) => {
+                Surface::bounded(grid)
+            }
+            (Some(Topology::Torus), _, Some(grid)) => Surface::torus(grid),
+            (None, None, None) => Surface::PLANE,
+            (named, Some(suffix), _) if named.is_none_or(|named| named == suffix.topology()) => {
+                self.resized(suffix)?
+            }
+            (named, ..) => return Err(incomplete(named.unwrap_or(Topology::Bounded))),
+        };
+        let size = surface.size();
+        if !Rect::new(Point::ORIGIN, size.x, size.y).is_addressable() {
+            return Err(Code::TooLarge.because(
+                "The grid reaches beyond the coordinate range of 4e18. Make `width` and `height` \
+                 smaller, or use the `unbounded` topology.",
+            ));
+        }
+        Ok(surface)
+    }
+
+    /// On an endless surface, `width` and `height` describe only the cells.
+    fn resized(&self, suffix: Surface) -> Result<Surface> {
+        let (Some(grid), Some(_)) = (self.size, suffix.grid()) else { return Ok(suffix) };
+        let resized = match Point::new(grid.width(), grid.height()) {
+            _ if grid.is_empty() && !suffix.topology().is_common() => Err("has no cells"),
+            size => Surface::new(size, suffix.horizontal, suffix.vertical),
+        };
+        resized.map_err(|fault| {
+            Code::InvalidRequest
+                .because(format!("The grid {fault}. Change its `width` and `height`."))
+        })
     }
 
     /// Moves the cells from the input's coordinates to the state's.
-    fn place(&self, cells: Content, grid: Option<Rect>) -> Result<Tree> {
+    fn place(&self, cells: Content, surface: Surface) -> Result<Tree> {
         let (mut tree, anchor) = match cells {
             Content::Board(board) => {
                 (Tree::from_grid(&board, board.area())?, Some(Anchor::Picture(board.area())))
@@ -173,29 +177,51 @@ impl Placement {
             Content::Macrocell(tree) => (tree, Some(Anchor::Coordinates { corner: None })),
         };
         let bounds = tree.bounds()?;
-        let offset = match (self.corner, anchor, grid) {
-            (Some(to), None, None) => {
-                self.reply_box.as_ref().map_or(to, |reply_box| reply_box.corner(to, bounds))
-                    - bounds.corner()
+        let (area, size) = (surface.area, surface.size());
+        let fits = |size: Rect| size.width() <= area.width() && size.height() <= area.height();
+        let offset = match (self.corner, anchor) {
+            (Some(to), None) => {
+                let reply_box = self.reply_box.as_ref().filter(|_| surface.grid().is_none());
+                reply_box.map_or(to, |reply_box| reply_box.corner(to, bounds)) - bounds.corner()
             }
-            (Some(to), None, Some(_)) => to - bounds.corner(),
-            (Some(to), Some(Anchor::Coordinates { corner }), _) => {
+            (Some(to), Some(Anchor::Coordinates { corner })) => {
                 to - corner.unwrap_or(bounds.corner())
             }
-            (Some(to), Some(_), _) => to,
-            (None, Some(Anchor::Coordinates { .. }), Some(grid)) => grid.middle(),
-            (None, Some(Anchor::Picture(size)), Some(grid)) => grid.middle() - size.middle(),
-            (None, Some(Anchor::Claimed(size)), Some(grid))
-                if !size.is_empty() && grid.contains(size) =>
-            {
-                grid.middle() - size.middle()
+            (Some(to), Some(_)) => to,
+            (None, None) => Point::ORIGIN,
+            (None, _) if surface == Surface::PLANE => Point::ORIGIN,
+            (None, Some(Anchor::Coordinates { .. })) => area.middle(),
+            (None, Some(Anchor::Claimed(claimed))) if claimed.is_empty() || !fits(claimed) => {
+                area.middle() - Point::new(size.x / 2, size.y / 2)
             }
-            _ => Point::ORIGIN,
+            (None, Some(Anchor::Picture(own) | Anchor::Claimed(own))) => {
+                area.middle() - own.middle()
+            }
         };
-        bounds.moved(offset).in_range()?;
+        let bounds = bounds.moved(offset).in_range()?;
         tree.translate(offset);
-        Ok(tree)
+        if area.contains(bounds) { Ok(tree) } else { Err(outside(&tree, bounds, surface)?) }
     }
+}
+
+/// The error for a topology that the request names, and does not describe.
+fn incomplete(topology: Topology) -> Error {
+    let example = match topology {
+        Topology::Bounded | Topology::Torus | Topology::Unbounded => {
+            let detail =
+                format!("The topology `{topology}` needs a size. Give `width` and `height`.");
+            return Code::InvalidRequest.because(detail);
+        }
+        Topology::KleinBottle => ":K30*,20",
+        Topology::CrossSurface => ":C30,20",
+        Topology::Sphere => ":S30",
+        Topology::ShiftedTorus => ":T30+5,20",
+        Topology::Tube => ":T0,20",
+        Topology::Strip => ":P30,0",
+    };
+    Code::InvalidRequest.because(format!(
+        "The topology `{topology}` needs its suffix on the rule, as in B3/S23{example}."
+    ))
 }
 
 fn both_or_neither<T: Copy>(
@@ -213,8 +239,9 @@ fn both_or_neither<T: Copy>(
     }
 }
 
-/// The error for a pattern that overflows its grid, with one of the cells that do.
-fn outside(tree: &Tree, bounds: Rect, grid: Rect) -> Result<Error> {
+/// The error for a pattern that overflows its surface, with one of the cells that do.
+fn outside(tree: &Tree, bounds: Rect, surface: Surface) -> Result<Error> {
+    let grid = surface.area;
     let sides = [
         Rect { bottom: grid.top, ..bounds },
         Rect { right: grid.left, ..bounds },
@@ -224,11 +251,16 @@ fn outside(tree: &Tree, bounds: Rect, grid: Rect) -> Result<Error> {
     let beyond = sides.into_iter().find(|side| !side.is_empty()).unwrap_or(bounds);
     let top = tree.crop(beyond)?.bounds()?.top;
     let Point { x, y } = tree.crop(Rect { top, bottom: top + 1, ..beyond })?.bounds()?.corner();
+    let limits = match surface.size() {
+        _ if surface.grid().is_some() => {
+            format!("grid of width {} and height {}", grid.width(), grid.height())
+        }
+        Point { x: 0, .. } => format!("rows {} to {}", grid.top, grid.bottom - 1),
+        _ => format!("columns {} to {}", grid.left, grid.right - 1),
+    };
     Ok(Code::OutsideGrid.because(format!(
-        "The live cell ({x}, {y}) is outside the grid of width {} and height {}. The pattern is {} \
-         by {}: make the grid larger, or place the pattern with `x` and `y`.",
-        grid.width(),
-        grid.height(),
+        "The live cell ({x}, {y}) is outside the {limits}. The pattern is {} by {}: make the grid \
+         larger, or place the pattern with `x` and `y`.",
         bounds.width(),
         bounds.height()
     )))

@@ -11,7 +11,7 @@ use super::values::{Colour, Count, Generations, Interval, Window};
 use super::{Encoding, Input, Operation, Reply};
 use crate::error::Result;
 use crate::format::Sink;
-use crate::geometry::{Rect, Topology};
+use crate::geometry::Rect;
 use crate::render::View;
 use crate::render::image::{self, Animation};
 use crate::simulation::World;
@@ -99,10 +99,10 @@ impl RenderRequest {
         world: &mut World,
         live_area: impl FnOnce(&mut World) -> Result<Rect>,
     ) -> Result<View> {
-        let area = match (self.window, world.topology()) {
+        let area = match (self.window, world.surface().grid()) {
             (Some(Window(window)), _) => window,
-            (None, Topology::Unbounded) => live_area(world)?.in_range()?.grown(1),
-            (None, _) => world.extent()?,
+            (None, None) => live_area(world)?.in_range()?.grown(1),
+            (None, Some(grid)) => grid,
         };
         let size = self.size.0 as u16;
         Ok(self.grid.and_then(|_| View::with_lines(area, size)).unwrap_or(View::new(area, size)))

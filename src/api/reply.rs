@@ -1,6 +1,6 @@
 //! A state as a reply: JSON with its cells and its figures, or a bare file.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::output::{Format, Output};
 use super::state::State;
@@ -19,7 +19,7 @@ use crate::surface::Surface;
 pub struct Figures {
     pub generation: u64,
     pub population: u128,
-    rule: Rule,
+    rule: ReplyRule,
     topology: Topology,
     #[serde(skip_serializing_if = "Option::is_none")]
     x: Option<i128>,
@@ -29,6 +29,21 @@ pub struct Figures {
     height: i128,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     partial: bool,
+}
+
+/// It keeps its suffix where `topology`, `width` and `height` do not say all.
+#[derive(Clone, Copy)]
+struct ReplyRule(Rule, Surface);
+
+impl Serialize for ReplyRule {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(rule, surface) = self;
+        if surface.topology().is_common() {
+            serializer.collect_str(rule)
+        } else {
+            serializer.collect_str(&format_args!("{rule}{}", Suffix(*surface)))
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -94,11 +109,11 @@ impl Output {
 
     fn figures_of(&self, world: &World, area: Rect) -> Result<Figures> {
         let (topology, partial) = (world.topology(), self.window.is_some());
-        let corner = (topology == Topology::Unbounded || partial).then_some(area.corner());
+        let corner = (world.surface().grid().is_none() || partial).then_some(area.corner());
         Ok(Figures {
             generation: world.generation(),
             population: world.population()?,
-            rule: world.rule(),
+            rule: ReplyRule(world.rule(), world.surface()),
             topology,
             x: corner.map(|corner| corner.x),
             y: corner.map(|corner| corner.y),
@@ -137,8 +152,11 @@ struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     fn of(world: &'a mut World, area: Rect) -> Result<Self> {
-        let (Surface { topology, grid }, generation) = (world.surface(), world.generation());
-        let heading = Heading { rule: world.rule(), suffix: Suffix { topology, grid }, generation };
+        let heading = Heading {
+            rule: world.rule(),
+            surface: world.surface(),
+            generation: world.generation(),
+        };
         Ok(Self { cells: world.pattern()?, area, heading })
     }
 

@@ -14,12 +14,13 @@ use crate::error::{Code, Result};
 use crate::format::{Document, Settings};
 use crate::rule::{Rule, Spelling, Suffix};
 use crate::simulation::World;
+use crate::surface::Surface;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct StateFields {
     #[schemars(flatten)]
     source: SourceFields,
-    /// Such as B36/S23. The default is the file's, else B3/S23.
+    /// Such as B36/S23 or HighLife. The default is the file's, else B3/S23.
     #[schemars(with = "Option<String>")]
     rule: Option<Deferred>,
     #[schemars(flatten)]
@@ -46,6 +47,10 @@ struct Echoes {
     displacement: IgnoredAny,
     #[schemars(with = "ReadOnly")]
     objects: IgnoredAny,
+    #[schemars(with = "ReadOnly")]
+    growth: IgnoredAny,
+    #[schemars(with = "ReadOnly")]
+    statistics: IgnoredAny,
     #[schemars(with = "ReadOnly")]
     born: IgnoredAny,
     #[schemars(with = "ReadOnly")]
@@ -97,7 +102,7 @@ impl StateFields {
 pub fn read_rule(
     rule: Option<Deferred>,
     fields: &Fields,
-) -> Result<(Option<Spelling>, Option<Suffix>)> {
+) -> Result<(Option<Spelling>, Option<Surface>)> {
     let parse = |text: &str| Ok((Some(Spelling::parse(text)?), Suffix::parse(text)?));
     rule.map_or(Ok((None, None)), |rule| rule.read_string(fields, parse))
 }

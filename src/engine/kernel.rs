@@ -5,6 +5,7 @@ use super::table::Table;
 use super::vector::{Cpu, Isa};
 use crate::cost::{self, Work};
 use crate::rule::Rule;
+use crate::surface::Surface;
 
 /// A computation that is compiled once for each instruction set and kind of rule.
 pub trait Routine {
@@ -18,6 +19,7 @@ pub trait Routine {
 pub struct Kernel {
     cpu: Cpu,
     circuit: Circuit,
+    is_isotropic: bool,
 }
 
 #[derive(Clone)]
@@ -30,11 +32,16 @@ enum Circuit {
 impl Kernel {
     pub fn new(rule: Rule, cpu: Cpu) -> Self {
         let circuit = match rule {
-            Rule::LIFE => Circuit::Conway,
+            _ if rule.is_life() => Circuit::Conway,
             _ if rule.is_totalistic() => Circuit::Totals(Box::new(Totals::new(rule))),
             _ => Circuit::Table(Box::new(Table::new(rule))),
         };
-        Self { cpu, circuit }
+        Self { cpu, circuit, is_isotropic: rule.is_isotropic() }
+    }
+
+    /// The most generations for which copies of the cells beyond the edges stay true.
+    pub fn longest_step(&self, surface: Surface) -> u64 {
+        if self.is_isotropic || !surface.has_turned_copies() { u64::MAX } else { 1 }
     }
 
     /// The cost of a generation, as a multiple of Conway's.

@@ -11,11 +11,12 @@ use super::vector::Isa;
 use super::{Cpu, Kernel};
 use crate::budget::{Budget, Supervisor};
 use crate::cost;
-use crate::geometry::{Point, Rect, Topology};
+use crate::geometry::{Point, Rect};
 use crate::pattern::{Pattern, Tree};
 use crate::rule::Rule;
 use crate::surface::Surface;
-use crate::testing::{self, any_topology, oracle};
+use crate::testing::oracle::Edges;
+use crate::testing::{self, common_edges, oracle};
 
 /// AVX-512's width and three-input gate in plain code, so that any machine tests what they change.
 impl Isa for pulp::Scalar512b {
@@ -55,32 +56,29 @@ fn kernels(rule: Rule) -> impl Iterator<Item = (&'static str, Kernel)> {
     cpus.map(move |cpu| (cpu.name(), Kernel::new(rule, cpu)))
 }
 
-fn check_grid(
-    board: &oracle::Board,
-    topology: Topology,
-    rule: Rule,
-    generations: u64,
-    tuning: Tuning,
-) {
+fn check_grid(board: &oracle::Board, edges: Edges, rule: Rule, generations: u64, tuning: Tuning) {
     let budget = testing::budget();
     let (mut later, mut populations) = (board.clone(), Vec::new());
     for _ in 0..generations {
-        later = testing::board_after(&later, topology, rule, 1);
+        later = testing::board_after(&later, edges, rule, 1);
         populations.push(oracle::cells_of(&later).len() as u64);
     }
-    let expected = testing::grid(&later, &budget);
+    let (expected, surface) = (testing::grid(&later, &budget), testing::surface(board, edges));
     budget.supervise(Arc::new(EndlessWorkers));
     for (cpu, kernel) in kernels(rule) {
         let mut grid = testing::grid(board, &budget);
-        dense::advance(&mut grid, topology, &kernel, generations, tuning, drop).unwrap();
+        dense::advance(&mut grid, surface, &kernel, generations, tuning, drop).unwrap();
         let size = (grid.width(), grid.height());
         assert!(
             grid.words() == expected.words(),
-            "{cpu}: {size:?} {topology:?} {rule} {generations} {tuning:?}"
+            "{cpu}: {size:?} {edges:?} {rule} {generations} {tuning:?}"
         );
+        if !surface.topology().is_common() {
+            continue;
+        }
         let mut grid = testing::grid(board, &budget);
         assert_eq!(
-            dense::advance_counting(&mut grid, topology, &kernel, generations, tuning).unwrap(),
+            dense::advance_counting(&mut grid, surface, &kernel, generations, tuning).unwrap(),
             populations
         );
         assert!(grid.words() == expected.words(), "{cpu}: counting");
@@ -92,31 +90,49 @@ fn near_multiple(unit: usize, most: usize) -> impl Strategy<Value = usize> {
     (0..=most, 0..3usize).prop_map(move |(count, offset)| (count * unit + offset).max(2) - 1)
 }
 
+fn any_soup() -> impl Strategy<Value = oracle::Board> {
+    let side = || prop_oneof![1..9usize, 9..80usize];
+    (side(), side(), any::<u64>())
+        .prop_map(|(width, height, seed)| oracle::soup(width, height, seed))
+}
+
 /// A pattern, where it lives, and the oracle's cells after some generations.
 #[derive(Debug)]
 enum Case {
     Plane(oracle::Cells),
+    /// A tube or a strip, in the oracle's coordinates.
+    Endless(oracle::Cells, Edges, oracle::Size),
     /// With the centre of its tree, which decides how tiles and nodes lie across the edge.
-    Grid(oracle::Board, Topology, Point),
+    Grid(oracle::Board, Edges, Point),
 }
 
 impl Case {
     fn any() -> impl Strategy<Value = Self> {
         let centre = (-70..70i128, -70..70i128).prop_map(|(x, y)| Point::new(x, y));
-        let on_a_grid = (testing::any_sparse_board(), any_topology(), centre);
+        let on_a_grid = (testing::with_any_edges(testing::any_sparse_board()), centre);
+        let endless = |(board, edges, is_upright): (oracle::Board, Edges, bool)| {
+            let size =
+                if is_upright { (board[0].len() as i64, 0) } else { (0, board.len() as i64) };
+            Self::Endless(oracle::cells_of(&board), edges, size)
+        };
         prop_oneof![
             1 => testing::any_cells().prop_map(Self::Plane),
-            3 => on_a_grid.prop_map(|(board, topology, centre)| Self::Grid(board, topology, centre)),
+            1 => (testing::any_sparse_board(), common_edges(), any::<bool>()).prop_map(endless),
+            5 => on_a_grid.prop_map(|((board, edges), centre)| Self::Grid(board, edges, centre)),
         ]
     }
 
     fn start(&self) -> (Tree, Surface) {
-        let tree = |cells| testing::tree(cells, &testing::budget());
+        let tree = |cells: &_| testing::tree(cells, &testing::budget());
         match self {
             Self::Plane(cells) => (tree(cells), Surface::PLANE),
-            Self::Grid(board, topology, centre) => (
+            &Self::Endless(ref cells, edges, size) => (
+                tree(&testing::moved(cells, -size.0 / 2, -size.1 / 2)),
+                testing::surface_of_size(edges, size),
+            ),
+            Self::Grid(board, edges, centre) => (
                 tree(&oracle::cells_of(board)).centred_at(*centre).unwrap(),
-                testing::surface(board, *topology),
+                testing::surface(board, *edges),
             ),
         }
     }
@@ -124,8 +140,20 @@ impl Case {
     fn after(&self, rule: Rule, generations: u64) -> oracle::Cells {
         match self {
             Self::Plane(cells) => testing::cells_after(cells, rule, generations),
-            Self::Grid(board, topology, _) => {
-                oracle::cells_of(&testing::board_after(board, *topology, rule, generations))
+            &Self::Endless(ref cells, edges, size) => {
+                let next = |cells, _| {
+                    oracle::next_cells_on(&cells, edges, size, |alive, around| {
+                        rule.next(alive, around)
+                    })
+                };
+                testing::moved(
+                    &(0..generations).fold(cells.clone(), next),
+                    -size.0 / 2,
+                    -size.1 / 2,
+                )
+            }
+            Self::Grid(board, edges, _) => {
+                oracle::cells_of(&testing::board_after(board, *edges, rule, generations))
             }
         }
     }
@@ -139,11 +167,19 @@ fn conways_network_is_right_for_all_512_neighbourhoods() {
     for indent in 0..2 {
         let board = board.iter().map(|row| [&vec![0; indent][..], row].concat()).collect();
         let budget = testing::budget();
-        let expected = testing::grid(&oracle::next_board(&board, false, oracle::life), &budget);
+        let expected =
+            testing::grid(&oracle::next_board(&board, Edges::Walls, oracle::life), &budget);
         for (cpu, kernel) in kernels(Rule::LIFE) {
             let mut grid = testing::grid(&board, &budget);
-            dense::advance(&mut grid, Topology::Bounded, &kernel, 1, Tuning::DEFAULT, drop)
-                .unwrap();
+            dense::advance(
+                &mut grid,
+                testing::surface(&board, Edges::Walls),
+                &kernel,
+                1,
+                Tuning::DEFAULT,
+                drop,
+            )
+            .unwrap();
             assert!(grid.words() == expected.words(), "{cpu}");
         }
     }
@@ -157,11 +193,10 @@ fn every_tiny_grid_and_every_thin_one() {
     for (width, height) in
         (1..=9).flat_map(|width| (1..=9).map(move |height| (width, height))).chain(thin)
     {
-        for (topology, rule) in [(Topology::Bounded, "B0134/S125"), (Topology::Torus, "B135/S0234")]
-        {
+        for (edges, rule) in [(Edges::Walls, "B0134/S125"), (Edges::Torus, "B135/S0234")] {
             check_grid(
                 &oracle::soup(width, height, 7),
-                topology,
+                edges,
                 testing::rule(rule),
                 5,
                 Tuning::DEFAULT,
@@ -177,41 +212,48 @@ proptest! {
     fn grids_at_word_and_vector_boundaries(
         width in prop_oneof![near_multiple(64, 9), 1..400usize],
         height in near_multiple(4, 9),
-        topology in any_topology(), rule in testing::any_rule(), generations in 0..30u64, seed: u64,
+        edges in common_edges(), rule in testing::any_rule(), generations in 0..30u64, seed: u64,
     ) {
-        check_grid(&oracle::soup(width, height, seed), topology, rule, generations, Tuning::DEFAULT);
+        check_grid(&oracle::soup(width, height, seed), edges, rule, generations, Tuning::DEFAULT);
+    }
+
+    #[test]
+    fn grids_with_shifted_and_turned_edges(
+        (board, edges) in testing::with_any_edges(any_soup()), rule in testing::any_rule(), generations in 0..70u64,
+    ) {
+        check_grid(&board, edges, rule, generations, Tuning::DEFAULT);
     }
 
     #[test]
     fn grids_wider_than_one_transposition(
         width in prop_oneof![near_multiple(4096, 2), 4000..9000usize], height in 1..6usize,
-        topology in any_topology(), rule in testing::any_rule(), generations in 1..5u64, seed: u64,
+        edges in common_edges(), rule in testing::any_rule(), generations in 1..5u64, seed: u64,
     ) {
-        check_grid(&oracle::soup(width, height, seed), topology, rule, generations, Tuning::DEFAULT);
+        check_grid(&oracle::soup(width, height, seed), edges, rule, generations, Tuning::DEFAULT);
     }
 
     #[test]
     fn grids_in_many_bands_passes_and_threads(
         width in 1..140usize, height in 1..150usize,
-        topology in any_topology(), rule in testing::any_rule(), generations in 1..20u64, seed: u64,
+        edges in common_edges(), rule in testing::any_rule(), generations in 1..20u64, seed: u64,
         max_depth in 1..9usize, band_depths in 1..5usize, cache_words in 1..200usize, thread_words in 1..400usize,
     ) {
         let tuning = Tuning { max_depth, band_depths, cache_words, thread_words, ..Tuning::DEFAULT };
-        check_grid(&oracle::soup(width, height, seed), topology, rule, generations, tuning);
+        check_grid(&oracle::soup(width, height, seed), edges, rule, generations, tuning);
     }
 
     #[test]
     fn flat_grids_in_panels(
         width in prop_oneof![near_multiple(64, 6), 130..400usize], height in 1..4usize, panel_words in 1..3usize,
-        topology in any_topology(), rule in testing::any_rule(), generations in near_multiple(64, 1), seed: u64,
+        edges in common_edges(), rule in testing::any_rule(), generations in near_multiple(64, 1), seed: u64,
     ) {
         let tuning = Tuning { panel_words, ..Tuning::DEFAULT };
-        check_grid(&oracle::soup(width, height, seed), topology, rule, generations as u64, tuning);
+        check_grid(&oracle::soup(width, height, seed), edges, rule, generations as u64, tuning);
     }
 }
 
 proptest! {
-    #![proptest_config(testing::cases(160))]
+    #![proptest_config(testing::cases(256))]
 
     #[test]
     fn tiles_in_steps_of_any_length(
@@ -241,7 +283,8 @@ proptest! {
         for (cpu, kernel) in kernels(rule) {
             let (tree, surface) = case.start();
             let mut hashlife = HashLife::new(tree, surface);
-            for &step in &steps {
+            let longest = kernel.longest_step(surface);
+            for step in steps.iter().flat_map(|&step| vec![step.min(longest); step.div_ceil(longest) as usize]) {
                 // That also brings the larger base case into use.
                 if has_collected {
                     hashlife.collect_garbage(&mut [], 1 << 20).unwrap();

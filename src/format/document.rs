@@ -5,6 +5,7 @@ use crate::error::{Code, Error, Result, quote};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Grid, Tree};
 use crate::rule::{Rule, Spelling, Suffix};
+use crate::surface::Surface;
 
 pub struct Document {
     pub content: Content,
@@ -36,7 +37,7 @@ pub struct Settings {
     /// The request's rule if it has one, else the file's.
     pub spelling: Option<Spelling>,
     /// An error here matters only if the request does not name a grid itself.
-    pub suffix: Option<Result<Suffix>>,
+    pub suffix: Option<Result<Surface>>,
     pub generation: Option<i128>,
     overruled: bool,
 }
@@ -100,14 +101,19 @@ impl Settings {
 #[derive(Clone, Copy)]
 pub struct Heading {
     pub rule: Rule,
-    pub suffix: Suffix,
+    pub surface: Surface,
     pub generation: u64,
 }
 
 impl Heading {
+    /// The rule as Golly names it, with its suffix.
+    pub(super) fn rule_on_surface(self) -> String {
+        format!("{}{}", self.rule, Suffix(self.surface))
+    }
+
     /// The cell that is (0, 0) in the file.
     pub(super) fn origin(self) -> Point {
-        self.suffix.grid.middle()
+        self.surface.area.middle()
     }
 }
 

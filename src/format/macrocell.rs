@@ -173,8 +173,8 @@ fn join(quarters: [Small; 4]) -> Leaf {
 }
 
 pub fn write(tree: &Tree, heading: Heading, sink: &mut Sink) -> Result<()> {
-    let Heading { rule, suffix, generation } = heading;
-    sink.put(format!("[M2] (lifed)\n#R {rule}{suffix}\n#G {generation}\n"))?;
+    let (rule, generation) = (heading.rule_on_surface(), heading.generation);
+    sink.put(format!("[M2] (lifed)\n#R {rule}\n#G {generation}\n"))?;
     let tree = tree.centred_at(heading.origin() + CENTRE)?;
     let (smalls, nodes) = (Map::new(tree.budget()), Map::new(tree.budget()));
     let Root { id, level, .. } = tree.root();

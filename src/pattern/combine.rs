@@ -6,20 +6,19 @@ use crate::budget::Map;
 use crate::error::Result;
 
 /// What becomes of two rows of cells. Two dead cells must give a dead one.
-type Operator = fn(u16, u16) -> u16;
+pub(super) type Operator = fn(u64, u64) -> u64;
+
+pub(super) const UNION: Operator = |first, second| first | second;
+pub(super) const DIFFERENCE: Operator = |own, other| own & !other;
 
 impl Forest {
     /// Both roots have one centre.
-    pub(super) fn union(&mut self, first: Root, second: Root) -> Result<Root> {
-        self.combine(first, second, |first, second| first | second)
-    }
-
-    /// Both roots have one centre.
-    pub(super) fn difference(&mut self, own: Root, other: Root) -> Result<Root> {
-        self.combine(own, other, |own, other| own & !other)
-    }
-
-    fn combine(&mut self, mut first: Root, mut second: Root, operator: Operator) -> Result<Root> {
+    pub(super) fn combine(
+        &mut self,
+        mut first: Root,
+        mut second: Root,
+        operator: Operator,
+    ) -> Result<Root> {
         while first.level < second.level {
             first = self.pad(first)?;
         }
@@ -39,7 +38,7 @@ impl Forest {
     ) -> Result<Id> {
         if first == second || first.is_empty() || second.is_empty() {
             // All the live cells are in one node, and share one fate.
-            let [in_first, in_second] = pair.map(|id| u16::from(!id.is_empty()));
+            let [in_first, in_second] = pair.map(|id| u64::from(!id.is_empty()));
             let live = if first.is_empty() { second } else { first };
             return Ok(if operator(in_first, in_second) == 0 { Id::EMPTY } else { live });
         }
@@ -48,7 +47,9 @@ impl Forest {
         }
         let combined = if first.is_leaf() {
             let [first, second] = pair.map(|id| self.leaf(id));
-            self.add_leaf(std::array::from_fn(|y| operator(first[y], second[y])))?
+            self.add_leaf(std::array::from_fn(|y| {
+                operator(first[y].into(), second[y].into()) as u16
+            }))?
         } else {
             let [first, second] = pair.map(|id| self.quad(id));
             let quad = try_quad(|at| self.combine_nodes([first[at], second[at]], operator, known))?;

@@ -1,5 +1,6 @@
-//! The cells that one pattern has and another lacks.
+//! Copies of patterns, and the cells that one has with or without another.
 
+use super::combine::{DIFFERENCE, Operator, UNION};
 use super::{Grid, Pattern, Root, Tree};
 use crate::error::Result;
 use crate::geometry::Rect;
@@ -28,40 +29,47 @@ impl Snapshot {
     }
 }
 
+/// Two grids must have one size.
 impl Pattern<'_> {
-    /// Two grids must have one size.
     pub fn without(self, other: Pattern) -> Result<Snapshot> {
-        match (self, other) {
-            (Self::Grid(own), Pattern::Grid(other)) => own.without(other).map(Snapshot::Grid),
-            (Self::Tree(own), Pattern::Tree(other)) => {
-                own.without(other).map(Box::new).map(Snapshot::Tree)
+        self.combine(other, DIFFERENCE)
+    }
+
+    pub fn with(self, other: Pattern) -> Result<Snapshot> {
+        self.combine(other, UNION)
+    }
+
+    #[inline(always)]
+    fn combine(self, other: Pattern, operator: Operator) -> Result<Snapshot> {
+        let tree = match (self, other) {
+            (Self::Grid(own), Pattern::Grid(other)) => {
+                return own.combine(other, operator).map(Snapshot::Grid);
             }
-            _ => self
-                .crop(self.area()?)?
-                .without(&other.crop(other.area()?)?)
-                .map(Box::new)
-                .map(Snapshot::Tree),
-        }
+            (Self::Tree(own), Pattern::Tree(other)) => own.combine(other, operator),
+            _ => self.crop(self.area()?)?.combine(&other.crop(other.area()?)?, operator),
+        };
+        Ok(Snapshot::Tree(tree?.into()))
     }
 }
 
 impl Grid {
-    fn without(&self, other: &Self) -> Result<Self> {
-        let mut rest = self.try_clone()?;
-        let mut words = rest.words_mut().iter_mut();
+    #[inline(always)]
+    fn combine(&self, other: &Self, operator: Operator) -> Result<Self> {
+        let mut combined = self.try_clone()?;
+        let mut words = combined.words_mut().iter_mut();
         for piece in other.pieces() {
-            piece?.iter().zip(&mut words).for_each(|(other, word)| *word &= !other);
+            piece?.iter().zip(&mut words).for_each(|(&other, word)| *word = operator(*word, other));
         }
-        Ok(rest)
+        Ok(combined)
     }
 }
 
 impl Tree {
-    fn without(&self, other: &Self) -> Result<Self> {
+    fn combine(&self, other: &Self, operator: Operator) -> Result<Self> {
         // In one forest and about one centre, equal squares are equal nodes.
         let Self { mut forest, root: other } = other.centred_at(self.root.centre)?;
         let own = Root { id: forest.import(&self.forest, self.root.id)?, ..self.root };
-        let rest = forest.difference(own, other)?;
-        Self::new(forest, rest)
+        let combined = forest.combine(own, other, operator)?;
+        Self::new(forest, combined)
     }
 }

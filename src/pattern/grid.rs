@@ -4,6 +4,7 @@ use crate::budget::{Budget, Buffer};
 use crate::cost::{self, Work};
 use crate::error::{Code, Result};
 use crate::geometry::{Point, Rect};
+use crate::surface::{Patch, Surface};
 
 /// Rows of whole words. Column x is bit `x % 64` of word `x / 64`, and spare bits are 0.
 pub struct Grid {
@@ -81,16 +82,41 @@ impl Grid {
         row[length - 1] &= u64::MAX >> (64 * length - self.width);
     }
 
-    /// Turns on the live `cells` of another grid, moved by `offset`. They must all fit.
-    pub fn paste(&mut self, from: &Self, cells: Rect, offset: Point) -> Result<()> {
+    /// The cells that `area` has, if this grid is the whole of `surface`.
+    pub fn unfolded(&self, surface: Surface, area: Rect) -> Result<Self> {
+        let mut cells = Self::new(area, self.budget())?;
+        for patch in surface.cover(area) {
+            cells.paste(self, Patch { offset: patch.offset - area.corner(), ..patch })?;
+        }
+        Ok(cells)
+    }
+
+    /// Turns on the live cells in a patch of another grid. They must all fit.
+    pub fn paste(&mut self, from: &Self, patch: Patch) -> Result<()> {
+        let (cells, to) = (patch.cells, patch.image(patch.cells.corner()));
         let (left, right) = (cells.left as usize, cells.right as usize);
-        let to = cells.corner() + offset;
-        for (y, to_y) in (cells.top as usize..cells.bottom as usize).zip(to.y as usize..) {
-            self.budget().spend(cost::pattern::GRID_WORD * (1 + cells.width() / 64) as Work)?;
+        let row_work = if patch.is_turned() { cells.width() } else { 1 + cells.width() / 64 };
+        for y in cells.top as usize..cells.bottom as usize {
+            self.budget().spend(cost::pattern::GRID_WORD * row_work as Work)?;
             for at in left / 64..right.div_ceil(64) {
                 let (start, end) = (left.max(64 * at), right.min(64 * at + 64));
-                let bits = from.row(y)[at] >> (start % 64) & u64::MAX >> (64 - (end - start));
-                self.paint(to.x as usize + start - left, to_y, bits);
+                let mut bits = from.row(y)[at] >> (start % 64) & u64::MAX >> (64 - (end - start));
+                if !patch.is_turned() {
+                    self.paint(
+                        to.x as usize + start - left,
+                        to.y as usize + y - cells.top as usize,
+                        bits,
+                    );
+                    continue;
+                }
+                while bits != 0 {
+                    let to = patch.image(Point::new(
+                        start as i128 + i128::from(bits.trailing_zeros()),
+                        y as i128,
+                    ));
+                    self.paint(to.x as usize, to.y as usize, 1);
+                    bits &= bits - 1;
+                }
             }
         }
         Ok(())

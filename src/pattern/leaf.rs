@@ -1,6 +1,6 @@
 //! The smallest node of a tree: 16 by 16 cells.
 
-use crate::geometry::Rect;
+use crate::geometry::{Orientation, Rect};
 
 /// A node of level k is 2^k cells wide.
 pub const LEVEL: u32 = 4;
@@ -25,6 +25,16 @@ pub fn bounds(leaf: &Leaf) -> Rect {
     let columns = leaf.iter().fold(0, |all, row| all | row);
     let rows = leaf.iter().rev().fold(0, |all, &row| all << 1 | u64::from(row != 0));
     Rect::around_bits(columns.into(), rows)
+}
+
+/// The leaf, turned about its middle.
+pub fn turned(leaf: &Leaf, Orientation { transposes, flips_x, flips_y }: Orientation) -> Leaf {
+    let column = |x: usize| leaf.iter().rev().fold(0, |column, row| column << 1 | row >> x & 1);
+    std::array::from_fn(|y| {
+        let y = if flips_y { SIDE - 1 - y } else { y };
+        let row = if transposes { column(y) } else { leaf[y] };
+        if flips_x { row.reverse_bits() } else { row }
+    })
 }
 
 /// The 32 rows of four leaves that form a square.

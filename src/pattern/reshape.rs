@@ -1,10 +1,11 @@
-//! Cropping, moving and realigning a tree without expanding it.
+//! Cropping, moving, turning and realigning a tree without expanding it.
 
+use super::combine::UNION;
 use super::forest::{Forest, Id, Quad, try_quad};
 use super::{Root, Tree, leaf};
 use crate::budget::Map;
 use crate::error::Result;
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Orientation, Point, Rect};
 use crate::surface::Patch;
 
 impl Tree {
@@ -20,6 +21,13 @@ impl Tree {
         let Self { mut forest, root } = self.try_clone()?;
         let moved = forest.moved(root, root.centre - centre)?;
         Self::new(forest, Root { centre, ..moved })
+    }
+
+    /// The cells, turned about the tree's centre.
+    pub fn turned(&self, orientation: Orientation) -> Result<Self> {
+        let Self { mut forest, root } = self.try_clone()?;
+        let root = forest.turned(root, orientation)?;
+        Self::new(forest, root)
     }
 
     /// How far `earlier` must move to equal this tree exactly, if it can.
@@ -47,8 +55,41 @@ impl Forest {
         if cells.id.is_empty() {
             return Ok(root);
         }
-        let cells = self.moved(cells, patch.offset)?;
-        self.union(root, cells)
+        let cells = if patch.is_turned() { self.turned(cells, patch.orientation)? } else { cells };
+        let new_centre = patch.orientation.point(cells.centre) + patch.offset;
+        let cells = self.moved(cells, new_centre - cells.centre)?;
+        self.combine(root, cells, UNION)
+    }
+
+    fn turned(&mut self, root: Root, orientation: Orientation) -> Result<Root> {
+        Ok(Root {
+            id: self.turned_node(root.id, orientation, &mut Map::new(self.budget()))?,
+            ..root
+        })
+    }
+
+    fn turned_node(
+        &mut self,
+        id: Id,
+        orientation: Orientation,
+        known: &mut Map<Id, Id>,
+    ) -> Result<Id> {
+        if id.is_empty() || id.is_leaf() {
+            return self.add_leaf(leaf::turned(&self.leaf(id), orientation));
+        }
+        if let Some(&turned) = known.get(&id) {
+            return Ok(turned);
+        }
+        let children = self.quad(id);
+        let quad = try_quad(|quarter| {
+            // The quarters are like the four cells that meet at (0, 0).
+            let to = Point::new(quarter as i128 % 2 - 1, quarter as i128 / 2 - 1);
+            let from = orientation.inverse().cell(to);
+            self.turned_node(children[(2 * from.y + from.x + 3) as usize], orientation, known)
+        })?;
+        let turned = self.join(quad)?;
+        known.insert(id, turned)?;
+        Ok(turned)
     }
 
     /// The cells of `root`, moved `by` so much about the same centre.

@@ -44,8 +44,13 @@ pub fn class_of(neighbours: Neighbours) -> Classes {
     TABLE[usize::from(neighbours)]
 }
 
+/// One arrangement of a class.
+pub fn member(class: Classes) -> Neighbours {
+    CLASSES[class.trailing_zeros() as usize].1
+}
+
 /// All the classes with `count` neighbours.
-pub const fn with_count(count: u32) -> Classes {
+pub fn with_count(count: u32) -> Classes {
     const TABLE: [Classes; 9] = {
         let (mut table, mut class) = ([0; 9], 0);
         while class < CLASSES.len() {
@@ -59,6 +64,7 @@ pub const fn with_count(count: u32) -> Classes {
 
 /// The letters of `classes`, each with its class.
 pub fn letters(classes: Classes) -> impl Iterator<Item = (char, Classes)> {
-    let all = CLASSES.iter().enumerate().map(|(class, &(letter, _))| (letter.into(), 1 << class));
-    all.filter(move |&(_, class)| classes & class != 0)
+    let rests = std::iter::successors(Some(classes), |rest| Some(rest & rest.wrapping_sub(1)));
+    let each = rests.take_while(|&rest| rest != 0).map(Classes::trailing_zeros);
+    each.map(|class| (CLASSES[class as usize].0.into(), 1 << class))
 }

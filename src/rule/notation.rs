@@ -1,9 +1,8 @@
-//! Rule strings: `B3/S23`, `23/3`, `B2-a/S12`, `LifeHistory` and their other spellings.
+//! Rule strings in any notation, and why one is refused.
 
 use std::fmt;
 
-use super::Rule;
-use super::hensel::{self, Classes};
+use super::{Notation, Rule, counts, map, names};
 use crate::error::{Code, Result, quote};
 
 /// What a rule string says, apart from its grid suffix.
@@ -25,62 +24,28 @@ impl Spelling {
             return Err(Code::UnsupportedRule.because(detail));
         }
         let text = text.split(':').next().unwrap_or_default();
+        let table = text
+            .trim_start()
+            .split_at_checked(3)
+            .filter(|(start, _)| start.eq_ignore_ascii_case("map"));
+        if let Some(rule) = table.and_then(|(_, table)| map::parse(table)) {
+            return Ok(Self { rule, annotated: false });
+        }
         let compact = text.chars().filter(|c| !c.is_whitespace()).take(LONGEST_NAME);
         let name: String = compact.map(|c| c.to_ascii_lowercase()).collect();
         let base = name.strip_suffix("history").or(name.strip_suffix("super"));
-        match parse_rule(base.unwrap_or(&name)).filter(|_| name.len() < LONGEST_NAME) {
+        let plain = base.unwrap_or(&name);
+        match counts::parse(names::counts_of(plain).unwrap_or(plain))
+            .filter(|_| name.len() < LONGEST_NAME)
+        {
             Some(rule) => Ok(Self { rule, annotated: base.is_some() }),
             None => Err(Code::UnsupportedRule.because(format!(
-                "{} {}. Use a two-state rule such as B3/S23 or B2-a/S12.",
+                "{} {}. Use a two-state rule such as B3/S23, B2-a/S12 or HighLife.",
                 quote(text.trim()),
                 diagnose(&name)
             ))),
         }
     }
-}
-
-fn parse_rule(name: &str) -> Option<Rule> {
-    if name == "life" {
-        return Some(Rule::LIFE);
-    }
-    let labelled = |half: &str| half.starts_with(['b', 's']);
-    let (first, second) = match name.split_once(['/', '_']) {
-        Some(halves) => halves,
-        None if labelled(name) => {
-            name.split_at(name.rfind(['b', 's']).filter(|&at| at > 0).unwrap_or(name.len()))
-        }
-        None => return None,
-    };
-    // With no label to say otherwise, survival comes first.
-    let birth_first = first.starts_with('b') || second.starts_with('s');
-    let (birth, survival) = if birth_first { (first, second) } else { (second, first) };
-    Some(Rule {
-        birth: parse_half(birth.strip_prefix('b').unwrap_or(birth))?,
-        survival: parse_half(survival.strip_prefix('s').unwrap_or(survival))?,
-    })
-}
-
-/// Reads counts, each with optional letters to keep or, after `-`, to drop.
-fn parse_half(mut half: &str) -> Option<Classes> {
-    let mut classes = 0;
-    while let Some(digit) = half.chars().next() {
-        let all = hensel::with_count(digit.to_digit(9)?);
-        let end = half[1..].find(|c: char| c.is_ascii_digit()).map_or(half.len(), |at| at + 1);
-        let named = |letters: &str| {
-            let class = |letter| Some(hensel::letters(all).find(|entry| entry.0 == letter)?.1);
-            letters.chars().try_fold(0, |classes, letter| Some(classes | class(letter)?))
-        };
-        classes |= match &half[1..end] {
-            "" => all,
-            "-" => return None,
-            letters => match letters.strip_prefix('-') {
-                Some(dropped) => all & !named(dropped)?,
-                None => named(letters)?,
-            },
-        };
-        half = &half[end..];
-    }
-    Some(classes)
 }
 
 /// Names the family of a rule that did not parse.
@@ -94,48 +59,31 @@ fn diagnose(name: &str) -> &'static str {
     } else if name.ends_with("investigator") {
         "is an Investigator rule, which has more states than dead and live"
     } else if name.starts_with("map") {
-        "is a MAP rule, which lifed does not run"
+        "is not a MAP rule that lifed runs: those have 86 or 6 characters of base64, and not the 22 \
+         of a hexagonal one"
     } else if name.contains(',') && (then_digit('r') || name.matches(',').count() == 4) {
         "is a Larger than Life rule, which lifed does not run"
     } else if name.matches('/').count() == 2 || then_digit('g') {
         "is a Generations rule, which lifed does not run"
     } else if has_counts && name.ends_with('h') {
-        "is a hexagonal (H) rule, which lifed does not run"
+        "is not a hexagonal rule that lifed runs: those have counts from 0 to 6, and no letters"
     } else if has_counts && name.ends_with('v') {
-        "is a von Neumann (V) rule, which lifed does not run"
+        "is misspelt: a von Neumann rule has counts from 0 to 4, and no letters"
+    } else if then_digit('w') {
+        "is a one-dimensional rule, which lifed does not run"
     } else if has_counts {
         "is misspelt: counts go from 0 to 8, each with only its own Hensel letters"
     } else {
-        "is not a rule that lifed runs; it has no rule tables"
+        "is not a name that lifed knows, and it runs no rule tables"
     }
 }
 
 /// The canonical spelling.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (label, classes) in [("B", self.birth), ("/S", self.survival)] {
-            f.write_str(label)?;
-            for count in 0..=8 {
-                let all = hensel::with_count(count);
-                let (kept, dropped) = (all & classes, all & !classes);
-                let spell = |some| hensel::letters(some).map(|entry| entry.0).collect::<String>();
-                match (kept.count_ones(), dropped.count_ones()) {
-                    (0, _) => {}
-                    (_, 0) => write!(f, "{count}")?,
-                    (keep, drop) if keep <= drop + 1 => write!(f, "{count}{}", spell(kept))?,
-                    _ => write!(f, "{count}-{}", spell(dropped))?,
-                }
-            }
+        match self.notation {
+            Notation::Counts => counts::write(self, f),
+            Notation::Map { spare_bits } => map::write(self, spare_bits, f),
         }
-        Ok(())
-    }
-}
-
-impl serde::Serialize for Rule {
-    fn serialize<S: serde::Serializer>(
-        &self,
-        serializer: S,
-    ) -> std::result::Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
     }
 }

@@ -41,9 +41,9 @@ pub fn skip_ahead(world: &mut World, generations: u64) -> Result<()> {
         // A search advances by up to three times `longest`, and must not pass the end.
         let longest = stops.saturating_mul(stops.min(MAX_BABY_STEPS)).min(age).min(left / 3);
         if longest >= 2
-            && let Some(Cycle { period, .. }) = search(world, longest)?
+            && let Some(cycle) = search(world, longest)?
         {
-            world.skip((end - world.generation()) / period * period);
+            world.skip((end - world.generation()) / cycle.period, cycle)?;
             break;
         }
     }

@@ -7,7 +7,9 @@ use super::World;
 use super::checkpoint;
 use super::cycle::Cycle;
 use super::ending::{DebrisSearch, Ending};
+use super::growth::{self, Growth};
 use super::objects::{self, Species};
+use super::statistics::{self, Statistics};
 use crate::budget::Buffer;
 use crate::error::Result;
 use crate::geometry::{Point, Topology};
@@ -27,16 +29,44 @@ pub struct Analysis {
     /// The state in which the fate begins.
     pub world: World,
     ending: Option<Ending>,
+    pub growth: Option<Growth>,
 }
 
 impl Analysis {
-    fn undecided(world: World) -> Self {
-        Self { fate: Fate::Undecided, world, ending: None }
+    /// `world` is at the end of a run of `limit` generations, and `earlier` are states of that run.
+    fn undecided(
+        world: World,
+        limit: u64,
+        earlier: impl IntoIterator<Item = World>,
+    ) -> Result<Self> {
+        let watch = growth::watch_length(limit);
+        let (from, mut growth) = (world.generation() - watch, None);
+        if world.topology() == Topology::Unbounded
+            && world.population()? <= growth::MAX_POPULATION
+            && let Some(mut earlier) = earlier.into_iter().find(|state| state.generation() <= from)
+        {
+            earlier.advance_to(from)?;
+            growth = growth::watch(earlier, watch)?;
+        }
+        Ok(Self { fate: Fate::Undecided, world, ending: None, growth })
     }
 
-    /// The objects of a decided pattern on the plane.
+    /// Only for a still life, an oscillator or a spaceship.
+    pub fn statistics(&mut self) -> Result<Option<Statistics>> {
+        match self.ending {
+            Some(Ending::Cycle(cycle)) if self.fate != Fate::Extinct => {
+                statistics::measure(self.world.try_clone()?, cycle).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// The objects of a decided pattern on the plane. Their codes stand for all their orientations,
+    /// so the rule must be isotropic.
     pub fn census(&mut self) -> Result<Option<Buffer<Species>>> {
-        let ending = self.ending.as_ref().filter(|_| self.world.topology() == Topology::Unbounded);
+        let has_codes =
+            self.world.topology() == Topology::Unbounded && self.world.rule().is_isotropic();
+        let ending = self.ending.as_ref().filter(|_| has_codes);
         let census = ending.map(|ending| match ending {
             Ending::Debris(debris) => debris.census(),
             Ending::Cycle(cycle) => objects::census(&mut self.world, *cycle),
@@ -54,7 +84,7 @@ pub fn analyze(mut now: World, limit: u64) -> Result<Analysis> {
         now.advance_to(start.generation() + age)?;
         match checkpoint::examine(&mut start, &previous, &mut now, limit, &mut debris)? {
             Some(proof) => break proof,
-            None if age == limit => return Ok(Analysis::undecided(now)),
+            None if age == limit => return Analysis::undecided(now, limit, [previous, start]),
             None => previous = now.try_clone()?,
         }
     };
@@ -76,10 +106,11 @@ pub fn analyze(mut now: World, limit: u64) -> Result<Analysis> {
         },
     };
     if world.generation() - start.generation() + completes_after > limit {
-        start.advance(limit)?;
-        return Ok(Analysis::undecided(start));
+        let mut last = start.try_clone()?;
+        last.advance(limit)?;
+        return Analysis::undecided(last, limit, [start]);
     }
-    Ok(Analysis { fate, world, ending: Some(ending) })
+    Ok(Analysis { fate, world, ending: Some(ending), growth: None })
 }
 
 /// Bisects for the first state in which the ending holds, as it does at generation `already`.

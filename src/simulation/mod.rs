@@ -4,13 +4,17 @@ mod checkpoint;
 mod cycle;
 mod ending;
 mod fate;
+mod growth;
 mod objects;
 mod population;
 mod space;
+mod statistics;
 mod world;
 
 pub use fate::{Fate, analyze};
+pub use growth::Growth;
 pub use objects::Species;
+pub use statistics::Statistics;
 pub use world::World;
 
 #[cfg(test)]

@@ -5,19 +5,23 @@ use std::collections::HashMap;
 use proptest::prelude::*;
 
 use super::{Fate, World, analyze};
-use crate::geometry::{Point, Topology};
+use crate::geometry::Point;
 use crate::rule::Rule;
 use crate::surface::Surface;
 use crate::testing::{self, oracle};
 
 /// Every state up to the first that repeats, and the index of the one that it repeats.
-fn history(mut board: oracle::Board, is_torus: bool, rule: Rule) -> (Vec<oracle::Board>, u64) {
+fn history(
+    mut board: oracle::Board,
+    edges: oracle::Edges,
+    rule: Rule,
+) -> (Vec<oracle::Board>, u64) {
     let (mut states, mut seen) = (Vec::new(), HashMap::new());
     loop {
         if let Some(first) = seen.insert(board.clone(), states.len() as u64) {
             return (states, first);
         }
-        let next = oracle::next_board(&board, is_torus, |alive, around| rule.next(alive, around));
+        let next = oracle::next_board(&board, edges, |alive, around| rule.next(alive, around));
         states.push(std::mem::replace(&mut board, next));
     }
 }
@@ -29,6 +33,11 @@ fn blind(mut world: World, sees_parity: bool) -> World {
         false => |_, _| Ok(0),
     };
     world
+}
+
+fn tiny_boards() -> impl Strategy<Value = oracle::Board> {
+    (1..6usize, 1..5usize, any::<u64>())
+        .prop_map(|(width, height, seed)| oracle::soup(width, height, seed))
 }
 
 /// Counts of every magnitude, and many where a run first looks for a cycle.
@@ -43,19 +52,17 @@ proptest! {
 
     #[test]
     fn small_grids_match_a_search_that_keeps_every_state(
-        width in 1..6usize, height in 1..5usize, is_torus: bool, rule in testing::any_rule(), seed: u64,
+        (board, edges) in testing::with_any_edges(tiny_boards()), rule in testing::any_rule(),
         far in any_count(), blindness: Option<bool>, slack in -2..3i64,
     ) {
-        let board = oracle::soup(width, height, seed);
-        let (states, first) = history(board.clone(), is_torus, rule);
+        let (states, first) = history(board.clone(), edges, rule);
         let period = states.len() as u64 - first;
         let at = |generation: u64| {
             let index = generation.checked_sub(first).map_or(generation, |since| first + since % period);
             oracle::cells_of(&states[index as usize])
         };
-        let topology = if is_torus { Topology::Torus } else { Topology::Bounded };
         let start = || {
-            let world = World::of_grid(testing::grid(&board, &testing::budget()), topology, rule);
+            let world = World::of_grid(testing::grid(&board, &testing::budget()), testing::surface(&board, edges), rule);
             blindness.into_iter().fold(world, blind)
         };
 

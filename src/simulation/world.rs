@@ -1,6 +1,6 @@
 //! A pattern with its rule and topology, which can move forward in time.
 
-use super::cycle;
+use super::cycle::{self, Cycle};
 use super::space::Space;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -18,11 +18,11 @@ pub struct World {
 }
 
 impl World {
-    pub fn of_grid(grid: Grid, topology: Topology, rule: Rule) -> Self {
-        Self::new(Space::of_grid(grid, topology, rule), rule)
+    pub fn of_grid(grid: Grid, surface: Surface, rule: Rule) -> Self {
+        Self::new(Space::of_grid(grid, surface, rule), rule)
     }
 
-    /// On a grid, the cells must be inside it. On the plane, the rule must leave empty space dead.
+    /// The cells must be on the surface. If that is endless, the rule must leave empty space dead.
     pub fn of_tree(tree: Tree, surface: Surface, rule: Rule) -> Self {
         Self::new(Space::of_tree(tree, surface, rule), rule)
     }
@@ -50,7 +50,7 @@ impl World {
     }
 
     pub fn topology(&self) -> Topology {
-        self.surface().topology
+        self.surface().topology()
     }
 
     pub fn generation(&self) -> u64 {
@@ -65,7 +65,7 @@ impl World {
         self.space.pattern()
     }
 
-    /// The grid, or on the plane the bounding box of the live cells.
+    /// The grid, or on an endless surface the bounding box of the live cells.
     pub fn extent(&self) -> Result<Rect> {
         self.space.extent()
     }
@@ -81,10 +81,11 @@ impl World {
 
     /// After an error the state is undefined.
     pub fn advance(&mut self, generations: u64) -> Result<()> {
-        match self.surface().grid() {
-            Some(grid) if !grid.is_empty() => cycle::skip_ahead(self, generations),
-            // HashLife's memo already makes repetition cheap.
-            _ => self.compute(generations),
+        match self.topology() {
+            // With no joined edge to shorten its steps, HashLife already makes repetition cheap.
+            Topology::Unbounded | Topology::Strip => self.compute(generations),
+            _ if self.surface().area.is_empty() => self.compute(generations),
+            _ => cycle::skip_ahead(self, generations),
         }
     }
 
@@ -108,22 +109,25 @@ impl World {
         self.space.advance(generations, |done| budget.progress().reach(start + done))
     }
 
-    /// Moves only the counter, past `generations` that are known to change nothing.
-    pub(super) fn skip(&mut self, generations: u64) {
-        self.generation += generations;
+    /// Passes `count` whole periods of a cycle that the state is on.
+    pub(super) fn skip(&mut self, count: u64, cycle: Cycle) -> Result<()> {
+        self.generation += count * cycle.period;
+        self.space.translate(cycle.displacement * count.into())
     }
 
     /// Equal for states of which one `repeats` the other.
     pub(super) fn fingerprint(&mut self) -> Result<u64> {
-        let corner = self.extent()?.corner();
+        let corner = self.surface().endless_part(self.extent()?.corner());
         (self.fingerprint)(self.pattern()?, corner)
     }
 
-    /// If this is exactly the `earlier` state, how far it has moved. On a grid it may not move.
+    /// If this is exactly the `earlier` state, how far it has moved. It may only along endless sides.
     pub(super) fn repeats(&mut self, earlier: &mut Self) -> Result<Option<Point>> {
-        let may_move = self.surface().grid().is_none();
+        let surface = self.surface();
         match (self.pattern()?, earlier.pattern()?) {
-            (Pattern::Tree(now), Pattern::Tree(then)) if may_move => now.displacement_from(then),
+            (Pattern::Tree(now), Pattern::Tree(then)) if surface.grid().is_none() => {
+                Ok(now.displacement_from(then)?.filter(|&by| surface.endless_part(by) == by))
+            }
             (now, then) => Ok(now.equals(then)?.then_some(Point::ORIGIN)),
         }
     }

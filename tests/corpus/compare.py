@@ -96,7 +96,7 @@ def simulate(url: str, file: bytes, generations: int, output: str) -> Any:
 def shape_of(url: str, file: bytes, generations: int, state: Any) -> Shape:
     """lifed's live cells, in Golly's coordinates."""
     width, height = state["width"], state["height"]
-    if state["topology"] == "unbounded":
+    if "x" in state:
         return union([(Shape(state["population"], 0, 0, width, height), state["x"], state["y"])])
     cells = simulate(url, file, generations, "cells")["cells"]
     return union([(CELL, x - width // 2, y - height // 2) for x, y in cells])

@@ -74,7 +74,10 @@ fn many_lines_keep_their_order_on_any_number_of_workers() {
         let lines: Vec<_> = lines_of(&server, "/batch/next", body.clone(), is_gzipped).collect();
         assert_eq!(lines.len(), boards.len());
         for (line, board) in lines.iter().zip(&boards) {
-            assert_eq!(line["board"], json!(oracle::next_board(board, false, oracle::life)));
+            assert_eq!(
+                line["board"],
+                json!(oracle::next_board(board, oracle::Edges::Walls, oracle::life))
+            );
         }
         await_metric(&server, "lifed_memory_reserved_bytes", 0);
     }

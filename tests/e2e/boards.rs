@@ -16,7 +16,8 @@ fn run(board: &Board, generations: usize, torus: bool, [births, survivals]: [&st
     let rule = |alive, neighbours: u8| {
         if alive { survivals } else { births }.contains(&neighbours.count_ones().to_string())
     };
-    (0..generations).fold(board.clone(), |board, _| oracle::next_board(&board, torus, rule))
+    let edges = if torus { oracle::Edges::Torus } else { oracle::Edges::Walls };
+    (0..generations).fold(board.clone(), |board, _| oracle::next_board(&board, edges, rule))
 }
 
 #[test]
@@ -72,7 +73,9 @@ fn soups_match_the_oracle() {
 fn a_board_of_a_million_cells_goes_the_same_way() {
     let board = oracle::soup(1031, 997, 1);
     let reply = Server::start().post("/next", json!(board).to_string()).state();
-    assert!(reply["board"] == json!(oracle::next_board(&board, false, oracle::life)));
+    assert!(
+        reply["board"] == json!(oracle::next_board(&board, oracle::Edges::Walls, oracle::life))
+    );
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn changes(before: &Cells, now: &Cells, is_shown: impl Fn(&(i64, i64)) -> bool) 
 
 fn on_the_grid(board: oracle::Board) -> Vec<Cells> {
     let boards = std::iter::successors(Some(board), |board| {
-        Some(oracle::next_board(board, true, oracle::life))
+        Some(oracle::next_board(board, oracle::Edges::Torus, oracle::life))
     });
     boards.take(61).map(|board| oracle::cells_of(&board)).collect()
 }

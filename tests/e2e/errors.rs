@@ -112,7 +112,7 @@ fn a_value_of_the_wrong_kind() {
 fn a_rule_that_is_not_run() {
     let cases = [
         ("/next", r#"{"board": [], "rule": "B9/S23"}"#, "/rule", "B9/S23"),
-        ("/next?rule=B3/S23:K4,4", EXAMPLE, "", "Klein bottle"),
+        ("/next?rule=B3/S23:S4,5", EXAMPLE, "", "sphere"),
         ("/next?rule=B03/S23", GLIDER, "", "`width` and `height`"),
     ];
     assert_refused(422, "unsupported_rule", &cases);

@@ -112,7 +112,8 @@ fn a_failure_is_an_error_reply_at_first_and_a_last_line_later() {
 fn a_population_curve_is_the_oracles() {
     let (server, board) = (Server::start(), oracle::soup(70, 9, 5));
     for (topology, every) in [("torus", 1), ("bounded", 7), ("torus", 256), ("torus", 257)] {
-        let next = |board: &_| Some(oracle::next_board(board, topology == "torus", oracle::life));
+        let edges = if topology == "torus" { oracle::Edges::Torus } else { oracle::Edges::Walls };
+        let next = |board: &_| Some(oracle::next_board(board, edges, oracle::life));
         let states = std::iter::successors(Some(board.clone()), next).take(601).enumerate();
         let frames = states.filter(|(at, _)| at % every == 0 || *at == 600);
         let expected = frames.map(|(at, board)| {

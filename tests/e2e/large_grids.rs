@@ -35,7 +35,8 @@ fn a_glider_ends_in_a_far_corner_as_it_does_in_a_near_one() {
     const NEAR: i64 = 12;
     let cell = |x, y| GLIDER_CELLS.contains(&(x, y)).into();
     let board = (0..NEAR).map(|y| (0..NEAR).map(|x| cell(x, y)).collect()).collect();
-    let end = (0..100).fold(board, |board, _| oracle::next_board(&board, false, oracle::life));
+    let end = (0..100)
+        .fold(board, |board, _| oracle::next_board(&board, oracle::Edges::Walls, oracle::life));
     let server = in_little_memory();
     for side in [1000, 100_001, 10i64.pow(15)] {
         let path = format!("/simulate?width={side}&height={side}&x=0&y=0&generations=1e18");
@@ -72,7 +73,8 @@ fn a_grid_of_one_row_takes_little_more_than_its_cells() {
     let [before, after] = [0, 3].map(|more| server.post(&format!("{soup}{more}"), "").state());
     let b1 = |alive: bool, around: u8| !alive && around.count_ones() == 1;
     let board = serde_json::from_value(before["board"].clone()).unwrap();
-    let expected = (0..3).fold(board, |board, _| oracle::next_board(&board, false, b1));
+    let expected =
+        (0..3).fold(board, |board, _| oracle::next_board(&board, oracle::Edges::Walls, b1));
     let after: oracle::Board = serde_json::from_value(after["board"].clone()).unwrap();
     assert_eq!(after[0][3..], expected[0][3..]);
 }

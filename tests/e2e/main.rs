@@ -21,3 +21,5 @@ mod plane;
 mod raw;
 mod sources;
 mod spec;
+mod statistics;
+mod surfaces;

@@ -48,7 +48,9 @@ fn a_url_gives_a_picture_in_the_colours_asked_for() {
 fn a_png_shows_the_last_state_of_the_whole_grid() {
     let server = Server::start();
     let board = oracle::soup(37, 21, 1);
-    let end = (0..5).fold(board.clone(), |board, _| oracle::next_board(&board, true, oracle::life));
+    let end = (0..5).fold(board.clone(), |board, _| {
+        oracle::next_board(&board, oracle::Edges::Torus, oracle::life)
+    });
     let mut request = json!({ "board": board, "topology": "torus", "generations": 5 });
     for size in [None, Some(1), Some(36), Some(37), Some(73), Some(74), Some(999)] {
         request["size"] = json!(size);

@@ -32,7 +32,7 @@ fn bits_and_pbm_are_the_board_at_every_width() {
         [1, 7, 8, 9, 63, 64, 65, 129].map(|width| (width, 5)).into_iter().chain([(333, 700)])
     {
         let board = oracle::soup(width, height, 3);
-        let next = oracle::next_board(&board, false, oracle::life);
+        let next = oracle::next_board(&board, oracle::Edges::Walls, oracle::life);
         let request =
             json!({ "bits": STANDARD.encode(packed(&board)), "width": width, "height": height });
         let reply = server.call("/next", &request).state();
@@ -84,7 +84,7 @@ fn a_soup_is_the_stated_generators() {
         assert_has(&server.call(&path, "").state(), &expected);
     }
     let request = json!({ "soup": 9, "width": 12, "height": 5, "topology": "torus" });
-    let next = oracle::next_board(&soup(9, 0.5, 12, 5), true, oracle::life);
+    let next = oracle::next_board(&soup(9, 0.5, 12, 5), oracle::Edges::Torus, oracle::life);
     assert_eq!(server.call("/next", request).state()["board"], json!(next));
     // No cells are no work, however many rows they have.
     server.call("/next?soup=1&width=0&height=1e18&output=bits", "").state();

@@ -15,6 +15,7 @@
 mod band;
 mod interleave;
 mod panels;
+mod unfolding;
 
 use std::sync::atomic::AtomicU64;
 use std::thread;
@@ -25,8 +26,8 @@ use super::Kernel;
 use crate::budget::{Budget, Buffer};
 use crate::cost::{self, Work};
 use crate::error::Result;
-use crate::geometry::Topology;
 use crate::pattern::Grid;
+use crate::surface::Surface;
 
 /// The sizes that trade copying against cache. Tests shrink them to reach every boundary.
 #[derive(Clone, Copy, Debug)]
@@ -54,38 +55,50 @@ impl Tuning {
 /// After each pass, `report` gets the number of generations done.
 pub fn advance(
     grid: &mut Grid,
-    topology: Topology,
+    surface: Surface,
     kernel: &Kernel,
     generations: u64,
     tuning: Tuning,
     report: impl Fn(u64),
 ) -> Result<()> {
-    if !panels::suit(grid, tuning) {
-        return run(grid, topology, kernel, generations, &[], tuning, report);
+    if !surface.topology().is_common() {
+        return unfolding::advance(grid, surface, kernel, generations, tuning, &report);
+    } else if !panels::suit(grid, tuning) {
+        return run(grid, surface, kernel, generations, &[], tuning, report);
     }
     (0..generations).step_by(panels::MAX_GENERATIONS as usize).try_for_each(|done| {
         let more = (generations - done).min(panels::MAX_GENERATIONS);
-        panels::advance(grid, topology, kernel, more, tuning).map(|()| report(done + more))
+        panels::advance(grid, surface, kernel, more, tuning).map(|()| report(done + more))
     })
 }
 
 /// How many generations are worth one call of [`advance_counting`].
-pub fn countable_generations(grid: &Grid, kernel: &Kernel) -> u64 {
-    let most = if panels::suit(grid, Tuning::DEFAULT) { 0 } else { 256 };
+pub fn countable_generations(grid: &Grid, surface: Surface, kernel: &Kernel) -> u64 {
+    let most = if surface.topology().is_common() && !panels::suit(grid, Tuning::DEFAULT) {
+        256
+    } else {
+        0
+    };
     most.min(cost::dense::COUNTING_RUN / generation_work(grid.words().len() as u128, kernel))
 }
 
 /// Advances by `generations`, and gives the population after each.
 pub fn advance_counting(
     grid: &mut Grid,
-    topology: Topology,
+    surface: Surface,
     kernel: &Kernel,
     generations: u64,
     tuning: Tuning,
 ) -> Result<Vec<u64>> {
     let populations: Vec<_> = (0..generations).map(|_| AtomicU64::new(0)).collect();
-    run(grid, topology, kernel, generations, &populations, tuning, drop)?;
+    run(grid, surface, kernel, generations, &populations, tuning, drop)?;
     Ok(populations.into_iter().map(AtomicU64::into_inner).collect())
+}
+
+/// The memory for a grid, and for any copy that a step makes.
+pub fn bytes(surface: Surface) -> u128 {
+    let copies = if surface.topology().is_common() { 1 } else { 3 };
+    Grid::words_for(surface.area).saturating_mul(8 * copies)
 }
 
 /// What one generation of a grid of so many `words` costs.
@@ -96,7 +109,7 @@ pub fn generation_work(words: u128, kernel: &Kernel) -> Work {
 
 fn run(
     grid: &mut Grid,
-    topology: Topology,
+    surface: Surface,
     kernel: &Kernel,
     generations: u64,
     mut populations: &[AtomicU64],
@@ -113,7 +126,7 @@ fn run(
         (tuning.max_depth.min(cached_rows / 8).min(height / 4 + 2) as u64).min(generations);
     let tallest_band = cached_rows.min(tuning.band_depths * max_depth as usize);
     let tallest_band = height.div_ceil(height.div_ceil(tallest_band)).max(max_depth as usize);
-    let shape = Shape { width: grid.width(), height, words, wraps: topology == Topology::Torus };
+    let shape = Shape { width: grid.width(), height, words, wraps: surface.walls().is_none() };
 
     let budget = grid.budget().clone();
     let mut workspaces = Vec::new();

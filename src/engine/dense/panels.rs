@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::{Tuning, run};
 use crate::engine::Kernel;
 use crate::error::Result;
-use crate::geometry::{Point, Rect, Topology};
+use crate::geometry::Rect;
 use crate::pattern::Grid;
 use crate::surface::Surface;
 
@@ -23,18 +23,17 @@ pub fn suit(grid: &Grid, tuning: Tuning) -> bool {
 
 pub fn advance(
     grid: &mut Grid,
-    topology: Topology,
+    surface: Surface,
     kernel: &Kernel,
     generations: u64,
     tuning: Tuning,
 ) -> Result<()> {
-    let surface = Surface { topology, grid: grid.area() };
     // A panel is stored once no other needs its old cells. On a torus the last needs the first's.
     let mut pending = Vec::new();
     for start in (0..grid.words_per_row()).step_by(tuning.panel_words) {
         let words = start..(start + tuning.panel_words).min(grid.words_per_row());
         let mut panel = Panel::load(grid, surface, words)?;
-        run(&mut panel.cells, topology, kernel, generations, &[], tuning, drop)?;
+        run(&mut panel.cells, surface, kernel, generations, &[], tuning, drop)?;
         if pending.len() == 2 {
             pending.pop().into_iter().for_each(|panel: Panel| panel.store(grid));
         }
@@ -56,10 +55,7 @@ impl Panel {
         let (left, right) = (64 * words.start as i128, 64 * words.end as i128);
         let area = Rect { left: left - 64, right: right + 64, ..grid.area() };
         let area = area.intersection(surface.walls().unwrap_or(area));
-        let mut cells = Grid::new(area, grid.budget())?;
-        for patch in surface.cover(area) {
-            cells.paste(grid, patch.cells, patch.offset - Point::new(area.left, 0))?;
-        }
+        let cells = grid.unfolded(surface, area)?;
         Ok(Self { cells, words, west_ghosts: (left - area.left) as usize / 64 })
     }
 

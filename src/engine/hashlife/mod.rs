@@ -86,8 +86,8 @@ impl HashLife {
     }
 
     /// A power of two.
-    pub fn longest_step(&self) -> u64 {
-        1 << self.surface.deepest_margin().ilog2()
+    pub fn longest_step(&self, kernel: &Kernel) -> u64 {
+        1 << self.surface.deepest_margin().min(kernel.longest_step(self.surface)).ilog2()
     }
 
     /// Advances in one step, and takes its work out of `allowance`. Only the work of the job's own
@@ -166,10 +166,11 @@ impl HashLife {
     fn padded_root(&mut self, generations: u64, allowance: &mut Work) -> Result<Root> {
         let (start, forest) = (self.tree.root(), self.tree.forest_mut());
         let mut root = start;
-        if let Some(grid) = self.surface.grid() {
+        if self.surface != Surface::PLANE {
             *allowance =
                 allowance.saturating_sub(cost::hashlife::EDGE_LEVEL * Work::from(root.level));
-            for patch in self.surface.cover_beyond_edge(grid.grown(generations.into())) {
+            for patch in self.surface.cover_beyond_edge(self.surface.area.grown(generations.into()))
+            {
                 root = forest.paste(root, start, patch)?;
             }
         }
@@ -182,8 +183,8 @@ impl HashLife {
     }
 
     fn finish(&mut self, mut root: Root) -> Result<()> {
-        if let Some(grid) = self.surface.grid() {
-            root = self.tree.forest_mut().crop(root, grid)?;
+        if self.surface != Surface::PLANE {
+            root = self.tree.forest_mut().crop(root, self.surface.area)?;
         }
         self.tree.set_root(root)
     }

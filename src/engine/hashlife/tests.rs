@@ -66,14 +66,14 @@ proptest! {
 
     #[test]
     fn more_threads_than_cores_in_a_tiny_forest(
-        seed: u64, topology in testing::any_topology(), generations in 100..200u64,
+        seed: u64, edges in testing::any_edges(), generations in 100..200u64,
         rule in prop::sample::select(&["Life", "B34/S34"][..]),
     ) {
         let (board, budget) = (oracle::soup(100, 100, seed), testing::budget());
         let lender = Lender::supervise(&budget, || Ok(()));
-        let mut hashlife = of_soup(100, seed, testing::surface(&board, topology), &budget);
+        let mut hashlife = of_soup(100, seed, testing::surface(&board, edges), &budget);
         hashlife.max_bytes = 96 << 10;
-        let (mut left, mut longest) = (generations, hashlife.longest_step());
+        let (mut left, mut longest) = (generations, hashlife.longest_step(&Kernel::new(testing::rule(rule), Cpu::best())));
         while left > 0 {
             match step(&mut hashlife, rule, left.min(longest)) {
                 Ok(()) => left -= left.min(longest),
@@ -81,7 +81,7 @@ proptest! {
                 Err(_) => panic!("the step failed"),
             }
         }
-        let expected = testing::board_after(&board, topology, testing::rule(rule), generations);
+        let expected = testing::board_after(&board, edges, testing::rule(rule), generations);
         prop_assert!(testing::cells(Pattern::Tree(&hashlife.tree)) == oracle::cells_of(&expected));
         prop_assert!(hashlife.collections > 0 && lender.requests.load(Relaxed) > WORKERS);
         prop_assert_eq!(lender.idle.load(Relaxed), WORKERS);

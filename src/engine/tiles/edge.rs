@@ -5,6 +5,7 @@ use crate::cost;
 use crate::engine::block;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
+use crate::surface::Patch;
 
 /// Where the edge passes through a tile.
 pub(super) struct Edge {
@@ -16,7 +17,7 @@ pub(super) struct Edge {
 
 impl Tiles {
     pub(super) fn is_at_edge(&self, place: Place) -> bool {
-        !self.surface.contains(self.area(place).grown(STEP as i128))
+        !self.surface.area.contains(self.area(place).grown(STEP as i128))
     }
 
     /// Adds the cells beyond the joined edges to a tile's `block`.
@@ -32,19 +33,21 @@ impl Tiles {
                 let Some(&index) = self.by_place.get(&source) else { continue };
                 let part = self.area(source).intersection(patch.cells);
                 let from = part.corner() - self.area(source).corner();
-                let to = part.corner() + patch.offset - block_corner;
-                let rows = &self.tiles[index as usize].rows[from.y as usize..];
-                let columns = (1 << part.width()) - 1;
-                for (cells, row) in
-                    block[to.y as usize..].iter_mut().zip(&rows[..part.height() as usize])
-                {
-                    *cells |= (row >> (INSET + from.x as usize) & columns) << to.x;
-                }
+                let rows =
+                    &self.tiles[index as usize].rows[from.y as usize..][..part.height() as usize];
+                let cells = rows
+                    .iter()
+                    .map(|row| row >> (INSET + from.x as usize) & ((1 << part.width()) - 1));
+                paint(
+                    block,
+                    cells,
+                    Patch { cells: part, offset: patch.offset - block_corner, ..patch },
+                );
             }
         }
         self.spend(cost::tiles::PATCH)?;
         let walls = self.surface.walls().map(|walls| block::mask(walls.moved(-block_corner)));
-        let grid = block::mask(self.surface.grid.intersection(area).moved(-tile_corner));
+        let grid = block::mask(self.surface.area.intersection(area).moved(-tile_corner));
         Ok(Edge { walls: walls.unwrap_or([u64::MAX; _]), grid })
     }
 
@@ -70,5 +73,24 @@ impl Tiles {
         let columns = column(left)..=column(right - 1);
         (row(top)..=row(bottom - 1))
             .flat_map(move |row| columns.clone().map(move |column| [column, row]))
+    }
+}
+
+/// Adds the `rows` of a patch to a block.
+fn paint(block: &mut BlockRows, rows: impl Iterator<Item = u64>, patch: Patch) {
+    if !patch.is_turned() {
+        let to = patch.image(patch.cells.corner());
+        return block[to.y as usize..]
+            .iter_mut()
+            .zip(rows)
+            .for_each(|(cells, row)| *cells |= row << to.x);
+    }
+    for (y, mut row) in (patch.cells.top..).zip(rows) {
+        while row != 0 {
+            let to =
+                patch.image(Point::new(patch.cells.left + i128::from(row.trailing_zeros()), y));
+            block[to.y as usize] |= 1 << to.x;
+            row &= row - 1;
+        }
     }
 }

@@ -134,8 +134,8 @@ impl Tiles {
     }
 
     /// What a generation cost in the latest step.
-    pub fn work_per_generation(&self) -> Work {
-        self.step_work / STEP as Work
+    pub fn work_per_generation(&self, kernel: &Kernel) -> Work {
+        self.step_work / kernel.longest_step(self.surface).min(STEP as Work)
     }
 
     /// Runs `generations`, or stops after the step that uses up `max_work` or passes `max_bytes`.
@@ -149,7 +149,7 @@ impl Tiles {
     ) -> Result<(u64, Work)> {
         let (start, mut left) = (self.work, generations);
         while left > 0 && self.work - start < max_work.max(1) {
-            let length = left.min(STEP as u64) as usize;
+            let length = left.min(STEP as u64).min(kernel.longest_step(self.surface)) as usize;
             // A tile that repeats after one length of step may still change after another.
             if std::mem::replace(&mut self.step_length, length) != length {
                 self.wake_all()?;

@@ -122,10 +122,16 @@ fn pairs<'a>(mut rest: &'a [u8], meter: &Meter) -> impl Iterator<Item = (&'a [u8
             return None;
         }
         let (key, after) = split_at_first(rest, b'=', meter).unwrap_or((rest, b""));
-        let end = meter.find(after, b'=').map_or(after.len(), |at| {
-            let value_and_key = meter.trim_end(&after[..at]);
-            value_and_key.len() - key_length(value_and_key, meter)
-        });
+        // A `MAP` rule may end in `==`.
+        let padded = meter
+            .find(after, b'=')
+            .filter(|&at| after[at..].starts_with(b"=="))
+            .map_or(0, |at| at + 2);
+        let end =
+            meter.find(&after[padded..], b'=').map(|at| padded + at).map_or(after.len(), |at| {
+                let value_and_key = meter.trim_end(&after[..at]);
+                value_and_key.len() - key_length(value_and_key, meter)
+            });
         let value = meter.trim(&after[..end]);
         rest = &after[end..];
         Some((meter.trim(key), meter.trim(value.strip_suffix(b",").unwrap_or(value))))

@@ -21,10 +21,10 @@ pub fn write(pattern: Pattern, area: Rect, heading: Heading, sink: &mut Sink) ->
         // So does each row with a live cell. That catches a solid block, which has no changes.
         sink.check(tree.population()? / area.width().max(1) as u128)?;
     }
-    let Heading { rule, suffix, generation } = heading;
+    let (rule, generation) = (heading.rule_on_surface(), heading.generation);
     let Point { x, y } = area.corner() - heading.origin();
     sink.put(format!("#CXRLE Pos={x},{y} Gen={generation}\n"))?;
-    sink.put(format!("x = {}, y = {}, rule = {rule}{suffix}\n", area.width(), area.height()))?;
+    sink.put(format!("x = {}, y = {}, rule = {rule}\n", area.width(), area.height()))?;
 
     let mut lines = LineWriter { sink, line: [0; _], length: 0 };
     let mut at = area.corner();

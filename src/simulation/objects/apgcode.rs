@@ -4,7 +4,7 @@ use super::cells::Cells;
 use crate::budget::Buffer;
 use crate::cost::{self, Work};
 use crate::error::{Code, Result};
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Orientation, Point, Rect};
 use crate::rule::Rule;
 use crate::simulation::cycle::Cycle;
 
@@ -15,7 +15,7 @@ const STRIP_HEIGHT: i128 = 5;
 pub fn of(object: &Cells, rule: Rule) -> Result<String> {
     let mut best = Buffer::new(object.budget());
     let cycle = object.cycle(rule, u64::MAX, |phase| {
-        for orientation in 0..8 {
+        for orientation in Orientation::all() {
             let body = encode(phase, orientation)?;
             if best.is_empty() || (body.len(), &*body) < (best.len(), &*best) {
                 best = body;
@@ -34,15 +34,9 @@ pub fn of(object: &Cells, rule: Rule) -> Result<String> {
 }
 
 /// Strips of five rows joined by `z`, with one digit for each column of a strip.
-fn encode(cells: &Cells, orientation: u8) -> Result<Buffer<u8>> {
+fn encode(cells: &Cells, orientation: Orientation) -> Result<Buffer<u8>> {
     cells.budget().spend(cost::analysis::ENCODE_CELL * cells.len() as Work)?;
-    let oriented = cells.iter().map(|&Point { x, y }| {
-        let (x, y) = if orientation & 1 == 0 { (x, y) } else { (y, x) };
-        Point::new(
-            if orientation & 2 == 0 { x } else { -x },
-            if orientation & 4 == 0 { y } else { -y },
-        )
-    });
+    let oriented = cells.iter().map(|&cell| orientation.cell(cell));
     let corner = Rect::around(oriented.clone()).corner();
     let in_strips = oriented.map(|cell| {
         let Point { x, y } = cell - corner;

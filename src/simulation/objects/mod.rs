@@ -52,7 +52,7 @@ impl Census {
                 continue;
             }
             let _memory = self.species.budget().reserve(2 * apgcode.len())?;
-            let name = names::of(&apgcode).filter(|_| self.rule == Rule::LIFE);
+            let name = names::of(&apgcode).filter(|_| self.rule.is_life());
             self.by_code.insert(apgcode.clone(), self.species.len())?;
             self.species.push(Species { apgcode, name, count: 1, _memory })?;
         }

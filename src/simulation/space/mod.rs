@@ -29,7 +29,7 @@ use crate::cost::{self, Work};
 use crate::engine::dense::{self, Tuning};
 use crate::engine::{Cpu, Kernel};
 use crate::error::Result;
-use crate::geometry::{Rect, Topology};
+use crate::geometry::{Point, Rect};
 use crate::pattern::{Grid, Pattern, Tree};
 use crate::rule::Rule;
 use crate::surface::Surface;
@@ -55,8 +55,7 @@ enum Cells {
 }
 
 impl Space {
-    pub fn of_grid(grid: Grid, topology: Topology, rule: Rule) -> Self {
-        let surface = Surface { topology, grid: grid.area() };
+    pub fn of_grid(grid: Grid, surface: Surface, rule: Rule) -> Self {
         Self::new(Cells::Dense(grid), surface, rule, Turns { left: 0, ..Turns::new(0) })
     }
 
@@ -113,12 +112,23 @@ impl Space {
         }
     }
 
-    /// The grid, or on the plane the bounding box of the live cells.
+    /// The grid, or on an endless surface the bounding box of the live cells.
     pub fn extent(&self) -> Result<Rect> {
         match &self.cells {
             Cells::Sparse(sparse) if self.surface.grid().is_none() => sparse.bounds(),
-            _ => Ok(self.surface.grid),
+            _ => Ok(self.surface.area),
         }
+    }
+
+    /// Moves the cells along an endless side.
+    pub fn translate(&mut self, by: Point) -> Result<()> {
+        if let Cells::Sparse(sparse) = &mut self.cells
+            && by != Point::ORIGIN
+        {
+            sparse.drop_tiles()?;
+            sparse.hashlife.tree.translate(by);
+        }
+        Ok(())
     }
 
     pub fn expect(&mut self, generations: u64) {
@@ -155,11 +165,10 @@ impl Space {
         // Tiles would have to stop for each count.
         self.review_dense(most, cost::tiles::STEP / every)?;
         let Cells::Dense(grid) = &mut self.cells else { return Ok(Vec::new()) };
-        let generations = most.min(dense::countable_generations(grid, &self.kernel));
+        let generations = most.min(dense::countable_generations(grid, self.surface, &self.kernel));
         let generations = generations / every * every;
         self.turns.left = self.turns.left.saturating_sub(generations * self.dense_rate);
-        let topology = self.surface.topology;
-        dense::advance_counting(grid, topology, &self.kernel, generations, Tuning::DEFAULT)
+        dense::advance_counting(grid, self.surface, &self.kernel, generations, Tuning::DEFAULT)
     }
 }
 

@@ -95,7 +95,7 @@ impl Sparse {
         generations: u64,
     ) -> Result<u64> {
         self.tree()?;
-        turns.max_step = turns.max_step.min(self.hashlife.longest_step());
+        turns.max_step = turns.max_step.min(self.hashlife.longest_step(kernel));
         // The remainder goes first, while the pattern is small. Later steps are then powers of two.
         let step = (generations - 1) % turns.max_step + 1;
         let mut allowance = turns.credit.saturating_add(turns.work(step + CONVERSION_GENERATIONS));

@@ -9,7 +9,7 @@ use crate::cost::{self, Work};
 use crate::engine::dense::{self, Tuning};
 use crate::engine::tiles::Tiles;
 use crate::error::Result;
-use crate::pattern::{Grid, Tree};
+use crate::pattern::Tree;
 
 /// The dense engine's turns are at least twice this long, so that stopping it costs little.
 const DENSE_TURN_GENERATIONS: u64 = 64;
@@ -22,7 +22,7 @@ impl Space {
         let turn = (self.turns.left / self.dense_rate).max(DENSE_TURN_GENERATIONS);
         let run =
             if self.is_always_dense || generations / 2 < turn { generations } else { turn + 1 };
-        dense::advance(grid, self.surface.topology, &self.kernel, run, Tuning::DEFAULT, report)?;
+        dense::advance(grid, self.surface, &self.kernel, run, Tuning::DEFAULT, report)?;
         self.turns.left = self.turns.left.saturating_sub(run.saturating_mul(self.dense_rate));
         Ok(run)
     }
@@ -76,7 +76,7 @@ impl Space {
         let (done, work) = tiles.advance(&self.kernel, generations, turns.left.min(SLICE), room)?;
         let (count, is_full) = (tiles.len() as Work, tiles.bytes() > room);
         turns.left = turns.left.saturating_sub(work);
-        turns.rate = Some(tiles.work_per_generation().min(self.dense_rate));
+        turns.rate = Some(tiles.work_per_generation(&self.kernel).min(self.dense_rate));
 
         let stop = if done == generations { cost::dense::STOP_GENERATIONS } else { 0 };
         let dense_work = self.dense_rate.saturating_mul(done + stop);
@@ -98,7 +98,7 @@ impl Space {
     fn keeps_to_tiles(&mut self, generations: u64) -> Result<bool> {
         let Cells::Sparse(sparse) = &mut self.cells else { return Ok(false) };
         if self.is_always_dense {
-            self.cells = Cells::Dense(sparse.tree()?.to_grid(self.surface.grid)?);
+            self.cells = Cells::Dense(sparse.tree()?.to_grid(self.surface.area)?);
             return Ok(false);
         }
         if sparse.tiles.is_some() {
@@ -129,7 +129,7 @@ impl Space {
         let (Cells::Sparse(sparse), Some(area)) = (&mut self.cells, self.surface.grid()) else {
             return Ok(false);
         };
-        if !sparse.budget().has_room_for(Grid::words_for(area).saturating_mul(8)) {
+        if !sparse.budget().has_room_for(dense::bytes(self.surface)) {
             return Ok(false);
         }
         self.cells = Cells::Dense(sparse.tree()?.to_grid(area)?);

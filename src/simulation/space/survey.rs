@@ -4,8 +4,9 @@ use crate::cost::{self, Work};
 use crate::engine::dense::{self, Tuning};
 use crate::engine::{Kernel, tiles};
 use crate::error::Result;
-use crate::geometry::{Point, Rect, Topology};
+use crate::geometry::{Point, Rect};
 use crate::pattern::{Grid, leaf};
+use crate::surface::Surface;
 
 const MAX_SAMPLES: usize = 128;
 /// A sample is one word wide, and as tall as a tile with its margin.
@@ -29,7 +30,14 @@ impl Survey {
         let before = samples(grid, count, sites / count)?;
         let mut after = before.try_clone()?;
         let step = tiles::STEP as u64;
-        dense::advance(&mut after, Topology::Bounded, kernel, step, Tuning::DEFAULT, drop)?;
+        dense::advance(
+            &mut after,
+            Surface::bounded(before.area()),
+            kernel,
+            step,
+            Tuning::DEFAULT,
+            drop,
+        )?;
 
         let margin = if grid.words_per_row() == 1 { 0 } else { tiles::STEP };
         let known = u64::MAX << margin & u64::MAX >> margin;

@@ -4,9 +4,9 @@ use proptest::prelude::*;
 
 use super::{Cells, Space, Sparse, Turns};
 use crate::budget::Budget;
-use crate::geometry::Topology;
 use crate::rule::Rule;
 use crate::surface::Surface;
+use crate::testing::oracle::Edges;
 use crate::testing::{self, oracle};
 
 const AMPLE: u64 = 1 << 40;
@@ -60,15 +60,15 @@ fn on_plane(cells: &oracle::Cells, rule: Rule, budget: &Budget) -> Space {
     Space::of_tree(testing::tree(cells, budget), Surface::PLANE, rule)
 }
 
-fn as_tree(board: &oracle::Board, topology: Topology, rule: Rule, budget: &Budget) -> Space {
+fn as_tree(board: &oracle::Board, edges: Edges, rule: Rule, budget: &Budget) -> Space {
     let tree = testing::tree(&oracle::cells_of(board), budget);
-    Space::of_tree(tree, testing::surface(board, topology), rule)
+    Space::of_tree(tree, testing::surface(board, edges), rule)
 }
 
 /// Advances by `steps` in turn, checks the cells, and gives the engine that ended each step.
 fn engines_of_run(
     mut space: Space,
-    board: &oracle::Board,
+    (board, edges): (&oracle::Board, Edges),
     rule: Rule,
     steps: &[u64],
 ) -> Vec<Engine> {
@@ -77,7 +77,7 @@ fn engines_of_run(
         space.engine()
     });
     let engines = engines.collect();
-    let expected = testing::board_after(board, space.surface.topology, rule, steps.iter().sum());
+    let expected = testing::board_after(board, edges, rule, steps.iter().sum());
     assert!(space.live_cells() == oracle::cells_of(&expected));
     engines
 }
@@ -88,19 +88,19 @@ fn corner_soup(seed: u64) -> oracle::Board {
 }
 
 proptest! {
-    #![proptest_config(testing::cases(96))]
+    #![proptest_config(testing::cases(160))]
 
     #[test]
     fn a_grid_survives_every_change_of_engine(
-        mut board in testing::any_sparse_board(), topology in testing::any_topology(), rule in testing::plane_rule(),
+        (mut board, edges) in testing::with_any_edges(testing::any_sparse_board()), rule in testing::plane_rule(),
         calls in prop::collection::vec((prop::sample::select(&[Engine::Dense, Engine::Tiles, Engine::HashLife][..]), 1..14u64), 2..7),
     ) {
-        let mut space = as_tree(&board, topology, rule, &testing::budget());
+        let mut space = as_tree(&board, edges, rule, &testing::budget());
         for (engine, generations) in calls {
             space.favour(engine);
             space.advance(generations, drop).unwrap();
             prop_assert_eq!(space.engine(), engine);
-            board = testing::board_after(&board, topology, rule, generations);
+            board = testing::board_after(&board, edges, rule, generations);
             prop_assert_eq!(space.live_cells(), oracle::cells_of(&board));
         }
     }
@@ -110,27 +110,27 @@ proptest! {
     #![proptest_config(testing::cases(4))]
 
     #[test]
-    fn a_quiet_board_leaves_the_dense_engine(seed: u64, topology in testing::any_topology()) {
+    fn a_quiet_board_leaves_the_dense_engine(seed: u64, edges in testing::common_edges()) {
         let board = corner_soup(seed);
-        let space = Space::of_grid(testing::grid(&board, &testing::budget()), topology, Rule::LIFE);
-        prop_assert_eq!(engines_of_run(space, &board, Rule::LIFE, &[1, 24]), [Engine::Dense, Engine::Tiles]);
+        let space = Space::of_grid(testing::grid(&board, &testing::budget()), testing::surface(&board, edges), Rule::LIFE);
+        prop_assert_eq!(engines_of_run(space, (&board, edges), Rule::LIFE, &[1, 24]), [Engine::Dense, Engine::Tiles]);
     }
 
     #[test]
-    fn b0_is_always_dense(seed: u64, topology in testing::any_topology()) {
+    fn b0_is_always_dense(seed: u64, edges in testing::common_edges()) {
         let (board, rule) = (corner_soup(seed), testing::rule("B013/S23"));
-        let space = as_tree(&board, topology, rule, &testing::budget());
-        prop_assert_eq!(engines_of_run(space, &board, rule, &[1, 20]), [Engine::Dense; 2]);
+        let space = as_tree(&board, edges, rule, &testing::budget());
+        prop_assert_eq!(engines_of_run(space, (&board, edges), rule, &[1, 20]), [Engine::Dense; 2]);
     }
 
     #[test]
-    fn a_board_stays_dense_if_tiles_would_not_fit(topology in testing::any_topology()) {
+    fn a_board_stays_dense_if_tiles_would_not_fit(edges in testing::common_edges()) {
         let block = |at: i64| [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| (at % 16 * 16 + x + 2, at / 16 * 16 + y + 2));
         let board = testing::board(&(0..128).flat_map(block).collect(), 263, 131);
         for (memory, engine) in [(1 << 20, Engine::Tiles), (48 << 10, Engine::Dense)] {
-            let mut space = Space::of_grid(testing::grid(&board, &Budget::of(memory)), topology, Rule::LIFE);
+            let mut space = Space::of_grid(testing::grid(&board, &Budget::of(memory)), testing::surface(&board, edges), Rule::LIFE);
             space.expect(1000);
-            prop_assert_eq!(engines_of_run(space, &board, Rule::LIFE, &[20]), [engine]);
+            prop_assert_eq!(engines_of_run(space, (&board, edges), Rule::LIFE, &[20]), [engine]);
         }
     }
 }
@@ -138,8 +138,11 @@ proptest! {
 #[test]
 fn an_explosion_leaves_the_tiles() {
     let (board, rule) = (corner_soup(1), testing::rule("B1/S1"));
-    let space = as_tree(&board, Topology::Torus, rule, &testing::budget());
-    assert_eq!(engines_of_run(space, &board, rule, &[8, 130]), [Engine::Tiles, Engine::Dense]);
+    let space = as_tree(&board, Edges::Torus, rule, &testing::budget());
+    assert_eq!(
+        engines_of_run(space, (&board, Edges::Torus), rule, &[8, 130]),
+        [Engine::Tiles, Engine::Dense]
+    );
 }
 
 #[test]
@@ -148,10 +151,10 @@ fn a_busy_but_regular_torus_goes_to_hashlife() {
     let row = |at: i64| (0..10).map(move |x| (at % 8 * 32 + x + 8, at / 8 * 16 + 8));
     let board = testing::board(&(0..128).flat_map(row).collect(), 256, 256);
     let grid = testing::grid(&board, &testing::budget());
-    let mut space = Space::of_grid(grid, Topology::Torus, Rule::LIFE);
+    let mut space = Space::of_grid(grid, testing::surface(&board, Edges::Torus), Rule::LIFE);
     space.advance(2 + 15 * 20_000, drop).unwrap();
     assert_eq!(space.engine(), Engine::HashLife);
-    let expected = testing::board_after(&board, Topology::Torus, Rule::LIFE, 2);
+    let expected = testing::board_after(&board, Edges::Torus, Rule::LIFE, 2);
     assert!(space.live_cells() == oracle::cells_of(&expected));
 }
 
@@ -191,13 +194,13 @@ proptest! {
 
     #[test]
     fn a_grid_survives_steps_that_run_out_of_work_or_room(
-        board in testing::any_sparse_board(), topology in testing::any_topology(),
+        (board, edges) in testing::with_any_edges(testing::any_sparse_board()),
         generations in 1..150u64, credit in 0..400_000u64, max_bytes in 1..40_000usize,
     ) {
-        let mut space = as_tree(&board, topology, Rule::LIFE, &testing::budget());
+        let mut space = as_tree(&board, edges, Rule::LIFE, &testing::budget());
         space.favour(Engine::HashLife);
         (space.turns.credit, space.sparse().hashlife.max_bytes) = (credit, max_bytes);
-        engines_of_run(space, &board, Rule::LIFE, &[generations]);
+        engines_of_run(space, (&board, edges), Rule::LIFE, &[generations]);
     }
 }
 

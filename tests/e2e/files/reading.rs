@@ -128,6 +128,7 @@ fn a_file_carries_its_rule_and_generation() {
         ("#r 23/36\nx = 1, y = 1\no!", 0),
         ("#rB36/S23\no!", 0),
         ("#R B36S23\nO!", 0),
+        ("x = 1, y = 1, rule = HighLife\no!", 0),
         ("#Life 1.05\n#R 23/36\n*\n", 0),
         ("#Life 1.06\n#R B36/S23\n0 0\n", 0),
         ("[M2]\n#R B36/S23\n#G 9000000000000000000\n*$\n", 9_000_000_000_000_000_000_u64),

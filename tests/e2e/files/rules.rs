@@ -31,7 +31,7 @@ fn spellings_come_back_canonical() {
     let server = Server::start();
     let life = ["b3/s23", "B3S23", "S23/B3", "s23b3", "B3 / S23", "B3_S23", "B3/23", "23/B3"];
     let also_life = ["23/3", "B33/S32", "Life", "LIFE", "LifeHistory", "LifeSuper", "B3/S23:P0,0"];
-    let spellings: [(&str, &[&str]); 11] = [
+    let spellings: [(&str, &[&str]); 25] = [
         ("B3/S23", &life),
         ("B3/S23", &also_life),
         ("B23/S3", &["3/23"]),
@@ -44,6 +44,21 @@ fn spellings_come_back_canonical() {
         // Both forms have seven characters.
         ("B3/S4aceijkn", &["B3/S4-qrtwyz"]),
         ("B3/S4-rtwyz", &["B3/S4aceijknq"]),
+        ("B3/S23", &["Conway's Life", "conway’s life"]),
+        ("B3678/S34678", &["Day & Night", "DayAndNight"]),
+        ("B36/S125", &["2x2"]),
+        ("B36/S23", &["HighLife", "high life", "HighLifeHistory"]),
+        ("B2/S34H", &["b2s34h", "34/2H"]),
+        ("B13/SV", &["B31V"]),
+        ("MAPf+OBUX", &["mapf+OBUX==", "MAPf OBUX", " MAPf+OBUX "]),
+        ("MAPf+OBU+", &["MAPf OBU "]),
+        // These suffixes are spelt as bgolly 3.3 does.
+        ("B3/S23:K6,4*", &["Life:k6,4", "Life:K6,4*+4"]),
+        ("B3/S23:K6*+1,4", &["Life:K6*-2,4", "Life:K6* 1, 4"]),
+        ("B3/S23:K5*,5", &["Life:K5*+1"]),
+        ("B3/S23:T6-2,4", &["Life:T6-8,4"]),
+        ("B3/S23:T6,4+1", &["Life:T6+6,4 1"]),
+        ("B3/S23:C6,6", &["Life:C6"]),
     ];
     for (canonical, others) in spellings {
         for rule in others.iter().chain([&canonical]) {
@@ -84,7 +99,10 @@ fn each_letter_is_its_own_neighbourhoods() {
         };
         let request = json!({"board": board, "rule": format!("B{class}/S{others}")});
         let next = server.post("/next", request.to_string()).state();
-        assert!(next["board"] == json!(oracle::next_board(&board, false, rule)), "{class}");
+        assert!(
+            next["board"] == json!(oracle::next_board(&board, oracle::Edges::Walls, rule)),
+            "{class}"
+        );
     }
 }
 
@@ -97,17 +115,23 @@ fn other_families_are_refused_by_name() {
         ("g4b2s345", "Generations"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("5,34,45,34,58", "Larger than Life"),
-        ("B2/S34H", "hexagonal"),
-        ("B2o/S2m34H", "hexagonal"),
-        ("B13/S012V", "von Neumann"),
-        ("MAPARYXfhZofugWaH7oaIDogA", "MAP"),
+        ("B2o/S2m34H", "no letters"),
+        ("B27/S34H", "0 to 6"),
+        ("B15/S012V", "0 to 4"),
+        ("MAPARYXfhZofugWaH7oaIDogA", "hexagonal"),
+        ("MAPf?OBUQ", "base64"),
+        ("W110", "one-dimensional"),
         ("WireWorld", "`WireWorld`"),
         ("Turmite_1_2", "rule tables"),
-        ("B3/S23:K8*,8", "Klein"),
-        ("B3/S23:C8,8", "cross-surface"),
-        ("B3/S23:S8", "sphere"),
-        ("B3/S23:T30+7,20", "shifted"),
-        ("B3/S23:T0,68", "half-infinite"),
+        ("B3/S23:K8*,8*", "two twists"),
+        ("B3/S23:K8*,8+1", "not twisted"),
+        ("B3/S23:K0,8", "endless"),
+        ("B3/S23:C8+1,8", "shift"),
+        ("B3/S23:T8*,8", "Klein"),
+        ("B3/S23:S8,9", "square"),
+        ("B3/S23:T30+7,20-1", "two shifts"),
+        ("B3/S23:T0,68+1", "endless"),
+        ("B3/S23:", "misspelt"),
         ("B3/S23:T8x8", "misspelt"),
         ("B9/S23", "misspelt"),
         ("B3/B23", "misspelt"),
@@ -127,10 +151,10 @@ fn a_refused_rule_in_a_file_has_its_line() {
         "unsupported_rule",
         &[
             ("#N x\nx = 1, y = 1, rule = 345/2/4\nB!", 2, "Generations"),
-            ("x = 1, y = 1, rule = B3/S23:S8\no!", 1, "sphere"),
+            ("x = 1, y = 1, rule = B3/S23:S8,9\no!", 1, "sphere"),
             ("#r WireWorld\nx = 1, y = 1\nA!", 1, "WireWorld"),
             ("x = 3, y = 1, rule = LifeHistory\n2AF!", 2, "State 6"),
-            ("#Life 1.05\n#R 23/3V\n*\n", 2, "von Neumann"),
+            ("#Life 1.05\n#R 23/5V\n*\n", 2, "von Neumann"),
             ("[M2]\n#R JvN29\n1 0 9 0 0\n", 2, "JvN29"),
             ("#MCell 2.0\n#GAME Generations\n#RULE /2/3\n#L AB\n", 3, "Generations"),
         ],

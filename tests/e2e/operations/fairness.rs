@@ -35,7 +35,7 @@ pub fn assert_is_the_long_jobs(reply: Reply) {
 #[test]
 fn short_jobs_of_every_kind_pass_twenty_long_ones() {
     let [medium, large] = [200, 1000].map(|side| oracle::soup(side, side, 1));
-    let medium_next = json!(oracle::next_board(&medium, false, oracle::life));
+    let medium_next = json!(oracle::next_board(&medium, oracle::Edges::Walls, oracle::life));
     for workers in [1, 2] {
         let server = server_with(&workers.to_string());
         let stream = ENDLESS.replace("/simulate?", "/frames?every=1e18&output=none&");
