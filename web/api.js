@@ -1,9 +1,11 @@
 // Requests to lifed. Paths are relative, so the page works behind a proxy's path prefix.
 
+import { noReply, Problem, problemOf } from "./problems.js";
+
 /** @typedef {Record<string, string | number | bigint>} Query */
 
 /**
- * A JSON reply. Its numbers are BigInts, as any of them may pass 2^53.
+ * A JSON reply. Its whole numbers are BigInts, as any of them may pass 2^53.
  * @typedef {object} Reply
  * @property {string} pattern
  * @property {bigint} generation
@@ -15,21 +17,26 @@
  * @property {bigint} width
  * @property {bigint} height
  * @property {bigint[][]} [board]
+ * @property {bigint[][]} [cells]
  * @property {boolean} [partial]
  * @property {string} [fate]
  * @property {bigint} [period]
  * @property {[bigint, bigint]} [displacement]
  * @property {{apgcode: string, name?: string, count: bigint}[]} [objects]
+ * @property {{period: bigint, population: bigint}} [growth]
+ * @property {Statistics} [statistics]
  */
 
-/** A failure in words for the user, as the server's errors are. */
-export class Problem extends Error {
-  /** @param {{title: string, detail: string}} problem */
-  constructor({ title, detail }) {
-    super(detail);
-    this.name = title;
-  }
-}
+/**
+ * @typedef {object} Statistics
+ * @property {bigint} min_population
+ * @property {bigint} max_population
+ * @property {number} heat
+ * @property {number} [volatility]
+ * @property {bigint} [mod]
+ */
+
+const FRACTIONS = ["heat", "volatility"];
 
 /**
  * @param {string} route
@@ -47,18 +54,19 @@ export function url(route, query) {
  * @param {BodyInit} body
  * @param {AbortSignal} signal
  */
-export async function post(route, query, body, signal) {
-  const response = await fetch(url(route, query), { method: "POST", body, signal }).catch(() => {
-    throw new Problem({ title: "No reply", detail: "Check that lifed is still running." });
-  });
+async function post(route, query, body, signal) {
+  const response = await fetch(url(route, query), { method: "POST", body, signal }).catch(lost);
   if (response.ok) return response;
   if (response.headers.get("content-type") === "application/problem+json") {
-    throw new Problem(await response.json());
+    throw problemOf(await response.json().catch(lost));
   }
-  throw new Problem({
-    title: `HTTP ${response.status}`,
-    detail: "A proxy between this page and lifed refused the request.",
-  });
+  const detail = "A proxy before the server refused it. Try again, or with a smaller pattern.";
+  throw new Problem(`HTTP ${response.status}`, detail);
+}
+
+/** @returns {never} */
+function lost() {
+  throw noReply();
 }
 
 /**
@@ -66,32 +74,44 @@ export async function post(route, query, body, signal) {
  * @returns {Promise<Reply>}
  */
 export async function call(...request) {
-  return parse(await (await post(...request)).text());
+  return (await post(...request)).text().then(parse).catch(lost);
+}
+
+/** @param {Parameters<typeof post>} request */
+export async function callForFile(...request) {
+  return (await post(...request)).blob().catch(lost);
 }
 
 /**
  * The states of `/frames` as they arrive, without the first, which is the one that was sent.
- * @param {Query} query
+ * @param {Query & {generations: bigint}} query
  * @param {BodyInit} body
  * @param {AbortSignal} signal
  * @returns {AsyncGenerator<Reply>}
  */
 export async function* frames(query, body, signal) {
-  const response = await post("frames", query, body, signal);
+  let [first, last] = [-1n, -1n];
+  for await (const line of linesOf(await post("frames", query, body, signal))) {
+    signal.throwIfAborted();
+    const reply = parse(line);
+    if (reply.error) throw problemOf(reply.error);
+    last = reply.generation;
+    if (first < 0n) first = last;
+    else yield reply;
+  }
+  if (first < 0n || last - first < query.generations) lost();
+}
+
+/** @param {Response} response */
+async function* linesOf(response) {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  const read = async () => (await reader?.read().catch(lost))?.value;
   let partial = "";
-  let count = 0;
-  for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
-    const lines = chunk.value.split("\n");
+  for (let chunk = await read(); chunk; chunk = await read()) {
+    const lines = chunk.split("\n");
     lines[0] = partial + lines[0];
     partial = lines.pop() ?? "";
-    for (const line of lines) {
-      signal.throwIfAborted();
-      if (count++ === 0) continue;
-      const reply = parse(line);
-      if (reply.error) throw new Problem(reply.error);
-      yield reply;
-    }
+    yield* lines;
   }
 }
 
@@ -109,7 +129,9 @@ export function stringify(fields) {
 /** @param {string} json */
 function parse(json) {
   /** @type {(key: string, value: unknown, context?: {source: string}) => unknown} */
-  const exact = (_key, value, context) =>
-    typeof value === "number" ? BigInt(context?.source ?? value) : value;
+  const exact = (key, value, context) =>
+    typeof value === "number" && !FRACTIONS.includes(key)
+      ? BigInt(context?.source ?? value)
+      : value;
   return JSON.parse(json, exact);
 }

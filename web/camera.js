@@ -1,7 +1,6 @@
 // Which cells are where on the screen. The centre is a BigInt, so it is exact anywhere on the plane.
 
-/** @import {Point} from "./macrocell.js" */
-/** @import {Area} from "./state.js" */
+/** @import {Area, Point} from "./macrocell.js" */
 
 /** The centre counts in 2^-10 of a cell. */
 const FRACTION = 10n;
@@ -16,6 +15,8 @@ export class Camera {
   /** Of the screen, in CSS pixels. */
   width = 1;
   height = 1;
+  /** Whether the user has not moved the view since it was fitted. */
+  isFitted = false;
   #x = 0n;
   #y = 0n;
 
@@ -48,6 +49,7 @@ export class Camera {
    * @param {number} down
    */
   pan(right, down) {
+    this.isFitted = false;
     const inRange = (/** @type {bigint} */ at) =>
       at > FARTHEST ? FARTHEST : at < -FARTHEST ? -FARTHEST : at;
     this.#x = inRange(this.#x - this.#units(right));
@@ -68,16 +70,27 @@ export class Camera {
   /**
    * @param {Area} area
    * @param {number} largest The most pixels a cell.
+   * @param {number} covered The pixels at the top that lie under tools.
    */
-  fit({ x, y, width, height }, largest) {
+  fit({ x, y, width, height }, largest, covered) {
     this.#x = (2n * x + width) << (FRACTION - 1n);
     this.#y = (2n * y + height) << (FRACTION - 1n);
-    const [across, down] = [this.width / Number(width), this.height / Number(height)];
-    const scale = Math.min(0.86 * across, 0.8 * down, largest);
+    const free = Math.max(this.height - covered, 1);
+    const scale = Math.min(
+      (0.86 * this.width) / Number(width),
+      (0.86 * free) / Number(height),
+      largest,
+    );
     // Whole pixels make all cells look alike.
     this.scale = scale > 3 ? Math.floor(scale) : Math.max(scale, LEAST_SCALE);
-    // The tools lie over the top of the screen.
-    this.pan(0, 16);
+    this.pan(0, Math.round(covered / 2));
+    this.isFitted = true;
+  }
+
+  /** @param {Area} area */
+  seesSomeOf({ x, y, width, height }) {
+    const [from, to] = [this.placeOf({ x, y }), this.placeOf({ x: x + width, y: y + height })];
+    return to.left > 0 && to.top > 0 && from.left < this.width && from.top < this.height;
   }
 
   /** @param {number} pixels */

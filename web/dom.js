@@ -46,9 +46,17 @@ export function create(tag, ...children) {
   return created;
 }
 
+/**
+ * @param {EventTarget | null} target
+ * @param {string} selector
+ */
+export function matches(target, selector) {
+  return target instanceof Element && target.matches(selector);
+}
+
 /** @param {EventTarget | null} target */
 export function takesText(target) {
-  return target instanceof Element && target.matches("textarea, select, input[type=text]");
+  return matches(target, "textarea, input[type=text]");
 }
 
 /** @param {bigint | number} number */

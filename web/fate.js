@@ -1,47 +1,96 @@
 // What becomes of the pattern, and the census of what it leaves.
 
 /** @import {Reply} from "./api.js" */
+/** @import {State} from "./state.js" */
+import { call, frames } from "./api.js";
 import { create, element, grouped, onClick } from "./dom.js";
+import { openObject } from "./patterns.js";
+import { advise } from "./problems.js";
 import { fit } from "./stage.js";
-import { body, compute } from "./state.js";
+import { body, fromReply, isGrid, MOST_GENERATIONS, placeName } from "./state.js";
 import { performRun } from "./tasks.js";
 import { timeline } from "./timeline.js";
 
 const MOST_ROWS = 100;
+const FIRST_LIMIT = 100_000n;
+const CURVE_SAMPLES = 300n;
 
 export function setUpFate() {
-  onClick("analyze", () =>
-    performRun("Analyzing", async (signal) => {
-      timeline.reach(await compute("analyze", {}, body(timeline.state), signal));
-      fit();
-    }),
-  );
-  timeline.watch(() => show(timeline.state.analysis));
+  onClick("analyze", () => performRun("Analyzing", analyze));
+  timeline.watch(() => show(timeline.state));
 }
 
-/** @param {Reply | undefined} analysis */
-function show(analysis) {
+/**
+ * Starts from the origin, as the pattern may have settled before the state on show.
+ * @param {AbortSignal} signal
+ */
+async function analyze(signal) {
+  const { state, origin } = timeline.now;
+  const further = state.analysis?.fate === "undecided" ? 10n * state.analysis.limit : FIRST_LIMIT;
+  const limit = further < MOST_GENERATIONS ? further : MOST_GENERATIONS;
+  const query = { max_generations: limit, measure: "true", output: "macrocell" };
+  const reply = await call("analyze", query, body(origin), signal).catch(
+    advise("time_limit", "The server stopped before it found a fate. Jump shows what comes later."),
+  );
+  const reached = { ...fromReply(reply), analysis: { ...reply, pattern: "", limit } };
+  timeline.reach(reached);
+  if (!isGrid(reached)) fit();
+  timeline.reach(reached, await curve(origin, reached.generation, signal));
+}
+
+/**
+ * The populations from a state until before a generation.
+ * @param {State} from
+ * @param {bigint} end
+ * @param {AbortSignal} signal
+ */
+async function curve(from, end, signal) {
+  const generations = end - from.generation;
+  const query = { generations, every: generations / CURVE_SAMPLES + 1n, output: "none" };
+  /** @type {(State | Reply)[]} */
+  const samples = [from];
+  for await (const frame of frames(query, body(from), signal)) samples.push(frame);
+  return samples.slice(0, -1);
+}
+
+/** @param {State} state */
+function show(state) {
+  const { analysis } = state;
   const objects = analysis?.objects ?? [];
-  const verdict = analysis ? describe(analysis) : "How does this pattern end?";
+  const verdict = analysis ? describe(analysis, placeName(state)) : "How does this pattern end?";
   // A screen reader would announce even the same words anew.
   if (element("verdict").textContent !== verdict) element("verdict").textContent = verdict;
   element("verdict").classList.toggle("quiet", !analysis);
+  element("analyze").textContent = analysis?.fate === "undecided" ? "Look further" : "Analyze";
+  element("statistics").textContent = analysis ? figuresOf(analysis) : "";
+  element("statistics").hidden = !element("statistics").textContent;
   element("census").hidden = objects.length === 0;
   const rest = objects.length - MOST_ROWS;
   element("objects").replaceChildren(
     ...objects
       .slice(0, MOST_ROWS)
-      .map(({ name, apgcode, count }) => row(name ?? "", apgcode, grouped(count))),
+      .map(({ name, apgcode, count }) => row(name ?? "", opener(apgcode), grouped(count))),
     ...(rest > 0 ? [row(`${grouped(rest)} rarer kinds`, "", "")] : []),
   );
 }
 
-/** @type {(...cells: string[]) => HTMLElement} */
-const row = (...cells) => create("tr", ...cells.map((text) => create("td", text)));
+/** @type {(...cells: (string | Node)[]) => HTMLElement} */
+const row = (...cells) => create("tr", ...cells.map((content) => create("td", content)));
 
-/** @param {Reply} analysis */
-function describe({ fate, generation, period = 0n, displacement = [0n, 0n] }) {
-  const when = `generation ${grouped(generation)}`;
+/** @param {string} apgcode */
+function opener(apgcode) {
+  const button = create("button", apgcode);
+  [button.className, button.title] = ["link", "Open this object"];
+  button.addEventListener("click", () => openObject(apgcode));
+  return button;
+}
+
+/**
+ * @param {Reply} analysis
+ * @param {string | undefined} place
+ */
+function describe({ fate, generation, period = 0n, displacement = [0n, 0n], growth }, place) {
+  const when = `generation ${grouped(generation)}${place ? `, on this ${place}` : ""}`;
   switch (fate) {
     case "extinct":
       return `Extinct at ${when}.`;
@@ -54,6 +103,22 @@ function describe({ fate, generation, period = 0n, displacement = [0n, 0n] }) {
     case "debris":
       return `Debris from ${when}: objects that never meet again.`;
     default:
-      return `Undecided at ${when}. Analyze again to look further.`;
+      return growth
+        ? `Still growing at ${when}, as a gun or a puffer does: by ${grouped(growth.population)} cells every ${grouped(growth.period)} generations.`
+        : `Undecided at ${when}.`;
   }
+}
+
+/** @param {Reply} analysis */
+function figuresOf({ fate, statistics }) {
+  if (!statistics || fate === "still_life") return "";
+  const { min_population: least, max_population: most, heat, volatility, mod } = statistics;
+  const rounded = (/** @type {number} */ figure) => grouped(Math.round(100 * figure) / 100);
+  const figures = [
+    `${least === most ? "" : `${grouped(least)} to `}${grouped(most)} cells`,
+    `heat ${rounded(heat)}`,
+    volatility !== undefined && `volatility ${rounded(volatility)}`,
+    mod && `mod ${grouped(mod)}`,
+  ];
+  return figures.filter(Boolean).join(" · ");
 }

@@ -15,7 +15,7 @@ export function setUpFigures() {
 }
 
 function plot() {
-  const { samples, state } = timeline;
+  const { samples, state } = timeline.now;
   const first = samples[0] ?? state;
   const span = Number(state.generation - first.generation) || 1;
   const peak = samples.reduce(

@@ -1,10 +1,9 @@
 // Keys: a cursor that draws while the canvas has the focus, and shortcuts for the buttons.
 
 /** @import {Point} from "./macrocell.js" */
-import { element, takesText } from "./dom.js";
-import { camera, canvas, draw, pointAt } from "./stage.js";
-import { perform } from "./tasks.js";
-import { timeline } from "./timeline.js";
+import { element, matches, takesText } from "./dom.js";
+import { camera, canvas, draw, isNearEnoughToDraw, looksLive, pointAt } from "./stage.js";
+import { showNote } from "./tasks.js";
 
 /** @type {Record<string, [number, number] | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -14,10 +13,11 @@ const BUTTONS = {
   n: "step",
   r: "rewind",
   f: "fit",
+  c: "clear",
   "+": "zoom-in",
   "=": "zoom-in",
   "-": "zoom-out",
-  Escape: "cancel",
+  escape: "cancel",
 };
 const PAN_PIXELS = 60;
 
@@ -26,6 +26,14 @@ let cursor;
 
 export function setUpKeyboard() {
   document.addEventListener("keydown", pressShortcut);
+  // After a click with the mouse, Space must play, and not press that button again.
+  document.addEventListener(
+    "click",
+    ({ target, detail }) => {
+      if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
+    },
+    { capture: true },
+  );
   canvas.addEventListener("keydown", steerCursor);
   canvas.addEventListener("focus", () => canvas.matches(":focus-visible") && pointAt(inView()));
   canvas.addEventListener("blur", () => pointAt(undefined));
@@ -33,15 +41,23 @@ export function setUpKeyboard() {
 
 /** @param {KeyboardEvent} event */
 function pressShortcut(event) {
-  const { key, target } = event;
-  const isCommand = event.ctrlKey || event.metaKey || event.altKey;
-  const button = isCommand ? key === "z" && "undo" : BUTTONS[key];
-  // Space belongs to whichever control has the focus.
-  const isTaken = key === " " ? target !== canvas && target !== document.body : takesText(target);
-  if (!button || (isTaken && key !== "Escape") || document.querySelector("dialog[open]")) return;
+  const button = buttonFor(event);
+  if (!button || document.querySelector("dialog[open]")) return;
   event.preventDefault();
   // A held key must not queue work faster than it is done.
   if (!(event.repeat && canvas.ariaBusy === "true")) element(button).click();
+}
+
+/**
+ * The button that a key stands for, unless the control with the focus has a use for that key.
+ * @param {KeyboardEvent} event
+ */
+function buttonFor({ key: typed, target, ctrlKey, metaKey, altKey, shiftKey }) {
+  const key = typed.toLowerCase();
+  if (altKey || (takesText(target) && key !== "escape")) return undefined;
+  if (ctrlKey || metaKey) return { z: shiftKey ? "redo" : "undo", y: "redo" }[key];
+  const users = key === " " ? "button, summary, select" : "select";
+  return matches(target, users) && key !== "escape" ? undefined : BUTTONS[key];
 }
 
 /** @param {KeyboardEvent} event */
@@ -51,7 +67,8 @@ function steerCursor(event) {
   event.preventDefault();
   const cell = inView();
   if (!arrow) {
-    perform("", () => draw([cell], !timeline.state.cells.isLive(cell)));
+    if (isNearEnoughToDraw()) draw({ cells: [cell], isLive: !looksLive(cell) });
+    else showNote("Zoom in to draw.");
   } else if (event.shiftKey) {
     camera.pan(-arrow[0] * PAN_PIXELS, -arrow[1] * PAN_PIXELS);
   } else {

@@ -5,12 +5,13 @@
 // count from its middle.
 
 /** @typedef {{x: bigint, y: bigint}} Point */
+/** @typedef {Point & {width: bigint, height: bigint}} Area */
 
 /** A leaf is 8 cells a side. */
 const LEAF = 3;
 
 export class Macrocell {
-  /** Shared between edits, which only append. */
+  /** Shared between edits, which only append. So the root may not reach them all. */
   #lines;
   #root;
   #level;
@@ -19,6 +20,8 @@ export class Macrocell {
    * @type {number[][]}
    */
   #parsed = [];
+  /** @type {Area | undefined} */
+  #bounds;
 
   /**
    * @param {string[]} lines
@@ -37,8 +40,34 @@ export class Macrocell {
     return new Macrocell(lines, lines.length, parseInt(lines.at(-1) ?? `${LEAF + 1}`));
   }
 
+  /** Only the nodes that the root reaches, numbered anew. */
   toString() {
-    return ["[M2]", ...this.#lines.slice(0, this.#root), ""].join("\n");
+    const [lines, numbers] = [["[M2]"], new Map([[0, 0]])];
+    /** @type {(id: number, level: number) => number} */
+    const write = (id, level) => {
+      if (!numbers.has(id)) {
+        const children = () => this.#node(id).map((child) => write(child, level - 1));
+        const line = level === LEAF ? this.#lines[id - 1] : [level, ...children()].join(" ");
+        numbers.set(id, lines.push(line) - 1);
+      }
+      return numbers.get(id) ?? 0;
+    };
+    write(this.#root, this.#level);
+    return `${lines.join("\n")}\n`;
+  }
+
+  /** The smallest area that holds the live cells. */
+  bounds() {
+    if (!this.#root) return { x: 0n, y: 0n, width: 0n, height: 0n };
+    if (!this.#bounds) {
+      const [left, right, top, bottom] = [0, 1].flatMap((axis) =>
+        [0, 1].map((side) => this.#outermost(axis, side)),
+      );
+      const middle = this.#fromCorner({ x: 0n, y: 0n });
+      const [width, height] = [right - left + 1n, bottom - top + 1n];
+      this.#bounds = { x: left - middle.x, y: top - middle.y, width, height };
+    }
+    return this.#bounds;
   }
 
   get nodeCount() {
@@ -130,6 +159,27 @@ export class Macrocell {
     let id = this.#covers(x, y) ? this.#root : 0;
     for (let above = this.#level; above > level; above--) id = this.#node(id)[quarter(above, x, y)];
     return id;
+  }
+
+  /**
+   * The first or last column or row with a live cell, counted from the root's corner.
+   * @param {number} axis 0 for a column, and 1 for a row.
+   * @param {number} side 0 for the first, and 1 for the last.
+   */
+  #outermost(axis, side) {
+    let [ids, place] = [[this.#root], 0n];
+    for (let level = this.#level; level > LEAF; level--) {
+      const inHalf = (/** @type {number} */ half) =>
+        ids.flatMap((id) =>
+          this.#node(id).filter((child, at) => child && ((at >> axis) & 1) === half),
+        );
+      const half = inHalf(side).length ? side : 1 - side;
+      [ids, place] = [[...new Set(inHalf(half))], 2n * place + BigInt(half)];
+    }
+    const isLive = (/** @type {number} */ at) =>
+      ids.some((id) => this.#node(id).some((row, y) => (axis ? y === at && row : (row >> at) & 1)));
+    const live = [0, 1, 2, 3, 4, 5, 6, 7].filter(isLive);
+    return 8n * place + BigInt(live.at(-side) ?? 0);
   }
 
   /** The same cells under a root of twice the side. */

@@ -2,12 +2,15 @@
 
 /** @import {Camera} from "./camera.js" */
 /** @import {Point} from "./macrocell.js" */
+/** @import {Stroke} from "./stage.js" */
 /** @import {State} from "./state.js" */
 import { dotCorner } from "./macrocell.js";
-import { isGrid } from "./state.js";
+import { hasCell, isGrid } from "./state.js";
 
 /** From this many pixels a cell, cells are separate tiles on ruled paper. */
 const TILE_SCALE = 7;
+/** So few dots are drawn larger, or they would be missed. */
+const [FEW_DOTS, FEW_DOTS_SIDE] = [200, 4];
 
 const bitmap = document.createElement("canvas");
 
@@ -20,9 +23,9 @@ export function colour(name) {
  * @param {HTMLCanvasElement} canvas
  * @param {Camera} camera
  * @param {State} state
- * @param {Point} [cursor]
+ * @param {{cursor?: Point, strokes: Iterable<Stroke>}} overlay
  */
-export function paint(canvas, camera, state, cursor) {
+export function paint(canvas, camera, state, { cursor, strokes }) {
   const pen = penOf(canvas);
   // Setting the size also clears the canvas and the pen.
   canvas.width = Math.round(camera.width * devicePixelRatio);
@@ -30,6 +33,13 @@ export function paint(canvas, camera, state, cursor) {
   pen.scale(devicePixelRatio, devicePixelRatio);
   paintPaper(pen, camera, state);
   (camera.scale >= TILE_SCALE ? paintTiles : paintDots)(pen, camera, state);
+  for (const { cells, isLive } of strokes) {
+    pen.fillStyle = colour(isLive ? "live" : "dead");
+    for (const cell of cells.filter((cell) => hasCell(state, cell))) {
+      const { left, top } = camera.placeOf(cell);
+      pen.fillRect(left + 1, top + 1, camera.scale - 1, camera.scale - 1);
+    }
+  }
   if (cursor) {
     const { left, top } = camera.placeOf(cursor);
     pen.strokeStyle = colour("text");
@@ -46,15 +56,18 @@ export function paint(canvas, camera, state, cursor) {
  * @param {State} state
  */
 function paintPaper(pen, camera, state) {
-  const { x, y, width, height } = state.area;
+  const { width, height } = state;
   /** @type {(cell: Point) => number[]} */
   const nearScreen = (cell) => {
     const { left, top } = camera.placeOf(cell);
     return [clamp(left, -9, camera.width + 9), clamp(top, -9, camera.height + 9)];
   };
-  const [left, top, right, bottom] = isGrid(state)
-    ? [...nearScreen({ x, y }), ...nearScreen({ x: x + width, y: y + height })]
-    : [0, 0, camera.width, camera.height];
+  const [across, down] = [width, height].map((side) => side || (isGrid(state) ? 0n : 1n << 99n));
+  const [x, y] = [-(across / 2n), -(down / 2n)];
+  const [left, top, right, bottom] = [
+    ...nearScreen({ x, y }),
+    ...nearScreen({ x: x + across, y: y + down }),
+  ];
   pen.fillStyle = colour("dead");
   pen.fillRect(left, top, right - left, bottom - top);
 
@@ -69,9 +82,9 @@ function paintPaper(pen, camera, state) {
       if (at > top) pen.fillRect(left, snap(at), right - left, thickness);
     }
   }
-  if (isGrid(state)) {
+  if (state.topology !== "unbounded") {
     pen.strokeStyle = colour("muted");
-    pen.setLineDash(state.topology === "torus" ? [6, 5] : []);
+    pen.setLineDash(["bounded", "strip"].includes(state.topology) ? [] : [6, 5]);
     pen.strokeRect(
       snap(left) - 0.5,
       snap(top) - 0.5,
@@ -109,8 +122,12 @@ function paintDots(pen, camera, state) {
   const { corner, dots, left, top, side } = visibleDots(camera);
   const { columns, rows } = dots;
   const image = new ImageData(columns, rows);
+  /** @type {number[][]} */
+  const first = [];
   state.cells.forEachDot(corner, dots, (column, row) => {
-    image.data[4 * (row * columns + column) + 3] = 255;
+    const alpha = 4 * (row * columns + column) + 3;
+    if (!image.data[alpha] && first.length <= FEW_DOTS) first.push([column + 0.5, row + 0.5]);
+    image.data[alpha] = 255;
   });
   [bitmap.width, bitmap.height] = [columns, rows];
   const stencil = penOf(bitmap);
@@ -120,6 +137,29 @@ function paintDots(pen, camera, state) {
   stencil.fillRect(0, 0, columns, rows);
   pen.imageSmoothingEnabled = false;
   pen.drawImage(bitmap, left, top, columns * side, rows * side);
+  if (first.length > FEW_DOTS || camera.scale >= 1) return;
+  pen.fillStyle = colour("live");
+  for (const [column, row] of first) {
+    const [x, y] = [left + column * side, top + row * side].map((at) => at - FEW_DOTS_SIDE / 2);
+    pen.fillRect(x, y, FEW_DOTS_SIDE, FEW_DOTS_SIDE);
+  }
+}
+
+/**
+ * The place of the live dot that is nearest to the middle of the screen, if there is any.
+ * @param {Camera} camera
+ * @param {State} state
+ */
+export function nearestLiveDot(camera, state) {
+  const { corner, dots, left, top, side } = visibleDots(camera);
+  /** @type {{left: number, top: number, distance: number} | undefined} */
+  let nearest;
+  state.cells.forEachDot(corner, dots, (column, row) => {
+    const place = { left: left + (column + 0.5) * side, top: top + (row + 0.5) * side };
+    const distance = Math.hypot(place.left - camera.width / 2, place.top - camera.height / 2);
+    if (distance < (nearest?.distance ?? Infinity)) nearest = { ...place, distance };
+  });
+  return nearest;
 }
 
 /**

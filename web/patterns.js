@@ -1,108 +1,127 @@
 // Where patterns come from: classics, soups, files, the clipboard and links.
 
-import { url } from "./api.js";
+/** @import {Classic} from "./classics.js" */
+/** @import {State} from "./state.js" */
+import { call, url } from "./api.js";
+import { CLASSICS, GUN } from "./classics.js";
 import { create, element, find, onClick, onSubmit, takesText } from "./dom.js";
-import { canvas, fit } from "./stage.js";
-import { body, compute, isGrid } from "./state.js";
-import { cancel, perform } from "./tasks.js";
+import { isLink, patternIn } from "./links.js";
+import { parseWhole } from "./numbers.js";
+import { advise } from "./problems.js";
+import { bringIntoView, fit } from "./stage.js";
+import { body, compute, withRule } from "./state.js";
+import { afterOthers, cancel, perform, showNote } from "./tasks.js";
 import { timeline } from "./timeline.js";
 
-const GUN =
-  "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$" +
-  "11bo3bo$12b2o!";
-const PULSAR_HALF = "2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o";
-const CLASSICS = [
-  {
-    name: "Glider",
-    about: "Richard K. Guy's spaceship, on a torus",
-    rle: "bo$2bo$3o!",
-    header: "x = 3, y = 3, rule = B3/S23:T16,12\n",
-  },
-  { name: "Glider gun", about: "Bill Gosper's gun grows for ever", rle: GUN },
-  {
-    name: "Pulsar",
-    about: "John Conway's oscillator of period 3",
-    rle: `${PULSAR_HALF}2$2b3o3b3o$o4bobo4bo$o4bobo4bo$o4bobo4bo2$2b3o3b3o!`,
-  },
-  {
-    name: "R-pentomino",
-    about: "John Conway's five cells take 1,103 generations",
-    rle: "b2o$2o$bo!",
-  },
-  {
-    name: "Acorn",
-    about: "Charles Corderman's seven cells take 5,206 generations",
-    rle: "bo$3bo$2o2b3o!",
-  },
-  {
-    name: "Replicator",
-    about: "Nathan Thompson's pattern copies itself in HighLife",
-    rle: "2b3o$bo2bo$o3bo$o2bo$3o!",
-    header: "x = 5, y = 5, rule = B36/S23\n",
-  },
-];
-/** A soup's side on the plane, and its longest on a grid. */
-const [PLANE_SOUP, GRID_SOUP] = [48, 1024];
-const SOUP_DENSITY = 0.375;
+/** A soup's side where there is no edge, and its longest on a grid. */
+const [PLANE_SOUP, GRID_SOUP] = [48n, 1024n];
+/** @type {[bigint, bigint]} */
+const SEEDS = [0n, 2n ** 63n - 1n];
+
+/** @type {{rule: string, replaced: string} | undefined} The rule that a classic brought. */
+let borrowed;
 
 export function setUpPatterns() {
+  const seed = find("seed", HTMLInputElement);
   element("classics").append(...CLASSICS.map(classicButton));
-  onClick("soup", () => replaceCells(soup));
-  onClick("clear", () => replaceCells(() => ({ cells: [] })));
+  onClick("soup", () => loadSoup(`${Math.floor(Math.random() * 1e6)}`));
+  seed.addEventListener("change", () => loadSoup(seed.value));
+  onClick("clear", () => begin((signal) => inThisWorld({ cells: [] }, signal)));
   acceptFiles();
   acceptPastes();
-  addEventListener("hashchange", () => linkedPattern() && load(linkedPattern()));
-  load(linkedPattern() || GUN);
+  addEventListener("hashchange", openLink);
+  timeline.watch(() => {
+    const shown = `${timeline.now.start.seed ?? ""}`;
+    if (shown !== seed.defaultValue) seed.value = seed.defaultValue = shown;
+    element("seeded").hidden = !shown;
+  });
 }
 
-function linkedPattern() {
-  return new URLSearchParams(location.hash.slice(1)).get("pattern") ?? "";
+/** @param {{isRestored: boolean}} page */
+export function openFirstPattern({ isRestored }) {
+  if (isRestored) afterOthers(fit);
+  else if (!isLink(location.href)) load(GUN.rle);
+  openLink();
 }
 
-/** @param {string | Blob} file The server works out its format. */
+/** @param {string} apgcode */
+export function openObject(apgcode) {
+  begin((signal) => inThisWorld({ pattern: apgcode }, signal));
+}
+
+/** The address then loses its pattern, or a reload would open that again over later work. */
+function openLink() {
+  if (!isLink(location.href)) return;
+  load(location.href);
+  history.replaceState(null, "", location.pathname + location.search);
+}
+
+/** @param {string | Blob} file A link, or text whose format the server works out. */
 function load(file) {
   cancel();
-  perform("Loading", (signal) => begin(file, signal));
-}
-
-/**
- * Loads other cells into the present rule and grid.
- * @param {() => object} input
- */
-function replaceCells(input) {
-  perform("Loading", (signal) =>
-    begin(body(timeline.state, { ...input(), generation: 0 }), signal),
+  begin((signal) =>
+    compute(typeof file === "string" && isLink(file) ? patternIn(file) : file, signal).catch(
+      advise("outside_grid", "Some of its cells lie outside the grid that its rule names."),
+    ),
   );
 }
 
+/** @param {(signal: AbortSignal) => Promise<State>} make */
+function begin(make) {
+  perform("Loading", async (signal) => {
+    timeline.load(await make(signal));
+    fit();
+    bringIntoView();
+  });
+}
+
 /**
- * @param {BodyInit} input
+ * Other cells in the present rule and grid.
+ * @param {object} fields
  * @param {AbortSignal} signal
  */
-async function begin(input, signal) {
-  timeline.begin(await compute("simulate", { generations: 0 }, input, signal));
-  fit();
-  // On a phone the buttons are below the canvas.
-  canvas.scrollIntoView({ block: "nearest" });
+function inThisWorld(fields, signal) {
+  return compute(body(timeline.state, { ...fields, generation: 0 }), signal);
 }
 
-function soup() {
-  const { state } = timeline;
-  const side = (/** @type {bigint} */ grid) =>
-    isGrid(state) ? Math.min(Number(grid), GRID_SOUP) : PLANE_SOUP;
-  const cell = () => Number(Math.random() < SOUP_DENSITY);
-  const row = () => Array.from({ length: side(state.area.width) }, cell);
-  return { board: Array.from({ length: side(state.area.height) }, row) };
+/** @param {string} text The seed. */
+function loadSoup(text) {
+  begin(async (signal) => {
+    const seed = parseWhole(text, "seed", SEEDS);
+    const [width, height] = [timeline.state.width, timeline.state.height].map((side) =>
+      side > GRID_SOUP ? GRID_SOUP : side || PLANE_SOUP,
+    );
+    // As RLE it has its place about the middle, on a surface of any size.
+    const query = { soup: seed, width, height, generations: 0, output: "rle" };
+    const { pattern } = await call("simulate", query, "", signal);
+    return { ...(await inThisWorld({ pattern }, signal)), seed };
+  });
 }
 
-/** @param {typeof CLASSICS[number]} classic */
-function classicButton({ name, about, rle, header = "" }) {
+/**
+ * The grid stays, and so does the rule, unless this classic or the one before needs its own.
+ * @param {Classic} classic
+ */
+function loadClassic({ name, rle, rule: own }) {
+  begin(async (signal) => {
+    const [present] = timeline.state.rule.split(":");
+    const chosen = present === borrowed?.rule ? borrowed.replaced : present;
+    const rule = withRule(timeline.state, own ?? chosen);
+    const state = await inThisWorld({ pattern: rle, rule }, signal);
+    borrowed = own ? { rule: own, replaced: chosen } : undefined;
+    if (!own && chosen !== "B3/S23") showNote(`${name} is a pattern of Life. Your rule is kept.`);
+    return state;
+  });
+}
+
+/** @param {Classic} classic */
+function classicButton(classic) {
   const picture = create("span");
-  const query = { pattern: rle, size: 228, live: "ffffff", dead: "000000" };
+  const query = { pattern: classic.rle, size: 228, live: "ffffff", dead: "000000" };
   picture.style.maskImage = `url("${url("render", query)}")`;
-  const button = create("button", picture, name);
-  button.title = about;
-  button.addEventListener("click", () => load(header + rle));
+  const button = create("button", picture, classic.name);
+  button.title = classic.about;
+  button.addEventListener("click", () => loadClassic(classic));
   return button;
 }
 
@@ -127,7 +146,13 @@ function acceptFiles() {
 
 function acceptPastes() {
   document.addEventListener("paste", (event) => receive(event, event.clipboardData));
-  onClick("paste", () => find("paste-dialog", HTMLDialogElement).showModal());
+  onClick("paste", () => {
+    const box = find("pasted", HTMLTextAreaElement);
+    // Text that was refused is offered again, but selected, so that a paste replaces it.
+    if (element("error").hidden) box.value = "";
+    find("paste-dialog", HTMLDialogElement).showModal();
+    box.select();
+  });
   onSubmit("paste-form", () => {
     find("paste-dialog", HTMLDialogElement).close();
     load(find("pasted", HTMLTextAreaElement).value);

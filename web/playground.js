@@ -3,10 +3,11 @@
 import { setUpFate } from "./fate.js";
 import { setUpFigures } from "./figures.js";
 import { setUpKeyboard } from "./keyboard.js";
-import { setUpPatterns } from "./patterns.js";
+import { openFirstPattern, setUpPatterns } from "./patterns.js";
 import { setUpPointer } from "./pointer.js";
 import { setUpShare } from "./share.js";
 import { setUpStage } from "./stage.js";
+import { setUpStorage } from "./storage.js";
 import { setUpTasks } from "./tasks.js";
 import { setUpTransport } from "./transport.js";
 import { setUpWorld } from "./world.js";
@@ -21,3 +22,4 @@ setUpWorld();
 setUpFate();
 setUpShare();
 setUpPatterns();
+openFirstPattern({ isRestored: setUpStorage() });

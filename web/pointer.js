@@ -1,8 +1,19 @@
 // Mouse, pen and touch on the canvas: one pointer draws or pans, and two pinch.
 
-/** @import {Point} from "./macrocell.js" */
-import { camera, canDraw, canvas, draw, pointAt, repaint } from "./stage.js";
-import { perform } from "./tasks.js";
+/** @import {Stroke} from "./stage.js" */
+import {
+  camera,
+  canDraw,
+  canvas,
+  draw,
+  hasJustScrolled,
+  looksLive,
+  pointAt,
+  repaint,
+  strokes,
+} from "./stage.js";
+import { hasCell } from "./state.js";
+import { stopRun } from "./tasks.js";
 import { timeline } from "./timeline.js";
 
 /** @typedef {{left: number, top: number}} Place */
@@ -11,7 +22,7 @@ import { timeline } from "./timeline.js";
 const pressed = new Map();
 /**
  * The stroke being drawn. Its first cell decides whether it draws or erases.
- * @type {{extend: (cells: Point[]) => void, takeBack: () => void} | undefined}
+ * @type {Stroke | undefined}
  */
 let stroke;
 
@@ -31,9 +42,22 @@ function press(event) {
   canvas.setPointerCapture(event.pointerId);
   pressed.set(event.pointerId, place);
   // The first finger of a pinch was not meant to draw.
-  stroke?.takeBack();
+  dropStroke();
+  const isTouch = event.pointerType === "touch";
   const draws = pressed.size === 1 && event.button === 0 && !event.shiftKey && canDraw();
-  stroke = draws ? beginStroke(camera.cellAt(place.left, place.top)) : undefined;
+  if (!draws || (isTouch && hasJustScrolled())) return;
+  const cell = camera.cellAt(place.left, place.top);
+  stroke = { cells: [cell], isLive: !looksLive(cell) };
+  strokes.add(stroke);
+  repaint();
+  // A finger may yet be joined by another, and a pinch does not pause.
+  if (!isTouch && hasCell(timeline.state, cell)) stopRun();
+}
+
+function dropStroke() {
+  if (stroke) strokes.delete(stroke);
+  stroke = undefined;
+  repaint();
 }
 
 /** @param {PointerEvent} event */
@@ -44,7 +68,7 @@ function move(event) {
   const other = [...pressed.values()].find((place) => place !== from);
   pressed.set(event.pointerId, to);
   if (stroke) {
-    stroke.extend(cellsBetween(from, to));
+    stroke.cells.push(...cellsBetween(from, to));
   } else if (other) {
     camera.pan((to.left - from.left) / 2, (to.top - from.top) / 2);
     const factor = (distance(to, other) || 1) / (distance(from, other) || 1);
@@ -57,6 +81,7 @@ function move(event) {
 /** @param {PointerEvent} event */
 function release(event) {
   pressed.delete(event.pointerId);
+  if (stroke) draw(stroke);
   stroke = undefined;
 }
 
@@ -68,21 +93,6 @@ function turnWheel(event) {
   // A pinch on a touchpad comes as small turns with Ctrl held.
   camera.zoom(2 ** (-pixels / (event.ctrlKey ? 80 : 300)), left, top);
   repaint();
-}
-
-/** @param {Point} first */
-function beginStroke(first) {
-  const isLive = !timeline.state.cells.isLive(first);
-  let before = timeline.state;
-  // The rest of the stroke waits for its beginning, and is undone with it.
-  const begun = perform("", () => {
-    before = timeline.state;
-    draw([first], isLive);
-  });
-  return {
-    extend: (/** @type {Point[]} */ cells) => void begun.then(() => draw(cells, isLive)),
-    takeBack: () => void begun.then(() => timeline.state !== before && timeline.undo()),
-  };
 }
 
 /**

@@ -2,9 +2,11 @@
 
 /** @import {Query} from "./api.js" */
 /** @import {State} from "./state.js" */
-import { call, post, Problem, url } from "./api.js";
+import { call, callForFile, url } from "./api.js";
 import { element, find, grouped, onClick } from "./dom.js";
+import { linkTo } from "./links.js";
 import { colour } from "./paint.js";
+import { advise } from "./problems.js";
 import { body, isGrid } from "./state.js";
 import { perform } from "./tasks.js";
 import { timeline } from "./timeline.js";
@@ -14,8 +16,6 @@ const GIF_FRAMES = 60n;
 /** Up to this population RLE is short, and it is easier to read than macrocell. */
 const MOST_RLE_CELLS = 5000n;
 const MOST_BOARD_CELLS = 256n;
-/** Browsers refuse addresses of about twice this length. */
-const LONGEST_LINK = 1_000_000;
 /** Linux refuses an argument of 128 KiB. */
 const LONGEST_ARGUMENT = 100_000;
 
@@ -28,7 +28,10 @@ export function setUpShare() {
     ["macrocell", "mc"],
   ]) {
     offer(`save-${extension}`, "Saving", async (state, signal) => {
-      save(state, extension, new Blob([(await convert(state, output, signal)).pattern]));
+      const advice =
+        output === "rle" ? "Save it as Macrocell, which is far shorter." : "Rewind first.";
+      const { pattern } = await convert(state, output, signal).catch(advise("too_large", advice));
+      save(state, extension, new Blob([pattern]));
     });
   }
   offer("save-png", "Drawing", (state, signal) =>
@@ -65,8 +68,8 @@ function shortFormat(state) {
  */
 async function savePicture(state, options, signal) {
   const colours = { live: colour("live").slice(1), dead: colour("dead").slice(1) };
-  const response = await post("render", { ...options, ...colours }, body(state), signal);
-  save(state, options.format, await response.blob());
+  const picture = await callForFile("render", { ...options, ...colours }, body(state), signal);
+  save(state, options.format, picture);
 }
 
 /**
@@ -88,21 +91,17 @@ function save(state, extension, content) {
  */
 async function copyLink(state, signal) {
   const { pattern } = await convert(state, shortFormat(state), signal);
-  const link = `${url(".", {})}#${new URLSearchParams({ pattern })}`;
-  if (link.length > LONGEST_LINK) {
-    throw new Problem({ title: "Too large for a link", detail: "Save the pattern as a file." });
-  }
-  await copy(link, "This link opens the pattern as it is now.");
+  await copy(linkTo(pattern), "This link opens the pattern as it is now.");
 }
 
 /**
- * Copies the one request that leads from the start of the run to the state.
+ * Copies the one request that leads from the last edit to the state.
  * @param {State} state
  * @param {AbortSignal} signal
  */
 async function copyCurl(state, signal) {
-  const { start } = timeline;
-  const isSmallBoard = isGrid(start) && start.area.width * start.area.height <= MOST_BOARD_CELLS;
+  const start = timeline.now.origin;
+  const isSmallBoard = isGrid(start) && start.width * start.height <= MOST_BOARD_CELLS;
   const { pattern, board } = await convert(
     start,
     isSmallBoard ? "board" : shortFormat(start),
@@ -129,17 +128,10 @@ async function copyCurl(state, signal) {
  */
 function requestFor({ generation, analysis }, start) {
   const generations = generation - start.generation;
-  if (analysis && analysis.fate !== "undecided") {
-    // An analysis that began later in the run may have looked further than the default.
-    const enough = 2n * (generations + (analysis.period ?? 0n));
-    return {
-      route: "analyze",
-      options: enough > 100_000n ? { max_generations: enough } : {},
-      purpose: "finds the fate",
-    };
+  if (analysis) {
+    const options = { max_generations: analysis.limit, measure: "true" };
+    return { route: "analyze", options, purpose: "looks for the fate" };
   }
-  if (generations === 0n)
-    return { route: "next", options: {}, purpose: "computes the next generation" };
   const purpose = `computes generation ${grouped(generation)}`;
   return generations === 1n
     ? { route: "next", options: {}, purpose }

@@ -3,9 +3,15 @@
 /** @import {Point} from "./macrocell.js" */
 import { Camera } from "./camera.js";
 import { element, find, grouped, onClick } from "./dom.js";
-import { paint } from "./paint.js";
-import { isGrid, withCell } from "./state.js";
+import { nearestLiveDot, paint } from "./paint.js";
+import { hasCell, isGrid, shownArea, withCell } from "./state.js";
+import { afterOthers } from "./tasks.js";
 import { timeline } from "./timeline.js";
+
+/** @typedef {{cells: Point[], isLive: boolean}} Stroke */
+
+/** Smaller cells, in pixels, cannot be aimed at. */
+const LEAST_DRAWING_SCALE = 2;
 
 export const canvas = find("canvas", HTMLCanvasElement);
 export const camera = new Camera();
@@ -13,26 +19,57 @@ export const camera = new Camera();
 /** @type {Point | undefined} */
 let cursor;
 let isPaintDue = false;
+/** @type {Set<Stroke>} Those that are on show, and not yet in the state. */
+export const strokes = new Set();
+let wantsToDraw = true;
+let scrolledAt = -Infinity;
 
 export function repaint() {
   if (isPaintDue) return;
   isPaintDue = true;
   requestAnimationFrame(() => {
     isPaintDue = false;
-    paint(canvas, camera, timeline.state, cursor);
+    paint(canvas, camera, timeline.state, { cursor, strokes });
     element("place").textContent = describeCursor();
-    canvas.classList.toggle("draws", canDraw());
+    showTool();
   });
 }
 
 export function fit() {
   const { state } = timeline;
-  camera.fit(state.area, isGrid(state) ? 64 : 14);
+  const tools = [...document.querySelectorAll(".float.top")];
+  const { top } = canvas.getBoundingClientRect();
+  const covered = Math.max(0, ...tools.map((tool) => tool.getBoundingClientRect().bottom - top));
+  camera.fit(shownArea(state), isGrid(state) ? 64 : 14, covered);
   repaint();
 }
 
-/** @param {number} factor */
-export function zoom(factor) {
+/** Fits the view again if the pattern has left it, unless the user chose that view. */
+export function follow({ always = false } = {}) {
+  const area = shownArea(timeline.state);
+  if ((always || camera.isFitted) && area.width > 0n && !camera.seesSomeOf(area)) fit();
+}
+
+/** On a phone most buttons are below the canvas. */
+export function bringIntoView() {
+  const { top } = canvas.getBoundingClientRect();
+  canvas.scrollIntoView({ block: "nearest" });
+  if (canvas.getBoundingClientRect().top !== top) scrolledAt = performance.now();
+}
+
+/** If so, a touch is the second half of a double tap on the button that was there. */
+export function hasJustScrolled() {
+  return performance.now() - scrolledAt < 600;
+}
+
+/**
+ * From far away it aims at live cells, which are too sparse to be hit by chance.
+ * @param {number} factor
+ */
+function zoom(factor) {
+  const isFar = factor > 1 && camera.scale < LEAST_DRAWING_SCALE;
+  const aim = isFar ? nearestLiveDot(camera, timeline.state) : undefined;
+  if (aim) camera.pan(camera.width / 2 - aim.left, camera.height / 2 - aim.top);
   camera.zoom(factor);
   repaint();
 }
@@ -43,18 +80,55 @@ export function pointAt(cell) {
   repaint();
 }
 
-/** Whether dragging draws. It pans instead where cells are too small to aim at. */
+export function isNearEnoughToDraw() {
+  return camera.scale >= LEAST_DRAWING_SCALE;
+}
+
+/** Whether dragging draws, and does not pan. */
 export function canDraw() {
-  return find("tool-draw", HTMLInputElement).checked && camera.scale >= 2;
+  return wantsToDraw && isNearEnoughToDraw();
 }
 
 /**
- * @param {Point[]} cells
- * @param {boolean} isLive
+ * Makes a stroke one edit, once the work before it is done. Until then it is only on show.
+ * @param {Stroke} stroke
  */
-export function draw(cells, isLive) {
-  const drawn = cells.reduce((state, cell) => withCell(state, cell, isLive), timeline.state);
-  if (drawn !== timeline.state) timeline.begin(drawn);
+export function draw(stroke) {
+  if (stroke.cells.some((cell) => hasCell(timeline.state, cell))) {
+    strokes.add(stroke);
+    afterOthers(() => {
+      strokes.delete(stroke);
+      const { state } = timeline;
+      const drawn = stroke.cells.reduce(
+        (state, cell) => withCell(state, cell, stroke.isLive),
+        state,
+      );
+      if (drawn !== state) timeline.edit(drawn);
+      repaint();
+    });
+  } else {
+    strokes.delete(stroke);
+  }
+  repaint();
+}
+
+/**
+ * Whether a cell is live on the screen.
+ * @param {Point} cell
+ */
+export function looksLive(cell) {
+  const over = [...strokes].findLast(({ cells }) =>
+    cells.some(({ x, y }) => x === cell.x && y === cell.y),
+  );
+  return over?.isLive ?? timeline.state.cells.isLive(cell);
+}
+
+function showTool() {
+  const pencil = find("tool-draw", HTMLInputElement);
+  pencil.disabled = !isNearEnoughToDraw();
+  pencil.parentElement?.setAttribute("title", pencil.disabled ? "Zoom in to draw" : "");
+  find(canDraw() ? "tool-draw" : "tool-pan", HTMLInputElement).checked = true;
+  canvas.classList.toggle("draws", canDraw());
 }
 
 export function setUpStage() {
@@ -65,7 +139,10 @@ export function setUpStage() {
   measure();
   new ResizeObserver(measure).observe(canvas);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", repaint);
-  element("tools").addEventListener("change", repaint);
+  element("tools").addEventListener("change", () => {
+    wantsToDraw = find("tool-draw", HTMLInputElement).checked;
+    repaint();
+  });
   timeline.watch(repaint);
   onClick("zoom-in", () => zoom(2));
   onClick("zoom-out", () => zoom(1 / 2));
@@ -76,7 +153,7 @@ export function setUpStage() {
 function describeCursor() {
   if (!cursor) return "";
   const { state } = timeline;
-  const origin = isGrid(state) ? state.area : { x: 0n, y: 0n };
+  const origin = isGrid(state) ? shownArea(state) : { x: 0n, y: 0n };
   const [x, y] = [cursor.x - origin.x, cursor.y - origin.y].map(grouped);
   return `x ${x} · y ${y} · ${state.cells.isLive(cursor) ? "live" : "dead"}`;
 }

@@ -1,11 +1,13 @@
 // A state as the page holds it. None is ever changed, so an old one serves for undo.
 
 /** @import {Query, Reply} from "./api.js" */
-/** @import {Point} from "./macrocell.js" */
-import { call, frames, Problem, stringify } from "./api.js";
+/** @import {Area, Point} from "./macrocell.js" */
+import { call, frames, stringify } from "./api.js";
 import { Macrocell } from "./macrocell.js";
+import { Problem } from "./problems.js";
 
-/** @typedef {Point & {width: bigint, height: bigint}} Area */
+/** The most that one request may ask for. */
+export const MOST_GENERATIONS = 10n ** 18n;
 
 /**
  * @typedef {object} State
@@ -14,8 +16,10 @@ import { Macrocell } from "./macrocell.js";
  * @property {bigint} population
  * @property {string} rule
  * @property {string} topology
- * @property {Area} area The grid, or on the plane a rectangle that holds every live cell.
- * @property {Reply} [analysis] The reply of `/analyze`, if that is where the state came from.
+ * @property {bigint} width Of the surface, whose middle is at (0, 0). It is 0 if there is no end.
+ * @property {bigint} height
+ * @property {bigint} [seed] If the state is a soup.
+ * @property {Reply & {limit: bigint}} [analysis] If the state came from `/analyze`.
  */
 
 /** @type {State} */
@@ -25,12 +29,65 @@ export const EMPTY = {
   population: 0n,
   rule: "B3/S23",
   topology: "unbounded",
-  area: { x: 0n, y: 0n, width: 0n, height: 0n },
+  width: 0n,
+  height: 0n,
 };
 
-/** @param {State} state */
-export function isGrid(state) {
-  return state.topology !== "unbounded";
+/** @param {{topology: string}} state */
+export function isGrid({ topology }) {
+  return !["unbounded", "tube", "strip"].includes(topology);
+}
+
+/** @type {(one: State, other: State) => boolean} */
+export function sameSurface(one, other) {
+  /** @type {(state: State) => string} */
+  const name = ({ topology, width, height, rule }) =>
+    `${topology} ${width} ${height} ${rule.split(":")[1]}`;
+  return name(one) === name(other);
+}
+
+/**
+ * A rule with the suffix of the state's, which a rare surface needs.
+ * @param {State} state
+ * @param {string} rule
+ */
+export function withRule(state, rule) {
+  return rule + state.rule.replace(/^[^:]*/, "");
+}
+
+/**
+ * What to call the surface in a sentence, unless it is the plane.
+ * @param {State} state
+ */
+export function placeName({ topology }) {
+  /** @type {Record<string, string | undefined>} */
+  const names = { bounded: "grid", klein_bottle: "Klein bottle", cross_surface: "cross-surface" };
+  return topology === "unbounded" ? undefined : (names[topology] ?? topology.replace("_", " "));
+}
+
+/**
+ * The surface, and along an endless side the live cells.
+ * @param {State} state
+ * @returns {Area}
+ */
+export function shownArea({ cells, width, height }) {
+  const live = cells.bounds();
+  return {
+    ...live,
+    ...(width && { x: -(width / 2n), width }),
+    ...(height && { y: -(height / 2n), height }),
+  };
+}
+
+/**
+ * @param {State} state
+ * @param {Point} cell
+ */
+export function hasCell(state, { x, y }) {
+  /** @type {(at: bigint, side: bigint) => boolean} */
+  const within = (at, side) =>
+    side ? at >= -(side / 2n) && at < side - side / 2n : !isGrid(state);
+  return within(x, state.width) && within(y, state.height);
 }
 
 /**
@@ -39,19 +96,18 @@ export function isGrid(state) {
  * @param {object} fields The one that holds the cells, and any that differ from the state's.
  */
 export function body(state, fields = { pattern: `${state.cells}` }) {
-  const { generation, rule, topology, area } = state;
-  const size = isGrid(state) && { width: area.width, height: area.height };
+  const { generation, rule, topology, width, height } = state;
+  const size = isGrid(state) && { width, height };
   return stringify({ generation, rule, topology, ...size, ...fields });
 }
 
 /**
- * @param {"simulate" | "analyze"} route
- * @param {Query} query
+ * The state that a body leads to.
  * @param {BodyInit} input
  * @param {AbortSignal} signal
  */
-export async function compute(route, query, input, signal) {
-  return fromReply(await call(route, { ...query, output: "macrocell" }, input, signal));
+export async function compute(input, signal, generations = 0) {
+  return fromReply(await call("simulate", { generations, output: "macrocell" }, input, signal));
 }
 
 /**
@@ -74,48 +130,24 @@ export async function* run(state, schedule, signal) {
  * @returns {State}
  */
 export function withCell(state, cell, isLive) {
-  const { area } = state;
-  const [x, width] = reaching(area.x, area.width, cell.x);
-  const [y, height] = reaching(area.y, area.height, cell.y);
-  const isOutside = width !== area.width || height !== area.height;
-  if ((isOutside && isGrid(state)) || state.cells.isLive(cell) === isLive) return state;
-  return {
-    ...state,
-    cells: state.cells.toggled(cell),
-    population: state.population + (isLive ? 1n : -1n),
-    area: { x, y, width, height },
-    analysis: undefined,
-  };
+  if (!hasCell(state, cell) || state.cells.isLive(cell) === isLive) return state;
+  const population = state.population + (isLive ? 1n : -1n);
+  const cells = state.cells.toggled(cell);
+  return { ...state, cells, population, seed: undefined, analysis: undefined };
 }
 
 /**
- * The start and length of a range, lengthened to include a place.
- * @param {bigint} start
- * @param {bigint} length
- * @param {bigint} at
- */
-function reaching(start, length, at) {
-  if (length === 0n) return [at, 1n];
-  if (at < start) return [at, start + length - at];
-  return [start, at < start + length ? length : at - start + 1n];
-}
-
-/**
- * @param {Reply} reply
+ * @param {Reply} reply With its cells as macrocell.
  * @returns {State}
  */
-function fromReply(reply) {
+export function fromReply(reply) {
   if (reply.partial) {
-    throw new Problem({ title: "Not a whole state", detail: "Leave out `window`." });
+    throw new Problem("Not a whole pattern", "The text asks for only a part. Remove its window.");
   }
-  const { generation, population, rule, topology, width, height } = reply;
-  return {
-    cells: Macrocell.parse(reply.pattern),
-    generation,
-    population,
-    rule,
-    topology,
-    area: { x: reply.x ?? -(width / 2n), y: reply.y ?? -(height / 2n), width, height },
-    analysis: reply.fate ? reply : undefined,
-  };
+  const { generation, population, rule, topology } = reply;
+  // On a tube or a strip, the reply's size is that of the live cells.
+  const [, across = 0, down = 0] = /:.(\d+),(\d+)/.exec(rule) ?? [];
+  const { width, height } = isGrid(reply) ? reply : { width: BigInt(across), height: BigInt(down) };
+  const cells = Macrocell.parse(reply.pattern);
+  return { cells, generation, population, rule, topology, width, height };
 }

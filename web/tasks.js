@@ -1,38 +1,32 @@
 // What the user asks for runs in the order asked, with its progress and its errors on show.
 
 import { element, find, onClick } from "./dom.js";
-import { timeline } from "./timeline.js";
+import { Problem } from "./problems.js";
 
 /** @typedef {(signal: AbortSignal) => unknown} Work */
 
-/** Work that ends sooner than this shows no progress. */
+/** Work that has something to show sooner than this shows no progress. */
 const PATIENCE_MS = 400;
 
 const bar = find("progress", HTMLProgressElement);
 let queue = Promise.resolve();
 let unfinished = 0;
+let waitingSince = 0;
 /** Stops everything that was asked for so far. */
 let everything = new AbortController();
 /** Stops the latest run. */
 let latestRun = new AbortController();
 /** One click can both leave a field, which may fail, and ask for more. That must not hide why. */
-let isErrorSeen = false;
+let areNoticesSeen = false;
 
 /**
- * Does some work after what was asked for before it. One undo takes back what it changes.
- * @param {string} label Names the work while it takes long; if empty, nothing does.
+ * Does some work after what was asked for before it.
+ * @param {string} label Names the work while it takes long.
  * @param {Work} work
  */
 export function perform(label, work) {
-  stopRun();
-  if (isErrorSeen) element("error").hidden = true;
   const { signal } = everything;
-  element("canvas").ariaBusy = `${++unfinished > 0}`;
-  queue = queue.then(async () => {
-    if (!signal.aborted) await attempt(label, work, signal);
-    element("canvas").ariaBusy = `${--unfinished > 0}`;
-  });
-  return queue;
+  return afterOthers(() => signal.aborted || attempt(label, work, signal));
 }
 
 /**
@@ -53,6 +47,21 @@ export function performRun(label, work) {
   return done;
 }
 
+/**
+ * Like `perform`, for what takes no time itself. Cancel does not drop it.
+ * @param {() => unknown} action
+ */
+export function afterOthers(action) {
+  stopRun();
+  if (areNoticesSeen) element("error").hidden = element("note").hidden = true;
+  element("canvas").ariaBusy = `${++unfinished > 0}`;
+  queue = queue
+    .then(action)
+    .catch(showError)
+    .then(() => void (element("canvas").ariaBusy = `${--unfinished > 0}`));
+  return queue;
+}
+
 export function stopRun() {
   latestRun.abort();
 }
@@ -67,12 +76,28 @@ export function showProgress(fraction) {
   bar.value = fraction;
 }
 
+/**
+ * Says that the work has something to show, and that the user expects no more for a time.
+ * @param {number} milliseconds
+ */
+export function expectNothingFor(milliseconds) {
+  waitingSince = performance.now() + milliseconds;
+  element("busy").hidden = true;
+}
+
+/** @param {string} text About a side effect that the user may not expect. */
+export function showNote(text) {
+  element("note").textContent = text;
+  element("note").hidden = areNoticesSeen = false;
+}
+
 export function setUpTasks() {
-  for (const gesture of ["pointerdown", "keydown", "drop"]) {
-    addEventListener(gesture, () => (isErrorSeen = true), { capture: true });
+  for (const gesture of ["pointerdown", "keydown", "drop", "paste", "hashchange"]) {
+    addEventListener(gesture, () => (areNoticesSeen = true), { capture: true });
   }
   onClick("cancel", cancel);
   onClick("dismiss", () => (element("error").hidden = true));
+  onClick("note", () => (element("note").hidden = true));
 }
 
 /**
@@ -81,28 +106,32 @@ export function setUpTasks() {
  * @param {AbortSignal} signal
  */
 async function attempt(label, work, signal) {
-  const began = performance.now();
+  expectNothingFor(0);
   const ticker = setInterval(() => {
-    element("busy").hidden = !label;
-    element("busy-label").textContent = label;
-    element("busy-time").textContent = `${Math.round((performance.now() - began) / 1000)} s`;
-  }, PATIENCE_MS);
+    const waited = performance.now() - waitingSince;
+    element("busy").hidden = waited < PATIENCE_MS;
+    element("busy-time").textContent = `${Math.round(waited / 1000)} s`;
+  }, PATIENCE_MS / 4);
+  element("busy-label").textContent = label;
   bar.removeAttribute("value");
-  timeline.mark();
   try {
     await work(signal);
   } catch (error) {
-    if (!signal.aborted) showError(error instanceof Error ? error : new Error(`${error}`));
+    if (!signal.aborted) throw error;
   } finally {
     clearInterval(ticker);
     element("busy").hidden = true;
   }
 }
 
-/** @param {Error} error */
-function showError({ name, message }) {
+/** @param {unknown} error */
+function showError(error) {
+  if (!(error instanceof Problem)) reportError(error);
+  const { name, message } =
+    error instanceof Problem
+      ? error
+      : new Problem("The page failed", "Reload it. Your pattern will still be here.");
   element("error-title").textContent = name;
   element("error-detail").textContent = message;
-  element("error").hidden = false;
-  isErrorSeen = false;
+  element("error").hidden = areNoticesSeen = false;
 }

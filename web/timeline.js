@@ -1,4 +1,4 @@
-// The state on show, and the past that led to it.
+// The state on show, the run that led to it, and the edits that can be undone.
 
 /** @import {State} from "./state.js" */
 import { EMPTY } from "./state.js";
@@ -8,37 +8,41 @@ const MOST_UNDOS = 200;
 /** Keeps the undo history of large patterns to some hundred megabytes. */
 const MOST_NODES = 2_000_000;
 
+/** @typedef {{generation: bigint, population: bigint}} Sample */
+
 /**
  * @typedef {object} Moment
  * @property {State} state
- * @property {State} start What was last loaded or edited. The state descends from it.
- * @property {{generation: bigint, population: bigint}[]} samples The latest of the run.
+ * @property {State} origin What was last loaded or edited. The state descends from it.
+ * @property {State} start Where Rewind goes: the origin, unless that was edited in mid-run.
+ * @property {Sample[]} samples The latest populations.
  */
 
 class Timeline {
   /** @type {Moment} */
-  #now = { state: EMPTY, start: EMPTY, samples: [] };
+  now = { state: EMPTY, origin: EMPTY, start: EMPTY, samples: [] };
   /** @type {Moment[]} */
   #past = [];
-  /** @type {Moment | undefined} */
-  #marked;
+  /** @type {Moment[]} */
+  #undone = [];
   /** @type {(() => void)[]} */
   #watchers = [];
 
   get state() {
-    return this.#now.state;
+    return this.now.state;
   }
 
-  get start() {
-    return this.#now.start;
-  }
-
-  get samples() {
-    return this.#now.samples;
+  /** Whether nothing has been loaded yet. */
+  get isBlank() {
+    return this.state === EMPTY;
   }
 
   get canUndo() {
     return this.#past.length > 0;
+  }
+
+  get canRedo() {
+    return this.#undone.length > 0;
   }
 
   /** @param {() => void} watcher Called after each change. */
@@ -47,46 +51,78 @@ class Timeline {
   }
 
   /**
-   * Begins a new run.
+   * Begins a run with another pattern.
    * @param {State} state
    */
-  begin(state) {
-    const { generation, population } = state;
-    this.#show({ state, start: state, samples: [{ generation, population }] });
+  load(state) {
+    this.#commit({ state, origin: state, start: state, samples: [sampleOf(state)] });
   }
 
   /**
-   * Shows another state of this run.
+   * Goes on from a changed state of the same generation.
    * @param {State} state
+   * @param {State} [start] If the change applies to that too.
    */
-  reach(state) {
-    const { generation, population } = state;
-    const earlier = this.samples.filter((sample) => sample.generation < generation);
-    const samples = [...earlier.slice(-MOST_SAMPLES), { generation, population }];
-    this.#show({ state, start: this.start, samples });
+  edit(state, start = this.now.start) {
+    if (state.generation === start.generation) return this.load(state);
+    this.#commit({ state, origin: state, start, samples: this.#samplesUpTo([state]) });
   }
 
-  /** Makes the present a place that undo returns to, once something changes. */
-  mark() {
-    this.#marked = this.state === EMPTY ? undefined : this.#now;
+  /**
+   * Shows another state of this run. To go back before an edit drops it, and so is an edit too.
+   * @param {State} state
+   * @param {Sample[]} [way] The populations that led there.
+   */
+  reach(state, way = []) {
+    const moment = { ...this.now, state, samples: this.#samplesUpTo([...way, state]) };
+    if (state.generation >= moment.origin.generation) this.show(moment);
+    else this.#commit({ ...moment, origin: moment.start });
   }
 
   undo() {
-    this.#marked = undefined;
-    this.#show(this.#past.pop() ?? this.#now);
+    this.#swap(this.#past, this.#undone);
+  }
+
+  redo() {
+    this.#swap(this.#undone, this.#past);
   }
 
   /** @param {Moment} moment */
-  #show(moment) {
-    if (this.#marked) {
-      this.#past.push(this.#marked);
-      this.#marked = undefined;
-      const nodes = () => this.#past.reduce((sum, { state }) => sum + state.cells.nodeCount, 0);
-      while (this.#past.length > MOST_UNDOS || nodes() > MOST_NODES) this.#past.shift();
-    }
-    this.#now = moment;
+  show(moment) {
+    this.now = moment;
     for (const watcher of this.#watchers) watcher();
   }
+
+  /** @param {Moment} moment */
+  #commit(moment) {
+    if (!this.isBlank) this.#past.push(this.now);
+    const nodes = () => this.#past.reduce((sum, { state }) => sum + state.cells.nodeCount, 0);
+    while (this.#past.length > MOST_UNDOS || (this.#past.length > 1 && nodes() > MOST_NODES)) {
+      this.#past.shift();
+    }
+    this.#undone = [];
+    this.show(moment);
+  }
+
+  /**
+   * @param {Moment[]} from
+   * @param {Moment[]} to
+   */
+  #swap(from, to) {
+    const moment = from.pop();
+    if (!moment) return;
+    to.push(this.now);
+    this.show(moment);
+  }
+
+  /** @param {Sample[]} latest */
+  #samplesUpTo(latest) {
+    const earlier = this.now.samples.filter(({ generation }) => generation < latest[0].generation);
+    return [...earlier, ...latest.map(sampleOf)].slice(-MOST_SAMPLES);
+  }
 }
+
+/** @type {(state: Sample) => Sample} */
+export const sampleOf = ({ generation, population }) => ({ generation, population });
 
 export const timeline = new Timeline();

@@ -1,11 +1,20 @@
-// Moving through time: play, step, jump, rewind and undo.
+// Moving through time: play, step, jump and rewind; and undo and redo.
 
-import { Problem } from "./api.js";
+/** @import {Sample} from "./timeline.js" */
 import { element, find, grouped, onClick, onSubmit } from "./dom.js";
-import { fit } from "./stage.js";
-import { body, compute, isGrid, run } from "./state.js";
-import { perform, performRun, showProgress, stopRun } from "./tasks.js";
-import { timeline } from "./timeline.js";
+import { parseWhole } from "./numbers.js";
+import { Problem } from "./problems.js";
+import { fit, follow } from "./stage.js";
+import { body, compute, isGrid, MOST_GENERATIONS, run, shownArea } from "./state.js";
+import {
+  afterOthers,
+  expectNothingFor,
+  perform,
+  performRun,
+  showProgress,
+  stopRun,
+} from "./tasks.js";
+import { sampleOf, timeline } from "./timeline.js";
 
 /** Generations a second, for each notch of the slider. */
 const SPEEDS = [1, 2, 5, 10, 20, 50, 150, 500, 1500, 10_000, 100_000, 1_000_000];
@@ -25,22 +34,28 @@ export function pace() {
 export function setUpTransport() {
   onClick("play", () => (plays > 0 ? stopRun() : play()));
   onClick("step", () => perform("Stepping", step));
-  onClick("rewind", () => perform("", () => withFit(() => timeline.reach(timeline.start))));
-  onClick("undo", () => perform("", () => withFit(() => timeline.undo())));
-  onSubmit("jump", () => performRun("Jumping", jump));
+  onClick("rewind", () => withFit(() => timeline.reach(timeline.now.start)));
+  onClick("undo", () => withFit(() => timeline.undo()));
+  onClick("redo", () => withFit(() => timeline.redo()));
+  onSubmit("jump", () => {
+    const { value } = find("target", HTMLInputElement);
+    performRun("Jumping", (signal) => jump(value, signal));
+  });
   slider.max = `${SPEEDS.length - 1}`;
   slider.addEventListener("input", showSpeed);
   slider.addEventListener("change", () => plays > 0 && play());
   showSpeed();
   timeline.watch(() => {
+    const { state, start } = timeline.now;
     element("undo").ariaDisabled = `${!timeline.canUndo}`;
-    element("rewind").ariaDisabled = `${timeline.state === timeline.start}`;
+    element("redo").ariaDisabled = `${!timeline.canRedo}`;
+    element("rewind").ariaDisabled = `${state.generation === start.generation}`;
   });
 }
 
 async function play() {
   showPlaying(++plays > 0);
-  await performRun("", async (signal) => {
+  await performRun("Computing the next frame", async (signal) => {
     const { rate, every } = pace();
     let due = performance.now();
     // A second's worth a request, so that little is computed in vain at a pause.
@@ -48,6 +63,8 @@ async function play() {
     while (!signal.aborted) {
       for await (const state of run(timeline.state, schedule, signal)) {
         timeline.reach(state);
+        follow();
+        expectNothingFor(1000 / rate);
         due = Math.max(due + 1000 / rate, performance.now());
         await sleepUntil(due, signal);
       }
@@ -58,53 +75,53 @@ async function play() {
 
 /** @param {AbortSignal} signal */
 async function step(signal) {
-  timeline.reach(await compute("simulate", { generations: 1 }, body(timeline.state), signal));
-}
-
-/** @param {AbortSignal} signal */
-async function jump(signal) {
-  const target = parseGeneration(find("target", HTMLInputElement).value);
-  const from = target < timeline.state.generation ? timeline.start : timeline.state;
-  const generations = target - from.generation;
-  if (generations < 0n) {
-    const detail = `Life only runs forward, and this run began at ${grouped(from.generation)}.`;
-    throw new Problem({ title: "Too early", detail });
-  }
-  // The stops on the way show progress. Powers of two are the strides that HashLife likes best.
-  const stops = from.cells.nodeCount > 20_000 ? 4n : 32n;
-  const every = 1n << BigInt((generations / stops).toString(2).length);
-  timeline.reach(from);
-  for await (const state of run(from, { generations, every }, signal)) {
-    timeline.reach(state);
-    showProgress(Number(state.generation - from.generation) / Number(generations));
-    if (!isGrid(state)) fit();
-  }
-}
-
-/** @param {string} text Such as `1,103`, `1e12`, `2.5e6` or `2^40`. */
-function parseGeneration(text) {
-  const plain = text.replace(/(?<=\d)[,_ ](?=\d{3}(?!\d))/g, "").trim();
-  const [, base, power] = /^(\d+)\^(\d\d?)$/.exec(plain) ?? [];
-  if (base) return BigInt(base) ** BigInt(power);
-  const [, whole, fraction = "", exponent = 0] =
-    /^(\d+)(?:(?:\.(\d+))?e(\d\d?))?$/i.exec(plain) ?? [];
-  const zeros = Number(exponent) - fraction.length;
-  if (whole && zeros >= 0) return BigInt(whole + fraction) * 10n ** BigInt(zeros);
-  const detail = `“${text}” is not a whole number. Write one as 1103, 1e12 or 2^40.`;
-  throw new Problem({ title: "Not a generation", detail });
+  timeline.reach(await compute(body(timeline.state), signal, 1));
 }
 
 /**
- * Goes back in time, and fits the view if what is there has quite another size or place.
- * @param {() => void} goBack
+ * The board changes only once the jump has arrived.
+ * @param {string} text
+ * @param {AbortSignal} signal
  */
-function withFit(goBack) {
-  const left = timeline.state;
-  goBack();
-  const { state } = timeline;
-  const span = ({ area } = state) => Number(area.width + area.height) + 64;
-  const moved = Math.hypot(Number(state.area.x - left.area.x), Number(state.area.y - left.area.y));
-  if (Math.abs(span(left) - span()) + moved > Math.min(span(left), span())) fit();
+async function jump(text, signal) {
+  const { state, origin, start } = timeline.now;
+  const target = parseWhole(text, "generation", [0n, state.generation + MOST_GENERATIONS]);
+  const from = [state, origin, start].find(({ generation }) => generation <= target);
+  if (!from) {
+    const detail = `Life only runs forward, and this run began at ${grouped(start.generation)}.`;
+    throw new Problem("Too early", detail);
+  }
+  const generations = target - from.generation;
+  // The stops on the way show progress. Powers of two are the strides that HashLife likes best.
+  const stops = from.cells.nodeCount > 20_000 ? 4n : 32n;
+  const every = 1n << BigInt((generations / stops).toString(2).length);
+  /** @type {Sample[]} */
+  const way = [];
+  let reached = from;
+  for await (const next of run(from, { generations, every }, signal)) {
+    way.push(sampleOf(reached));
+    reached = next;
+    showProgress(Number(next.generation - from.generation) / Number(generations));
+  }
+  timeline.reach(reached, way);
+  if (!isGrid(reached)) fit();
+}
+
+/**
+ * Changes the state at once, and fits the view if what is there has quite another size or place.
+ * @param {() => void} change
+ */
+function withFit(change) {
+  afterOthers(() => {
+    const left = shownArea(timeline.state);
+    change();
+    const area = shownArea(timeline.state);
+    const [before, after] = [left, area].map(({ width, height }) => Number(width + height) + 64);
+    const moved = Math.hypot(Number(area.x - left.x), Number(area.y - left.y));
+    const isEmpty = left.width === 0n || area.width === 0n;
+    if (isEmpty) follow({ always: true });
+    else if (Math.abs(before - after) + moved > Math.min(before, after)) fit();
+  });
 }
 
 /**

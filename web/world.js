@@ -1,11 +1,18 @@
 // The rule, the topology and the grid's size.
 
+/** @import {Area} from "./macrocell.js" */
 /** @import {State} from "./state.js" */
 import { element, find } from "./dom.js";
+import { parseWhole } from "./numbers.js";
+import { Problem } from "./problems.js";
+import { crossesEdge, rolledOffEdges } from "./seams.js";
 import { fit } from "./stage.js";
-import { body, compute, isGrid } from "./state.js";
-import { perform } from "./tasks.js";
+import { body, compute, hasCell, isGrid, sameSurface, withRule } from "./state.js";
+import { perform, showNote } from "./tasks.js";
 import { timeline } from "./timeline.js";
+
+/** @type {[bigint, bigint]} */
+const SIDES = [1n, 4n * 10n ** 18n];
 
 /**
  * @typedef {object} Setting
@@ -20,27 +27,22 @@ const settings = [
   {
     field: find("rule", HTMLInputElement),
     read: (state) => state.rule,
-    // A suffix such as `:T30,20` brings its own grid.
-    write: (rule) => ({
-      rule,
-      ...(rule.includes(":") && { topology: null, width: null, height: null }),
-    }),
+    // A suffix such as `:T30,20` brings its own grid. Without one, the grid stays.
+    write: (rule, state) =>
+      rule.includes(":")
+        ? { rule, topology: null, width: null, height: null }
+        : { rule: withRule(state, rule) },
   },
   {
     field: find("topology", HTMLSelectElement),
     read: (state) => state.topology,
-    write: (topology, state) => ({ topology, ...(!isGrid(state) && gridAround(state)) }),
+    write: (topology, state) => ({
+      topology,
+      ...(!isGrid(state) && topology !== "unbounded" && gridAround(state)),
+    }),
   },
-  {
-    field: find("width", HTMLInputElement),
-    read: (state) => `${state.area.width}`,
-    write: (width) => ({ width }),
-  },
-  {
-    field: find("height", HTMLInputElement),
-    read: (state) => `${state.area.height}`,
-    write: (height) => ({ height }),
-  },
+  sideSetting("width"),
+  sideSetting("height"),
 ];
 
 export function setUpWorld() {
@@ -48,17 +50,88 @@ export function setUpWorld() {
   timeline.watch(show);
 }
 
+/**
+ * @param {"width" | "height"} name
+ * @returns {Setting}
+ */
+function sideSetting(name) {
+  return {
+    field: find(name, HTMLInputElement),
+    read: (state) => `${state[name]}`,
+    write: (text, { topology }) => {
+      const side = parseWhole(text, name, SIDES);
+      return topology === "sphere" ? { width: side, height: side } : { [name]: side };
+    },
+  };
+}
+
 /** @param {Setting} setting */
 async function change(setting) {
   const { value } = setting.field;
   await perform("Changing the world", async (signal) => {
-    const { state } = timeline;
-    const input = body(state, { pattern: `${state.cells}`, ...setting.write(value, state) });
-    timeline.begin(await compute("simulate", { generations: 0 }, input, signal));
-    if (isGrid(timeline.state)) fit();
+    const { state, start } = timeline.now;
+    const fields = setting.write(value, state);
+    const { changed, isCut } = await inOtherWorld(state, fields, signal);
+    if (changed.rule === state.rule && sameSurface(changed, state)) return;
+    // Rewind keeps the change too, unless the start cannot have it.
+    const atStart =
+      start.generation === state.generation
+        ? undefined
+        : await inOtherWorld(start, fieldsOf(changed), signal).catch(() => signal.throwIfAborted());
+    timeline.edit(changed, atStart?.changed);
+    if (!sameSurface(changed, state) && isGrid(changed)) fit();
+    if (isCut) showNote("Any cells that met across the edge are now apart. Undo joins them again.");
   });
   // What was refused must not look as if it applied.
   if (setting.field.value === value) setting.field.value = setting.read(timeline.state);
+}
+
+/** @type {(state: State) => object} */
+const fieldsOf = ({ rule, topology, width, height }) => ({ rule, topology, width, height });
+
+/**
+ * The same cells with other `fields`. They stay where they are if they can, and else are centred.
+ * @param {State} state
+ * @param {object} fields
+ * @param {AbortSignal} signal
+ */
+async function inOtherWorld(state, fields, signal) {
+  /** @type {(cells: object) => Promise<State>} */
+  const having = (cells) => compute(body(state, { ...cells, ...fields }), signal);
+  const empty = await having({ cells: [] });
+  const isOpened = !sameSurface(empty, state) && crossesEdge(state);
+  const rolled = isOpened ? await rolledOffEdges(state, signal) : undefined;
+  const cells = rolled ? { cells: rolled.cells } : { pattern: `${state.cells}` };
+  const live = state.cells.bounds();
+  const size = rolled ?? live;
+  if (!fits(size, empty)) {
+    const advice = `It needs a width of ${size.width} and a height of ${size.height}.`;
+    throw new Problem("The pattern does not fit", advice);
+  }
+  const mustMove = rolled || !liesOn(live, empty);
+  const changed = await having({ ...cells, ...(mustMove && centred(size, empty)) });
+  return { changed, isCut: isOpened && !rolled };
+}
+
+/** @typedef {{width: bigint, height: bigint}} Size */
+
+/** @type {(size: Size, surface: State) => boolean} */
+const fits = (size, { width, height }) =>
+  (!width || size.width <= width) && (!height || size.height <= height);
+
+/** @type {(live: Area, surface: State) => boolean} */
+const liesOn = ({ x, y, width, height }, surface) =>
+  !width ||
+  (hasCell(surface, { x, y }) && hasCell(surface, { x: x + width - 1n, y: y + height - 1n }));
+
+/**
+ * The corner for cells of a size, in a request's coordinates. On a grid they count from its corner.
+ * @param {Size} size
+ * @param {State} surface
+ */
+function centred(size, surface) {
+  const [x, y] = isGrid(surface) ? [surface.width / 2n, surface.height / 2n] : [0n, 0n];
+  return { x: x - size.width / 2n, y: y - size.height / 2n };
 }
 
 /** Writes only what changed, so as to leave alone what the user is typing. */
@@ -71,12 +144,11 @@ function show() {
 }
 
 /**
- * A grid with the pattern in its middle, and room all round.
+ * A grid with room all round the pattern.
  * @param {State} state
  */
-function gridAround({ area }) {
+function gridAround({ cells }) {
   /** @type {(side: bigint, least: bigint) => bigint} */
   const roomy = (side, least) => (side + 8n < least ? least : (side / 16n + 2n) * 16n);
-  const [width, height] = [roomy(area.width, 48n), roomy(area.height, 32n)];
-  return { width, height, x: width / 2n - area.width / 2n, y: height / 2n - area.height / 2n };
+  return { width: roomy(cells.bounds().width, 48n), height: roomy(cells.bounds().height, 32n) };
 }

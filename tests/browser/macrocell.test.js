@@ -43,6 +43,18 @@ test("the server reads edited text as the same cells", async () => {
   assert.deepEqual(reply.match(/\[-?\d+,-?\d+\]/g)?.sort(), pairs(cells.toSpliced(40, 110)));
 });
 
+test("an undone edit is not written, and the bounds are those of the cells", async () => {
+  for (const centre of CENTRES) {
+    const [first, ...cells] = scatter(centre);
+    const start = Macrocell.parse("").toggled(first);
+    start.toggled({ x: 1n << 61n, y: 0n });
+    const tree = cells.reduce((tree, cell) => tree.toggled(cell), start);
+    const { x, y, width, height } = tree.bounds();
+    const bounds = `"x":${x},"y":${y},"width":${width},"height":${height}}`;
+    assert.ok((await convert("none", `${tree}`)).includes(bounds), bounds);
+  }
+});
+
 test("erasing the last cell leaves no node, and the old tree as it was", () => {
   const cell = { x: 100n, y: -3n };
   const one = Macrocell.parse("").toggled(cell);

@@ -18,10 +18,7 @@ const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile:
 browserTest("a blinker is drawn with the mouse, stepped and undone", {}, async (page) => {
   const life = await Playground.open(page, EMPTY_GRID);
   const { places } = await life.look(5, 5);
-  await page.mouse.move(places[2][1].x, places[2][1].y);
-  await page.mouse.down();
-  await page.mouse.move(places[2][3].x, places[2][3].y);
-  await page.mouse.up();
+  await life.drag([places[2][1], places[2][3]]);
   assert.deepEqual((await life.look(5, 5)).picture, ACROSS);
   assert.equal(await life.text("place"), "x 3 · y 2 · live");
   await life.press("Step");
@@ -32,7 +29,7 @@ browserTest("a blinker is drawn with the mouse, stepped and undone", {}, async (
   await page.mouse.click(places[1][0].x - 100, places[1][0].y);
   await life.settle();
   assert.deepEqual(await life.figures(), ["1", "2"], "one is erased, none drawn off the grid");
-  await life.press("Undo", "Undo", "Undo");
+  await life.press("Undo", "Undo");
   assert.deepEqual(await life.figures(), ["0", "0"]);
 });
 
@@ -54,16 +51,12 @@ browserTest(
     for (const { x, y } of places[2].slice(1, 4)) await page.touchscreen.tap(x, y);
     assert.deepEqual((await life.look(5, 5)).picture, ACROSS);
 
-    const screen = await page.context().newCDPSession(page);
-    const fingers = (/** @type {number} */ inset) =>
-      [places[2][inset], places[2][4 - inset]].map(({ x, y }, id) => ({ x, y, id }));
-    await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: fingers(0) });
-    await screen.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: fingers(1) });
-    await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await life.pinch(places[2]);
     const pinched = await life.look(5, 5);
     assert.deepEqual(pinched.picture, ACROSS);
     assert.ok(Math.abs(pinched.places[2][0].x - places[2][1].x) < 4, "half the size");
 
+    await page.getByLabel("Topology").selectOption("unbounded");
     await life.press("Glider gun");
     await life.enter("To generation", "1e18");
     assert.equal(await overflowsSideways(page), false);
@@ -75,10 +68,7 @@ browserTest("the view pans, zooms and fits", {}, async (page) => {
   const corner = async () => (await life.look(3, 4)).places[0][0];
   const fitted = await corner();
   await page.getByText("Pan", { exact: true }).click();
-  await page.mouse.move(fitted.x, fitted.y);
-  await page.mouse.down();
-  await page.mouse.move(fitted.x + 90, fitted.y + 40);
-  await page.mouse.up();
+  await life.drag([fitted, { x: fitted.x + 90, y: fitted.y + 40 }]);
   assert.deepEqual(await corner(), { ...fitted, x: fitted.x + 90, y: fitted.y + 40 });
   await life.press("Zoom out", "Zoom out");
   const { picture, places } = await life.look(3, 4);
@@ -132,7 +122,8 @@ browserTest("a gun jumps far, exactly, and is still drawn and edited", {}, async
   await life.enter("To generation", "1e18");
   assert.deepEqual(await life.figures(), ["1,000,000,000,000,000,000", "166,666,666,666,666,713"]);
   await page.locator("canvas").focus();
-  for (const key of ["Shift+ArrowLeft", "Shift+ArrowLeft", "Enter"]) await page.keyboard.press(key);
+  for (const key of [..."+".repeat(52), ...Array(20).fill("ArrowLeft"), "Enter"])
+    await page.keyboard.press(key);
   await life.settle();
   assert.equal(await life.text("population"), "166,666,666,666,666,714");
   await life.enter("To generation", "1,000,000,000,000,000,030");
@@ -215,14 +206,13 @@ browserTest(
     const life = await Playground.open(page);
     const markup = "<img src=x><b>bold</b>";
     for (const body of ["[[0,1],[1]]", JSON.stringify({ board: [[1]], [markup]: 1 })]) {
-      await life.press("Paste…");
-      await page.getByRole("textbox", { name: "Paste a pattern" }).fill(body);
-      await life.press("Load");
+      await life.paste(body);
       const refusal = await fetch(`${service.direct}simulate?generations=0`, {
         method: "POST",
         body,
       });
-      assert.equal(await life.text("error-detail"), (await refusal.json()).detail);
+      const shown = (await life.text("error-detail")).replace(/[“”]/g, "`");
+      assert.equal(shown, (await refusal.json()).detail);
     }
     assert.ok((await life.text("error-detail")).includes(markup));
     assert.equal(await page.locator("#error :is(img, b)").count(), 0);
@@ -269,10 +259,14 @@ browserTest("the curl command gives, in a shell, what the page shows", {}, async
   };
   await life.press("Step");
   assert.equal(JSON.stringify((await reply()).board), EXAMPLE_NEXT);
-  await life.press("Glider gun", "Jump");
+  await page.getByLabel("Topology").selectOption("unbounded");
+  await life.press("Glider gun");
   await assertSameFigures();
-  await life.press("R-pentomino", "Analyze");
-  assert.equal((await reply()).fate, "debris");
+  await life.press("Jump");
+  await assertSameFigures();
+  await life.press("Pulsar", "Step", "Analyze");
+  assert.equal((await reply()).fate, "oscillator");
+  await assertSameFigures();
   // Too long for one argument.
   await life.enter("Rule", "B3/S23:T600,600");
   await life.press("Random", "Step", "Step");

@@ -50,6 +50,40 @@ export class Playground {
     await this.settle();
   }
 
+  /** @param {string} text */
+  async paste(text) {
+    await this.press("Paste…");
+    await this.page.getByRole("textbox", { name: "Paste a pattern" }).fill(text);
+    await this.press("Load");
+  }
+
+  /** @param {{x: number, y: number}[]} places */
+  async drag([first, ...rest]) {
+    const { mouse } = this.page;
+    await mouse.move(first.x, first.y);
+    await mouse.down();
+    for (const { x, y } of rest) await mouse.move(x, y);
+    await mouse.up();
+  }
+
+  /** @param {{x: number, y: number}[]} row Two fingers start at its ends, and move a cell inward. */
+  async pinch(row) {
+    const screen = await this.page.context().newCDPSession(this.page);
+    const fingers = (/** @type {number} */ inset) =>
+      [row[inset], row[row.length - 1 - inset]].map(({ x, y }, id) => ({ x, y, id }));
+    await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: fingers(0) });
+    await screen.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: fingers(1) });
+    await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  }
+
+  /** @param {string} route Requests to it get no reply. */
+  async hold(route) {
+    const pattern = `**/${route}?*`;
+    await this.page.route(pattern, () => {});
+    const isHeld = this.page.waitForRequest(pattern);
+    return { isHeld, release: () => this.page.unroute(pattern) };
+  }
+
   /** @param {string} id */
   text(id) {
     return this.page.locator(`#${id}`).innerText();

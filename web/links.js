@@ -1,0 +1,32 @@
+// Links that hold a pattern.
+
+import { url } from "./api.js";
+import { Problem } from "./problems.js";
+
+/** Browsers refuse addresses of about twice this length. */
+const LONGEST_LINK = 1_000_000;
+
+/** @param {string} pattern */
+export function linkTo(pattern) {
+  // The length comes first, so that it is still there if the end is cut off.
+  const link = `${url(".", {})}#${new URLSearchParams({ length: `${pattern.length}`, pattern })}`;
+  if (link.length <= LONGEST_LINK) return link;
+  throw new Problem("Too large for a link", "Save the pattern as a file.");
+}
+
+/** @param {string} text */
+export function isLink(text) {
+  return /^https?:\/\/[^\s#]*#(length|pattern)=/.test(text.trim());
+}
+
+/** @param {string} link */
+export function patternIn(link) {
+  const fields = new URLSearchParams(link.slice(link.indexOf("#") + 1).replace(/\s/g, ""));
+  const pattern = fields.get("pattern") ?? "";
+  // Links with no length hold RLE that ends in `!`, or macrocell that ends its last line.
+  const isWhole = fields.has("length")
+    ? fields.get("length") === `${pattern.length}`
+    : !/^(#CXRLE|\[M2\] \(lifed)/.test(pattern) || /(!\s*|^\[M2\][^]*\n)$/.test(pattern);
+  if (isWhole && pattern) return pattern;
+  throw new Problem("The link is cut short", "Copy all of it, or ask for it again.");
+}
