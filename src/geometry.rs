@@ -76,8 +76,6 @@ pub struct Rect {
 }
 
 impl Rect {
-    pub const EMPTY: Self = Self { left: 0, top: 0, right: 0, bottom: 0 };
-
     pub fn new(corner: Point, width: i128, height: i128) -> Self {
         Self { left: corner.x, top: corner.y, right: corner.x + width, bottom: corner.y + height }
     }

@@ -110,7 +110,7 @@ async function inOtherWorld(state, fields, signal) {
   }
   const mustMove = rolled || !liesOn(live, empty);
   const changed = await having({ ...cells, ...(mustMove && centred(size, empty)) });
-  return { changed, isCut: isOpened && !rolled };
+  return { changed: { ...changed, seed: state.seed }, isCut: isOpened && !rolled };
 }
 
 /** @typedef {{width: bigint, height: bigint}} Size */

@@ -107,12 +107,14 @@ def compare(url: str, file: bytes) -> str:
     for generations in (0, GENERATIONS):
         state = simulate(url, file, generations, "none")
         if state.get("code") == "unsupported_rule":
-            return "refused for its rule or grid"
+            return "refused for its rule"
         if "code" in state:
             raise ValueError(state["detail"])
         if state["rule"].startswith("B0"):
             return "opened; B0, for which bgolly is no oracle"
-        expected = bgolly(file, state["generation"])
+        # bgolly knows no rule by this name.
+        spelt = file.replace(b"rule = tlife", b"rule = B3/S2-i34q")
+        expected = bgolly(spelt, state["generation"])
         ours, theirs = shape_of(url, file, generations, state), measure(expected)
         if ours != theirs:
             raise ValueError(f"after {generations}, lifed has {ours} and bgolly {theirs}")

@@ -29,7 +29,7 @@ pub const STEP: usize = 4;
 const ACROSS: usize = 3;
 pub const WIDTH: usize = ACROSS * leaf::SIDE;
 const HEIGHT: usize = leaf::SIDE;
-const BLOCK_HEIGHT: usize = HEIGHT + 2 * STEP;
+pub const BLOCK_HEIGHT: usize = HEIGHT + 2 * STEP;
 /// A row's cells start at this bit, which leaves room for a margin on both sides.
 const INSET: usize = (64 - WIDTH) / 2;
 const CELLS: u64 = ((1 << WIDTH) - 1) << INSET;
@@ -122,7 +122,9 @@ impl Tiles {
     pub fn bounds(&self) -> Result<Rect> {
         self.tiles.budget().spend(cost::tiles::SCAN * self.tiles.len() as Work)?;
         let live = self.tiles.iter().filter(|tile| tile.is_alive());
-        Ok(live.map(|tile| self.bounds_of(tile.place, &tile.rows)).fold(Rect::EMPTY, Rect::union))
+        Ok(live
+            .map(|tile| self.bounds_of(tile.place, &tile.rows))
+            .fold(Rect::default(), Rect::union))
     }
 
     pub fn len(&self) -> usize {

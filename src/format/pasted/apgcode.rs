@@ -25,7 +25,7 @@ pub fn read(text: &[u8], meter: &Meter) -> Result<Option<Content>> {
         let detail = format!("{} follows the apgcode. Send one code alone.", quote(more.text));
         return Err(more.locate(invalid(detail)));
     }
-    Ok(Some(Content::File(cells, Anchor::Claimed(Rect::EMPTY))))
+    Ok(Some(Content::File(cells, Anchor::Claimed(Rect::default()))))
 }
 
 /// The kind of object, its population or period, and its cells.

@@ -7,7 +7,6 @@ mod apgcode;
 mod matrix;
 mod picture;
 mod title;
-mod tokens;
 mod wrapping;
 
 pub use matrix::check as check_matrix;

@@ -10,7 +10,7 @@ use crate::surface::Surface;
 
 const MAX_SAMPLES: usize = 128;
 /// A sample is one word wide, and as tall as a tile with its margin.
-const ROWS: usize = leaf::SIDE + 2 * tiles::STEP;
+const ROWS: usize = tiles::BLOCK_HEIGHT;
 
 /// Estimates for the whole grid.
 pub struct Survey {
