@@ -16,11 +16,14 @@ pub fn read(text: &[u8], mut settings: Settings, meter: &Meter) -> Result<Option
     }
     let mut picture = Picture::default();
     let mut respelt = Buffer::new(meter.budget);
-    for line in lines::lines(text, meter) {
-        let line = line?;
+    let mut below = lines::lines(text, meter);
+    while let Some(line) = below.next().transpose()? {
         if is_comment(line) {
             respelt.push(b'!')?;
-        } else if !line.text.is_empty() && !picture.read_heading(line) {
+        } else if !line.text.is_empty()
+            && !picture.is_underline(line, below.clone())?
+            && !picture.read_heading(line)
+        {
             picture.read_row(line, &mut respelt).map_err(|error| line.locate(error))?;
         }
         respelt.push(b'\n')?;
@@ -46,11 +49,20 @@ fn after_cells(line: Line<'_>) -> &[u8] {
     &line.text[characters(line.text, line.meter).take_while(is_allowed).map(<[u8]>::len).sum()..]
 }
 
-/// `#` is a cell too, so a comment needs words that a mistyped row would not have.
+/// `#` is a cell too, so a comment needs a word that stands apart, as a mistyped row has none.
 fn is_comment(line: Line) -> bool {
-    let is_stray = |byte: &u8| byte.is_ascii_alphanumeric() && state(&[*byte]).is_none();
-    let mut strays = characters(line.text, line.meter).filter(|mark| is_stray(&mark[0]));
-    plaintext::is_comment(line) && (line.starts_with(b'!') || strays.nth(1).is_some())
+    let is_stray = |byte: u8| byte.is_ascii_alphanumeric() && state(&[byte]).is_none();
+    let mut later_words = words(line.text, line.meter).skip(1);
+    let mut has_a_word =
+        || later_words.any(|word| word.len() > 1 && line.meter.any(word, is_stray));
+    plaintext::is_comment(line) && (line.starts_with(b'!') || has_a_word())
+}
+
+/// The number in `Generation 7:` or `Gen: 7`.
+fn counter_in(line: Line<'_>) -> Option<&[u8]> {
+    let rest = line.after("Generation").or(line.after("Gen"))?;
+    let rest = &rest[line.meter.span(rest, |byte| b" :".contains(&byte))..];
+    rest.first()?.is_ascii_digit().then(|| rest.strip_suffix(b":").unwrap_or(rest))
 }
 
 #[derive(Default)]
@@ -63,10 +75,31 @@ struct Picture<'a> {
     /// What stands between two cells, and the first line that shows it.
     gap: Option<(&'a [u8], usize)>,
     rows: i128,
+    /// That of the latest title or row.
     last_line: usize,
 }
 
 impl<'a> Picture<'a> {
+    /// Hyphens right below a title are a dead row only if the next row is like them.
+    fn is_underline(
+        &self,
+        line: Line,
+        below: impl Iterator<Item = Result<Line<'a>>>,
+    ) -> Result<bool> {
+        let is_below_a_title =
+            self.rows == 0 && self.last_line > 0 && line.number == self.last_line + 1;
+        if !is_below_a_title
+            || line.text.len() < 3
+            || !line.meter.all(line.text, |byte| byte == b'-')
+        {
+            return Ok(false);
+        }
+        Ok(lines::find(below, |next| !next.text.is_empty())?.is_some_and(|next| {
+            let is_alike = |mark: &&[u8]| *mark == b"-" || state(mark) == Some(true);
+            characters(next.text, next.meter).filter(is_alike).count() != line.text.len()
+        }))
+    }
+
     /// Says whether a line is above the rows.
     fn read_heading(&mut self, line: Line<'a>) -> bool {
         if self.rows > 0 || self.size.is_some() {
@@ -79,8 +112,8 @@ impl<'a> Picture<'a> {
             self.size = Some(Rect::new(Point::ORIGIN, columns, rows));
             return true;
         }
-        let counter = line.after("Generation").map(|rest| rest.strip_suffix(b":").unwrap_or(rest));
-        self.counter = counter.map(|counter| (line.number, line.meter.trim(counter)));
+        (self.counter, self.last_line) =
+            (counter_in(line).map(|text| (line.number, text)), line.number);
         !line.starts_with(b'#') && is_title(line)
     }
 

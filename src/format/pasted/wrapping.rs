@@ -59,6 +59,10 @@ fn code_block(text: &[u8], meter: &Meter) -> Result<Option<Buffer<u8>>> {
     let Some(opening) = marks.next() else { return Ok(None) };
     let refuse = |at: usize, detail| lines::locate(text, &text[at..], invalid(detail), meter);
     let Some(closing) = marks.next() else {
+        // It may be part of the prose round a file.
+        if prose(text, meter)?.is_some() {
+            return Ok(None);
+        }
         return Err(refuse(opening.start, "This code block lacks its other end. Paste all of it."));
     };
     if let Some(second) = marks.next() {

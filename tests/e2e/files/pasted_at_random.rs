@@ -133,7 +133,7 @@ fn shown(text: &str, form: Form) -> Option<Cells> {
             words.map(|word| cell(word).map(|cell: f64| cell as u8)).collect()
         };
         let is_comment =
-            |line: &str, at: usize| at == 0 || line[..at].ends_with(|c| " ,;[](){}".contains(c));
+            |line: &str, at: usize| at == 0 || line[..at].ends_with(|c| " ,;[](){}01.".contains(c));
         let end =
             |line: &str| line.find('#').filter(|&at| is_comment(line, at)).unwrap_or(line.len());
         let code: Vec<_> = text.lines().map(|line| &line[..end(line)]).collect();

@@ -5,8 +5,7 @@
 //!                                               [1., 0.]])      [1 0]]     [1, 0]
 //! ```
 //!
-//! Anything may name the matrix, but only the end of its statement may follow it: `.T` or a second
-//! matrix would change what the text means.
+//! Anything may name the matrix. Code that could change it, such as `np.pad(` or `.T`, is refused.
 
 mod start;
 mod tokens;
@@ -63,6 +62,11 @@ impl Reader<'_> {
                 "The matrix is inside other brackets. Send it alone, or in a valid JSON object.",
             )));
         }
+        if let Some(operation) = start.operation {
+            let detail =
+                format!("{} may change the matrix. Send the matrix alone.", quote(operation));
+            return Err(self.locate(invalid(detail)));
+        }
         match start.bracket {
             Some(b'}') if self.tokens.current == Open(b')') => {
                 return Err(self.locate(invalid(
@@ -73,10 +77,11 @@ impl Reader<'_> {
             None => self.read_printed_rows()?,
         }
         let (rows, columns) = (self.rows.position().1 as i128, self.rows.width() as i128);
-        if let Some(size) = start.declared.filter(|&size| size != (rows, columns)) {
+        let declared = (start.declared[0].unwrap_or(rows), start.declared[1].unwrap_or(columns));
+        if declared != (rows, columns) {
             self.note(Code::NotRectangular.because(format!(
                 "The matrix is declared as {} by {}, but lists {rows} by {columns}. Write out every cell.",
-                size.0, size.1
+                declared.0, declared.1
             )));
         }
         self.read_end(start.calls)
@@ -167,7 +172,7 @@ impl Reader<'_> {
             }
             self.tokens.advance();
         }
-        self.tokens.take(Semicolon);
+        _ = self.tokens.take(Semicolon) || self.tokens.take(Comma);
         if self.tokens.current == End {
             return Ok(());
         }

@@ -39,42 +39,75 @@ pub struct Start<'a> {
     pub calls: usize,
     pub others: usize,
     /// The rows and columns in C's `board[3][5]`.
-    pub declared: Option<(i128, i128)>,
+    pub declared: [Option<i128>; 2],
+    /// A function or an operator that is applied to the matrix.
+    pub operation: Option<&'a [u8]>,
 }
 
 impl<'a> Start<'a> {
     pub fn find(text: &'a [u8], meter: &'a Meter) -> Option<Self> {
         let tokens = Tokens::new(text, meter);
-        let mut start = Self { tokens, bracket: None, calls: 0, others: 0, declared: None };
-        let mut has_brackets = false;
+        let mut start = Self {
+            tokens,
+            bracket: None,
+            calls: 0,
+            others: 0,
+            declared: [None; 2],
+            operation: None,
+        };
+        let (mut has_brackets, mut last_word) = (false, &[][..]);
         loop {
             let before = start;
             match start.tokens.advance() {
                 Open(bracket) if starts_a_row(start.tokens) => {
-                    return Some(Self { bracket: Some(bracket), ..start });
+                    let is_apart = before.tokens.starts_a_line && start.calls == 0;
+                    let operation = start.operation.filter(|_| !is_apart);
+                    return Some(Self { bracket: Some(bracket), operation, ..start });
                 }
                 Open(b']')
                     if !has_brackets
                         && before.tokens.starts_a_line
                         && starts_a_row(before.tokens) =>
                 {
-                    return Some(before);
+                    return Some(Self { operation: None, ..before });
                 }
                 Open(_) => (start.others, has_brackets) = (start.others + 1, true),
-                Call => start.calls += 1,
-                Close(b')') if start.others == 0 => start.calls = start.calls.saturating_sub(1),
+                Call => {
+                    start.calls += 1;
+                    start.operation =
+                        start.operation.or((!only_holds(last_word)).then_some(last_word));
+                }
+                Close(b')') if start.others == 0 => {
+                    start.calls = start.calls.saturating_sub(1);
+                    start.operation = start.operation.filter(|_| start.calls > 0);
+                }
                 Close(_) => start.others = start.others.checked_sub(1)?,
                 // The text is a table or RLE, and what follows is not its name.
                 Word(word)
                     if before.tokens.starts_a_line && is_value(word)
-                        || meter.contains(word, b'$') =>
+                        || meter.contains(&word[1..], b'$') =>
                 {
                     return None;
                 }
-                Word(word) => start.declared = declared_size(word).or(start.declared),
+                Word(word) => {
+                    start.read_word(word, before.tokens.starts_a_line);
+                    last_word = word;
+                }
                 Comma | Semicolon => {}
                 End => return None,
             }
+        }
+    }
+
+    fn read_word(&mut self, word: &'a [u8], starts_a_line: bool) {
+        if self.calls == 0 && (starts_a_line || matches!(word, [.., b'=' | b':'])) {
+            self.operation = None;
+        }
+        if matches!(word, [b'~' | b'-', ..] | b"+" | b"*" | b"^" | b"@" | b"!" | b"not") {
+            self.operation = Some(word);
+        }
+        if starts_a_line || declared_size(word) != [None; 2] {
+            self.declared = declared_size(word);
         }
     }
 }
@@ -85,9 +118,20 @@ fn starts_a_row(mut tokens: Tokens) -> bool {
     matches!((tokens.advance(), tokens.advance()), (Open(_), Word(word)) if is_value(word) || tokens.current == Comma)
 }
 
-fn declared_size(name: &[u8]) -> Option<(i128, i128)> {
+/// Whether a function gives its matrix back as it is.
+fn only_holds(function: &[u8]) -> bool {
+    const HOLDERS: [&str; 7] =
+        ["array", "matrix", "tensor", "constant", "DataFrame", "list", "print"];
+    let ending = |name: &str| &function[function.len().saturating_sub(name.len())..];
+    HOLDERS.iter().any(|name| ending(name).eq_ignore_ascii_case(name.as_bytes()))
+}
+
+fn declared_size(name: &[u8]) -> [Option<i128>; 2] {
     const LONGEST: usize = 200;
-    let mut indices = name.get(..name.len().min(LONGEST))?.split(|&byte| byte == b'[').skip(1);
-    let mut next = || number::integer(indices.next()?.split(|&byte| byte == b']').next()?);
-    Some((next()?, next()?))
+    let mut indices = name[..name.len().min(LONGEST)].split(|&byte| byte == b'[').skip(1);
+    let size = |index: &[u8]| number::integer(index.split(|&byte| byte == b']').next()?);
+    match (indices.next(), indices.next()) {
+        (Some(rows), Some(columns)) => [size(rows), size(columns)],
+        _ => [None; 2],
+    }
 }

@@ -89,7 +89,9 @@ impl<'a> Tokens<'a> {
     }
 
     fn word_length(&self) -> usize {
-        let is_plain = |byte: u8| !byte.is_ascii_whitespace() && !b"()[]{},;".contains(&byte);
+        // A comment may follow a number at once.
+        let ends: &[u8] = if self.here[0].is_ascii_digit() { b"()[]{},;#/" } else { b"()[]{},;" };
+        let is_plain = |byte: u8| !byte.is_ascii_whitespace() && !ends.contains(&byte);
         let mut length = 0;
         loop {
             length += self.meter.span(&self.here[length..], is_plain);
