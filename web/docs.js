@@ -3,7 +3,7 @@
 // Left alone it reformats all JSON, which rounds numbers past 2^53 and gives each cell a line.
 
 /** @typedef {{content: unknown, contentType?: string}} Shown */
-/** @typedef {{React: {createElement: (component: unknown, shown: Shown) => unknown}}} System */
+/** @typedef {{React: {createElement: (component: unknown, props: object) => unknown}}} System */
 
 const repliesAsSent = {
   wrapComponents: {
@@ -40,6 +40,70 @@ const writeExample = (key, value) =>
 const inRows = (json) =>
   typeof json === "string" ? json.replace(/\[[\s\d,-]+\]/g, (row) => row.replace(/\s/g, "")) : json;
 
+/** The viewer's check of a number refuses `1e6`. A field that may be text is left to the server. */
+const numbersAsTyped = {
+  statePlugins: {
+    spec: {
+      wrapActions: {
+        /** @type {(update: (spec: object) => unknown) => typeof update} */
+        updateJsonSpec: (update) => (spec) => update(JSON.parse(JSON.stringify(spec, allowText))),
+      },
+    },
+  },
+};
+
+/** @type {(key: string, value: {in?: string, schema?: {type?: unknown}} | null) => unknown} */
+const allowText = (_, value) => {
+  const type = value?.in === "query" && value.schema?.type;
+  if (type !== "integer" && type !== "number") return value;
+  return { ...value, schema: { ...value?.schema, type: [type, "string"] } };
+};
+
+/** A link inside a button confuses a screen reader, and the button sets the address anyway. */
+const plainTitles = {
+  wrapComponents: {
+    /** @type {(original: unknown, system: System) => (link: {text: string}) => unknown} */
+    DeepLink: (_, system) => (link) => system.React.createElement("span", { children: link.text }),
+  },
+};
+
+/** @type {(part: Element) => string} */
+const routeOf = (part) =>
+  [...(part.closest(".opblock")?.querySelectorAll(".opblock-summary-method, [data-path]") ?? [])]
+    .map((word) => word.textContent)
+    .join(" ");
+
+/** @type {Record<string, (part: Element) => Record<string, string>>} By selector. */
+const MISSING_ATTRIBUTES = {
+  ".information-container": () => ({ role: "region", "aria-label": "Introduction" }),
+  ".opblock-tag": () => ({ "aria-level": "2" }),
+  ".parameters :is(input, select)": (field) => ({
+    "aria-label": field.closest("tr")?.dataset.paramName ?? "",
+  }),
+  ".body-param__text": () => ({ "aria-label": "Request body" }),
+  ".examples-select-element": () => ({ "aria-label": "Example" }),
+  ".responses-table[role]": (table) => ({ "aria-label": `Responses of ${routeOf(table)}` }),
+  ".highlight-code > pre": () => ({ tabindex: "0" }),
+  ".live-responses-table img": () => ({ alt: "The picture in the reply" }),
+  ".json-schema-2020-12-accordion:has(> :first-child:empty)": () => ({ "aria-label": "Schema" }),
+};
+
+/** Gives screen readers and keyboards what the viewer leaves out. */
+function addMissingAttributes() {
+  for (const [selector, attributesOf] of Object.entries(MISSING_ATTRIBUTES)) {
+    for (const part of document.querySelectorAll(selector)) {
+      for (const [name, value] of Object.entries(attributesOf(part))) {
+        if (part.getAttribute(name) !== value) part.setAttribute(name, value);
+      }
+    }
+  }
+}
+
+new MutationObserver(addMissingAttributes).observe(document.body, {
+  childList: true,
+  subtree: true,
+});
+
 const dark = matchMedia("(prefers-color-scheme: dark)");
 const followTheme = () => document.documentElement.classList.toggle("dark-mode", dark.matches);
 dark.addEventListener("change", followTheme);
@@ -56,5 +120,5 @@ Reflect.get(
   tryItOutEnabled: true,
   displayRequestDuration: true,
   validatorUrl: null,
-  plugins: [repliesAsSent, examplesInRows],
+  plugins: [repliesAsSent, examplesInRows, numbersAsTyped, plainTitles],
 });
