@@ -76,7 +76,9 @@ const routeOf = (part) =>
 /** @type {Record<string, (part: Element) => Record<string, string>>} By selector. */
 const MISSING_ATTRIBUTES = {
   ".information-container": () => ({ role: "region", "aria-label": "Introduction" }),
-  ".opblock-tag": () => ({ "aria-level": "2" }),
+  ".opblock-tag, .models > h4": () => ({ "aria-level": "2" }),
+  ".opblock h4": () => ({ "aria-level": "3" }),
+  ".opblock h5": () => ({ "aria-level": "4" }),
   ".parameters :is(input, select)": (field) => ({
     "aria-label": field.closest("tr")?.dataset.paramName ?? "",
   }),
