@@ -11,6 +11,8 @@ async function assertAccessible(page) {
   await page.evaluate(axe.source);
   for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
     await page.emulateMedia({ colorScheme });
+    // The API viewer follows the theme by script, a moment later.
+    if (colorScheme === "dark") await page.waitForSelector(".dark-mode, html:not(:has(#viewer))");
     // Only the colours differ from the first theme.
     const runOnly = colorScheme === "dark" ? ["color-contrast", "link-in-text-block"] : undefined;
     const faults = await page.evaluate(async (runOnly) => {
