@@ -70,20 +70,20 @@ export class Camera {
   /**
    * @param {Area} area
    * @param {number} largest The most pixels a cell.
-   * @param {number} covered The pixels at the top that lie under tools.
+   * @param {{top: number, bottom: number}} covered The pixels that lie under tools.
    */
   fit({ x, y, width, height }, largest, covered) {
     this.#x = (2n * x + width) << (FRACTION - 1n);
     this.#y = (2n * y + height) << (FRACTION - 1n);
-    const free = Math.max(this.height - covered, 1);
+    const free = Math.max(this.height - covered.top - covered.bottom, 1);
     const scale = Math.min(
       (0.86 * this.width) / Number(width),
-      (0.86 * free) / Number(height),
+      (0.94 * free) / Number(height),
       largest,
     );
     // Whole pixels make all cells look alike.
     this.scale = scale > 3 ? Math.floor(scale) : Math.max(scale, LEAST_SCALE);
-    this.pan(0, Math.round(covered / 2));
+    this.pan(0, Math.round((covered.top - covered.bottom) / 2));
     this.isFitted = true;
   }
 

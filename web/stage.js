@@ -37,9 +37,13 @@ export function repaint() {
 
 export function fit() {
   const { state } = timeline;
-  const tools = [...document.querySelectorAll(".float.top")];
-  const { top } = canvas.getBoundingClientRect();
-  const covered = Math.max(0, ...tools.map((tool) => tool.getBoundingClientRect().bottom - top));
+  const { top, bottom } = canvas.getBoundingClientRect();
+  const boxes = (/** @type {string} */ selector) =>
+    [...document.querySelectorAll(selector)].map((tools) => tools.getBoundingClientRect());
+  const covered = {
+    top: Math.max(0, ...boxes(".float.top").map((box) => box.bottom - top)),
+    bottom: Math.max(0, ...boxes("div.float.bottom").map((box) => bottom - box.top)),
+  };
   camera.fit(shownArea(state), isGrid(state) ? 64 : 14, covered);
   repaint();
 }

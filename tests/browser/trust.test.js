@@ -184,6 +184,8 @@ browserTest(
   "a double tap on a pattern draws nothing",
   { viewport: { width: 360, height: 500 }, hasTouch: true, isMobile: true },
   async (page) => {
+    // However slow the machine is, the taps then come at once.
+    await page.addInitScript(() => (performance.now = () => 0));
     const life = await Playground.open(page);
     await life.button("Acorn").evaluate((button) => button.scrollIntoView({ block: "center" }));
     const box = await life.button("Acorn").boundingBox();
