@@ -163,12 +163,12 @@ browserTest("far out, Draw is off, and zooming in finds the cells", {}, async (p
   assert.ok(await page.getByLabel("Draw").isDisabled());
   await page.locator("canvas").press("Enter");
   assert.deepEqual(await life.figures(), ["1,000,000,000,000", "116"]);
-  for (let presses = 0; presses < 32; presses++) await page.keyboard.press("+");
+  for (let presses = 0; presses < 34; presses++) await page.keyboard.press("+");
   await life.settle();
   assert.ok(await page.getByLabel("Draw").isChecked());
-  await page.keyboard.press("Enter");
+  await page.locator("canvas").hover();
   await life.settle();
-  assert.equal(await life.text("population"), "115");
+  assert.match(await life.text("place"), /live$/);
 });
 
 browserTest("with no clipboard, as on plain HTTP, the text is selected", {}, async (page) => {
