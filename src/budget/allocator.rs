@@ -5,14 +5,17 @@
 
 #![allow(unsafe_code)]
 
+/// A block of this many bytes has pages of its own, and grows without being copied. Smaller ones are
+/// reused, since fresh pages would cost a request more than its job.
+pub const LARGE_BLOCK: usize = 4 << 20;
+
 /// Call this before any other thread exists.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 pub fn tune(max_memory: usize, cpus: usize) {
-    // Blocks under 4 MiB are reused, since fresh pages would cost a request more than its job.
     // Each arena may keep 8 MiB at its top, so their number follows the budget.
     let arenas = cpus.min(max_memory >> 28).clamp(2, 64) as i32;
     for (parameter, value) in [
-        (libc::M_MMAP_THRESHOLD, 4 << 20),
+        (libc::M_MMAP_THRESHOLD, LARGE_BLOCK as i32),
         (libc::M_TRIM_THRESHOLD, 8 << 20),
         (libc::M_ARENA_MAX, arenas),
     ] {

@@ -2,12 +2,10 @@
 
 use std::ops::{Deref, DerefMut};
 
+use super::allocator::LARGE_BLOCK;
 use super::{Budget, Reservation};
 use crate::cost::{self, Work};
 use crate::error::Result;
-
-/// The allocator moves a block of this many bytes by remapping it, not by copying.
-const LARGE: usize = 4 << 20;
 
 pub struct Buffer<T> {
     items: Vec<T>,
@@ -93,7 +91,7 @@ impl<T> Buffer<T> {
     /// grows fourfold in steps that lead there, so that at most a third of it is ever copied.
     pub fn reserve_towards(&mut self, more: usize, goal: usize) -> Result<()> {
         let len = self.items.len();
-        let mut capacity = goal.min(LARGE / size_of::<T>());
+        let mut capacity = goal.min(LARGE_BLOCK / size_of::<T>());
         while capacity / 4 > len + more {
             capacity /= 4;
         }
@@ -110,7 +108,7 @@ impl<T> Buffer<T> {
     #[cold]
     fn grow(&mut self, more: usize, longest: usize) -> Result<()> {
         let len = self.items.len();
-        let step = if self.bytes() < LARGE { len.max(16) } else { len / 8 };
+        let step = if self.bytes() < LARGE_BLOCK { len.max(16) } else { len / 8 };
         self.reserve_exact(more.max(step.min(longest.saturating_sub(len))))
     }
 

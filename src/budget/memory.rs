@@ -51,11 +51,14 @@ impl Memory {
     fn take(&self, more: usize, held: usize) -> Result<()> {
         let limit = self.limit_for(held);
         let add = |reserved: usize| reserved.checked_add(more).filter(|&all| all <= limit);
-        self.reserved.fetch_update(Relaxed, Relaxed, add).map_err(|_| self.full())?;
-        if self.touched.fetch_add(more, Relaxed).saturating_add(more) > self.limit {
+        self.reserved.fetch_update(Relaxed, Relaxed, add).map(drop).map_err(|_| self.full())
+    }
+
+    /// Makes way for `bytes` of fresh pages.
+    fn touch(&self, bytes: usize) {
+        if self.touched.fetch_add(bytes, Relaxed).saturating_add(bytes) > self.limit {
             self.trim();
         }
-        Ok(())
     }
 
     fn limit_for(&self, held: usize) -> usize {
@@ -142,6 +145,8 @@ impl Reservation {
             self.budget.wait_for(more);
             account.memory.take(more, held)?;
         }
+        // A small block grows by being copied, and its old pages stay.
+        account.memory.touch(if self.bytes < allocator::LARGE_BLOCK { bytes } else { more });
         account.held.fetch_add(more, Relaxed);
         self.bytes = bytes;
         Ok(())
@@ -194,6 +199,16 @@ mod tests {
         let _all_it_can = first.reserve(15 * MIB).unwrap();
         assert_eq!(refusal(&second, MIB / 2), Some(Code::Overloaded));
         assert_eq!(refusal(&second, 1024), None);
+    }
+
+    #[test]
+    fn a_block_that_is_copied_leaves_its_old_pages_resident() {
+        let memory = Arc::new(Memory::new(16 * MIB, 1));
+        let mut block = Budget::new(memory.clone()).reserve(2 * MIB).unwrap();
+        for (bytes, resident) in [(4 * MIB, 6 * MIB), (5 * MIB, 7 * MIB)] {
+            block.resize(bytes).unwrap();
+            assert_eq!(memory.touched.load(Relaxed), resident);
+        }
     }
 
     #[test]
