@@ -22,7 +22,7 @@ pub fn unwrap(text: &[u8], budget: &Budget) -> Result<Option<Buffer<u8>>> {
     foreign::refuse(text)?;
     let inside = Meter::run(budget, |meter| {
         let mut inside = None;
-        for peel in [odd_blanks, code_block, prose] {
+        for peel in [odd_blanks, quotation, code_block, prose] {
             inside = peel(inside.as_deref().unwrap_or(text), meter)?.or(inside);
         }
         Ok(inside)
@@ -51,6 +51,23 @@ fn odd_blanks(text: &[u8], meter: &Meter) -> Result<Option<Buffer<u8>>> {
         }
     }
     Ok(Some(plain))
+}
+
+/// Text with `>` before every line, as a mail or a chat quotes it. Each line keeps its indent.
+fn quotation(text: &[u8], meter: &Meter) -> Result<Option<Buffer<u8>>> {
+    let is_unquoted = |line: Line| !line.text.is_empty() && !line.starts_with(b'>');
+    if !meter.trim_start(text).starts_with(b">")
+        || lines::find(lines(text, meter), is_unquoted)?.is_some()
+    {
+        return Ok(None);
+    }
+    let mut inside = Buffer::new(meter.budget);
+    lines::for_each(text, meter, |line| {
+        let margin = &line.text[..meter.span(line.text, |byte| b"> ".contains(&byte))];
+        inside.extend(&line.text[meter.trim_end(margin).len()..])?;
+        inside.push(b'\n')
+    })?;
+    Ok(Some(inside))
 }
 
 /// The content of a Markdown fence, or of `[code]` tags.

@@ -31,6 +31,8 @@ fn the_glider_in_many_spellings() {
         "```bo$2bo$3o!```",
         "```.O\n..O\nOOO```",
         "`xq4_456`",
+        "> Look:\n>\n> x = 3, y = 3\n> bo$2bo$3o!\n",
+        ">> ```\n> > .#.\n>> ..#\n>> ###\n>> ```",
         "Try [CODE=text]0,1,0\n0,0,1\n1,1,1[/CODE] and see.",
         "#CXRLE Pos=0,0 Zoom_2=1\nx = 3, y = 3, h = -1, v = 2\nbz$2bo$3z4!",
     ] {
@@ -115,6 +117,7 @@ fn doubtful_text_is_refused_on_its_line() {
             ("```\n.O\n```\n```\nO.\n```", 4, "second code block"),
             ("Look:\n```\nx = 1, y = 1\n?!\n```", 4, "`?!` is not RLE"),
             ("Two:\nx = 1, y = 1\no!\nx = 2, y = 1\n2o!", 4, "second pattern"),
+            ("> .O\n>  O", 2, "not indented like the first"),
             ("Code: Select all\nbo$2bo$3o!", 1, "needs a header"),
         ],
     );
