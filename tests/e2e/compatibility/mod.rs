@@ -3,7 +3,8 @@
 //!
 //! A line of `exchanges.jsonl` is a request, with the server's `flags` if it needs any, and the
 //! parts of its reply that are promised: not the wording of an error, nor the bytes of a picture.
-//! A line of `commands.jsonl` is the same for the command line.
+//! A line of `commands.jsonl` is the same for the command line, with the start of any `files` that
+//! it writes. A line of `usage.txt` is a command, and then flags and extensions that it takes.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Read, Write};
@@ -20,6 +21,7 @@ use crate::support::{EXAMPLE, Pixels, Reply, Server};
 
 const EXCHANGES: &str = include_str!("exchanges.jsonl");
 const COMMANDS: &str = include_str!("commands.jsonl");
+const USAGE: &str = include_str!("usage.txt");
 const NAMES: &str = include_str!("names.txt");
 
 #[derive(Debug, Default, Deserialize)]
@@ -146,6 +148,10 @@ fn recorded_commands_print_their_recorded_lines() {
             text.lines().map(|line| serde_json::from_str(line).unwrap_or_else(|_| json!(line)));
         assert_eq!(json!(output.status.code()), then["status"], "{line}");
         assert!(keeps(&lines.collect(), &then["reply"]), "{line} now prints {text}");
+        for (name, start) in then["files"].as_object().into_iter().flatten() {
+            let file = std::fs::read(folder.path().join(name)).unwrap();
+            assert!(file.starts_with(start.as_str().unwrap().as_bytes()), "{line}");
+        }
     }
 }
 
@@ -181,10 +187,34 @@ fn flags_variables_and_metrics_keep_their_names() {
     server.post("/next", EXAMPLE);
     let help = Server::command().arg("--help").output().unwrap().stdout;
     let text = String::from_utf8(help).unwrap() + &server.get("/metrics").text();
+    let text = text.lines().filter(|line| !line.starts_with('#')).collect::<Vec<_>>().join("\n");
     let known = words(&text);
-    for name in NAMES.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace)
-    {
-        assert!(known.contains(name), "{name} is gone");
+    let recorded = NAMES.lines().filter(|line| !line.starts_with('#'));
+    let recorded: BTreeSet<_> = recorded.flat_map(str::split_whitespace).collect();
+    assert_eq!(Vec::from_iter(recorded.difference(&known)), [&""; 0], "these are gone");
+    // Each flag of the server has a variable.
+    let is_promised =
+        |name: &&&str| ["LIFED_", "lifed_", "process_"].iter().any(|start| name.starts_with(start));
+    assert_eq!(
+        Vec::from_iter(known.difference(&recorded).filter(is_promised)),
+        [&""; 0],
+        "record these"
+    );
+}
+
+#[test]
+fn each_command_has_just_its_recorded_flags_and_extensions() {
+    let mut recorded = BTreeMap::<_, BTreeSet<_>>::new();
+    for (command, names) in USAGE.lines().map(|line| line.split_once(' ').unwrap()) {
+        recorded.entry(command).or_default().extend(names.split(' '));
+    }
+    assert_eq!(recorded.len(), 6);
+    for (command, names) in recorded {
+        let help = Server::command().args([command, "--help"]).output().unwrap().stdout;
+        let help = String::from_utf8(help).unwrap();
+        let mut listed = words(&help);
+        listed.retain(|word| word.starts_with(['-', '.']) && word.contains(char::is_alphabetic));
+        assert_eq!(listed, names, "{command}");
     }
 }
 
