@@ -5,6 +5,17 @@
 /** @typedef {{content: unknown, contentType?: string}} Shown */
 /** @typedef {{React: {createElement: (component: unknown, props: object) => unknown}}} System */
 
+/**
+ * A plugin that changes the spec as it is loaded.
+ * @template T
+ * @param {(key: string, value: T) => unknown} replacer As for `JSON.stringify`.
+ */
+function rewritingSpec(replacer) {
+  /** @type {(update: (spec: object) => unknown) => typeof update} */
+  const updateJsonSpec = (update) => (spec) => update(JSON.parse(JSON.stringify(spec, replacer)));
+  return { statePlugins: { spec: { wrapActions: { updateJsonSpec } } } };
+}
+
 const repliesAsSent = {
   wrapComponents: {
     /** @type {(original: unknown, system: System) => (shown: Shown) => unknown} */
@@ -12,23 +23,6 @@ const repliesAsSent = {
       const contentType = shown.contentType?.includes("json") ? "text/plain" : shown.contentType;
       return system.React.createElement(original, { ...shown, contentType });
     },
-  },
-};
-
-const examplesInRows = {
-  statePlugins: {
-    spec: {
-      wrapActions: {
-        /** @type {(update: (spec: object) => unknown) => typeof update} */
-        updateJsonSpec: (update) => (spec) =>
-          update(JSON.parse(JSON.stringify(spec, writeExample))),
-      },
-    },
-  },
-  /** @this {{fn: {getSampleSchema: (...request: unknown[]) => unknown}}} */
-  afterLoad() {
-    const sample = this.fn.getSampleSchema;
-    this.fn.getSampleSchema = (...request) => inRows(sample(...request));
   },
 };
 
@@ -40,15 +34,12 @@ const writeExample = (key, value) =>
 const inRows = (json) =>
   typeof json === "string" ? json.replace(/\[[\s\d,-]+\]/g, (row) => row.replace(/\s/g, "")) : json;
 
-/** The viewer's check of a number refuses `1e6`. A field that may be text is left to the server. */
-const numbersAsTyped = {
-  statePlugins: {
-    spec: {
-      wrapActions: {
-        /** @type {(update: (spec: object) => unknown) => typeof update} */
-        updateJsonSpec: (update) => (spec) => update(JSON.parse(JSON.stringify(spec, allowText))),
-      },
-    },
+const examplesInRows = {
+  ...rewritingSpec(writeExample),
+  /** @this {{fn: {getSampleSchema: (...request: unknown[]) => unknown}}} */
+  afterLoad() {
+    const sample = this.fn.getSampleSchema;
+    this.fn.getSampleSchema = (...request) => inRows(sample(...request));
   },
 };
 
@@ -58,6 +49,9 @@ const allowText = (_, value) => {
   if (type !== "integer" && type !== "number") return value;
   return { ...value, schema: { ...value?.schema, type: [type, "string"] } };
 };
+
+/** The viewer's check of a number refuses `1e6`. A field that may be text is left to the server. */
+const numbersAsTyped = rewritingSpec(allowText);
 
 /** A link inside a button confuses a screen reader, and the button sets the address anyway. */
 const plainTitles = {

@@ -5,7 +5,7 @@
 /** @import {Stroke} from "./stage.js" */
 /** @import {State} from "./state.js" */
 import { dotCorner } from "./macrocell.js";
-import { hasCell, isGrid } from "./state.js";
+import { hasCell, hasSeams, isGrid } from "./state.js";
 
 /** From this many pixels a cell, cells are separate tiles on ruled paper. */
 const TILE_SCALE = 7;
@@ -84,7 +84,7 @@ function paintPaper(pen, camera, state) {
   }
   if (state.topology !== "unbounded") {
     pen.strokeStyle = colour("muted");
-    pen.setLineDash(["bounded", "strip"].includes(state.topology) ? [] : [6, 5]);
+    pen.setLineDash(hasSeams(state) ? [6, 5] : []);
     pen.strokeRect(
       snap(left) - 0.5,
       snap(top) - 0.5,

@@ -2,10 +2,12 @@
 
 /** @import {State} from "./state.js" */
 import { call } from "./api.js";
-import { body } from "./state.js";
+import { body, hasSeams } from "./state.js";
 
-/** Cells that are further apart than this belong to different objects. */
-const REACH = 3n;
+/** An edge in a gap of this many empty rows or columns is left there. */
+const SAFE_GAP = 3n;
+/** Cells on either side of this gap have no neighbour in common, so it will do if none is wider. */
+const LEAST_GAP = 2n;
 /** More cells than this are not worth listing: they will hardly leave a gap. */
 const MOST_CELLS = 50_000n;
 
@@ -13,16 +15,17 @@ const MOST_CELLS = 50_000n;
  * Whether cells may meet across the edges of the state's surface.
  * @param {State} state
  */
-export function crossesEdge({ cells, topology, width, height }) {
+export function crossesEdge(state) {
+  const { cells, topology, width, height } = state;
   const live = cells.bounds();
   /** @type {(start: bigint, length: bigint, side: bigint) => boolean} */
   const spans = (start, length, side) =>
     side > 0n &&
     (topology === "sphere"
-      ? start + side / 2n < REACH || start + length + side / 2n + REACH > side
-      : side - length < REACH);
-  const hasSeams = !["unbounded", "bounded", "strip"].includes(topology) && live.width > 0n;
-  return hasSeams && (spans(live.x, live.width, width) || spans(live.y, live.height, height));
+      ? start + side / 2n < SAFE_GAP || start + length + side / 2n + SAFE_GAP > side
+      : side - length < SAFE_GAP);
+  if (!hasSeams(state) || live.width === 0n) return false;
+  return spans(live.x, live.width, width) || spans(live.y, live.height, height);
 }
 
 /**
@@ -40,7 +43,7 @@ export async function rolledOffEdges(state, signal) {
       side,
     ),
   );
-  if (across.length < 2n || down.length < 2n) return undefined;
+  if (across.length < LEAST_GAP || down.length < LEAST_GAP) return undefined;
   return {
     cells: cells.map(([x, y]) => [
       (x + state.width - across.end) % state.width,

@@ -38,6 +38,14 @@ export function isGrid({ topology }) {
   return !["unbounded", "tube", "strip"].includes(topology);
 }
 
+/**
+ * Whether an edge is joined to another.
+ * @param {State} state
+ */
+export function hasSeams({ topology }) {
+  return !["unbounded", "bounded", "strip"].includes(topology);
+}
+
 /** @type {(one: State, other: State) => boolean} */
 export function sameSurface(one, other) {
   /** @type {(state: State) => string} */
