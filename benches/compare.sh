@@ -3,8 +3,9 @@
 #
 #     benches/compare.sh [FOLDER] [SECTION]...
 #
-# The sections are grids, kernel, sparse, rules, plane, patterns, large, cramped, streams, files,
-# http, fate, bulk and hunt. `large` needs a FOLDER with gemini, caterpillar, pi and waterbear.mc.gz.
+# The sections are grids, kernel, sparse, rules, surfaces, plane, patterns, large, cramped, streams,
+# files, http, fate, bulk and hunt. `large` needs a FOLDER with gemini, caterpillar, pi and
+# waterbear.mc.gz.
 #
 # PREVIOUS=path/to/lifed adds an earlier release to the peers of `http`.
 # Needs Linux, Python 3, g++, and Debian's golly and wrk. It installs lifelib and numpy under target/.

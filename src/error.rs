@@ -81,6 +81,11 @@ impl Code {
         )
     }
 
+    /// The same, or the cause is in one of the request's fields.
+    pub fn is_about_request(self) -> bool {
+        self.is_about_input() || self == Self::InvalidRequest
+    }
+
     #[cold]
     pub fn because(self, detail: impl Into<String>) -> Error {
         let detail = detail.into();

@@ -1,11 +1,8 @@
-//! Points, rectangles, orientations and topologies. x grows to the right and y downward.
+//! Points, rectangles and orientations. x grows to the right and y downward.
 //!
 //! Coordinates are `i128`, so that no sum of values in range can overflow.
 
 use std::ops::{Add, Mul, Neg, Sub};
-
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use crate::error::{Code, Error, Result};
 
@@ -208,28 +205,5 @@ impl Orientation {
     pub fn rect(self, rect: Rect) -> Rect {
         let (a, b) = (self.point(rect.corner()), self.point(Point::new(rect.right, rect.bottom)));
         Rect { left: a.x.min(b.x), top: a.y.min(b.y), right: a.x.max(b.x), bottom: a.y.max(b.y) }
-    }
-}
-
-/// What lies beyond the edge: only dead cells, another edge, or more of the endless plane.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::Display)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Topology {
-    Bounded,
-    Torus,
-    Unbounded,
-    KleinBottle,
-    CrossSurface,
-    Sphere,
-    ShiftedTorus,
-    Tube,
-    Strip,
-}
-
-impl Topology {
-    /// Whether the name says it all. The others come with a suffix on the rule.
-    pub fn is_common(self) -> bool {
-        matches!(self, Self::Bounded | Self::Torus | Self::Unbounded)
     }
 }

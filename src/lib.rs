@@ -3,6 +3,7 @@
 //! The product is the `lifed` binary and its HTTP API. This library offers only its entry point.
 
 // Each module imports only from those above it.
+mod bits;
 mod cost;
 mod error;
 mod geometry;

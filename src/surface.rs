@@ -12,7 +12,11 @@
 //!
 //! A turned copy stays true only under an isotropic rule. Under any other, n must be 1.
 
-use crate::geometry::{Orientation, Point, Rect, Topology};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::bits;
+use crate::geometry::{Orientation, Point, Rect};
 
 /// Half of a side that has no end. No cell gets near it.
 const ENDLESS: i128 = 1 << 100;
@@ -25,6 +29,29 @@ pub struct Surface {
     pub horizontal: Edges,
     /// The left and the right.
     pub vertical: Edges,
+}
+
+/// What lies beyond the edge: only dead cells, another edge, or more of the endless plane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Topology {
+    Bounded,
+    Torus,
+    Unbounded,
+    KleinBottle,
+    CrossSurface,
+    Sphere,
+    ShiftedTorus,
+    Tube,
+    Strip,
+}
+
+impl Topology {
+    /// Whether the name says it all. The others come with a suffix on the rule.
+    pub fn is_common(self) -> bool {
+        matches!(self, Self::Bounded | Self::Torus | Self::Unbounded)
+    }
 }
 
 /// What a pair of opposite edges is.
@@ -89,8 +116,19 @@ impl Patch {
     }
 
     /// Where one of the cells appears.
-    pub fn image(self, cell: Point) -> Point {
+    fn image(self, cell: Point) -> Point {
         self.orientation.cell(cell) + self.offset
+    }
+
+    /// Gives `paint` the image of the cells from `start` rightward that are set in `row`: as one
+    /// row again, or cell by cell if the patch is turned.
+    #[inline]
+    pub fn paint_row(self, start: Point, row: u64, mut paint: impl FnMut(Point, u64)) {
+        if self.is_turned() {
+            bits::ones(row).for_each(|x| paint(self.image(start + Point::new(x as i128, 0)), 1));
+        } else {
+            paint(start + self.offset, row);
+        }
     }
 }
 

@@ -40,14 +40,18 @@ pub struct Field<'a> {
 impl Fields {
     pub fn read(input: Input, operation: Operation) -> Result<Self> {
         let Input { mut body, options, may_have_lost_line_breaks, limits, budget } = input;
-        let mut json = read_json(&body, &budget);
-        let is_pasted =
-            json.as_ref().map_or_else(|fault| may_be_pasted(&body, fault), Option::is_none);
-        if is_pasted && let Some(inside) = format::unwrap(&body, &budget)? {
+        let mut syntax = Syntax::of(&body, &budget)?;
+        if !matches!(syntax, Syntax::Json(_))
+            && let Some(inside) = format::unwrap(&body, &budget)?
+        {
             body = Bytes::from_owner(inside);
-            json = read_json(&body, &budget);
+            syntax = Syntax::of(&body, &budget)?;
         }
-        let json = json.or_else(|fault| excuse_a_matrix(&body, fault, &budget).map(|()| None))?;
+        let json = match syntax {
+            Syntax::Json(json) => Some(json),
+            Syntax::Brackets(fault) => excuse_a_matrix(&body, fault, &budget).map(|()| None)?,
+            Syntax::Other => None,
+        };
         Ok(Self { body, json, options, operation, may_have_lost_line_breaks, limits, budget })
     }
 
@@ -129,22 +133,29 @@ impl Fields {
     }
 }
 
-/// `None` if the body does not start as JSON does.
-fn read_json(body: &[u8], budget: &Budget) -> Result<Option<json::Body>> {
-    json::is_json(body, budget)?.then(|| json::Body::read(body, budget)).transpose()
+enum Syntax {
+    Json(json::Body),
+    /// It starts as JSON does, and has this fault. Pasted text may do that, but an object may not.
+    Brackets(Error),
+    Other,
 }
 
-/// Other text starts with a bracket too, but an object stays strict JSON.
-fn may_be_pasted(body: &[u8], fault: &Error) -> bool {
-    let mut marks = body.iter().filter(|byte| !byte.is_ascii_whitespace());
-    fault.code == Code::Malformed && (marks.next() != Some(&b'{') || marks.next() != Some(&b'"'))
+impl Syntax {
+    fn of(body: &[u8], budget: &Budget) -> Result<Self> {
+        if !json::is_json(body, budget)? {
+            return Ok(Self::Other);
+        }
+        match json::Body::read(body, budget) {
+            Err(fault) if fault.code == Code::Malformed && !json::is_object(body, budget)? => {
+                Ok(Self::Brackets(fault))
+            }
+            json => json.map(Self::Json),
+        }
+    }
 }
 
 /// Passes a body that is broken as JSON, if it is a matrix as programs print one.
 fn excuse_a_matrix(body: &[u8], fault: Error, budget: &Budget) -> Result<()> {
-    if !may_be_pasted(body, &fault) {
-        return Err(fault);
-    }
     match format::check_matrix(body, budget) {
         Ok(true) => Ok(()),
         Err(error) if !error.code.is_about_input() => Err(error),

@@ -21,6 +21,7 @@ mod schedule;
 mod source;
 mod state;
 mod stream;
+mod surface_choice;
 mod values;
 
 use strum::{EnumIter, IntoStaticStr};

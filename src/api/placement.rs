@@ -1,18 +1,19 @@
-//! Where the cells of a request go: on which surface, and at which place.
+//! Where the cells of a request go on their surface.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::deserializer::deserialize_from;
 use super::fields::{Fields, Origin};
+use super::surface_choice::SurfaceChoice;
 use super::values::{Coordinate, Length};
 use crate::error::{Code, Error, Result};
 use crate::format::{Anchor, Content};
-use crate::geometry::{Point, Rect, Topology};
+use crate::geometry::{Point, Rect};
 use crate::pattern::Tree;
 use crate::rule::Rule;
 use crate::simulation::World;
-use crate::surface::Surface;
+use crate::surface::{Surface, Topology};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct PlacementFields {
@@ -37,10 +38,7 @@ struct RectangleFields {
 
 /// What the fields say. Each of them wins over the file.
 pub struct Placement {
-    suffix: Option<Surface>,
-    topology: Option<Topology>,
-    /// `width` and `height`.
-    pub size: Option<Rect>,
+    pub choice: SurfaceChoice,
     corner: Option<Point>,
     reply_box: Option<ReplyBox>,
 }
@@ -84,11 +82,10 @@ impl Placement {
     ) -> Result<Self> {
         let RectangleFields { width, height, x, y } = given.rectangle;
         let size = both_or_neither([("width", width), ("height", height)], fields)?;
+        let size = size.map(|(width, height)| Rect::new(Point::ORIGIN, width.0, height.0));
         let corner = both_or_neither([("x", x), ("y", y)], fields)?;
         Ok(Self {
-            suffix,
-            topology: given.topology,
-            size: size.map(|(width, height)| Rect::new(Point::ORIGIN, width.0, height.0)),
+            choice: SurfaceChoice { suffix, topology: given.topology, size },
             corner: corner.map(|(x, y)| Point::new(x.0, y.0)),
             reply_box: corner.filter(|_| is_a_list).and_then(|_| ReplyBox::read(fields)),
         })
@@ -101,7 +98,7 @@ impl Placement {
         in_file: Option<Result<Surface>>,
         rule: Rule,
     ) -> Result<World> {
-        let surface = self.surface(in_file, &cells)?;
+        let surface = self.choice.surface(in_file, &cells)?;
         if rule.fills_the_void() && surface.grid().is_none() {
             return Err(Code::UnsupportedRule.because(format!(
                 "{rule} has B0, which would fill the unbounded plane, a tube or a strip at once. Run \
@@ -117,53 +114,6 @@ impl Placement {
             }
             cells => Ok(World::of_tree(self.place(cells, surface)?, surface, rule)),
         }
-    }
-
-    fn surface(&self, in_file: Option<Result<Surface>>, cells: &Content) -> Result<Surface> {
-        // A file's suffix may be wrong, which matters only if it is needed.
-        let suffix = match (self.topology, self.size) {
-            (Some(Topology::Unbounded), _) => return Ok(Surface::PLANE),
-            (Some(Topology::Bounded | Topology::Torus), Some(_)) => None,
-            _ => self.suffix.map(Ok).or(in_file).transpose()?,
-        };
-        let of_cells = match cells {
-            Content::Board(board) => Some(board.area()),
-            Content::File(_, Anchor::Picture(size)) => self.topology.and(Some(*size)),
-            _ => None,
-        };
-        let grid = self.size.or(suffix.and_then(Surface::grid)).or(of_cells);
-        let surface = match (self.topology, suffix, grid) {
-            (Some(Topology::Bounded), _, Some(grid)) | (None, None, Some(grid)) => {
-                Surface::bounded(grid)
-            }
-            (Some(Topology::Torus), _, Some(grid)) => Surface::torus(grid),
-            (None, None, None) => Surface::PLANE,
-            (named, Some(suffix), _) if named.is_none_or(|named| named == suffix.topology()) => {
-                self.resized(suffix)?
-            }
-            (named, ..) => return Err(incomplete(named.unwrap_or(Topology::Bounded))),
-        };
-        let size = surface.size();
-        if !Rect::new(Point::ORIGIN, size.x, size.y).is_addressable() {
-            return Err(Code::TooLarge.because(
-                "The grid reaches beyond the coordinate range of 4e18. Make `width` and `height` \
-                 smaller, or use the `unbounded` topology.",
-            ));
-        }
-        Ok(surface)
-    }
-
-    /// On an endless surface, `width` and `height` describe only the cells.
-    fn resized(&self, suffix: Surface) -> Result<Surface> {
-        let (Some(grid), Some(_)) = (self.size, suffix.grid()) else { return Ok(suffix) };
-        let resized = match Point::new(grid.width(), grid.height()) {
-            _ if grid.is_empty() && !suffix.topology().is_common() => Err("has no cells"),
-            size => Surface::new(size, suffix.horizontal, suffix.vertical),
-        };
-        resized.map_err(|fault| {
-            Code::InvalidRequest
-                .because(format!("The grid {fault}. Change its `width` and `height`."))
-        })
     }
 
     /// Moves the cells from the input's coordinates to the state's.
@@ -202,26 +152,6 @@ impl Placement {
         tree.translate(offset);
         if area.contains(bounds) { Ok(tree) } else { Err(outside(&tree, bounds, surface)?) }
     }
-}
-
-/// The error for a topology that the request names, and does not describe.
-fn incomplete(topology: Topology) -> Error {
-    let example = match topology {
-        Topology::Bounded | Topology::Torus | Topology::Unbounded => {
-            let detail =
-                format!("The topology `{topology}` needs a size. Give `width` and `height`.");
-            return Code::InvalidRequest.because(detail);
-        }
-        Topology::KleinBottle => ":K30*,20",
-        Topology::CrossSurface => ":C30,20",
-        Topology::Sphere => ":S30",
-        Topology::ShiftedTorus => ":T30+5,20",
-        Topology::Tube => ":T0,20",
-        Topology::Strip => ":P30,0",
-    };
-    Code::InvalidRequest.because(format!(
-        "The topology `{topology}` needs its suffix on the rule, as in B3/S23{example}."
-    ))
 }
 
 fn both_or_neither<T: Copy>(

@@ -8,11 +8,11 @@ use super::{Encoding, Reply};
 use crate::budget::Buffer;
 use crate::error::Result;
 use crate::format::{Heading, Sink, bitmap, json, life, macrocell, pbm, plaintext, rle, table};
-use crate::geometry::{Rect, Topology};
+use crate::geometry::Rect;
 use crate::pattern::{Grid, Pattern, Tree};
 use crate::rule::{Rule, Suffix};
 use crate::simulation::World;
-use crate::surface::Surface;
+use crate::surface::{Surface, Topology};
 
 /// What a JSON reply says besides the cells.
 #[derive(Clone, Copy, Serialize)]
@@ -173,7 +173,6 @@ impl<'a> Subject<'a> {
                 json::cells::write(self.cells, sink)?;
             }
             Format::Bits => {
-                sink.expect(bitmap::base64_length(self.area))?;
                 sink.put(r#""bits":""#)?;
                 self.with_grid(|grid| bitmap::write_base64(grid, sink))?;
                 sink.put("\"")?;

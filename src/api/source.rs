@@ -140,13 +140,9 @@ impl Deferred {
                 format!("`{}` is {}, but must be a string.", field.name, quote(field.text));
             return Err(field.locate(Code::InvalidRequest.because(detail)));
         };
-        read(&text).map_err(|error| {
-            if error.code.is_about_input() || error.code == Code::InvalidRequest {
-                field.locate(error)
-            } else {
-                error
-            }
-        })
+        read(&text).map_err(
+            |error| if error.code.is_about_request() { field.locate(error) } else { error },
+        )
     }
 }
 

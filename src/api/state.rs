@@ -77,7 +77,7 @@ impl StateFields {
 
         let limits = fields.limits;
         let Document { content, settings } =
-            self.source.read(fields, placement.size, Settings::new(spelling))?;
+            self.source.read(fields, placement.choice.size, Settings::new(spelling))?;
         let format = if self.source.is_bits() { Format::Bits } else { Format::of(&content) };
         let rule = settings.spelling.map_or(Rule::LIFE, |spelling| spelling.rule);
         let in_file =

@@ -2,6 +2,7 @@
 
 use super::logic::{Logic, Pair, Triple};
 use super::vector::{Isa, MAX_LANES, Vector};
+use crate::bits;
 use crate::geometry::Rect;
 
 /// The rows that must follow a block, for vectors that reach past its end.
@@ -37,9 +38,8 @@ pub fn advance<I: Isa, Row: bytemuck::Pod>(
 
 /// The rows of a block in which the cells of `area` are set.
 pub fn mask<const ROWS: usize>(area: Rect) -> [u64; ROWS] {
-    let below = |x: i128| !u64::MAX.unbounded_shl(x.clamp(0, 64) as u32);
     let [top, bottom] = [area.top, area.bottom].map(|y| y.clamp(0, ROWS as i128) as usize);
     let mut rows = [0; ROWS];
-    rows[top..bottom.max(top)].fill(below(area.right) & !below(area.left));
+    rows[top..bottom.max(top)].fill(bits::span(area.left, area.right));
     rows
 }

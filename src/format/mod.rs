@@ -1,5 +1,6 @@
 //! Reading and writing cells: JSON, and the files that Life programs and spreadsheets save.
 
+pub mod apgcode;
 pub mod bitmap;
 mod detect;
 mod document;

@@ -6,8 +6,8 @@ use super::arena::NODE_BYTES;
 use super::forest::{Forest, Id, Quad};
 use super::{Root, Tree};
 use crate::budget::{Budget, Buffer};
-use crate::cost;
 use crate::error::Result;
+use crate::{bits, cost};
 
 /// The nodes to keep. Each comes with all its descendants.
 pub struct Marks {
@@ -138,11 +138,7 @@ impl Bits {
     }
 
     fn iter(&self) -> impl Iterator<Item = usize> {
-        self.0.iter().enumerate().flat_map(|(at, &[word, _])| {
-            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests
-                .take_while(|&rest| rest != 0)
-                .map(move |rest| 32 * at + rest.trailing_zeros() as usize)
-        })
+        let words = self.0.iter().enumerate();
+        words.flat_map(|(at, &[word, _])| bits::ones(word.into()).map(move |bit| 32 * at + bit))
     }
 }

@@ -93,30 +93,17 @@ impl Grid {
 
     /// Turns on the live cells in a patch of another grid. They must all fit.
     pub fn paste(&mut self, from: &Self, patch: Patch) -> Result<()> {
-        let (cells, to) = (patch.cells, patch.image(patch.cells.corner()));
+        let cells = patch.cells;
         let (left, right) = (cells.left as usize, cells.right as usize);
         let row_work = if patch.is_turned() { cells.width() } else { 1 + cells.width() / 64 };
         for y in cells.top as usize..cells.bottom as usize {
             self.budget().spend(cost::pattern::GRID_WORD * row_work as Work)?;
             for at in left / 64..right.div_ceil(64) {
                 let (start, end) = (left.max(64 * at), right.min(64 * at + 64));
-                let mut bits = from.row(y)[at] >> (start % 64) & u64::MAX >> (64 - (end - start));
-                if !patch.is_turned() {
-                    self.paint(
-                        to.x as usize + start - left,
-                        to.y as usize + y - cells.top as usize,
-                        bits,
-                    );
-                    continue;
-                }
-                while bits != 0 {
-                    let to = patch.image(Point::new(
-                        start as i128 + i128::from(bits.trailing_zeros()),
-                        y as i128,
-                    ));
-                    self.paint(to.x as usize, to.y as usize, 1);
-                    bits &= bits - 1;
-                }
+                let row = from.row(y)[at] >> (start % 64) & u64::MAX >> (64 - (end - start));
+                patch.paint_row(Point::new(start as i128, y as i128), row, |to, row| {
+                    self.paint(to.x as usize, to.y as usize, row);
+                });
             }
         }
         Ok(())

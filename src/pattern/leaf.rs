@@ -11,12 +11,6 @@ pub type Leaf = [u16; SIDE];
 
 pub const EMPTY: Leaf = [0; SIDE];
 
-/// The bits from `start` up to `end`, within one row.
-pub fn span(start: i128, end: i128) -> u16 {
-    let below = |x: i128| (1u32 << x.clamp(0, SIDE as i128)) - 1;
-    (below(end) & !below(start)) as u16
-}
-
 pub fn population(leaf: &Leaf) -> u32 {
     bytemuck::cast::<_, [u64; 4]>(*leaf).iter().map(|word| word.count_ones()).sum()
 }

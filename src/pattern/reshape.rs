@@ -3,6 +3,7 @@
 use super::combine::UNION;
 use super::forest::{Forest, Id, Quad, try_quad};
 use super::{Root, Tree, leaf};
+use crate::bits;
 use crate::budget::Map;
 use crate::error::Result;
 use crate::geometry::{Orientation, Point, Rect};
@@ -132,7 +133,7 @@ impl<'a> Crop<'a> {
         }
         let from = self.from.unwrap_or(self.to);
         if id.is_leaf() {
-            let (leaf, columns) = (from.leaf(id), leaf::span(kept.left, kept.right));
+            let (leaf, columns) = (from.leaf(id), bits::span(kept.left, kept.right) as u16);
             let rows = kept.top as usize..kept.bottom as usize;
             let leaf =
                 std::array::from_fn(|y| if rows.contains(&y) { leaf[y] & columns } else { 0 });

@@ -6,6 +6,7 @@
 use super::builder::leaf_rows;
 use super::forest::{Forest, Id};
 use super::{Root, Tree, leaf};
+use crate::bits;
 use crate::budget::{Budget, Buffer};
 use crate::cost::{self, Work};
 use crate::error::Result;
@@ -50,7 +51,7 @@ impl RowBuilder {
         parts.into_iter().filter(|columns| !columns.is_empty()).try_for_each(|columns| {
             let x = columns.start << leaf::LEVEL;
             let (left, right) = (columns.start as i64, columns.end as i64);
-            let value = leaf::span(run.left - x, run.right - x);
+            let value = bits::span(run.left - x, run.right - x) as u16;
             self.add(Span { y: start.y as i64, left, right, value })
         })
     }

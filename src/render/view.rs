@@ -4,10 +4,10 @@
 //! most two dots, so it is enough to draw its leftmost and rightmost live cells.
 
 use crate::budget::{Buffer, Map};
-use crate::cost;
 use crate::error::Result;
-use crate::geometry::{Point, Rect};
+use crate::geometry::Rect;
 use crate::pattern::{Id, Pattern, Tree, leaf};
+use crate::{bits, cost};
 
 /// A rectangle of cells at a scale. It is divided into square dots: a dot covers `shrink` cells a
 /// side and takes `zoom` pixels a side, and at least one of those is 1.
@@ -101,10 +101,8 @@ impl<B: FnMut(Id, Rect) -> Result<Rect>> Strip<'_, B> {
         }
         self.tree.budget().spend(cost::render::NODE)?;
         if id.is_leaf() {
-            let mut columns = self.columns(id, square);
-            while columns != 0 {
-                self.paint(square.left + i128::from(columns.trailing_zeros()));
-                columns &= columns - 1;
+            for x in bits::ones(self.columns(id, square).into()) {
+                self.paint(square.left + x as i128);
             }
         } else if square.width() <= self.view.shrink {
             let extent = self.extent(id, square)?;
@@ -141,7 +139,7 @@ impl<B: FnMut(Id, Rect) -> Result<Rect>> Strip<'_, B> {
                 extent = extent.union(self.extent(child, square.quarter(quarter))?);
             }
         }
-        self.known.insert((id, square.top), extent.moved(Point::ORIGIN - square.corner()))?;
+        self.known.insert((id, square.top), extent.moved(-square.corner()))?;
         Ok(extent)
     }
 

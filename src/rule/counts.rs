@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::hensel::{self, Classes};
 use super::{HEXAGONAL, MOORE, Neighbours, Notation, Rule, VON_NEUMANN};
+use crate::bits;
 
 const MARKS: [(char, Neighbours); 2] = [('h', HEXAGONAL), ('v', VON_NEUMANN)];
 
@@ -60,7 +61,7 @@ fn parse_half(mut half: &str) -> Option<Classes> {
 
 /// The first `count` cells of a `neighbourhood`.
 pub fn first(count: u32, neighbourhood: Neighbours) -> Neighbours {
-    (0..8).map(|at| 1 << at).filter(|bit| neighbourhood & bit != 0).take(count as usize).sum()
+    bits::ones(neighbourhood.into()).take(count as usize).map(|at| 1 << at).sum()
 }
 
 pub fn write(rule: &Rule, f: &mut fmt::Formatter<'_>) -> fmt::Result {

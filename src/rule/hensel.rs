@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::Neighbours;
+use crate::bits;
 
 /// A set of classes, one bit for each entry of `CLASSES`.
 pub type Classes = u64;
@@ -64,7 +65,5 @@ pub fn with_count(count: u32) -> Classes {
 
 /// The letters of `classes`, each with its class.
 pub fn letters(classes: Classes) -> impl Iterator<Item = (char, Classes)> {
-    let rests = std::iter::successors(Some(classes), |rest| Some(rest & rest.wrapping_sub(1)));
-    let each = rests.take_while(|&rest| rest != 0).map(Classes::trailing_zeros);
-    each.map(|class| (CLASSES[class as usize].0.into(), 1 << class))
+    bits::ones(classes).map(|class| (CLASSES[class].0.into(), 1 << class))
 }

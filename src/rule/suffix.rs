@@ -9,8 +9,8 @@
 use std::fmt;
 
 use crate::error::{Code, Result, quote};
-use crate::geometry::{Point, Topology};
-use crate::surface::{Edges, Surface};
+use crate::geometry::Point;
+use crate::surface::{Edges, Surface, Topology};
 
 #[derive(Clone, Copy)]
 pub struct Suffix(pub Surface);

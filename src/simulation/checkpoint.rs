@@ -9,7 +9,7 @@ use super::ending::{self, DebrisSearch, Proof};
 use super::population;
 use crate::cost;
 use crate::error::Result;
-use crate::geometry::Topology;
+use crate::surface::Topology;
 
 const FIRST_CHECKPOINT: u64 = 64;
 /// The first checkpoint after this age is thorough too, in case the last one is very far off.

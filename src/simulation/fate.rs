@@ -12,7 +12,8 @@ use super::objects::{self, Species};
 use super::statistics::{self, Statistics};
 use crate::budget::Buffer;
 use crate::error::Result;
-use crate::geometry::{Point, Topology};
+use crate::geometry::Point;
+use crate::surface::Topology;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {

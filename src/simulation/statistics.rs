@@ -5,8 +5,9 @@ use serde::Serialize;
 use super::World;
 use super::cycle::Cycle;
 use crate::error::Result;
-use crate::geometry::{Orientation, Point, Topology};
+use crate::geometry::{Orientation, Point};
 use crate::pattern::{Pattern, Snapshot, Tree};
+use crate::surface::Topology;
 
 #[derive(Clone, Copy, Serialize)]
 pub struct Statistics {

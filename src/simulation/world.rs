@@ -4,10 +4,10 @@ use super::cycle::{self, Cycle};
 use super::space::Space;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::{Point, Rect, Topology};
+use crate::geometry::{Point, Rect};
 use crate::pattern::{Grid, Pattern, Tree};
 use crate::rule::Rule;
-use crate::surface::Surface;
+use crate::surface::{Surface, Topology};
 
 pub struct World {
     rule: Rule,

@@ -61,24 +61,38 @@ pub fn advance(
     tuning: Tuning,
     report: impl Fn(u64),
 ) -> Result<()> {
-    if !surface.topology().is_common() {
-        return unfolding::advance(grid, surface, kernel, generations, tuning, &report);
-    } else if !panels::suit(grid, tuning) {
-        return run(grid, surface, kernel, generations, &[], tuning, report);
+    match Method::of(grid, surface, tuning) {
+        Method::Bands => run(grid, surface, kernel, generations, &[], tuning, report),
+        Method::Panels => panels::advance(grid, surface, kernel, generations, tuning, report),
+        Method::Unfolding => {
+            unfolding::advance(grid, surface, kernel, generations, tuning, &report)
+        }
     }
-    (0..generations).step_by(panels::MAX_GENERATIONS as usize).try_for_each(|done| {
-        let more = (generations - done).min(panels::MAX_GENERATIONS);
-        panels::advance(grid, surface, kernel, more, tuning).map(|()| report(done + more))
-    })
+}
+
+/// How a grid is advanced. The last two copy cells out, and advance the copies in bands.
+#[derive(PartialEq)]
+enum Method {
+    Bands,
+    Panels,
+    Unfolding,
+}
+
+impl Method {
+    fn of(grid: &Grid, surface: Surface, tuning: Tuning) -> Self {
+        if unfolding::is_needed(surface) {
+            Self::Unfolding
+        } else if panels::suit(grid, tuning) {
+            Self::Panels
+        } else {
+            Self::Bands
+        }
+    }
 }
 
 /// How many generations are worth one call of [`advance_counting`].
 pub fn countable_generations(grid: &Grid, surface: Surface, kernel: &Kernel) -> u64 {
-    let most = if surface.topology().is_common() && !panels::suit(grid, Tuning::DEFAULT) {
-        256
-    } else {
-        0
-    };
+    let most = if Method::of(grid, surface, Tuning::DEFAULT) == Method::Bands { 256 } else { 0 };
     most.min(cost::dense::COUNTING_RUN / generation_work(grid.words().len() as u128, kernel))
 }
 
@@ -97,7 +111,7 @@ pub fn advance_counting(
 
 /// The memory for a grid, and for any copy that a step makes.
 pub fn bytes(surface: Surface) -> u128 {
-    let copies = if surface.topology().is_common() { 1 } else { 3 };
+    let copies = if unfolding::is_needed(surface) { 3 } else { 1 };
     Grid::words_for(surface.area).saturating_mul(8 * copies)
 }
 

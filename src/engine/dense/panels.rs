@@ -13,7 +13,7 @@ use crate::geometry::Rect;
 use crate::pattern::Grid;
 use crate::surface::Surface;
 
-pub const MAX_GENERATIONS: u64 = 64;
+const MAX_GENERATIONS: u64 = 64;
 
 /// Whether three panels take less memory than one band, which has at least 32 rows.
 pub fn suit(grid: &Grid, tuning: Tuning) -> bool {
@@ -22,6 +22,20 @@ pub fn suit(grid: &Grid, tuning: Tuning) -> bool {
 }
 
 pub fn advance(
+    grid: &mut Grid,
+    surface: Surface,
+    kernel: &Kernel,
+    generations: u64,
+    tuning: Tuning,
+    report: impl Fn(u64),
+) -> Result<()> {
+    (0..generations).step_by(MAX_GENERATIONS as usize).try_for_each(|done| {
+        let more = (generations - done).min(MAX_GENERATIONS);
+        advance_each(grid, surface, kernel, more, tuning).map(|()| report(done + more))
+    })
+}
+
+fn advance_each(
     grid: &mut Grid,
     surface: Surface,
     kernel: &Kernel,

@@ -13,6 +13,11 @@ use crate::surface::{Patch, Surface};
 /// A wider margin would cost more to advance than the copying that it saves.
 const WIDEST_MARGIN: u64 = 32;
 
+/// Bands know only walls and plain tori.
+pub fn is_needed(surface: Surface) -> bool {
+    !surface.topology().is_common()
+}
+
 pub fn advance(
     grid: &mut Grid,
     surface: Surface,

@@ -1,11 +1,11 @@
 //! The tiles whose margin reaches beyond the edge of a grid.
 
 use super::{BlockRows, HEIGHT, INSET, Place, STEP, TileRows, Tiles, WHOLE, WIDTH};
-use crate::cost;
 use crate::engine::block;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::surface::Patch;
+use crate::{bits, cost};
 
 /// Where the edge passes through a tile.
 pub(super) struct Edge {
@@ -28,6 +28,7 @@ impl Tiles {
         let tile_corner = area.corner() - Point::new(INSET as i128, 0);
         let block_corner = tile_corner - Point::new(0, STEP as i128);
         for patch in self.surface.cover_beyond_edge(area.grown(STEP as i128)) {
+            let in_block = Patch { offset: patch.offset - block_corner, ..patch };
             for source in self.places(patch.cells) {
                 self.spend(cost::tiles::PATCH)?;
                 let Some(&index) = self.by_place.get(&source) else { continue };
@@ -35,14 +36,12 @@ impl Tiles {
                 let from = part.corner() - self.area(source).corner();
                 let rows =
                     &self.tiles[index as usize].rows[from.y as usize..][..part.height() as usize];
-                let cells = rows
-                    .iter()
-                    .map(|row| row >> (INSET + from.x as usize) & ((1 << part.width()) - 1));
-                paint(
-                    block,
-                    cells,
-                    Patch { cells: part, offset: patch.offset - block_corner, ..patch },
-                );
+                for (y, row) in (part.top..).zip(rows) {
+                    let row = row >> (INSET + from.x as usize) & bits::span(0, part.width());
+                    in_block.paint_row(Point::new(part.left, y), row, |to, row| {
+                        block[to.y as usize] |= row << to.x;
+                    });
+                }
             }
         }
         self.spend(cost::tiles::PATCH)?;
@@ -73,24 +72,5 @@ impl Tiles {
         let columns = column(left)..=column(right - 1);
         (row(top)..=row(bottom - 1))
             .flat_map(move |row| columns.clone().map(move |column| [column, row]))
-    }
-}
-
-/// Adds the `rows` of a patch to a block.
-fn paint(block: &mut BlockRows, rows: impl Iterator<Item = u64>, patch: Patch) {
-    if !patch.is_turned() {
-        let to = patch.image(patch.cells.corner());
-        return block[to.y as usize..]
-            .iter_mut()
-            .zip(rows)
-            .for_each(|(cells, row)| *cells |= row << to.x);
-    }
-    for (y, mut row) in (patch.cells.top..).zip(rows) {
-        while row != 0 {
-            let to =
-                patch.image(Point::new(patch.cells.left + i128::from(row.trailing_zeros()), y));
-            block[to.y as usize] |= 1 << to.x;
-            row &= row - 1;
-        }
     }
 }

@@ -17,7 +17,7 @@ pub use string::{string, unquoted, write_string};
 
 use super::meter::Meter;
 use crate::budget::Budget;
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Result};
 use scanner::Scanner;
 
 /// More fields than the API has.
@@ -27,6 +27,14 @@ pub fn is_json(text: &[u8], budget: &Budget) -> Result<bool> {
     Meter::run(budget, |meter| match meter.trim_start(text) {
         [b'[', b'M' | b'm', b'2', b']', ..] => Ok(false),
         text => Ok(matches!(text.first(), Some(b'{' | b'['))),
+    })
+}
+
+/// Whether the text starts with a brace and a name.
+pub fn is_object(text: &[u8], budget: &Budget) -> Result<bool> {
+    Meter::run(budget, |meter| {
+        let mut scanner = Scanner { rest: meter.trim_start(text), meter };
+        Ok(scanner.take(b'{') && scanner.take(b'"'))
     })
 }
 
@@ -119,7 +127,7 @@ impl Walk<'_> {
             Ok(rows) if !rows.is_ragged() => {
                 Some(self.pass(self.scanner.rest.len() - ahead.rest.len()))
             }
-            Err(error) if !is_fault(error) => return Err(error.clone()),
+            Err(error) if !error.code.is_about_request() => return Err(error.clone()),
             // The scanner stopped at the fault, but broken syntax after it is reported first.
             _ => self.value()?,
         };
@@ -141,9 +149,4 @@ impl Walk<'_> {
         self.scanner.rest = &self.scanner.rest[length..];
         start..start + length
     }
-}
-
-/// Whether the text is to blame, and not the budget.
-fn is_fault(error: &Error) -> bool {
-    error.code.is_about_input() || error.code == Code::InvalidRequest
 }

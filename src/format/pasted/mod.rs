@@ -3,7 +3,6 @@
 //! These forms have no signature. They are tried only on text that does not read as a file, so they
 //! cannot change what any file means.
 
-mod apgcode;
 mod matrix;
 mod picture;
 mod title;
@@ -13,6 +12,7 @@ pub use matrix::check as check_matrix;
 pub(super) use title::is_title;
 pub use wrapping::unwrap;
 
+use super::apgcode;
 use super::document::{Content, Document, Settings};
 use super::meter::Meter;
 use crate::error::{Code, Error, Result};

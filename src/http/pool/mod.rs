@@ -132,8 +132,8 @@ impl Runner {
         });
         let (turn, (sender, outcome)) = (self.turn.clone(), oneshot::channel());
         self.turn.pool.starters.start(Box::new(move || {
-            let outcome = catch_unwind(AssertUnwindSafe(move || turn.run(job, has_more)));
-            sender.send(outcome.unwrap_or_else(|_| Err(problem::bug()))).ok();
+            // A panic drops the sender.
+            _ = catch_unwind(AssertUnwindSafe(move || sender.send(turn.run(job, has_more))));
         }));
         let outcome = outcome.await;
         ScopeGuard::into_inner(unfinished);

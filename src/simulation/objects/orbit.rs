@@ -44,7 +44,7 @@ impl Orbit {
             phases.push(phases[last].next(rule)?)?;
         }
         let all = phases.iter().map(Cells::bounds).fold(Rect::default(), Rect::union);
-        let envelope = all.union(all.moved(displacement * -1)).grown(1);
+        let envelope = all.union(all.moved(-displacement)).grown(1);
         Ok(Some(Self { phases, displacement, envelope }))
     }
 

@@ -1,22 +1,24 @@
 //! Apgcodes, such as `xq4_153`: strips of five rows, with a digit for each column of a strip.
 
+use super::document::{Anchor, Content, invalid};
+use super::lines::{self, Line, lines};
+use super::meter::Meter;
+use super::number;
+use crate::budget::{Budget, Buffer};
 use crate::cost;
 use crate::error::{Result, quote};
-use crate::format::document::{Anchor, Content, invalid};
-use crate::format::lines::{self, Line, lines};
-use crate::format::meter::Meter;
-use crate::format::number;
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Tree, TreeBuilder};
 
+const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const STRIP_HEIGHT: i128 = 5;
 
-pub fn resembles(text: &[u8]) -> bool {
+pub(super) fn resembles(text: &[u8]) -> bool {
     split(text).is_some() || is_without_cells(text)
 }
 
 /// `None` if the text does not start with an apgcode.
-pub fn read(text: &[u8], meter: &Meter) -> Result<Option<Content>> {
+pub(super) fn read(text: &[u8], meter: &Meter) -> Result<Option<Content>> {
     let mut lines = lines(text, meter);
     let first = lines::find(&mut lines, |line| line.has_content())?;
     let Some(line) = first.filter(|line| resembles(line.text)) else { return Ok(None) };
@@ -86,4 +88,43 @@ fn read_strips(mut rest: &[u8], meter: &Meter) -> Result<Tree> {
         rest = &rest[1..];
     }
     cells.finish()
+}
+
+/// The part of a code after its `_`.
+pub fn write_strips(
+    cells: impl Iterator<Item = Point> + Clone,
+    budget: &Budget,
+) -> Result<Buffer<u8>> {
+    let corner = Rect::around(cells.clone()).corner();
+    let in_strips = cells.map(|cell| {
+        let Point { x, y } = cell - corner;
+        ((y / STRIP_HEIGHT) as u64, x as u64, 1u8 << (y % STRIP_HEIGHT))
+    });
+    let mut bits = Buffer::collect(in_strips, budget)?;
+    bits.try_sort()?;
+
+    let mut body = Buffer::new(budget);
+    let (mut strip, mut next_column) = (0, 0);
+    for column in bits.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        while strip < column[0].0 {
+            body.push(b'z')?;
+            (strip, next_column) = (strip + 1, 0);
+        }
+        push_zeros(&mut body, column[0].1 - next_column)?;
+        body.push(DIGITS[column.iter().map(|bit| usize::from(bit.2)).sum::<usize>()])?;
+        next_column = column[0].1 + 1;
+    }
+    Ok(body)
+}
+
+fn push_zeros(body: &mut Buffer<u8>, mut count: u64) -> Result<()> {
+    while count > 0 {
+        let run = count.min(39);
+        match run {
+            1..=3 => body.push(b"0wx"[run as usize - 1])?,
+            _ => body.extend(&[b'y', DIGITS[run as usize - 4]])?,
+        }
+        count -= run;
+    }
+    Ok(())
 }
