@@ -37,7 +37,8 @@ export function onSubmit(id, action) {
 }
 
 /**
- * @param {keyof HTMLElementTagNameMap} tag
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
  * @param {(string | Node)[]} children
  */
 export function create(tag, ...children) {

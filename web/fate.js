@@ -2,14 +2,15 @@
 
 /** @import {Reply} from "./api.js" */
 /** @import {State} from "./state.js" */
+/** @import {Moment} from "./timeline.js" */
 import { call, frames } from "./api.js";
 import { create, element, grouped, onClick } from "./dom.js";
 import { openObject } from "./patterns.js";
 import { advise } from "./problems.js";
 import { fit } from "./stage.js";
-import { body, fromReply, isGrid, MOST_GENERATIONS, placeName } from "./state.js";
+import { body, fromReply, inOneRequest, isGrid, placeName } from "./state.js";
 import { performRun } from "./tasks.js";
-import { timeline } from "./timeline.js";
+import { sampleOf, timeline } from "./timeline.js";
 
 const MOST_ROWS = 100;
 const FIRST_LIMIT = 100_000n;
@@ -17,7 +18,7 @@ const CURVE_SAMPLES = 300n;
 
 export function setUpFate() {
   onClick("analyze", () => performRun("Analyzing", analyze));
-  timeline.watch(() => show(timeline.state));
+  timeline.watch(() => show(timeline.now));
 }
 
 /**
@@ -27,13 +28,14 @@ export function setUpFate() {
 async function analyze(signal) {
   const { state, origin } = timeline.now;
   const further = state.analysis?.fate === "undecided" ? 10n * state.analysis.limit : FIRST_LIMIT;
-  const limit = further < MOST_GENERATIONS ? further : MOST_GENERATIONS;
+  const limit = inOneRequest(further);
   const query = { max_generations: limit, measure: "true", output: "macrocell" };
   const reply = await call("analyze", query, body(origin), signal).catch(
     advise("time_limit", "The server stopped before it found a fate. Jump shows what comes later."),
   );
   const reached = { ...fromReply(reply), analysis: { ...reply, pattern: "", limit } };
-  timeline.reach(reached);
+  // Until the curve arrives, the plot must not draw a straight line in its place.
+  timeline.show({ ...timeline.now, state: reached, samples: [sampleOf(reached)] });
   if (!isGrid(reached)) fit();
   timeline.reach(reached, await curve(origin, reached.generation, signal));
 }
@@ -53,11 +55,11 @@ async function curve(from, end, signal) {
   return samples.slice(0, -1);
 }
 
-/** @param {State} state */
-function show(state) {
+/** @param {Moment} moment */
+function show({ state, origin }) {
   const { analysis } = state;
   const objects = analysis?.objects ?? [];
-  const verdict = analysis ? describe(analysis, placeName(state)) : "How does this pattern end?";
+  const verdict = analysis ? describe(analysis, origin) : "How does this pattern end?";
   // A screen reader would announce even the same words anew.
   if (element("verdict").textContent !== verdict) element("verdict").textContent = verdict;
   element("verdict").classList.toggle("quiet", !analysis);
@@ -81,27 +83,34 @@ const row = (...cells) => create("tr", ...cells.map((content) => create("td", co
 function opener(apgcode) {
   const button = create("button", apgcode);
   [button.className, button.title] = ["link", "Open this object"];
-  button.addEventListener("click", () => openObject(apgcode));
+  button.addEventListener("click", ({ detail }) => {
+    // The census is about to go, and the keyboard's place with it.
+    if (detail === 0) element("analyze").focus();
+    openObject(apgcode);
+  });
   return button;
 }
 
 /**
  * @param {Reply} analysis
- * @param {string | undefined} place
+ * @param {State} origin What came before it is unknown, and may have had the same fate.
  */
-function describe({ fate, generation, period = 0n, displacement = [0n, 0n], growth }, place) {
+function describe({ fate, generation, period = 0n, displacement = [0n, 0n], growth }, origin) {
+  const place = placeName(origin);
   const when = `generation ${grouped(generation)}${place ? `, on this ${place}` : ""}`;
+  const isAlready = generation > 0n && generation === origin.generation;
+  const since = `${isAlready ? "already at" : "from"} ${when}`;
   switch (fate) {
     case "extinct":
-      return `Extinct at ${when}.`;
+      return `Extinct ${since}.`;
     case "still_life":
-      return `A still life from ${when}.`;
+      return `A still life ${since}.`;
     case "oscillator":
-      return `An oscillator of period ${grouped(period)} from ${when}.`;
+      return `An oscillator of period ${grouped(period)} ${since}.`;
     case "spaceship":
-      return `A spaceship from ${when}: it moves by (${displacement.join(", ")}) with period ${grouped(period)}.`;
+      return `A spaceship ${since}: it moves by (${displacement.join(", ")}) with period ${grouped(period)}.`;
     case "debris":
-      return `Debris from ${when}: objects that never meet again.`;
+      return `Debris ${since}: objects that never meet again.`;
     default:
       return growth
         ? `Still growing at ${when}, as a gun or a puffer does: by ${grouped(growth.population)} cells every ${grouped(growth.period)} generations.`

@@ -30,7 +30,9 @@ export function setUpKeyboard() {
   document.addEventListener(
     "click",
     ({ target, detail }) => {
-      if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
+      if (detail > 0 && target instanceof Element) {
+        /** @type {HTMLElement | null} */ (target.closest("button, summary"))?.blur();
+      }
     },
     { capture: true },
   );

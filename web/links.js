@@ -22,7 +22,8 @@ export function isLink(text) {
 /** @param {string} link */
 export function patternIn(link) {
   const fields = new URLSearchParams(link.slice(link.indexOf("#") + 1).replace(/\s/g, ""));
-  const pattern = fields.get("pattern") ?? "";
+  // A sentence round the link may leave its punctuation after the last line.
+  const pattern = (fields.get("pattern") ?? "").replace(/\n[.,;:?)\]>"']+$/, "\n");
   // Links with no length hold RLE that ends in `!`, or macrocell that ends its last line.
   const isWhole = fields.has("length")
     ? fields.get("length") === `${pattern.length}`

@@ -18,42 +18,30 @@ const [PLANE_SOUP, GRID_SOUP] = [48n, 1024n];
 /** @type {[bigint, bigint]} */
 const SEEDS = [0n, 2n ** 63n - 1n];
 
-/** @type {{rule: string, replaced: string} | undefined} The rule that a classic brought. */
-let borrowed;
-
 export function setUpPatterns() {
-  const seed = find("seed", HTMLInputElement);
   element("classics").append(...CLASSICS.map(classicButton));
   onClick("soup", () => loadSoup(`${Math.floor(Math.random() * 1e6)}`));
-  seed.addEventListener("change", () => loadSoup(seed.value));
   onClick("clear", () => begin((signal) => inThisWorld({ cells: [] }, signal)));
+  acceptSeeds();
   acceptFiles();
   acceptPastes();
-  addEventListener("hashchange", openLink);
-  timeline.watch(() => {
-    const shown = `${timeline.now.start.seed ?? ""}`;
-    if (shown !== seed.defaultValue) seed.value = seed.defaultValue = shown;
-    element("seeded").hidden = !shown;
-  });
 }
 
 /** @param {{isRestored: boolean}} page */
 export function openFirstPattern({ isRestored }) {
   if (isRestored) afterOthers(fit);
-  else if (!isLink(location.href)) load(GUN.rle);
-  openLink();
+  if (isLink(location.href)) load(location.href);
+  else if (!isRestored) load(GUN.rle);
+  addEventListener("hashchange", ({ newURL }) => isLink(newURL) && load(newURL));
+  // A reload may try a link again that failed, but must not open one over later work.
+  timeline.watch(() => {
+    if (isLink(location.href)) history.replaceState(null, "", location.pathname + location.search);
+  });
 }
 
 /** @param {string} apgcode */
 export function openObject(apgcode) {
   begin((signal) => inThisWorld({ pattern: apgcode }, signal));
-}
-
-/** The address then loses its pattern, or a reload would open that again over later work. */
-function openLink() {
-  if (!isLink(location.href)) return;
-  load(location.href);
-  history.replaceState(null, "", location.pathname + location.search);
 }
 
 /** @param {string | Blob} file A link, or text whose format the server works out. */
@@ -68,7 +56,7 @@ function load(file) {
 
 /** @param {(signal: AbortSignal) => Promise<State>} make */
 function begin(make) {
-  perform("Loading", async (signal) => {
+  return perform("Loading", async (signal) => {
     timeline.load(await make(signal));
     fit();
     bringIntoView();
@@ -86,7 +74,7 @@ function inThisWorld(fields, signal) {
 
 /** @param {string} text The seed. */
 function loadSoup(text) {
-  begin(async (signal) => {
+  return begin(async (signal) => {
     const seed = parseWhole(text, "seed", SEEDS);
     const [width, height] = [timeline.state.width, timeline.state.height].map((side) =>
       side > GRID_SOUP ? GRID_SOUP : side || PLANE_SOUP,
@@ -104,13 +92,15 @@ function loadSoup(text) {
  */
 function loadClassic({ name, rle, rule: own }) {
   begin(async (signal) => {
-    const [present] = timeline.state.rule.split(":");
-    const chosen = present === borrowed?.rule ? borrowed.replaced : present;
-    const rule = withRule(timeline.state, own ?? chosen);
-    const state = await inThisWorld({ pattern: rle, rule }, signal);
-    borrowed = own ? { rule: own, replaced: chosen } : undefined;
-    if (!own && chosen !== "B3/S23") showNote(`${name} is a pattern of Life. Your rule is kept.`);
-    return state;
+    const { state, start } = timeline.now;
+    const [chosen] = (start.displacedRule ?? state.rule).split(":");
+    const loaded = await inThisWorld(
+      { pattern: rle, rule: withRule(state, own ?? chosen) },
+      signal,
+    );
+    if (!own && chosen !== "B3/S23")
+      showNote(`${name} is a pattern of Life, and not of this rule.`);
+    return { ...loaded, displacedRule: own && chosen };
   });
 }
 
@@ -123,6 +113,25 @@ function classicButton(classic) {
   button.title = classic.about;
   button.addEventListener("click", () => loadClassic(classic));
   return button;
+}
+
+function acceptSeeds() {
+  const field = find("seed", HTMLInputElement);
+  const submit = async () => {
+    const { value } = field;
+    if (value.trim()) await loadSoup(value);
+    // What was refused must not look as if it applied.
+    if (field.value === value) field.value = field.defaultValue;
+  };
+  field.addEventListener("change", submit);
+  // The seed on show is no change, but makes its soup again.
+  field.addEventListener("keydown", ({ key }) => {
+    if (key === "Enter" && field.value === field.defaultValue) submit();
+  });
+  timeline.watch(() => {
+    const seed = `${timeline.now.start.seed ?? ""}`;
+    if (seed !== field.defaultValue) field.value = field.defaultValue = seed;
+  });
 }
 
 function acceptFiles() {
@@ -145,18 +154,19 @@ function acceptFiles() {
 }
 
 function acceptPastes() {
+  const dialog = find("paste-dialog", HTMLDialogElement);
+  const box = find("pasted", HTMLTextAreaElement);
   document.addEventListener("paste", (event) => receive(event, event.clipboardData));
   onClick("paste", () => {
-    const box = find("pasted", HTMLTextAreaElement);
-    // Text that was refused is offered again, but selected, so that a paste replaces it.
-    if (element("error").hidden) box.value = "";
-    find("paste-dialog", HTMLDialogElement).showModal();
+    dialog.showModal();
     box.select();
   });
   onSubmit("paste-form", () => {
-    find("paste-dialog", HTMLDialogElement).close();
-    load(find("pasted", HTMLTextAreaElement).value);
+    dialog.close();
+    load(box.value);
   });
+  // Text that was refused is offered again, but selected, so that a paste replaces it.
+  timeline.watch(() => dialog.open || (box.value = ""));
 }
 
 /**

@@ -30,7 +30,10 @@ export function setUpPointer() {
   canvas.addEventListener("pointerdown", press);
   canvas.addEventListener("pointermove", move);
   canvas.addEventListener("pointerup", release);
-  canvas.addEventListener("pointercancel", release);
+  canvas.addEventListener("pointercancel", (event) => {
+    dropStroke();
+    release(event);
+  });
   canvas.addEventListener("pointerleave", () => pointAt(undefined));
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   canvas.addEventListener("wheel", turnWheel, { passive: false });

@@ -5,7 +5,7 @@ export class Problem extends Error {
   /**
    * @param {string} title
    * @param {string} detail
-   * @param {string} [code] The server's, if it refused.
+   * @param {string} [code] The server's name for this kind of refusal.
    */
   constructor(title, detail, code) {
     super(detail);
@@ -39,19 +39,38 @@ const WORDS = {
   internal: ["The server failed", "Your pattern is unchanged. Try again."],
 };
 
+/** @param {string} fault */
+export const notAPattern = (fault) =>
+  new Problem("Not a pattern", `${fault} Open or paste one whole pattern.`);
+
 /**
  * Other codes are about the user's own text or rule, which the server's detail quotes.
  * @param {{code: string, title: string, detail: string}} refusal
  */
 export function problemOf({ code, title, detail }) {
   if (code === "unsupported_rule" && detail.includes(" has B0,")) {
-    const advice =
-      "This rule fills all empty space. Choose Bounded or Torus as the topology first.";
+    const advice = "It fills all empty space. End it with a grid's size, as in “B0/S8:T64,64”.";
     return new Problem("The rule needs a grid", advice, code);
   }
-  const quoted = detail.replace(/`([^`]*)`/g, "“$1”").replace(/ [^.]*(curl|\/batch\/).*$/, "");
-  const [ownTitle, ownDetail] = WORDS[code] ?? [title, quoted];
+  const quoted = detail.replace(/`([^`]*)`/g, "“$1”");
+  // After its first sentence, the detail of these is about requests.
+  if (code === "invalid_request" || (code === "malformed" && !/\bLine \d/.test(detail))) {
+    return notAPattern(/^(“[^”]*”|.)*?\.(?= |$)/.exec(quoted)?.[0] ?? quoted);
+  }
+  const [ownTitle, ownDetail] = WORDS[code] ?? [
+    code === "malformed" ? "Not a pattern" : title,
+    quoted,
+  ];
   return new Problem(ownTitle, ownDetail, code);
+}
+
+/**
+ * @param {unknown} error
+ * @param {string} code
+ * @returns {error is Problem}
+ */
+export function hasCode(error, code) {
+  return error instanceof Problem && error.code === code;
 }
 
 /**
@@ -62,6 +81,6 @@ export function problemOf({ code, title, detail }) {
  */
 export function advise(code, advice) {
   return (error) => {
-    throw error instanceof Problem && error.code === code ? new Problem(error.name, advice) : error;
+    throw hasCode(error, code) ? new Problem(error.name, advice) : error;
   };
 }

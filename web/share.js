@@ -7,7 +7,7 @@ import { element, find, grouped, onClick } from "./dom.js";
 import { linkTo } from "./links.js";
 import { colour } from "./paint.js";
 import { advise } from "./problems.js";
-import { body, isGrid } from "./state.js";
+import { body, inOneRequest, isGrid } from "./state.js";
 import { perform } from "./tasks.js";
 import { timeline } from "./timeline.js";
 import { pace } from "./transport.js";
@@ -95,12 +95,14 @@ async function copyLink(state, signal) {
 }
 
 /**
- * Copies the one request that leads from the last edit to the state.
+ * Copies the one request that leads from the last edit to the state, or else just the state.
  * @param {State} state
  * @param {AbortSignal} signal
  */
 async function copyCurl(state, signal) {
-  const start = timeline.now.origin;
+  const { origin } = timeline.now;
+  const age = state.generation - origin.generation;
+  const start = inOneRequest(age) === age ? origin : state;
   const isSmallBoard = isGrid(start) && start.width * start.height <= MOST_BOARD_CELLS;
   const { pattern, board } = await convert(
     start,

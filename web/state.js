@@ -4,10 +4,9 @@
 /** @import {Area, Point} from "./macrocell.js" */
 import { call, frames, stringify } from "./api.js";
 import { Macrocell } from "./macrocell.js";
-import { Problem } from "./problems.js";
+import { notAPattern } from "./problems.js";
 
-/** The most that one request may ask for. */
-export const MOST_GENERATIONS = 10n ** 18n;
+const MOST_GENERATIONS = 10n ** 18n;
 
 /**
  * @typedef {object} State
@@ -19,6 +18,7 @@ export const MOST_GENERATIONS = 10n ** 18n;
  * @property {bigint} width Of the surface, whose middle is at (0, 0). It is 0 if there is no end.
  * @property {bigint} height
  * @property {bigint} [seed] If the state is a soup.
+ * @property {string} [displacedRule] If the state is a classic that brought its own rule.
  * @property {Reply & {limit: bigint}} [analysis] If the state came from `/analyze`.
  */
 
@@ -55,12 +55,12 @@ export function sameSurface(one, other) {
 }
 
 /**
- * A rule with the suffix of the state's, which a rare surface needs.
+ * A rule with the suffix of the state's, which a rare surface needs, in place of its own.
  * @param {State} state
  * @param {string} rule
  */
 export function withRule(state, rule) {
-  return rule + state.rule.replace(/^[^:]*/, "");
+  return rule.split(":")[0] + state.rule.replace(/^[^:]*/, "");
 }
 
 /**
@@ -99,6 +99,14 @@ export function hasCell(state, { x, y }) {
 }
 
 /**
+ * As many of some generations as one request may ask for.
+ * @param {bigint} generations
+ */
+export function inOneRequest(generations) {
+  return generations < MOST_GENERATIONS ? generations : MOST_GENERATIONS;
+}
+
+/**
  * The body of a request about a state.
  * @param {State} state
  * @param {object} fields The one that holds the cells, and any that differ from the state's.
@@ -115,7 +123,9 @@ export function body(state, fields = { pattern: `${state.cells}` }) {
  * @param {AbortSignal} signal
  */
 export async function compute(input, signal, generations = 0) {
-  return fromReply(await call("simulate", { generations, output: "macrocell" }, input, signal));
+  // These win over the options in any JSON that the user pastes.
+  const query = { generations, output: "macrocell", raw: "false" };
+  return fromReply(await call("simulate", query, input, signal));
 }
 
 /**
@@ -149,9 +159,8 @@ export function withCell(state, cell, isLive) {
  * @returns {State}
  */
 export function fromReply(reply) {
-  if (reply.partial) {
-    throw new Problem("Not a whole pattern", "The text asks for only a part. Remove its window.");
-  }
+  if (reply.partial) throw notAPattern("The text asks for only a part of a pattern.");
+  if (isGrid(reply) && !(reply.width && reply.height)) throw notAPattern("The board has no cells.");
   const { generation, population, rule, topology } = reply;
   // On a tube or a strip, the reply's size is that of the live cells.
   const [, across = 0, down = 0] = /:.(\d+),(\d+)/.exec(rule) ?? [];

@@ -33,14 +33,16 @@ export function perform(label, work) {
  * Like `perform`, for work that may go on for long, and so gives way to whatever is asked next.
  * @param {string} label
  * @param {Work} work
+ * @param {string} [noteIfDropped]
  */
-export function performRun(label, work) {
+export function performRun(label, work, noteIfDropped) {
   const run = new AbortController();
   const done = perform(label, async (signal) => {
     try {
       await work(AbortSignal.any([signal, run.signal]));
     } catch (error) {
       if (!run.signal.aborted) throw error;
+      if (noteIfDropped && !signal.aborted) showNote(noteIfDropped);
     }
   });
   latestRun = run;
@@ -87,8 +89,11 @@ export function expectNothingFor(milliseconds) {
 
 /** @param {string} text About a side effect that the user may not expect. */
 export function showNote(text) {
-  element("note").textContent = text;
-  element("note").hidden = areNoticesSeen = false;
+  const note = element("note");
+  const earlier =
+    note.hidden || areNoticesSeen || note.textContent === text ? "" : `${note.textContent} `;
+  note.textContent = earlier + text;
+  note.hidden = areNoticesSeen = false;
 }
 
 export function setUpTasks() {

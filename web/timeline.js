@@ -34,7 +34,7 @@ class Timeline {
 
   /** Whether nothing has been loaded yet. */
   get isBlank() {
-    return this.state === EMPTY;
+    return this.state === EMPTY && !this.canRedo;
   }
 
   get canUndo() {
@@ -55,7 +55,8 @@ class Timeline {
    * @param {State} state
    */
   load(state) {
-    this.#commit({ state, origin: state, start: state, samples: [sampleOf(state)] });
+    if (this.isBlank) this.show(startingAt(state));
+    else this.#commit(startingAt(state));
   }
 
   /**
@@ -64,7 +65,7 @@ class Timeline {
    * @param {State} [start] If the change applies to that too.
    */
   edit(state, start = this.now.start) {
-    if (state.generation === start.generation) return this.load(state);
+    if (state.generation === start.generation) return this.#commit(startingAt(state));
     this.#commit({ state, origin: state, start, samples: this.#samplesUpTo([state]) });
   }
 
@@ -95,7 +96,7 @@ class Timeline {
 
   /** @param {Moment} moment */
   #commit(moment) {
-    if (!this.isBlank) this.#past.push(this.now);
+    this.#past.push(this.now);
     const nodes = () => this.#past.reduce((sum, { state }) => sum + state.cells.nodeCount, 0);
     while (this.#past.length > MOST_UNDOS || (this.#past.length > 1 && nodes() > MOST_NODES)) {
       this.#past.shift();
@@ -124,5 +125,8 @@ class Timeline {
 
 /** @type {(state: Sample) => Sample} */
 export const sampleOf = ({ generation, population }) => ({ generation, population });
+
+/** @type {(state: State) => Moment} */
+const startingAt = (state) => ({ state, origin: state, start: state, samples: [sampleOf(state)] });
 
 export const timeline = new Timeline();

@@ -5,7 +5,7 @@ import { element, find, grouped, onClick, onSubmit } from "./dom.js";
 import { parseWhole } from "./numbers.js";
 import { Problem } from "./problems.js";
 import { fit, follow } from "./stage.js";
-import { body, compute, isGrid, MOST_GENERATIONS, run, shownArea } from "./state.js";
+import { body, compute, inOneRequest, isGrid, run, shownArea } from "./state.js";
 import {
   afterOthers,
   expectNothingFor,
@@ -19,6 +19,8 @@ import { sampleOf, timeline } from "./timeline.js";
 /** Generations a second, for each notch of the slider. */
 const SPEEDS = [1, 2, 5, 10, 20, 50, 150, 500, 1500, 10_000, 100_000, 1_000_000];
 const MOST_FRAME_RATE = 50;
+/** The server counts no further. */
+const LAST_GENERATION = 9n * 10n ** 18n;
 
 const slider = find("speed", HTMLInputElement);
 /** More than one only while a change of speed replaces a play with the next. */
@@ -32,14 +34,19 @@ export function pace() {
 }
 
 export function setUpTransport() {
-  onClick("play", () => (plays > 0 ? stopRun() : play()));
+  // The same click may leave a field, whose change ends the play before the click arrives.
+  let wasPlaying = false;
+  element("play").addEventListener("pointerdown", () => (wasPlaying = plays > 0));
+  element("play").addEventListener("click", ({ detail }) =>
+    plays > 0 || (detail > 0 && wasPlaying) ? stopRun() : play(),
+  );
   onClick("step", () => perform("Stepping", step));
   onClick("rewind", () => withFit(() => timeline.reach(timeline.now.start)));
   onClick("undo", () => withFit(() => timeline.undo()));
   onClick("redo", () => withFit(() => timeline.redo()));
   onSubmit("jump", () => {
     const { value } = find("target", HTMLInputElement);
-    performRun("Jumping", (signal) => jump(value, signal));
+    performRun("Jumping", (signal) => jump(value, signal), `The jump to ${value} was dropped.`);
   });
   slider.max = `${SPEEDS.length - 1}`;
   slider.addEventListener("input", showSpeed);
@@ -85,24 +92,27 @@ async function step(signal) {
  */
 async function jump(text, signal) {
   const { state, origin, start } = timeline.now;
-  const target = parseWhole(text, "generation", [0n, state.generation + MOST_GENERATIONS]);
+  const target = parseWhole(text, "generation", [0n, LAST_GENERATION]);
   const from = [state, origin, start].find(({ generation }) => generation <= target);
   if (!from) {
     const detail = `Life only runs forward, and this run began at ${grouped(start.generation)}.`;
     throw new Problem("Too early", detail);
   }
-  const generations = target - from.generation;
+  const distance = target - from.generation;
   // The stops on the way show progress. Powers of two are the strides that HashLife likes best.
   const stops = from.cells.nodeCount > 20_000 ? 4n : 32n;
-  const every = 1n << BigInt((generations / stops).toString(2).length);
   /** @type {Sample[]} */
   const way = [];
   let reached = from;
-  for await (const next of run(from, { generations, every }, signal)) {
-    way.push(sampleOf(reached));
-    reached = next;
-    showProgress(Number(next.generation - from.generation) / Number(generations));
-  }
+  do {
+    const generations = inOneRequest(target - reached.generation);
+    const every = 1n << BigInt((generations / stops).toString(2).length);
+    for await (const next of run(reached, { generations, every }, signal)) {
+      way.push(sampleOf(reached));
+      reached = next;
+      showProgress(Number(next.generation - from.generation) / Number(distance));
+    }
+  } while (reached.generation < target);
   timeline.reach(reached, way);
   if (!isGrid(reached)) fit();
 }

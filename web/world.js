@@ -4,7 +4,7 @@
 /** @import {State} from "./state.js" */
 import { element, find } from "./dom.js";
 import { parseWhole } from "./numbers.js";
-import { Problem } from "./problems.js";
+import { hasCode, Problem } from "./problems.js";
 import { crossesEdge, rolledOffEdges } from "./seams.js";
 import { fit } from "./stage.js";
 import { body, compute, hasCell, isGrid, sameSurface, withRule } from "./state.js";
@@ -73,21 +73,36 @@ async function change(setting) {
     const fields = setting.write(value, state);
     const { changed, isCut } = await inOtherWorld(state, fields, signal);
     if (changed.rule === state.rule && sameSurface(changed, state)) return;
-    // Rewind keeps the change too, unless the start cannot have it.
-    const atStart =
-      start.generation === state.generation
-        ? undefined
-        : await inOtherWorld(start, fieldsOf(changed), signal).catch(() => signal.throwIfAborted());
-    timeline.edit(changed, atStart?.changed);
+    const isAtStart = start.generation === state.generation;
+    const newStart = isAtStart ? changed : await startLike(changed, start, signal);
+    timeline.edit(changed, newStart);
     if (!sameSurface(changed, state) && isGrid(changed)) fit();
     if (isCut) showNote("Any cells that met across the edge are now apart. Undo joins them again.");
+    if (!sameSurface(newStart, changed)) {
+      showNote("The start of this run would not stay whole here, so Rewind returns to its grid.");
+    }
   });
   // What was refused must not look as if it applied.
   if (setting.field.value === value) setting.field.value = setting.read(timeline.state);
 }
 
-/** @type {(state: State) => object} */
-const fieldsOf = ({ rule, topology, width, height }) => ({ rule, topology, width, height });
+/**
+ * The start of the run, with as much of another state's world as it can have unharmed.
+ * @param {State} other
+ * @param {State} start
+ * @param {AbortSignal} signal
+ */
+async function startLike({ rule, topology, width, height }, start, signal) {
+  for (const fields of [{ rule, topology, width, height }, { rule: withRule(start, rule) }]) {
+    try {
+      const { changed, isCut } = await inOtherWorld(start, fields, signal);
+      if (!isCut) return changed;
+    } catch (error) {
+      if (!hasCode(error, "outside_grid") && !hasCode(error, "unsupported_rule")) throw error;
+    }
+  }
+  return start;
+}
 
 /**
  * The same cells with other `fields`. They stay where they are if they can, and else are centred.
@@ -106,11 +121,13 @@ async function inOtherWorld(state, fields, signal) {
   const size = rolled ?? live;
   if (!fits(size, empty)) {
     const advice = `It needs a width of ${size.width} and a height of ${size.height}.`;
-    throw new Problem("The pattern does not fit", advice);
+    throw new Problem("The pattern does not fit", advice, "outside_grid");
   }
   const mustMove = rolled || !liesOn(live, empty);
   const changed = await having({ ...cells, ...(mustMove && centred(size, empty)) });
-  return { changed: { ...changed, seed: state.seed }, isCut: isOpened && !rolled };
+  // On another surface the same seed gives other cells.
+  const seed = sameSurface(changed, state) ? state.seed : undefined;
+  return { changed: { ...changed, seed }, isCut: isOpened && !rolled };
 }
 
 /** @typedef {{width: bigint, height: bigint}} Size */

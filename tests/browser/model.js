@@ -95,7 +95,7 @@ export class Model {
     const [{ now, start }, world] = [this.moment, { ...this.now, ...change }];
     const changed = inWorld(now, world);
     if (!changed || JSON.stringify(world) === JSON.stringify(now)) return;
-    this.#edit(changed, inWorld(start, world) ?? start);
+    this.#edit(changed, inWorld(start, world) ?? { ...start, rule: world.rule });
   }
 
   /** @param {number} generation */

@@ -30,7 +30,7 @@ export async function crowdPlayground(frame) {
       "#analyze": "Look further",
       "#busy-label": "Computing the next frame",
       "#busy-time": "120 s",
-      "#note": "The pattern was moved to the middle, so that it fits the grid.",
+      "#note": "The start of this run would not stay whole here, so Rewind returns to its grid.",
       "#error-title": "Not a generation",
       "#error-detail": `“${figure}” is out of range. Use 0 to ${figure}.`,
       "#copied-note": "Copied to the clipboard.",
@@ -38,7 +38,7 @@ export async function crowdPlayground(frame) {
     for (const [selector, text] of Object.entries(texts)) {
       for (const part of document.querySelectorAll(selector)) part.textContent = text;
     }
-    const hidden = "#busy, #note, #error, #size, #seeded, #statistics, #copied";
+    const hidden = "#busy, #note, #error, #size, #statistics, #copied";
     for (const part of document.querySelectorAll(hidden)) part.removeAttribute("hidden");
     document.querySelector("details")?.setAttribute("open", "");
     document.querySelector("[value=cross_surface]")?.setAttribute("selected", "");

@@ -52,12 +52,70 @@ browserTest("a glider stays whole when its torus is opened", {}, async (page) =>
   await life.enter("Width", "1,000");
   await page.getByLabel("Topology").selectOption("unbounded");
   await life.press("Analyze");
-  assert.match(await life.text("verdict"), /^A spaceship from generation 16: it moves by \(1, 1\)/);
+  assert.match(
+    await life.text("verdict"),
+    /^A spaceship already at generation 16: it moves by \(1, 1\)/,
+  );
   assert.equal(await life.text("statistics"), "5 cells · heat 4 · mod 2");
 
   await life.paste("x = 4, y = 1, rule = B3/S23:T4,4\n4o!");
   await life.enter("Width", "9");
   assert.match(await life.text("note"), /across the edge/);
+});
+
+browserTest("Rewind keeps a grid that the start needs, and says so", {}, async (page) => {
+  // This glider lies across the edge at the start, and not 20 generations later.
+  const life = await Playground.open(page, "x = 20, y = 20, rule = Life:K20*,20\n8$o$bo$2o17bo!");
+  await life.enter("To generation", "20");
+  await life.enter("Width", "40");
+  assert.match(await life.text("note"), /^The start .* Rewind returns to its grid\.$/);
+  await life.enter("Rule", "HighLife");
+  await life.press("Rewind", "Step");
+  assert.equal(await page.getByLabel("Rule").inputValue(), "B36/S23:K20*,20");
+  assert.deepEqual(await life.figures(), ["1", "5"]);
+});
+
+browserTest("a classic's own rule lasts only as long as the classic", {}, async (page) => {
+  const life = await Playground.open(page);
+  const ruleAfter = (/** @type {string[]} */ ...buttons) =>
+    life.press(...buttons).then(() => page.getByLabel("Rule").inputValue());
+  await life.enter("Rule", "Seeds");
+  assert.equal(await ruleAfter("Replicator", "Step"), "B36/S23");
+  await page.reload();
+  assert.equal(await ruleAfter("Glider", "Undo", "Acorn"), "B2/S");
+  await life.press("Replicator");
+  await life.enter("Rule", "Life");
+  await life.enter("Rule", "HighLife");
+  assert.equal(await ruleAfter("Glider"), "B36/S23");
+});
+
+browserTest("a link that gets no reply is still there for a reload", {}, async (page) => {
+  await page.route("**/simulate?*", (route) => route.fulfill({ body: "{" }), { times: 1 });
+  const life = await Playground.open(page, GLIDER_ON_A_TORUS);
+  assert.equal(await life.text("error-title"), "No reply");
+  await page.reload();
+  await life.press("Step");
+  await page.reload();
+  await life.paste(`${await life.copy("Copy link")}).`);
+  assert.deepEqual(await life.figures(), ["1", "5"]);
+  assert.equal(await page.getByRole("alert").count(), 0);
+});
+
+browserTest("the first stroke on a blank page can be undone", {}, async (page) => {
+  await page.goto(".#length=9&pattern=3o");
+  const life = new Playground(page);
+  await page.locator("canvas").click();
+  await life.press("Undo");
+  assert.deepEqual(await life.figures(), ["0", "0"]);
+});
+
+browserTest("time may pass what one request can ask for", {}, async (page) => {
+  const life = await Playground.open(page, "3o!");
+  for (const generation of ["3,000,000,000,000,000,000", "1,500,000,000,000,000,001"]) {
+    await life.enter("To generation", generation);
+    assert.deepEqual(await life.figures(), [generation, "3"]);
+  }
+  assert.match(await life.copy("Copy curl command"), /generations=0' .*Gen=1500000000000000001/);
 });
 
 browserTest("the rarer grids open, play and keep their rule", {}, async (page) => {
@@ -94,8 +152,19 @@ browserTest("slow work shows, and a stroke drawn meanwhile survives Cancel", {},
   assert.deepEqual((await life.look(3, 3)).picture, ["OOO", "...", "..."]);
 
   await life.hold("frames");
+  await life.button("Jump").click();
   await life.button("Play").click();
   await page.getByRole("progressbar", { name: "Computing the next frame" }).waitFor();
+  assert.equal(await life.text("note"), "The jump to 1e12 was dropped.");
+});
+
+browserTest("Pause pauses, though its click also leaves a field", {}, async (page) => {
+  const life = await Playground.open(page);
+  await life.button("Play").click();
+  await page.getByLabel("Rule").fill("HighLife");
+  await life.button("Pause").click({ delay: 200 });
+  await life.settle();
+  assert.equal(await life.text("play-label"), "Play");
 });
 
 browserTest(
@@ -137,16 +206,22 @@ browserTest("a fate is told from the start, with its curve and its objects", {},
 
 browserTest("a seed gives the soup that the API gives", {}, async (page) => {
   const life = await Playground.open(page, "x = 0, y = 0, rule = B3/S23:P5,3\n!");
-  await life.press("Random");
-  await life.enter("Seed", "42 ");
-  // As in the API page's example.
-  assert.deepEqual((await life.look(5, 3)).picture, [".OOOO", ".O.O.", "OO..."]);
+  for (const seed of ["42 ", "42"]) {
+    await life.enter("Seed", seed);
+    // As in the API page's example.
+    assert.deepEqual((await life.look(5, 3)).picture, [".OOOO", ".O.O.", "OO..."]);
+    await life.press("Step");
+  }
+  await life.enter("Seed", "abc");
+  assert.equal(await page.getByLabel("Seed").inputValue(), "42");
+  await life.enter("Width", "6");
+  assert.equal(await page.getByLabel("Seed").inputValue(), "");
 });
 
 browserTest("errors say what to do on the page", { refusals: 3 }, async (page) => {
   const life = await Playground.open(page);
   await life.enter("Rule", "B0/S");
-  assert.match(await life.text("error-detail"), /Choose Bounded or Torus/);
+  assert.match(await life.text("error-detail"), /End it with a grid's size/);
   await life.enter("To generation", "1e12");
   await life.press("RLE");
   assert.match(await life.text("error-detail"), /^Save it as Macrocell/);
@@ -155,6 +230,18 @@ browserTest("errors say what to do on the page", { refusals: 3 }, async (page) =
   assert.equal(await life.text("error-detail"), "It needs a width of 3 and a height of 3.");
   await life.press("Pulsar");
   assert.match(await life.text("error-detail"), /^Make the grid larger/);
+});
+
+browserTest("pasted text gets no advice about requests", { refusals: 5 }, async (page) => {
+  const life = await Playground.open(page);
+  for (const text of [" ", "{}", "[]", '{"board": [[1]], "foo": 1}', "[[1]] [[1]]"]) {
+    await life.paste(text);
+    assert.match(await life.text("error-detail"), /^[^.]+\. Open or paste one whole pattern\.$/);
+  }
+  await life.paste("curl -s localhost:8080/next");
+  assert.match(await life.text("error-detail"), /^Line 1: “curl .*” is not the start of a pattern/);
+  await life.paste('{"pattern": "3o!", "raw": true}');
+  assert.deepEqual(await life.figures(), ["0", "3"]);
 });
 
 browserTest("far out, Draw is off, and zooming in finds the cells", {}, async (page) => {
