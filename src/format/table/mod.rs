@@ -34,7 +34,7 @@ pub(super) fn read(text: &[u8], settings: Settings, meter: &Meter) -> Result<Doc
         rows: GridBuilder::new(meter.budget),
     };
     lines::for_each(text, meter, |line| table.read_line(line))?;
-    // Empty rows and last columns are padding, unless they are how this table shows dead cells.
+    // Empty rows and outer columns are padding, unless they are how this table shows dead cells.
     if let Some(line) = table.first_gap.filter(|_| !table.has_dead_cell) {
         let detail =
             "The table has empty fields and no 0. If they are dead cells, write them as 0.";
@@ -147,6 +147,10 @@ impl Layout {
     }
 }
 
+fn starts_with_gap(line: Line) -> bool {
+    matches!(line.text, [b',' | b';', ..])
+}
+
 fn ends_in_gap(line: Line) -> bool {
     matches!(line.text, [.., b',' | b';'])
 }
@@ -155,7 +159,7 @@ struct Table {
     layout: Layout,
     has_index: bool,
     has_dead_cell: bool,
-    /// The first line of the table proper that ends in an empty field.
+    /// The first line, other than a heading, that starts or ends with an empty field.
     first_gap: Option<usize>,
     rows: GridBuilder,
 }
@@ -171,13 +175,14 @@ impl Table {
             return failed.map_or(Ok(()), |field| Err(invalid_cell(line, 1, field)));
         }
         let is_above = self.rows.position() == (0, 0);
-        if is_above && (is_empty_row(line) || self.read_heading(line)?) {
+        let is_empty = is_empty_row(line);
+        if is_above && !is_empty && self.read_heading(line)? {
             return Ok(());
         }
-        if ends_in_gap(line) {
+        if starts_with_gap(line) || ends_in_gap(line) {
             self.first_gap.get_or_insert(line.number);
         }
-        if is_empty_row(line) { Ok(()) } else { self.read_row(line) }
+        if is_empty { Ok(()) } else { self.read_row(line) }
     }
 
     /// Says whether a line above the first row is a title or the columns' names.

@@ -95,6 +95,8 @@ fn a_wrong_cell_is_reported_even_in_the_first_row() {
             ("#N/A,1,0\n0,1,0\n", 1, "`#N/A`"),
             ("0,1,0\n#DIV/0!,1,0\n", 2, "`#DIV/0!`"),
             ("1,1,\n,,\n1,1,\n", 1, "write them as 0"),
+            (",1,1\n,1,1\n", 1, "write them as 0"),
+            ("Blinker;;\n;;\n1;1;1\n", 2, "write them as 0"),
         ],
     );
 }
