@@ -48,6 +48,15 @@ fn life_106_keeps_the_place_and_another_rule() {
 }
 
 #[test]
+fn every_file_of_an_empty_plane_opens_again() {
+    let server = Server::start();
+    for output in ["board", "cells", "bits", "rle", "plaintext", "macrocell"] {
+        let file = server.call(&format!("/next?raw=true&output={output}"), "o!").text();
+        assert_has(&server.call("/next", file).state(), &json!({ "population": 0 }));
+    }
+}
+
+#[test]
 fn what_is_no_whole_file_is_refused() {
     let server = Server::with(&["--max-reply", "1KiB"]);
     for (path, code, words) in [

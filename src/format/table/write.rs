@@ -22,6 +22,10 @@ pub fn length(area: Rect) -> u128 {
 }
 
 pub fn write(grid: &Grid, sink: &mut Sink) -> Result<()> {
+    // An empty file would not open again.
+    if grid.area().is_empty() {
+        return sink.put("0\n");
+    }
     sink.expect(length(grid.area()))?;
     let mut rows = RowWriter::new();
     (0..grid.height()).try_for_each(|y| rows.write(grid, y, sink).and_then(|()| sink.put("\n")))
