@@ -16,17 +16,18 @@ export function linkTo(pattern) {
 
 /** @param {string} text */
 export function isLink(text) {
-  return /^https?:\/\/[^\s#]*#(length|pattern)=/.test(text.trim());
+  return /^[^\s#!]*\/[^\s#]*#(length|pattern)=/.test(text.trim());
 }
 
 /** @param {string} link */
 export function patternIn(link) {
   const fields = new URLSearchParams(link.slice(link.indexOf("#") + 1).replace(/\s/g, ""));
-  // A sentence round the link may leave its punctuation after the last line.
-  const pattern = (fields.get("pattern") ?? "").replace(/\n[.,;:?)\]>"']+$/, "\n");
+  const [text, length] = [fields.get("pattern") ?? "", fields.get("length")];
+  // A sentence round the link may go on after the pattern's last line.
+  const pattern = text.replace(length ? /\n[^\n]+$/ : /\n[.,;:?)\]>"']+$/, "\n");
   // Links with no length hold RLE that ends in `!`, or macrocell that ends its last line.
-  const isWhole = fields.has("length")
-    ? fields.get("length") === `${pattern.length}`
+  const isWhole = length
+    ? length === `${pattern.length}`
     : !/^(#CXRLE|\[M2\] \(lifed)/.test(pattern) || /(!\s*|^\[M2\][^]*\n)$/.test(pattern);
   if (isWhole && pattern) return pattern;
   throw new Problem("The link is cut short", "Copy all of it, or ask for it again.");

@@ -8,8 +8,8 @@ import { create, element, find, onClick, onSubmit, takesText } from "./dom.js";
 import { isLink, patternIn } from "./links.js";
 import { parseWhole } from "./numbers.js";
 import { advise } from "./problems.js";
-import { bringIntoView, fit } from "./stage.js";
-import { body, compute, withRule } from "./state.js";
+import { canvas, fit } from "./stage.js";
+import { bareRule, body, compute, sameSurface, withRule } from "./state.js";
 import { afterOthers, cancel, perform, showNote } from "./tasks.js";
 import { timeline } from "./timeline.js";
 
@@ -59,7 +59,8 @@ function begin(make) {
   return perform("Loading", async (signal) => {
     timeline.load(await make(signal));
     fit();
-    bringIntoView();
+    // On a phone most buttons are below the canvas.
+    canvas.scrollIntoView({ block: "nearest" });
   });
 }
 
@@ -68,8 +69,10 @@ function begin(make) {
  * @param {object} fields
  * @param {AbortSignal} signal
  */
-function inThisWorld(fields, signal) {
-  return compute(body(timeline.state, { ...fields, generation: 0 }), signal);
+async function inThisWorld(fields, signal) {
+  const { state, start } = timeline.now;
+  const computed = await compute(body(state, { ...fields, generation: 0 }), signal);
+  return { ...computed, displacedRule: start.displacedRule };
 }
 
 /** @param {string} text The seed. */
@@ -93,7 +96,7 @@ function loadSoup(text) {
 function loadClassic({ name, rle, rule: own }) {
   begin(async (signal) => {
     const { state, start } = timeline.now;
-    const [chosen] = (start.displacedRule ?? state.rule).split(":");
+    const chosen = start.displacedRule ?? bareRule(state.rule);
     const loaded = await inThisWorld(
       { pattern: rle, rule: withRule(state, own ?? chosen) },
       signal,
@@ -129,7 +132,8 @@ function acceptSeeds() {
     if (key === "Enter" && field.value === field.defaultValue) submit();
   });
   timeline.watch(() => {
-    const seed = `${timeline.now.start.seed ?? ""}`;
+    const { state, start } = timeline.now;
+    const seed = sameSurface(state, start) ? `${start.seed ?? ""}` : "";
     if (seed !== field.defaultValue) field.value = field.defaultValue = seed;
   });
 }

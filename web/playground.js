@@ -1,5 +1,6 @@
 // The playground. The server computes every generation; the page only shows and edits states.
 
+import { setUpDoublePress } from "./double-press.js";
 import { setUpFate } from "./fate.js";
 import { setUpFigures } from "./figures.js";
 import { setUpKeyboard } from "./keyboard.js";
@@ -12,6 +13,7 @@ import { setUpTasks } from "./tasks.js";
 import { setUpTransport } from "./transport.js";
 import { setUpWorld } from "./world.js";
 
+setUpDoublePress();
 setUpTasks();
 setUpStage();
 setUpPointer();

@@ -1,17 +1,7 @@
 // Mouse, pen and touch on the canvas: one pointer draws or pans, and two pinch.
 
 /** @import {Stroke} from "./stage.js" */
-import {
-  camera,
-  canDraw,
-  canvas,
-  draw,
-  hasJustScrolled,
-  looksLive,
-  pointAt,
-  repaint,
-  strokes,
-} from "./stage.js";
+import { camera, canDraw, canvas, draw, looksLive, pointAt, repaint, strokes } from "./stage.js";
 import { hasCell } from "./state.js";
 import { stopRun } from "./tasks.js";
 import { timeline } from "./timeline.js";
@@ -46,15 +36,14 @@ function press(event) {
   pressed.set(event.pointerId, place);
   // The first finger of a pinch was not meant to draw.
   dropStroke();
-  const isTouch = event.pointerType === "touch";
   const draws = pressed.size === 1 && event.button === 0 && !event.shiftKey && canDraw();
-  if (!draws || (isTouch && hasJustScrolled())) return;
+  if (!draws) return;
   const cell = camera.cellAt(place.left, place.top);
   stroke = { cells: [cell], isLive: !looksLive(cell) };
   strokes.add(stroke);
   repaint();
   // A finger may yet be joined by another, and a pinch does not pause.
-  if (!isTouch && hasCell(timeline.state, cell)) stopRun();
+  if (event.pointerType !== "touch" && hasCell(timeline.state, cell)) stopRun();
 }
 
 function dropStroke() {

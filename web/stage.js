@@ -22,7 +22,6 @@ let isPaintDue = false;
 /** @type {Set<Stroke>} Those that are on show, and not yet in the state. */
 export const strokes = new Set();
 let wantsToDraw = true;
-let scrolledAt = -Infinity;
 
 export function repaint() {
   if (isPaintDue) return;
@@ -52,18 +51,6 @@ export function fit() {
 export function follow({ always = false } = {}) {
   const area = shownArea(timeline.state);
   if ((always || camera.isFitted) && area.width > 0n && !camera.seesSomeOf(area)) fit();
-}
-
-/** On a phone most buttons are below the canvas. */
-export function bringIntoView() {
-  const { top } = canvas.getBoundingClientRect();
-  canvas.scrollIntoView({ block: "nearest" });
-  if (canvas.getBoundingClientRect().top !== top) scrolledAt = performance.now();
-}
-
-/** If so, a touch is the second half of a double tap on the button that was there. */
-export function hasJustScrolled() {
-  return performance.now() - scrolledAt < 600;
 }
 
 /**

@@ -18,7 +18,7 @@ const MOST_GENERATIONS = 10n ** 18n;
  * @property {bigint} width Of the surface, whose middle is at (0, 0). It is 0 if there is no end.
  * @property {bigint} height
  * @property {bigint} [seed] If the state is a soup.
- * @property {string} [displacedRule] If the state is a classic that brought its own rule.
+ * @property {string} [displacedRule] If a classic brought the state's rule: the one before.
  * @property {Reply & {limit: bigint}} [analysis] If the state came from `/analyze`.
  */
 
@@ -54,13 +54,18 @@ export function sameSurface(one, other) {
   return name(one) === name(other);
 }
 
+/** @param {string} rule It may have a grid's suffix. */
+export function bareRule(rule) {
+  return rule.split(":")[0];
+}
+
 /**
  * A rule with the suffix of the state's, which a rare surface needs, in place of its own.
  * @param {State} state
  * @param {string} rule
  */
 export function withRule(state, rule) {
-  return rule.split(":")[0] + state.rule.replace(/^[^:]*/, "");
+  return bareRule(rule) + state.rule.replace(/^[^:]*/, "");
 }
 
 /**

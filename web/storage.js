@@ -1,10 +1,12 @@
 // Keeping the present moment while the tab reloads, or shows another page.
 
+/** @import {Moment} from "./timeline.js" */
 import { Macrocell } from "./macrocell.js";
-import { timeline } from "./timeline.js";
+import { startingAt, timeline } from "./timeline.js";
 
 /** Its number changes with the shape of a moment, so that an upgrade starts afresh. */
 const KEY = "lifed-moment-1";
+const QUIET_MS = 500;
 
 /** Says whether there was a moment to go on from. */
 export function setUpStorage() {
@@ -12,6 +14,13 @@ export function setUpStorage() {
   document.addEventListener("visibilitychange", () => document.hidden && keep());
   addEventListener("pagehide", keep);
   addEventListener("beforeunload", (event) => keep() || event.preventDefault());
+  // A tab is duplicated with no warning at all.
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let timer;
+  timeline.watch(() => {
+    clearTimeout(timer);
+    timer = setTimeout(keep, QUIET_MS);
+  });
   try {
     const { states, places, samples } = JSON.parse(sessionStorage.getItem(KEY) ?? "", revive);
     const [state, origin, start] = places.map((/** @type {number} */ at) => states[at]);
@@ -22,9 +31,18 @@ export function setUpStorage() {
   }
 }
 
-/** Says whether the moment is safe. A browser may refuse all storage, or more than a few megabytes. */
+/** Says whether the whole moment is safe. If not, its state alone may still be. */
 function keep() {
-  const { state, origin, start, samples } = timeline.now;
+  if (store(timeline.now)) return true;
+  store(startingAt(timeline.state));
+  return false;
+}
+
+/**
+ * A browser may refuse all storage, or more than a few megabytes.
+ * @param {Moment} moment
+ */
+function store({ state, origin, start, samples }) {
   const states = [...new Set([state, origin, start])];
   const places = [state, origin, start].map((one) => states.indexOf(one));
   try {

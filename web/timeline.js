@@ -127,6 +127,11 @@ class Timeline {
 export const sampleOf = ({ generation, population }) => ({ generation, population });
 
 /** @type {(state: State) => Moment} */
-const startingAt = (state) => ({ state, origin: state, start: state, samples: [sampleOf(state)] });
+export const startingAt = (state) => ({
+  state,
+  origin: state,
+  start: state,
+  samples: [sampleOf(state)],
+});
 
 export const timeline = new Timeline();

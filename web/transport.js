@@ -11,6 +11,7 @@ import {
   expectNothingFor,
   perform,
   performRun,
+  showNote,
   showProgress,
   stopRun,
 } from "./tasks.js";
@@ -115,6 +116,9 @@ async function jump(text, signal) {
   } while (reached.generation < target);
   timeline.reach(reached, way);
   if (!isGrid(reached)) fit();
+  if (target < origin.generation) {
+    showNote(`That is before your edit at ${grouped(origin.generation)}. Undo brings it back.`);
+  }
 }
 
 /**

@@ -7,7 +7,7 @@ import { parseWhole } from "./numbers.js";
 import { hasCode, Problem } from "./problems.js";
 import { crossesEdge, rolledOffEdges } from "./seams.js";
 import { fit } from "./stage.js";
-import { body, compute, hasCell, isGrid, sameSurface, withRule } from "./state.js";
+import { bareRule, body, compute, hasCell, isGrid, sameSurface, withRule } from "./state.js";
 import { perform, showNote } from "./tasks.js";
 import { timeline } from "./timeline.js";
 
@@ -127,7 +127,9 @@ async function inOtherWorld(state, fields, signal) {
   const changed = await having({ ...cells, ...(mustMove && centred(size, empty)) });
   // On another surface the same seed gives other cells.
   const seed = sameSurface(changed, state) ? state.seed : undefined;
-  return { changed: { ...changed, seed }, isCut: isOpened && !rolled };
+  const keepsRule = bareRule(changed.rule) === bareRule(state.rule);
+  const displacedRule = keepsRule ? state.displacedRule : undefined;
+  return { changed: { ...changed, seed, displacedRule }, isCut: isOpened && !rolled };
 }
 
 /** @typedef {{width: bigint, height: bigint}} Size */

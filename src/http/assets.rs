@@ -46,10 +46,11 @@ pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
         .merge(files!("text/css; charset=utf-8":
             "controls.css", "docs.css", "playground.css", "theme.css"))
         .merge(files!("text/javascript; charset=utf-8":
-            "api.js", "camera.js", "classics.js", "docs.js", "dom.js", "fate.js", "figures.js",
-            "keyboard.js", "links.js", "macrocell.js", "numbers.js", "paint.js", "patterns.js",
-            "playground.js", "pointer.js", "problems.js", "seams.js", "share.js", "stage.js",
-            "state.js", "storage.js", "tasks.js", "timeline.js", "transport.js", "world.js"))
+            "api.js", "camera.js", "classics.js", "docs.js", "dom.js", "double-press.js", "fate.js",
+            "figures.js", "keyboard.js", "links.js", "macrocell.js", "numbers.js", "paint.js",
+            "patterns.js", "playground.js", "pointer.js", "problems.js", "seams.js", "share.js",
+            "stage.js", "state.js", "storage.js", "tasks.js", "timeline.js", "transport.js",
+            "world.js"))
         .merge(swagger_ui())
         .route_layer(middleware::from_fn(revalidate))
         .route_layer(gzip)

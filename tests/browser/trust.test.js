@@ -40,8 +40,11 @@ browserTest("links are opened whole or not at all, and only once", {}, async (pa
   await page.getByRole("link", { name: "Playground", exact: true }).click();
   await life.settle();
   assert.deepEqual(await life.figures(), ["1", "5"]);
-  await life.paste(link);
-  assert.deepEqual(await life.figures(), ["0", "5"]);
+  for (const text of [link, `<${link}>, thanks`, link.replace("http://", "")]) {
+    await life.press("Step");
+    await life.paste(text);
+    assert.deepEqual(await life.figures(), ["0", "5"]);
+  }
   await life.press("Paste…");
   assert.equal(await page.getByRole("textbox", { name: "Paste a pattern" }).inputValue(), "");
 });
@@ -75,7 +78,7 @@ browserTest("Rewind keeps a grid that the start needs, and says so", {}, async (
   assert.deepEqual(await life.figures(), ["1", "5"]);
 });
 
-browserTest("a classic's own rule lasts only as long as the classic", {}, async (page) => {
+browserTest("a classic's own rule lasts until the next classic", {}, async (page) => {
   const life = await Playground.open(page);
   const ruleAfter = (/** @type {string[]} */ ...buttons) =>
     life.press(...buttons).then(() => page.getByLabel("Rule").inputValue());
@@ -83,6 +86,9 @@ browserTest("a classic's own rule lasts only as long as the classic", {}, async 
   assert.equal(await ruleAfter("Replicator", "Step"), "B36/S23");
   await page.reload();
   assert.equal(await ruleAfter("Glider", "Undo", "Acorn"), "B2/S");
+  await life.press("Replicator", "Clear");
+  await page.getByLabel("Topology").selectOption("torus");
+  assert.equal(await ruleAfter("Acorn"), "B2/S");
   await life.press("Replicator");
   await life.enter("Rule", "Life");
   await life.enter("Rule", "HighLife");
@@ -268,19 +274,69 @@ browserTest("with no clipboard, as on plain HTTP, the text is selected", {}, asy
 });
 
 browserTest(
-  "a double tap on a pattern draws nothing",
-  { viewport: { width: 360, height: 500 }, hasTouch: true, isMobile: true },
+  "a double tap on a pattern presses nothing that scrolls under it",
+  { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true },
   async (page) => {
-    // However slow the machine is, the taps then come at once.
-    await page.addInitScript(() => (performance.now = () => 0));
+    await stopTheClock(page);
     const life = await Playground.open(page);
-    await life.button("Acorn").evaluate((button) => button.scrollIntoView({ block: "center" }));
-    const box = await life.button("Acorn").boundingBox();
-    assert.ok(box);
-    for (let tap = 0; tap < 2; tap++) {
-      await page.touchscreen.tap(box.x + box.width / 2, box.y);
-      await life.settle();
+    for (const [name, population] of [
+      ["Acorn", "7"],
+      ["Pulsar", "48"],
+    ]) {
+      for (const top of [300, 480, 540]) {
+        const place = await life.button(name).evaluate((button, top) => {
+          scrollBy(0, button.getBoundingClientRect().top - top);
+          return button.getBoundingClientRect();
+        }, top);
+        for (let tap = 0; tap < 2; tap++) {
+          await page.touchscreen.tap(place.x + place.width / 2, place.y + place.height / 2);
+          await life.settle();
+        }
+        assert.deepEqual(await life.figures(), ["0", population]);
+      }
     }
-    assert.deepEqual(await life.figures(), ["0", "7"]);
   },
 );
+
+browserTest("a double click on a button that vanishes draws nothing", {}, async (page) => {
+  await stopTheClock(page);
+  const life = await Playground.open(page);
+  await life.press("Paste…");
+  await page.getByRole("textbox", { name: "Paste a pattern" }).fill("bo$2bo$3o!");
+  await life.button("Load").dblclick();
+  await life.settle();
+  assert.deepEqual(await life.figures(), ["0", "5"]);
+});
+
+browserTest("a jump to before an edit says that it drops the edit", {}, async (page) => {
+  const life = await Playground.open(page, GLIDER_ON_A_TORUS);
+  await life.enter("To generation", "8");
+  await life.enter("Width", "12");
+  await life.enter("To generation", "7");
+  assert.match(await life.text("note"), /before your edit at 8/);
+});
+
+browserTest("a copy of the tab has its state, even if no more than that fits", {}, async (page) => {
+  await page.addInitScript(() => {
+    const { setItem } = Storage.prototype;
+    Storage.prototype.setItem = function (key, text) {
+      if (text.length > 3000) throw new DOMException("Full", "QuotaExceededError");
+      setItem.call(this, key, text);
+    };
+  });
+  const life = await Playground.open(page, "x = 0, y = 0, rule = B/S:T300,300\n!");
+  await life.press("Random", "Step");
+  await page.waitForFunction(() => `${Object.values(sessionStorage)}`.includes('"bigint":"1"'));
+  const [copy] = await Promise.all([page.waitForEvent("popup"), page.evaluate(() => open("."))]);
+  const twin = new Playground(copy);
+  await twin.settle();
+  assert.deepEqual(await twin.figures(), ["1", "0"]);
+});
+
+/**
+ * However slow the machine is, presses then come at once.
+ * @param {import("playwright-core").Page} page
+ */
+function stopTheClock(page) {
+  return page.addInitScript(() => (performance.now = () => 0));
+}
