@@ -11,7 +11,7 @@ info:
     - **A reply is a valid request.** Post it back and the run goes on, unless it was cut down by
       `window` or `output=none`. Nothing is stored, and the same request gives the same reply.
     - The body is a JSON object, a bare array (a `board`) or a file (a `pattern`), plain or gzipped.
-      Its content decides which, so it needs no `Content-Type`.
+      Its content decides which, so it needs no `Content-Type`. A large reply is gzipped on request.
     - Every field but `board`, `cells` and `bits` can also go in the query. The query wins over the body, and
       the body over the file. `null` is the same as absent; an unknown or repeated field is an error.
     - Numbers are exact integers. A request may write one as `1e6` or as a string. JavaScript's
@@ -169,7 +169,7 @@ paths:
         | `extinct` | No cell lives, and none will again. | A lone cell, at generation 1 |
         | `still_life` | The state never changes again. | The block, `2o$2o!` |
         | `oscillator` | The whole state recurs in place every `period` generations. | The blinker, `3o!`, or a glider on a torus |
-        | `spaceship` | On the unbounded plane, the whole state recurs every `period` generations, moved by `displacement`. | The glider, `bo$2bo$3o!` |
+        | `spaceship` | On the unbounded plane, a tube or a strip, the whole state recurs every `period` generations, moved by `displacement`. | The glider, `bo$2bo$3o!` |
         | `debris` | On the unbounded plane, the state never recurs as a whole, but is only still lifes, oscillators and spaceships that never meet again. | The R-pentomino, `b2o$2o$bo!`, from generation 1103 |
         | `undecided` | None of these was proved, and the state is the one `max_generations` later. | A glider gun, which grows for ever |
       parameters:
@@ -939,7 +939,8 @@ components:
     Output:
       description: |
         The form of the cells in the reply. `rle`, `plaintext` and `macrocell` go in `pattern`, and
-        `none` leaves only the figures. The default is the input's own form, and `rle` for other files.
+        `none` leaves only the figures. By default `cells`, `bits` and macrocell come back as they were
+        sent, anything that is read as a board as `board`, and the rest as `rle`.
       type: string
       enum: [board, cells, rle, plaintext, macrocell, bits, none]
     PictureFormat: { description: Default png., type: string, enum: [png, gif] }

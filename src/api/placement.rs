@@ -17,8 +17,8 @@ use crate::surface::{Surface, Topology};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct PlacementFields {
-    /// What lies beyond the edge. The default is bounded for a board, and else unbounded. Any
-    /// but these and torus needs its suffix on the rule.
+    /// What lies beyond the edge. The default is that of the rule's suffix, else bounded if there
+    /// is a size, else unbounded. The last six need their suffix.
     topology: Option<Topology>,
     #[schemars(flatten)]
     rectangle: RectangleFields,

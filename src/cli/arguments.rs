@@ -105,7 +105,8 @@ fn options(operation: Operation) -> impl Iterator<Item = &'static Declaration> {
 /// Its value stays text, for the operation to read as it reads any other option.
 fn flag(option: &'static Declaration) -> Arg {
     let default = option.default().map(|default| format!(" [default: {default}]"));
-    let help = option.description().trim_end_matches('.').to_owned() + &default.unwrap_or_default();
+    let description = option.description().trim_end_matches('.').replace('\n', " ");
+    let help = description + &default.unwrap_or_default();
     let flag = Arg::new(&*option.name).long(flag_name(&option.name)).help(help);
     match (option.usage, option.choices()) {
         (Usage::Switch, _) => flag

@@ -148,8 +148,8 @@ fn unknown(first: Line) -> Error {
     let is_wide = first.meter.contains(first.text, 0);
     let hint = if is_wide { " If it is UTF-16, save it as UTF-8." } else { "" };
     first.locate(invalid(format!(
-        "{} is not the start of a pattern. Send JSON, a matrix or table of 0 and 1, a picture \
-         of `.` and `O`, RLE, macrocell, Life 1.05 or 1.06, or an apgcode.{hint}",
+        "{} is not the start of a pattern. lifed reads JSON, a matrix or table of 0 and 1, a \
+         picture of `.` and `O`, RLE, macrocell, Life 1.05 or 1.06, or an apgcode.{hint}",
         quote(first.text)
     )))
 }

@@ -41,7 +41,8 @@ pub fn detail(error: &Error) -> String {
              `pattern` in the query, or `soup`."
         ),
         Cause::LostLineBreaks => format!(
-            "{error} That is what `curl -d` makes of a file: send it with `curl --data-binary @file`."
+            "{error} That is what `curl -d` makes of a file: send it with `curl --data-binary \
+             @file`. If you typed RLE, end it with `!`."
         ),
         Cause::InAForm => format!(
             "{error} That is what `curl -F` sends: send the file alone, with `curl --data-binary @file`."
