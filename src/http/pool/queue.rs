@@ -77,6 +77,11 @@ impl Queue {
             .count()
     }
 
+    /// Whether there are more jobs than workers.
+    pub fn is_crowded(&self) -> bool {
+        self.entries.len() > self.workers
+    }
+
     /// Whether one more long job would be refused.
     pub fn is_full(&self) -> bool {
         self.running() == self.workers && self.waiting() >= self.max_waiting
@@ -206,6 +211,7 @@ mod tests {
         let mut queue = Queue::new(1, 9, 0);
         let jobs = [(); 4].map(|()| join(&mut queue));
         assert_eq!(seats(&queue), [Worker, Waiting, Waiting, Express]);
+        assert!(queue.is_crowded());
         queue.report(jobs[3], after(20));
         assert_eq!(seats(&queue), [Worker, Waiting, Express, Waiting]);
         queue.report(jobs[2], after(90));
@@ -270,6 +276,7 @@ mod tests {
         join(&mut queue);
         assert_eq!(seats(&queue), [Worker, Express]);
         queue.return_worker();
+        assert!(!queue.is_crowded());
         assert_eq!(seats(&queue), [Worker, Worker]);
         assert!(!queue.lend_worker());
     }

@@ -168,8 +168,14 @@ impl Supervisor for Turn {
             let generation = budget.progress().generation();
             return Err(error.caused_by(Cause::Limit(Limit::Time { generation })));
         }
-        if now >= clock.next_look && !clock.has_worker() {
-            self.wait_for_a_seat(clock, budget)?;
+        if now >= clock.next_look {
+            if !clock.has_worker() {
+                self.wait_for_a_seat(clock, budget)?;
+            }
+            // Else the threads that read and answer requests wait milliseconds for a processor.
+            if lock(&self.pool.queue).is_crowded() {
+                thread::yield_now();
+            }
             clock.next_look = Instant::now() + LOOK_INTERVAL;
         }
         Ok(())
