@@ -1,10 +1,11 @@
-"""Large RLE and plaintext files, against the same cells as a JSON board."""
+"""Large files: RLE and plaintext against the same cells as a JSON board, and each format's cost."""
 
 import json
 import random
+from collections.abc import Iterator
 from functools import partial
 
-from programs import LIFED, Server, Timer, race, serving, timed
+from programs import LIFED, ONE_CORE, Server, Timer, race, serving, timed
 from report import ms, row, table
 
 SIDE = 2048
@@ -38,7 +39,35 @@ def files(lifed: Server) -> None:
             own, usual = race(timer(own_output + query, body), timer(board_output, board))
             row(f"{job} {name}", ms(own), ms(usual), f"{own / usual:.2f}×")
 
-    table("Peak memory of the whole process", "MiB")
-    with serving(LIFED, "--max-memory", "256MiB", "--port") as fresh:
-        fresh.simulate(b"999o16$" * 43_000 + b"!", 0)
-        row("reading `999o16$` 43,000 times", f"{fresh.peak_bytes() / 2**20:.1f}")
+    table("Reading", "MB", "ms", "Peak MiB of the process")
+    for name, body in every_format(lifed):
+        with serving(*ONE_CORE, LIFED, "--port") as fresh:
+            read = partial(fresh.simulate, body, 0)
+            read()
+            peak = fresh.peak_bytes() / 2**20
+            row(
+                name,
+                f"{len(body) / 1e6:.1f}",
+                ms(*race(Timer(partial(timed, read)))),
+                f"{peak:.0f}",
+            )
+
+
+def every_format(lifed: Server) -> Iterator[tuple[str, bytes]]:
+    """A soup of about 10 MB in each format, and then the shapes that cost most."""
+    for name, output, width, height in [
+        ("`board`", "board", 2236, 2236),
+        ("`cells`", "cells", 1400, 1400),
+        ("`bits`", "bits", 7750, 7750),
+        ("RLE", "rle&raw=true", 3600, 3600),
+        ("plaintext", "plaintext&raw=true", 3162, 3162),
+        ("macrocell", "macrocell&raw=true", 2900, 2900),
+        ("Life 1.06", "cells&raw=true", 1550, 1550),
+        ("CSV", "board&raw=true", 2236, 2236),
+        ("plaintext of one row", "plaintext&raw=true", 10_000_000, 1),
+    ]:
+        yield name, lifed.exchange(f"{CONVERT}{output}&soup=1&width={width}&height={height}", b"")
+    draw = random.Random(0).randrange
+    points = "".join(f"{draw(10**6)} {draw(10**6)}\n" for _ in range(725_000))
+    yield "Life 1.06, scattered over 10⁶ × 10⁶", f"#Life 1.06\n{points}".encode()
+    yield "RLE of `999o16$` 43,000 times", b"999o16$" * 43_000 + b"!"
