@@ -14,8 +14,9 @@ from workloads import EXAMPLE, board, large_bodies, small_bodies
 CLIENTS = 8
 #: Idle threads end after ten seconds, and freed pages go back within five more.
 REST = 17
-#: What may stay for good: the allocator's arenas, and metrics for each route and status.
-SLACK_MIB = 4
+#: What may stay for good: up to 8 MiB at the top of glibc's second arena, which a trim leaves
+#: alone, and 4 for the rest of the arenas and the metrics of each route and status.
+SLACK_MIB = 12
 
 ORDINARY = [
     EXAMPLE,
