@@ -1,5 +1,6 @@
 //! A rectangle of cells, one bit each.
 
+use crate::bits;
 use crate::budget::{Budget, Buffer};
 use crate::cost::{self, Work};
 use crate::error::{Code, Result};
@@ -100,7 +101,7 @@ impl Grid {
             self.budget().spend(cost::pattern::GRID_WORD * row_work as Work)?;
             for at in left / 64..right.div_ceil(64) {
                 let (start, end) = (left.max(64 * at), right.min(64 * at + 64));
-                let row = from.row(y)[at] >> (start % 64) & u64::MAX >> (64 - (end - start));
+                let row = from.row(y)[at] >> (start % 64) & bits::span(0, (end - start) as i128);
                 patch.paint_row(Point::new(start as i128, y as i128), row, |to, row| {
                     self.paint(to.x as usize, to.y as usize, row);
                 });
