@@ -34,7 +34,8 @@ export function setUpStorage() {
 /** Says whether the whole moment is safe. If not, its state alone may still be. */
 function keep() {
   if (store(timeline.now)) return true;
-  store(startingAt(timeline.state));
+  const { state, start } = timeline.now;
+  if (state !== start) store(startingAt(state));
   return false;
 }
 
