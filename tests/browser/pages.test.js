@@ -212,7 +212,9 @@ browserTest(
         body,
       });
       const shown = (await life.text("error-detail")).replace(/[“”]/g, "`");
-      assert.equal(shown.split(". ")[0], (await refusal.json()).detail.split(". ")[0]);
+      const { code, detail } = await refusal.json();
+      const withoutAdvice = `${detail.split(". ")[0]}. Open or paste one whole pattern.`;
+      assert.equal(shown, code === "invalid_request" ? withoutAdvice : detail);
     }
     assert.ok((await life.text("error-detail")).includes(markup));
     assert.equal(await page.locator("#error :is(img, b)").count(), 0);
