@@ -27,7 +27,8 @@ pub struct Statistics {
 pub fn measure(mut world: World, cycle: Cycle) -> Result<Statistics> {
     let copy = |world: &mut World| Snapshot::of(world.pattern()?, None);
     let (first, population) = (copy(&mut world)?, world.population()?);
-    let (mut least, mut most, mut deaths) = (population, population, 0);
+    // The deaths of a whole period can pass 128 bits. Their sum is exact up to 2^53.
+    let (mut least, mut most, mut deaths) = (population, population, 0.0);
     let stays = cycle.displacement == Point::ORIGIN;
     let mut ever_and_always =
         if stays { Some((copy(&mut world)?, copy(&mut world)?)) } else { None };
@@ -38,8 +39,8 @@ pub fn measure(mut world: World, cycle: Cycle) -> Result<Statistics> {
         world.compute(1)?;
         let now = world.pattern()?;
         let (died, count) = (before.pattern().without(now)?, now.population()?);
-        (least, most, deaths) =
-            (least.min(count), most.max(count), deaths + died.pattern().population()?);
+        (least, most) = (least.min(count), most.max(count));
+        deaths += died.pattern().population()? as f64;
         if let Some((ever, always)) = &mut ever_and_always {
             (*ever, *always) =
                 (ever.pattern().with(now)?, always.pattern().without(died.pattern())?);
@@ -61,7 +62,7 @@ pub fn measure(mut world: World, cycle: Cycle) -> Result<Statistics> {
         min_population: least,
         max_population: most,
         // In a whole period as many cells are born as die.
-        heat: (2 * deaths) as f64 / cycle.period as f64,
+        heat: 2.0 * deaths / cycle.period as f64,
         volatility: volatility.transpose()?,
         modulus,
     })

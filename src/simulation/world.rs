@@ -84,7 +84,6 @@ impl World {
         match self.topology() {
             // With no joined edge to shorten its steps, HashLife already makes repetition cheap.
             Topology::Unbounded | Topology::Strip => self.compute(generations),
-            _ if self.surface().area.is_empty() => self.compute(generations),
             _ => cycle::skip_ahead(self, generations),
         }
     }

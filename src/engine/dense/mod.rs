@@ -62,6 +62,8 @@ pub fn advance(
     report: impl Fn(u64),
 ) -> Result<()> {
     match Method::of(grid, surface, tuning) {
+        // A grid with a side of 0 has no cells, however long its other side.
+        _ if grid.words().is_empty() => Ok(()),
         Method::Bands => run(grid, surface, kernel, generations, &[], tuning, report),
         Method::Panels => panels::advance(grid, surface, kernel, generations, tuning, report),
         Method::Unfolding => {

@@ -102,8 +102,8 @@ impl Sparse {
         match self.hashlife.advance(kernel, step, &mut allowance) {
             Ok(()) => {
                 turns.set_credit(allowance);
-                if 2 * step >= turns.max_step {
-                    turns.max_step = turns.max_step.saturating_mul(2);
+                if step >= turns.max_step.div_ceil(2) {
+                    turns.max_step = turns.max_step.checked_mul(2).unwrap_or(turns.max_step);
                 }
                 self.tiles = None;
                 return Ok(step);
