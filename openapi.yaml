@@ -9,7 +9,8 @@ info:
     - Every route takes a **state**: a `board`, a list of `cells`, a `pattern` file, packed `bits` or
       the seed of a `soup`, with its rule and topology. x is the column and grows to the right; y is the row and grows downward.
     - **A reply is a valid request.** Post it back and the run goes on, unless it was cut down by
-      `window` or `output=none`. Nothing is stored, and the same request gives the same reply.
+      `window` or `output=none`. A fact that it states twice must still agree after an edit.
+      Nothing is stored, and the same request gives the same reply.
     - The body is a JSON object, a bare array (a `board`) or a file (a `pattern`), plain or gzipped.
       Its content decides which, so it needs no `Content-Type`. A large reply is gzipped on request.
     - Every field but `board`, `cells` and `bits` can also go in the query. The query wins over the body, and
@@ -385,8 +386,8 @@ paths:
       summary: Many states, each one generation later
       description: &batch |
         Takes JSON Lines: one request a line, with blank lines skipped. The query applies to every
-        line, and wins as usual. The reply has one line for each request, in order, as the single
-        route would give it. It begins when the whole body has been read, and is gzipped on request.
+        line, and a line that contradicts it is an error, except in the fields of a posted reply.
+        The reply has one line for each request, in order, as the single route would give it. It begins when the whole body has been read, and is gzipped on request.
 
         A request that fails gives the line `{"error": PROBLEM}` with its `batch_line`, and the rest
         go on. A batch is one job with one time limit. If it is stopped, the last line is that error,
@@ -672,7 +673,7 @@ components:
     generation:
       name: generation
       in: query
-      description: &generation Where the counter starts. The default is the file's, else 0.
+      description: &generation Where the counter starts. The default is the file's, else 0. For a picture it needs `generations`, except in a reply.
       schema: &counter { type: integer, format: int64, minimum: 0, maximum: 9000000000000000000 }
     format:
       name: format
@@ -796,8 +797,8 @@ components:
             The column of the input's top-left corner. Give both `x` and `y`, or neither. Without them,
             coordinates are kept, and a rectangle starts at (0, 0) on the plane and is centred on a grid.
 
-            If you edit a reply's `cells`, drop `x` and `y`. On the plane, a body's `x` and `y` do not move `cells`
-            whose bounding box differs from its `width` and `height`, but an edit that keeps the size looks like a move.
+            In a reply on the plane, or beside `width` and `height` there, they must be the corner of the `cells`.
+            To move those, give them in the query.
           $ref: '#/components/schemas/Integer'
           minimum: -4000000000000000000
           maximum: 4000000000000000000
@@ -811,8 +812,8 @@ components:
           minItems: 4
           maxItems: 4
         partial: { description: 'Refused if true, so that a window never passes for the whole.', type: [boolean, 'null'] }
-        population: &ignored { description: 'Ignored, so that a reply can be posted back.' }
-        fate: *ignored
+        population: { description: 'Marks the body as a reply, whose figures must agree with its cells. The value is ignored.' }
+        fate: &ignored { description: 'Ignored, so that a reply can be posted back.' }
         period: *ignored
         displacement: *ignored
         objects: *ignored
@@ -1019,7 +1020,7 @@ components:
         | `invalid_pattern` | A file cannot be read. |
         | `unsupported_rule` | A rule is misspelt, or of a family that is not run; or it has B0 on the unbounded plane. |
         | `outside_grid` | A live cell is outside the grid. |
-        | `too_large` | The job cannot fit the memory, the reply limit, the frame limit or the range of numbers. |
+        | `too_large` | The job cannot fit the memory, the reply limit, the frame limit or the range of numbers; or Golly would misread the `raw` file. |
         | `time_limit` | The job ran out of time, at `generation` if that is known. This depends on load, so a retry may pass. |
       content:
         application/problem+json:

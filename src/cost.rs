@@ -190,6 +190,8 @@ pub mod read {
 pub mod write {
     use super::Work;
 
+    /// The figures of one frame, and handing it on.
+    pub const FRAME: Work = 1000;
     /// The brackets or the line break around a row of a board.
     pub const BOARD_ROW: Work = 20;
     /// A board's text is copied from a table, eight cells at a time.

@@ -5,7 +5,7 @@ pub use crate::budget::Budget;
 pub use crate::engine::{Cpu, Kernel, dense};
 pub use crate::error::Code;
 pub use crate::geometry::{Point, Rect};
-pub use crate::pattern::Grid;
+pub use crate::pattern::{Grid, Soup};
 pub use crate::rule::Spelling;
 pub use crate::simulation::World;
 pub use crate::surface::Surface;

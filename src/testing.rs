@@ -39,7 +39,7 @@ pub fn any_rule() -> impl Strategy<Value = Rule> {
 }
 
 pub fn plane_rule() -> impl Strategy<Value = Rule> {
-    any_rule().prop_filter("B0", |rule| !rule.fills_the_void())
+    any_rule().prop_filter("B0", |rule| !rule.has_b0())
 }
 
 /// A few small soups, near enough to meet, at any alignment.

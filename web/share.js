@@ -29,13 +29,14 @@ export function setUpShare() {
   ]) {
     offer(`save-${extension}`, "Saving", async (state, signal) => {
       const advice =
-        output === "rle" ? "Save it as Macrocell, which is far shorter." : "Rewind first.";
-      const { pattern } = await convert(state, output, signal).catch(advise("too_large", advice));
-      save(state, extension, new Blob([pattern]));
+        output === "rle" ? "Save it as Macrocell, which is shorter and exact." : "Rewind first.";
+      const query = { generations: 0, output, raw: "true" };
+      const file = callForFile("simulate", query, body(state), signal);
+      save(state, extension, await file.catch(advise("too_large", advice)));
     });
   }
   offer("save-png", "Drawing", (state, signal) =>
-    savePicture(state, { format: "png", size: 1024 }, signal),
+    savePicture(state, { format: "png", generations: 0, size: 1024 }, signal),
   );
   offer("save-gif", "Drawing", (state, signal) => {
     const { rate, every } = pace();

@@ -10,6 +10,7 @@ pub fn input(query: &str, body: &[u8], is_form: bool) -> Input {
         body: body.to_vec().into(),
         options: form_urlencoded::parse(query.as_bytes()).into_owned().collect(),
         may_have_lost_line_breaks: is_form,
+        is_batch_line: false,
         limits: LIMITS,
         budget: Budget::of(4 << 20).allowing(1_000_000),
     }

@@ -35,8 +35,9 @@ fn yes() -> bool {
 
 pub fn run(input: Input) -> Result<Reply> {
     let (request, fields) = input.deserialize::<AnalyzeRequest>(Operation::Analyze)?;
-    let mut state = request.state.validate(fields)?;
-    let output = request.output.validate(&mut state)?;
+    let start = request.state.validate(fields)?;
+    let output = request.output.validate(&start)?;
+    let state = start.into_state()?;
 
     state.plan_at_most(request.max_generations.0)?;
     let mut analysis = simulation::analyze(state.world, request.max_generations.0)?;

@@ -180,6 +180,7 @@ impl Batch {
             body: request.text.clone(),
             options: self.input.options.clone(),
             may_have_lost_line_breaks: false,
+            is_batch_line: true,
             limits: self.input.limits,
             budget: budget.clone(),
         };

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bytes::Bytes;
 use strum::IntoEnumIterator;
 
-use super::{Input, Limits, Operation, Options, Usage};
+use super::{Declaration, Input, Limits, Operation, Options, Usage};
 use crate::budget::Budget;
 use crate::error::{Cause, Code, Error, Result, quote};
 use crate::format;
@@ -19,6 +19,7 @@ pub struct Fields {
     options: Options,
     pub operation: Operation,
     pub may_have_lost_line_breaks: bool,
+    pub is_batch_line: bool,
     pub limits: Limits,
     pub budget: Budget,
 }
@@ -39,7 +40,8 @@ pub struct Field<'a> {
 
 impl Fields {
     pub fn read(input: Input, operation: Operation) -> Result<Self> {
-        let Input { mut body, options, may_have_lost_line_breaks, limits, budget } = input;
+        let Input { mut body, options, may_have_lost_line_breaks, is_batch_line, limits, budget } =
+            input;
         let mut syntax = Syntax::of(&body, &budget)?;
         if !matches!(syntax, Syntax::Json(_))
             && let Some(inside) = format::unwrap(&body, &budget)?
@@ -52,7 +54,16 @@ impl Fields {
             Syntax::Brackets(fault) => excuse_a_matrix(&body, fault, &budget).map(|()| None)?,
             Syntax::Other => None,
         };
-        Ok(Self { body, json, options, operation, may_have_lost_line_breaks, limits, budget })
+        Ok(Self {
+            body,
+            json,
+            options,
+            operation,
+            may_have_lost_line_breaks,
+            is_batch_line,
+            limits,
+            budget,
+        })
     }
 
     pub fn is_json(&self) -> bool {
@@ -80,6 +91,17 @@ impl Fields {
         in_body.chain(options).collect()
     }
 
+    pub fn has(&self, name: &str, origin: Origin) -> bool {
+        let is_it =
+            |field: &Field| field.name == name && field.origin == origin && !field.is_null();
+        self.all().is_ok_and(|all| all.iter().any(is_it))
+    }
+
+    /// Only replies have a `population`.
+    pub fn is_reply(&self) -> bool {
+        self.has("population", Origin::Body)
+    }
+
     /// Gives an error the place of the field that counts for `name`.
     pub fn locate(&self, name: &str, error: Error) -> Error {
         let all = self.all().unwrap_or_default();
@@ -100,13 +122,22 @@ impl Fields {
         let (name, operation) = (&*field.name, self.operation.name());
         let refuse = |detail: String| Code::InvalidRequest.because(detail);
         let declaration = self.operation.field(name);
+        let takes_a_matrix = |own: &Declaration| matches!(own.usage, Usage::BodyOnly | Usage::Echo);
+        if field.is_matrix() && !declaration.is_some_and(takes_a_matrix) && name != "pattern" {
+            return Err(refuse(format!(
+                "{} holds a matrix. Name it `board`, or `cells` if it lists live cells as [x, y].",
+                quote(name)
+            )));
+        }
         if declaration.is_none() {
             let owners = Operation::iter().filter(|other| other.field(name).is_some());
             let owners: Vec<_> = owners.map(Operation::name).collect();
             let known = self.operation.fields().iter().filter(|known| known.usage != Usage::Echo);
-            let known = known.map(|known| &*known.name).collect();
+            let known: Vec<_> = known.map(|known| &*known.name).collect();
             if owners.is_empty() {
-                let error = refuse(format!("The request has an unknown field {}.", quote(name)));
+                let hint = nearest(name, &known).map(|near| format!(" Did you mean `{near}`?"));
+                let (name, hint) = (quote(name), hint.unwrap_or_default());
+                let error = refuse(format!("The request has an unknown field {name}.{hint}"));
                 return Err(error.caused_by(Cause::UnknownField { operation, known }));
             } else if !field.is_null() {
                 let error = refuse(format!("`{name}` is not an option of {operation}."));
@@ -131,6 +162,13 @@ impl Fields {
         }
         Ok(())
     }
+}
+
+/// The known name that is most like `name`, if any is at all.
+fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+    let name: String = name.chars().take(32).flat_map(char::to_lowercase).collect();
+    let likenesses = known.iter().map(|known| (strsim::jaro(&name, known), *known));
+    likenesses.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > 0.7).map(|best| best.1)
 }
 
 enum Syntax {
@@ -170,6 +208,11 @@ impl Field<'_> {
     /// Null is the same as absent.
     pub fn is_null(&self) -> bool {
         self.origin == Origin::Body && self.text == "null"
+    }
+
+    fn is_matrix(&self) -> bool {
+        let rows = self.text.strip_prefix('[').filter(|_| self.origin == Origin::Body);
+        rows.is_some_and(|rows| rows.trim_ascii_start().starts_with('['))
     }
 
     /// Gives an error the place of this field.

@@ -9,8 +9,12 @@ use super::schedule::Schedule;
 use super::state::{State, StateFields};
 use super::values::{Generations, Interval};
 use super::{Encoding, Input, Operation, Outbox, Reply, Stream};
+use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::format::Sink;
+
+/// Frames are computed until they have taken this much work, so that even the cheapest are timed.
+const PIECE: Work = 200_000;
 
 /// The states of a run, one JSON line each
 #[derive(Deserialize, JsonSchema)]
@@ -29,8 +33,10 @@ pub(super) struct FramesRequest {
 pub fn run(input: Input) -> Result<Reply> {
     let (request, fields) = input.deserialize::<FramesRequest>(Operation::Frames)?;
     let schedule = Schedule::new(request.generations, request.every, fields.limits)?;
-    let mut state = request.state.validate(fields)?;
-    let output = request.output.validate(&mut state)?;
+    let start = request.state.validate(fields)?;
+    let mut output = request.output.validate(&start)?;
+    let mut state = start.into_state()?;
+    output.remember(&mut state)?;
     state.plan(schedule.generations)?;
 
     let bytes = output.json(&mut state)?;
@@ -52,12 +58,15 @@ struct Frames {
 
 impl Stream for Frames {
     fn compute(&mut self, outbox: &Outbox) -> Result<bool> {
-        if !self.post_population_curve(outbox)? {
-            if self.output.before.is_some() {
-                self.output.tell_changes_from(&mut self.state)?;
+        let budget = self.state.world.budget().clone();
+        let start = budget.spent();
+        while self.schedule.generations > 0 && budget.spent() - start < PIECE {
+            budget.spend(cost::write::FRAME)?;
+            if !self.post_population_curve(outbox)? {
+                self.output.remember(&mut self.state)?;
+                self.state.world.advance(self.schedule.next().unwrap_or(0))?;
+                outbox.post(self.output.json(&mut self.state)?);
             }
-            self.state.world.advance(self.schedule.next().unwrap_or(0))?;
-            outbox.post(self.output.json(&mut self.state)?);
         }
         Ok(self.schedule.generations > 0)
     }

@@ -21,6 +21,7 @@ pub struct Input {
     pub options: Options,
     /// Whether the body came in a way that drops line breaks.
     pub may_have_lost_line_breaks: bool,
+    pub is_batch_line: bool,
     pub limits: Limits,
     pub budget: Budget,
 }

@@ -9,6 +9,7 @@ pub mod next;
 pub mod render;
 pub mod simulate;
 
+mod agreement;
 mod batch;
 mod declaration;
 mod deserializer;

@@ -21,8 +21,10 @@ pub(super) struct NextRequest {
 /// Deserializes the board, validates that it is rectangular, runs the engine and returns JSON.
 pub fn run(input: Input) -> Result<Reply> {
     let (request, fields) = input.deserialize::<NextRequest>(Operation::Next)?;
-    let mut state = request.state.validate(fields)?;
-    let output = request.output.validate(&mut state)?;
+    let start = request.state.validate(fields)?;
+    let mut output = request.output.validate(&start)?;
+    let mut state = start.into_state()?;
+    output.remember(&mut state)?;
     state.advance(1)?;
     output.write(&mut state)
 }

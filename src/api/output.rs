@@ -3,10 +3,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::state::State;
+use super::state::{Start, State};
 use super::values::Window;
 use crate::error::{Cause, Code, Result};
-use crate::format::{Content, Sink, bitmap, plaintext, table};
+use crate::format::{Content, Sink, bitmap, golly, json, plaintext, table};
 use crate::geometry::Rect;
 use crate::pattern::Snapshot;
 
@@ -52,7 +52,7 @@ impl Format {
     /// The nearest to the one that `content` came in.
     pub fn of(content: &Content) -> Self {
         match content {
-            Content::Board(_) => Self::Board,
+            Content::Board(_) | Content::Soup(_) => Self::Board,
             Content::List(_) => Self::Cells,
             Content::File(..) => Self::Rle,
             Content::Macrocell(_) => Self::Macrocell,
@@ -65,38 +65,33 @@ pub struct Output {
     pub(super) format: Format,
     pub(super) window: Option<Rect>,
     pub(super) is_raw: bool,
-    /// The cells that changes are told from, if they are wanted.
+    pub(super) tells_changes: bool,
+    /// The cells that changes are told from.
     pub(super) before: Option<Snapshot>,
 }
 
 impl OutputOptions {
-    pub fn validate(&self, state: &mut State) -> Result<Output> {
+    pub fn validate(&self, start: &Start) -> Result<Output> {
+        self.output(start, false).checked(start)
+    }
+
+    fn output(&self, start: &Start, tells_changes: bool) -> Output {
         let (format, window) =
-            (self.output.unwrap_or(state.format), self.window.map(|window| window.0));
-        let output = Output { format, window, is_raw: false, before: None };
-        // A grid keeps its size, so a reply that is too large can be refused before the run.
-        if let Some(grid) = state.world.surface().grid() {
-            let sink = Sink::new(state.limits.max_reply, state.world.budget());
-            output.check_size(grid, &sink)?;
-        }
-        Ok(output)
+            (self.output.unwrap_or(start.format), self.window.map(|window| window.0));
+        Output { format, window, is_raw: false, tells_changes, before: None }
     }
 }
 
 impl OutputWithChanges {
-    pub fn validate(&self, state: &mut State) -> Result<Output> {
-        let mut output = self.options.validate(state)?;
-        if self.changes {
-            output.tell_changes_from(state)?;
-        }
-        Ok(output)
+    pub fn validate(&self, start: &Start) -> Result<Output> {
+        self.options.output(start, self.changes).checked(start)
     }
 }
 
 impl JsonOrFile {
-    pub fn validate(&self, state: &mut State) -> Result<Output> {
+    pub fn validate(&self, start: &Start) -> Result<Output> {
         let conflict = match self.json.options {
-            _ if !self.raw => return self.json.validate(state),
+            _ if !self.raw => return self.json.validate(start),
             _ if self.json.changes => "`changes`, for which a file has no place",
             OutputOptions { window: Some(_), .. } => {
                 "`window`, since a part would pass for the whole"
@@ -104,7 +99,10 @@ impl JsonOrFile {
             OutputOptions { output: Some(Format::None), .. } => {
                 "the `output` none, which has no file"
             }
-            _ => return Ok(Output { is_raw: true, ..self.json.validate(state)? }),
+            _ => {
+                return Output { is_raw: true, ..self.json.options.output(start, false) }
+                    .checked(start);
+            }
         };
         let detail = format!("`raw` does not go with {conflict}. Remove one of them.");
         Err(Code::InvalidRequest.because(detail).caused_by(Cause::NeedsJson).in_an_option())
@@ -112,19 +110,36 @@ impl JsonOrFile {
 }
 
 impl Output {
-    pub fn tell_changes_from(&mut self, state: &mut State) -> Result<()> {
-        self.before = None;
-        self.before = Some(Snapshot::of(state.world.pattern()?, self.window)?);
+    /// Refuses before the run what the surface alone rules out.
+    fn checked(self, start: &Start) -> Result<Self> {
+        let surface = start.placement.surface;
+        if self.is_raw && matches!(self.format, Format::Rle | Format::Macrocell) {
+            golly::check_surface(surface)?;
+        }
+        if let Some(area) = self.window.or(surface.grid()) {
+            self.check_size(area, &Sink::new(start.limits.max_reply, &start.budget))?;
+        }
+        Ok(self)
+    }
+
+    /// Keeps the present cells, if the reply is to tell what changes.
+    pub fn remember(&mut self, state: &mut State) -> Result<()> {
+        if self.tells_changes {
+            self.before = None;
+            self.before = Some(Snapshot::of(state.world.pattern()?, self.window)?);
+        }
         Ok(())
     }
 
     /// Refuses a state over `extent` if that alone makes its reply too large for `sink`.
     pub(super) fn check_size(&self, extent: Rect, sink: &Sink) -> Result<()> {
         let area = self.window.unwrap_or(extent);
-        match self.format {
-            Format::Board => sink.check(table::length(area)),
-            Format::Plaintext => sink.check(plaintext::length(area)),
-            Format::Bits => sink.check(bitmap::length(area)),
+        match (self.format, self.is_raw) {
+            (Format::Board, true) => table::check(area, sink),
+            (Format::Board, false) => sink.check(json::board::length(area)),
+            (Format::Plaintext, _) => sink.check(plaintext::length(area)),
+            (Format::Bits, true) => sink.check(bitmap::length(area)),
+            (Format::Bits, false) => sink.check(bitmap::base64_length(area)),
             _ => Ok(()),
         }
     }

@@ -3,10 +3,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::deserializer::deserialize_from;
 use super::fields::{Fields, Origin};
 use super::surface_choice::SurfaceChoice;
 use super::values::{Coordinate, Length};
+use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
 use crate::format::{Anchor, Content};
 use crate::geometry::{Point, Rect};
@@ -20,12 +20,6 @@ pub struct PlacementFields {
     /// What lies beyond the edge. The default is that of the rule's suffix, else bounded if there
     /// is a size, else unbounded. The last six need their suffix.
     topology: Option<Topology>,
-    #[schemars(flatten)]
-    rectangle: RectangleFields,
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct RectangleFields {
     /// The grid's columns. Give both width and height, or neither.
     width: Option<Length>,
     /// The grid's rows.
@@ -36,89 +30,64 @@ struct RectangleFields {
     y: Option<Coordinate>,
 }
 
-/// What the fields say. Each of them wins over the file.
+impl PlacementFields {
+    /// `suffix` is that of the request's rule.
+    pub fn surface_choice(
+        &self,
+        suffix: Option<Surface>,
+        fields: &Fields,
+    ) -> Result<SurfaceChoice> {
+        let size = both_or_neither([("width", self.width), ("height", self.height)], fields)?;
+        let size = size.map(|(width, height)| Rect::new(Point::ORIGIN, width.0, height.0));
+        let mut choice = SurfaceChoice { suffix, topology: self.topology, size };
+        // A reply always names its surface, which must not hide the one that the query asks for.
+        let is_asked = |name| fields.has(name, Origin::Option);
+        if suffix.is_some() && is_asked("rule") && fields.is_reply() {
+            let keeps_size =
+                is_asked("width") || is_asked("height") || fields.has("bits", Origin::Body);
+            choice.topology = choice.topology.filter(|_| is_asked("topology"));
+            choice.size = choice.size.filter(|_| keeps_size);
+        }
+        Ok(choice)
+    }
+
+    pub fn corner(&self, fields: &Fields) -> Result<Option<Point>> {
+        let corner = both_or_neither([("x", self.x), ("y", self.y)], fields)?;
+        Ok(corner.map(|(x, y)| Point::new(x.0, y.0)))
+    }
+}
+
+/// Where the cells of a request go, and under which rule.
+#[derive(Clone, Copy)]
 pub struct Placement {
-    pub choice: SurfaceChoice,
-    corner: Option<Point>,
-    reply_box: Option<ReplyBox>,
-}
-
-/// The bounding box that a body gives its `cells`, as a reply on the plane does.
-struct ReplyBox {
-    size: (i128, i128),
-    /// Whether an option replaces `x`, and `y`.
-    is_moved: [bool; 2],
-}
-
-impl ReplyBox {
-    fn read(fields: &Fields) -> Option<Self> {
-        let [body, options] = [Origin::Body, Origin::Option]
-            .map(|origin| deserialize_from::<RectangleFields>(fields, origin).ok());
-        let (body, options) = (body?, options?);
-        body.x.and(body.y)?;
-        let is_moved = [options.x.is_some(), options.y.is_some()];
-        Some(Self { size: (body.width?.0, body.height?.0), is_moved })
-    }
-
-    /// Where the corner of cells with these `bounds` goes, if the fields say `to`. Once the cells
-    /// are edited, the body's corner is that of a box that is gone.
-    fn corner(&self, to: Point, bounds: Rect) -> Point {
-        let is_intact = self.size == (bounds.width(), bounds.height());
-        let [x_holds, y_holds] = self.is_moved.map(|is_moved| is_moved || is_intact);
-        Point::new(
-            if x_holds { to.x } else { bounds.left },
-            if y_holds { to.y } else { bounds.top },
-        )
-    }
+    pub surface: Surface,
+    /// Where the input's top-left corner goes, if the request says.
+    pub corner: Option<Point>,
+    pub rule: Rule,
 }
 
 impl Placement {
-    /// `suffix` is that of the request's rule, and `is_a_list` says whether it has `cells`.
-    pub fn new(
-        given: &PlacementFields,
-        suffix: Option<Surface>,
-        is_a_list: bool,
-        fields: &Fields,
-    ) -> Result<Self> {
-        let RectangleFields { width, height, x, y } = given.rectangle;
-        let size = both_or_neither([("width", width), ("height", height)], fields)?;
-        let size = size.map(|(width, height)| Rect::new(Point::ORIGIN, width.0, height.0));
-        let corner = both_or_neither([("x", x), ("y", y)], fields)?;
-        Ok(Self {
-            choice: SurfaceChoice { suffix, topology: given.topology, size },
-            corner: corner.map(|(x, y)| Point::new(x.0, y.0)),
-            reply_box: corner.filter(|_| is_a_list).and_then(|_| ReplyBox::read(fields)),
-        })
-    }
-
-    /// `in_file` is the suffix of the file's rule.
-    pub fn apply(
-        &self,
-        cells: Content,
-        in_file: Option<Result<Surface>>,
-        rule: Rule,
-    ) -> Result<World> {
-        let surface = self.choice.surface(in_file, &cells)?;
-        if rule.fills_the_void() && surface.grid().is_none() {
+    pub fn new(surface: Surface, corner: Option<Point>, rule: Rule) -> Result<Self> {
+        if rule.has_b0() && surface.grid().is_none() {
             return Err(Code::UnsupportedRule.because(format!(
                 "{rule} has B0, which would fill the unbounded plane, a tube or a strip at once. Run \
                  it on a `bounded` or `torus` topology, with `width` and `height`."
             )));
         }
-        match cells {
-            Content::Board(board)
-                if board.area() == surface.area
-                    && self.corner.unwrap_or_default() == Point::ORIGIN =>
-            {
-                Ok(World::of_grid(board, surface, rule))
-            }
-            cells => Ok(World::of_tree(self.place(cells, surface)?, surface, rule)),
-        }
+        Ok(Self { surface, corner, rule })
     }
 
-    /// Moves the cells from the input's coordinates to the state's.
-    fn place(&self, cells: Content, surface: Surface) -> Result<Tree> {
-        let (mut tree, anchor) = match cells {
+    pub fn world_of(self, cells: Content, budget: &Budget) -> Result<World> {
+        let Self { surface, corner, rule } = self;
+        let (tree, anchor) = match cells {
+            Content::Soup(soup) => {
+                return self.world_of(Content::Board(soup.draw(budget)?), budget);
+            }
+            Content::Board(board)
+                if board.area() == surface.area && corner.unwrap_or_default() == Point::ORIGIN =>
+            {
+                return Ok(World::of_grid(board, surface, rule));
+            }
             Content::Board(board) => {
                 (Tree::from_grid(&board, board.area())?, Some(Anchor::Picture(board.area())))
             }
@@ -126,14 +95,16 @@ impl Placement {
             Content::File(tree, anchor) => (tree, Some(anchor)),
             Content::Macrocell(tree) => (tree, Some(Anchor::Coordinates { corner: None })),
         };
-        let bounds = tree.bounds()?;
+        Ok(World::of_tree(self.place(tree, anchor)?, surface, rule))
+    }
+
+    /// Moves the cells from the input's coordinates to the state's.
+    fn place(self, mut tree: Tree, anchor: Option<Anchor>) -> Result<Tree> {
+        let (surface, bounds) = (self.surface, tree.bounds()?);
         let (area, size) = (surface.area, surface.size());
         let fits = |size: Rect| size.width() <= area.width() && size.height() <= area.height();
         let offset = match (self.corner, anchor) {
-            (Some(to), None) => {
-                let reply_box = self.reply_box.as_ref().filter(|_| surface.grid().is_none());
-                reply_box.map_or(to, |reply_box| reply_box.corner(to, bounds)) - bounds.corner()
-            }
+            (Some(to), None) => to - bounds.corner(),
             (Some(to), Some(Anchor::Coordinates { corner })) => {
                 to - corner.unwrap_or(bounds.corner())
             }

@@ -5,11 +5,12 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::fields::{Fields, Origin};
 use super::schedule::Schedule;
 use super::state::StateFields;
 use super::values::{Colour, Count, Generations, Interval, Window};
 use super::{Encoding, Input, Operation, Reply};
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::format::Sink;
 use crate::geometry::Rect;
 use crate::render::View;
@@ -51,7 +52,7 @@ pub(super) struct RenderRequest {
     state: StateFields,
 }
 
-#[derive(Clone, Copy, Default, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum PictureFormat {
     #[default]
@@ -61,18 +62,32 @@ enum PictureFormat {
 
 pub fn run(input: Input) -> Result<Reply> {
     let (request, fields) = input.deserialize::<RenderRequest>(Operation::Render)?;
-    let state = request.state.validate(fields)?;
+    refuse_a_lone_counter(&fields)?;
+    let start = request.state.validate(fields)?;
+    let frames = (request.format == PictureFormat::Gif)
+        .then(|| Schedule::new(request.generations, request.every, start.limits))
+        .transpose()?;
+    let state = start.into_state()?;
     state.plan(request.generations.0)?;
 
     let mut sink = Sink::new(state.limits.max_reply, state.world.budget());
-    let encoding = match request.format {
-        PictureFormat::Png => request.write_png(state.world, &mut sink).and(Ok(Encoding::Png)),
-        PictureFormat::Gif => {
-            let schedule = Schedule::new(request.generations, request.every, state.limits)?;
-            request.write_gif(state.world, schedule, &mut sink).and(Ok(Encoding::Gif))
-        }
+    let encoding = match frames {
+        None => request.write_png(state.world, &mut sink).and(Ok(Encoding::Png)),
+        Some(frames) => request.write_gif(state.world, frames, &mut sink).and(Ok(Encoding::Gif)),
     }?;
     Ok(Reply::whole(encoding, sink.finish()))
+}
+
+/// No picture shows the counter, so whoever gives `generation` alone means `generations`.
+fn refuse_a_lone_counter(fields: &Fields) -> Result<()> {
+    let has = |name| fields.has(name, Origin::Option) || fields.has(name, Origin::Body);
+    let is_a_replys_own = fields.is_reply() && !fields.has("generation", Origin::Option);
+    if has("generation") && !has("generations") && !is_a_replys_own {
+        let detail = "`generation` only sets the counter, which no picture shows. Give \
+                      `generations` to say how far to run, or 0 to draw the input.";
+        return Err(fields.locate("generation", Code::InvalidRequest.because(detail)));
+    }
+    Ok(())
 }
 
 impl RenderRequest {

@@ -7,7 +7,9 @@ use super::state::State;
 use super::{Encoding, Reply};
 use crate::budget::Buffer;
 use crate::error::Result;
-use crate::format::{Heading, Sink, bitmap, json, life, macrocell, pbm, plaintext, rle, table};
+use crate::format::{
+    Heading, Sink, bitmap, golly, json, life, macrocell, pbm, plaintext, rle, table,
+};
 use crate::geometry::Rect;
 use crate::pattern::{Grid, Pattern, Tree};
 use crate::rule::{Rule, Suffix};
@@ -71,7 +73,11 @@ impl Output {
             return Ok(Reply::whole(Encoding::Json, self.json(state)?));
         }
         let (area, mut sink) = self.prepare(state)?;
-        Subject::of(&mut state.world, area)?.write_file(self.format, &mut sink)?;
+        let subject = Subject::of(&mut state.world, area)?;
+        if matches!(self.format, Format::Rle | Format::Cells) {
+            golly::check_coordinates(subject.cells, subject.heading.surface)?;
+        }
+        subject.write_file(self.format, &mut sink)?;
         let encoding = match self.format {
             Format::Board => Encoding::Csv,
             Format::Bits => Encoding::Pbm,

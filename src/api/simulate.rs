@@ -23,8 +23,10 @@ pub(super) struct SimulateRequest {
 
 pub fn run(input: Input) -> Result<Reply> {
     let (request, fields) = input.deserialize::<SimulateRequest>(Operation::Simulate)?;
-    let mut state = request.state.validate(fields)?;
-    let output = request.output.validate(&mut state)?;
+    let start = request.state.validate(fields)?;
+    let mut output = request.output.validate(&start)?;
+    let mut state = start.into_state()?;
+    output.remember(&mut state)?;
     state.advance(request.generations.0)?;
     output.write(&mut state)
 }

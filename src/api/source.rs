@@ -9,7 +9,7 @@ use crate::budget::Budget;
 use crate::error::{Cause, Code, Result, quote};
 use crate::format::{self, Content, Document, Settings, bitmap, json, text};
 use crate::geometry::Rect;
-use crate::pattern::Grid;
+use crate::pattern::Soup;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SourceFields {
@@ -39,13 +39,13 @@ impl SourceFields {
     /// `size` is the request's `width` and `height`.
     pub fn read(
         &self,
-        mut fields: Fields,
+        fields: &mut Fields,
         size: Option<Rect>,
         settings: Settings,
     ) -> Result<Document> {
-        self.check_for_one(&fields)?;
+        self.check_for_one(fields)?;
         let board = fields.take_board();
-        let budget = &fields.budget;
+        let (fields, budget) = (&*fields, &fields.budget);
         let size_of = |name: &str| {
             let error = || {
                 Code::InvalidRequest.because(format!("`{name}` needs a `width` and a `height`."))
@@ -55,17 +55,17 @@ impl SourceFields {
         let content = if let Some(rows) = board {
             Content::Board(rows?.into_rectangle()?)
         } else if let Some(cells) = self.cells {
-            Content::List(json::cells::read(cells.field(&fields)?.text.as_bytes(), budget)?)
+            Content::List(json::cells::read(cells.field(fields)?.text.as_bytes(), budget)?)
         } else if let Some(bits) = self.bits {
             let size = size_of("bits")?;
             Content::Board(
-                bits.read_string(&fields, |text| bitmap::read_base64(text, size, budget))?,
+                bits.read_string(fields, |text| bitmap::read_base64(text, size, budget))?,
             )
         } else if let Some(seed) = self.soup {
             let density = self.density.map_or(0.5, |density| density.0);
-            Content::Board(Grid::soup(size_of("soup")?, seed.0, density, budget)?)
+            Content::Soup(Soup { area: size_of("soup")?, seed: seed.0, density })
         } else if let Some(pattern) = self.pattern {
-            return pattern.read_string(&fields, |text| {
+            return pattern.read_string(fields, |text| {
                 let text = text::without_bom(text.as_bytes());
                 format::read_file(
                     format::unwrap(text, budget)?.as_deref().unwrap_or(text),
@@ -74,13 +74,9 @@ impl SourceFields {
                 )
             });
         } else {
-            return read_body_as_file(&fields, settings);
+            return read_body_as_file(fields, settings);
         };
         Ok(Document { content, settings })
-    }
-
-    pub fn is_a_list(&self) -> bool {
-        self.cells.is_some()
     }
 
     pub fn is_bits(&self) -> bool {

@@ -5,13 +5,15 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::Limits;
+use super::agreement::{self, Claims};
 use super::fields::Fields;
 use super::output::Format;
 use super::placement::{Placement, PlacementFields};
 use super::source::{Deferred, SourceFields};
 use super::values::{Counter, MAX_COUNTER};
+use crate::budget::Budget;
 use crate::error::{Code, Result};
-use crate::format::{Document, Settings};
+use crate::format::{Content, Document, Settings};
 use crate::rule::{Rule, Spelling, Suffix};
 use crate::simulation::World;
 use crate::surface::Surface;
@@ -61,31 +63,56 @@ struct Echoes {
 #[schemars(extend("readOnly" = true))]
 struct ReadOnly;
 
-pub struct State {
-    pub world: World,
+/// A request that is valid, but whose cells are not placed yet. A soup is not even drawn.
+pub struct Start {
+    cells: Content,
+    pub placement: Placement,
+    generation: u64,
     /// The format of a reply, unless another is asked for.
     pub format: Format,
+    pub limits: Limits,
+    pub budget: Budget,
+}
+
+impl Start {
+    pub fn into_state(self) -> Result<State> {
+        let world = self.placement.world_of(self.cells, &self.budget)?;
+        Ok(State { world: world.at_generation(self.generation), limits: self.limits })
+    }
+}
+
+pub struct State {
+    pub world: World,
     pub limits: Limits,
 }
 
 impl StateFields {
-    /// Checks that a board is rectangular, or reads the other kinds of source, and places the cells.
-    pub fn validate(&self, fields: Fields) -> Result<State> {
+    /// Checks that a board is rectangular, or reads the other kinds of source, and chooses a surface.
+    pub fn validate(&self, mut fields: Fields) -> Result<Start> {
         self.refuse_a_window(&fields)?;
         let (spelling, suffix) = read_rule(self.rule, &fields)?;
-        let placement = Placement::new(&self.placement, suffix, self.source.is_a_list(), &fields)?;
+        let choice = self.placement.surface_choice(suffix, &fields)?;
+        let corner = self.placement.corner(&fields)?;
+        agreement::check_options(&fields)?;
 
-        let limits = fields.limits;
-        let Document { content, settings } =
-            self.source.read(fields, placement.choice.size, Settings::new(spelling))?;
-        let format = if self.source.is_bits() { Format::Bits } else { Format::of(&content) };
+        let document = self.source.read(&mut fields, choice.size, Settings::new(spelling))?;
+        let Document { content, settings } = &document;
+        let claims = Claims::of(&fields, content)?;
+        claims.check(&document)?;
+        let surface = choice.surface(settings.suffix.clone(), content)?;
+        let corner = claims.corner_for(content, corner, surface)?;
+
         let rule = settings.spelling.map_or(Rule::LIFE, |spelling| spelling.rule);
         let in_file =
             settings.generation.map(|generation| generation.try_into().unwrap_or(u64::MAX));
-        let generation = self.generation.map(|counter| counter.0).or(in_file).unwrap_or(0);
-
-        let world = placement.apply(content, settings.suffix, rule)?.at_generation(generation);
-        Ok(State { world, format, limits })
+        Ok(Start {
+            placement: Placement::new(surface, corner, rule)?,
+            generation: self.generation.map(|counter| counter.0).or(in_file).unwrap_or(0),
+            format: if self.source.is_bits() { Format::Bits } else { Format::of(content) },
+            cells: document.content,
+            limits: fields.limits,
+            budget: fields.budget,
+        })
     }
 
     fn refuse_a_window(&self, fields: &Fields) -> Result<()> {

@@ -49,9 +49,14 @@ pub struct Length(#[schemars(range(min = 0))] pub i128);
 
 impl<'de> Deserialize<'de> for Length {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let length = i128::deserialize(deserializer).ok().filter(|&length| length >= 0);
-        length.map(Self).ok_or_else(|| Error::custom("a whole number of 0 or more"))
+        let length = Some(natural(deserializer)?).filter(|&side| side <= 2 * MAX_COORDINATE + 1);
+        length.map(Self).ok_or_else(|| beyond(COORDINATE_RANGE))
     }
+}
+
+fn natural<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i128, D::Error> {
+    let number = i128::deserialize(deserializer).ok().filter(|&number| number >= 0);
+    number.ok_or_else(|| Error::custom("a whole number of 0 or more"))
 }
 
 // The number of a generation.
@@ -60,7 +65,7 @@ pub struct Counter(#[schemars(range(max = MAX_COUNTER))] pub u64);
 
 impl<'de> Deserialize<'de> for Counter {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let counter = Length::deserialize(deserializer)?.0.try_into().ok();
+        let counter = natural(deserializer)?.try_into().ok();
         let counter = counter.filter(|&counter| counter <= MAX_COUNTER);
         counter.map(Self).ok_or_else(|| beyond("the counter's range of 0 to 9e18"))
     }

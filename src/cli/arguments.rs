@@ -9,7 +9,7 @@ use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use strum::IntoEnumIterator;
 
-use super::destination;
+use super::extension;
 use super::failure::{Failure, flag_name};
 use super::invocation::Invocation;
 use crate::api::{Declaration, Operation, Usage};
@@ -32,7 +32,12 @@ pub enum Action {
 
 pub fn parse() -> Result<Action, Failure> {
     let arguments = join_switches(std::env::args_os());
-    let matches = command().try_get_matches_from(arguments).map_err(from_clap)?;
+    let mut command = command();
+    if Operation::iter().any(|job| arguments.iter().any(|argument| argument == job.name())) {
+        // A bad value in a variable that only the server reads must not stop a job.
+        command = command.mut_args(|flag| if flag.is_global_set() { flag } else { flag.env(None) });
+    }
+    let matches = command.try_get_matches_from(arguments).map_err(from_clap)?;
     let config = Config::from_arg_matches(&matches).map_err(from_clap)?;
     let Some((name, own)) = matches.subcommand() else {
         return Ok(Action::Serve(Box::new(config)));
@@ -78,14 +83,14 @@ fn subcommand(operation: Operation) -> Command {
         Operation::Frames => "lifed frames gun.rle --generations 300 --output none",
         Operation::Render => "lifed render gun.rle --generations 30 -o gun.gif",
     };
-    let extensions = Vec::from_iter(destination::extensions(operation)).join(" .");
+    let extensions = Vec::from_iter(extension::all_for(operation)).join(" .");
     let file = Arg::new("file")
         .value_name("FILE")
         .value_parser(value_parser!(PathBuf))
         .help("A JSON state or a pattern file, plain or gzipped [default: standard input]");
     let out = Arg::new("out").short('o').value_name("PATH").value_parser(value_parser!(PathBuf)).help(format!(
-        "Write a file in place of standard output. Its extension chooses the format, unless a flag \
-         does: .{extensions}"
+        "Write a file in place of standard output. Its extension chooses the format, and a further \
+         .gz compresses it: .{extensions}"
     ));
     let batch = Arg::new("batch").long("batch").action(ArgAction::SetTrue).help(
         "Read one request from each line, and print one line for each. The flags apply to all",

@@ -1,62 +1,14 @@
-//! Where a job's reply goes, and the format that a file's name asks for.
+//! Where a job's reply goes.
 
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use super::extension;
 use super::failure::Failure;
-use crate::api::Operation;
-
-/// The options that each extension stands for.
-const EXTENSIONS: [(&str, &[(&str, &str)]); 11] = [
-    ("rle", &[("output", "rle"), ("raw", "true")]),
-    ("mc", &[("output", "macrocell"), ("raw", "true")]),
-    ("cells", &[("output", "plaintext"), ("raw", "true")]),
-    ("lif", &[("output", "cells"), ("raw", "true")]),
-    ("csv", &[("output", "board"), ("raw", "true")]),
-    ("pbm", &[("output", "bits"), ("raw", "true")]),
-    ("png", &[("format", "png")]),
-    ("gif", &[("format", "gif")]),
-    ("json", &[]),
-    ("jsonl", &[]),
-    ("ndjson", &[]),
-];
-
-/// The extensions that `operation` can write.
-pub fn extensions(operation: Operation) -> impl Iterator<Item = &'static str> {
-    let can_write = move |implied: &[(&str, &str)]| match implied {
-        [] => operation != Operation::Render,
-        _ => implied.iter().all(|(name, _)| operation.field(name).is_some()),
-    };
-    EXTENSIONS.into_iter().filter(move |entry| can_write(entry.1)).map(|entry| entry.0)
-}
-
-/// Adds the options that the extension of `path` stands for, except those that were given.
-pub fn choose_format(
-    path: &Path,
-    operation: Operation,
-    options: &mut Vec<(String, String)>,
-) -> Result<(), Failure> {
-    let Some(extension) = path.extension().map(|extension| extension.to_ascii_lowercase()) else {
-        return Ok(());
-    };
-    let is_given = |name: &str| options.iter().any(|option| option.0 == name);
-    match EXTENSIONS.iter().find(|entry| extension == entry.0) {
-        Some((name, implied)) if extensions(operation).any(|own| own == *name) => {
-            let missing = implied.iter().filter(|(name, _)| !is_given(name));
-            let missing: Vec<_> =
-                missing.map(|&(name, value)| (name.into(), value.into())).collect();
-            options.extend(missing);
-            Ok(())
-        }
-        None if ["output", "raw", "format"].into_iter().any(is_given) => Ok(()),
-        _ => Err(Failure::Usage(format!(
-            "{} cannot write {path:?}. End the name in one of .{}",
-            operation.name(),
-            Vec::from_iter(extensions(operation)).join(", .")
-        ))),
-    }
-}
 
 pub struct Destination {
     path: PathBuf,
@@ -117,7 +69,13 @@ fn replace(path: &Path, mut draft: File) -> io::Result<()> {
         copy.as_file().set_permissions(old.permissions())?;
     }
     draft.rewind()?;
-    io::copy(&mut draft, copy.as_file_mut())?;
+    if extension::is_gzip(path) {
+        let mut encoder = GzEncoder::new(copy.as_file_mut(), Compression::default());
+        io::copy(&mut draft, &mut encoder)?;
+        encoder.finish()?;
+    } else {
+        io::copy(&mut draft, copy.as_file_mut())?;
+    }
     copy.persist(path)?;
     Ok(())
 }

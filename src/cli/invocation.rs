@@ -8,12 +8,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bytes::Bytes;
 
-use super::destination::{self, Destination};
+use super::destination::Destination;
 use super::failure::Failure;
-use super::progress;
+use super::{extension, progress, signals};
 use crate::api::{BatchFn, Input, Limits, Operation, Outbox, Stream};
 use crate::budget::{Budget, Buffer, Memory, Supervisor, allocator};
 use crate::config::{Resources, machine};
+use crate::error::Error;
 use crate::http;
 
 pub struct Invocation {
@@ -27,8 +28,10 @@ pub struct Invocation {
 
 impl Invocation {
     pub fn run(mut self) -> Result<(), Failure> {
+        signals::exit_on_signal()
+            .map_err(|error| Failure::Error(format!("cannot handle signals: {error}")))?;
         if let Some(path) = &self.destination {
-            destination::choose_format(path, self.operation, &mut self.options)?;
+            extension::add_options(path, self.operation, &mut self.options)?;
         }
         let mut destination = Destination::open(self.destination.as_deref())?;
         let budget = self.budget();
@@ -36,6 +39,7 @@ impl Invocation {
             body: self.read_body(&budget)?,
             options: self.options.into(),
             may_have_lost_line_breaks: false,
+            is_batch_line: false,
             // Only memory is limited. As the limit of a reply, it refuses a vast one at once.
             limits: Limits {
                 max_body: usize::MAX,
@@ -46,7 +50,7 @@ impl Invocation {
         };
         progress::show_during(budget.progress(), self.batch.is_some(), |bar| {
             let reply = match self.batch {
-                Some(run) => run(input, http::error_line),
+                Some(run) => run(input, counted_error_line),
                 None => self.operation.run_fn()(input),
             }?;
             let mut write = |bytes: &[u8]| bar.suspend(|| destination.write(bytes));
@@ -54,7 +58,13 @@ impl Invocation {
             drop(reply.bytes);
             reply.rest.map_or(Ok(()), |stream| write_all(stream, write))
         })?;
-        destination.finish()
+        destination.finish()?;
+        match FAILED_REQUESTS.load(Relaxed) {
+            0 => Ok(()),
+            count => Err(Failure::Error(format!(
+                "{count} of the batch's requests failed. Their lines start with {{\"error\""
+            ))),
+        }
     }
 
     fn budget(&self) -> Budget {
@@ -84,6 +94,13 @@ impl Invocation {
             _ => read_all(io::stdin(), Path::new("standard input"), budget),
         }
     }
+}
+
+static FAILED_REQUESTS: AtomicUsize = AtomicUsize::new(0);
+
+fn counted_error_line(error: Error) -> String {
+    FAILED_REQUESTS.fetch_add(1, Relaxed);
+    http::error_line(error)
 }
 
 fn write_all(

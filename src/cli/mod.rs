@@ -2,11 +2,13 @@
 
 mod arguments;
 mod destination;
+mod extension;
 mod failure;
 mod healthcheck;
 mod invocation;
 mod logging;
 mod progress;
+mod signals;
 
 use std::process::ExitCode;
 

@@ -20,6 +20,10 @@ pub fn length(area: Rect) -> u128 {
     (area.width() as u128).div_ceil(8).saturating_mul(area.height() as u128)
 }
 
+pub fn base64_length(area: Rect) -> u128 {
+    length(area).div_ceil(3).saturating_mul(4)
+}
+
 /// `bytes` must have the [`length`] of `area`. Bits beyond its width are dropped.
 pub(super) fn unpack(bytes: &[u8], area: Rect, budget: &Budget) -> Result<Grid> {
     let mut grid = Grid::new(area, budget)?;
@@ -122,7 +126,7 @@ fn not_base64(text: &[u8]) -> Error {
 }
 
 pub fn write_base64(grid: &Grid, sink: &mut Sink) -> Result<()> {
-    sink.expect(length(grid.area()).div_ceil(3) * 4)?;
+    sink.expect(base64_length(grid.area()))?;
     pack(grid)?.chunks(PIECE).try_for_each(|piece| {
         grid.budget().spend(cost::read::BASE64_BYTE * piece.len() as Work)?;
         let text = sink.extend_from(sink.len(), piece.len().div_ceil(3) * 4)?;

@@ -3,7 +3,7 @@
 use super::number;
 use crate::error::{Code, Error, Result, quote};
 use crate::geometry::{Point, Rect};
-use crate::pattern::{Grid, Tree};
+use crate::pattern::{Grid, Soup, Tree};
 use crate::rule::{Rule, Spelling, Suffix};
 use crate::surface::Surface;
 
@@ -14,6 +14,7 @@ pub struct Document {
 
 pub enum Content {
     Board(Grid),
+    Soup(Soup),
     /// From the `cells` field.
     List(Tree),
     File(Tree, Anchor),
@@ -36,6 +37,8 @@ pub enum Anchor {
 pub struct Settings {
     /// The request's rule if it has one, else the file's.
     pub spelling: Option<Spelling>,
+    /// The file's own rule, as it is written.
+    pub rule_text: Option<String>,
     /// An error here matters only if the request does not name a grid itself.
     pub suffix: Option<Result<Surface>>,
     pub generation: Option<i128>,
@@ -62,6 +65,7 @@ impl Settings {
             (spelling, own) => *spelling = Some(own.map_err(|error| error.on_line(line))?),
         }
         self.suffix = Suffix::parse(&text).map_err(|error| error.on_line(line)).transpose();
+        self.rule_text = Some(text.into());
         Ok(())
     }
 

@@ -5,6 +5,7 @@ pub mod bitmap;
 mod detect;
 mod document;
 mod foreign;
+pub mod golly;
 pub mod gzip;
 pub mod json;
 pub mod life;

@@ -31,7 +31,8 @@ pub fn detail(error: &Error) -> String {
         ),
         Cause::Limit(Limit::Reply) => with_flag(
             "--max-reply",
-            "Ask for a `window`, for `output=macrocell` or `output=none`, or for a smaller picture.",
+            "Ask for `output=macrocell`, for JSON with a `window` or `output=none`, or for a smaller \
+             picture.",
         ),
         Cause::Limit(Limit::Frames) => {
             with_flag("--max-frames", "Raise `every`, or lower `generations`.")

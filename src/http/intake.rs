@@ -34,6 +34,7 @@ pub(super) async fn read(app: &App, request: Request) -> std::result::Result<Inp
         body,
         options: head.uri.query().map(options).unwrap_or_default(),
         may_have_lost_line_breaks: headers::is_form(&head.headers),
+        is_batch_line: false,
         limits: app.limits,
         budget,
     })

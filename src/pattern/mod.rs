@@ -29,6 +29,7 @@ pub use forest::{Forest, Id, Quad, try_quad};
 pub use grid::{Grid, GridBuilder};
 pub use planter::{Full, Planter};
 pub use row_builder::RowBuilder;
+pub use soup::Soup;
 pub use tree::{Root, Tree};
 
 use crate::budget::Budget;

@@ -15,13 +15,22 @@ fn mix(z: u64) -> u64 {
     z ^ z >> 31
 }
 
-impl Grid {
+/// A random grid that is yet to be drawn.
+#[derive(Clone, Copy)]
+pub struct Soup {
+    pub area: Rect,
+    pub seed: u64,
+    pub density: f64,
+}
+
+impl Soup {
     /// One draw for each cell, in reading order. It lives if the top 53 bits of its draw, as a
     /// fraction, are below `density`.
-    pub fn soup(area: Rect, seed: u64, density: f64, budget: &Budget) -> Result<Self> {
+    pub fn draw(self, budget: &Budget) -> Result<Grid> {
+        let Self { area, seed, density } = self;
         // Exact, since the factor is a power of two.
         let threshold = (density * (1u64 << 53) as f64).ceil() as u64;
-        let mut grid = Self::new(area, budget)?;
+        let mut grid = Grid::new(area, budget)?;
         let (width, mut state) = (grid.width(), seed);
         for (word, x) in grid.words_mut().iter_mut().zip((0..width).step_by(64).cycle()) {
             budget.spend(cost::pattern::SOUP_WORD)?;

@@ -18,10 +18,12 @@ const MOORE: Neighbours = 0b1111_1111;
 const HEXAGONAL: Neighbours = 0b1101_1011;
 const VON_NEUMANN: Neighbours = 0b0101_1010;
 
+/// For a dead cell and for a live one, a bit for each arrangement of its neighbours.
+pub type Table = [[u64; 4]; 2];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rule {
-    /// For a dead cell and for a live one, a bit for each arrangement of its neighbours.
-    table: [[u64; 4]; 2],
+    table: Table,
     neighbourhood: Neighbours,
     notation: Notation,
 }
@@ -72,6 +74,11 @@ impl Rule {
         self.table == Self::LIFE.table
     }
 
+    /// What the rule does, in whatever notation it came.
+    pub fn table(&self) -> Table {
+        self.table
+    }
+
     /// Whether only the number of the eight neighbours matters, and not their arrangement.
     pub fn is_totalistic(&self) -> bool {
         self.is_blind_to(|neighbours| counts::first(neighbours.count_ones(), MOORE))
@@ -90,7 +97,7 @@ impl Rule {
     }
 
     /// Whether empty space comes alive (B0), which would fill the unbounded plane.
-    pub fn fills_the_void(&self) -> bool {
+    pub fn has_b0(&self) -> bool {
         self.next(false, 0)
     }
 }

@@ -45,7 +45,7 @@ fn each_line_is_what_the_single_route_gives() {
     // The first request is on line 2, and each is followed by a blank line.
     let body = format!("\u{feff}\n{}", requests.join("\n \r\n"));
     for route in
-        ["/next?rule=B36/S23", "/simulate?generations=3&changes=true", "/analyze?output=board"]
+        ["/next?rule=B36/S23", "/simulate?generations=3&changes=true", "/analyze?measure=true"]
     {
         let expected = (1..).zip(requests).map(|(at, request)| {
             let mut reply = server.call(route, request).lines().remove(0);

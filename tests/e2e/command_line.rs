@@ -1,9 +1,11 @@
 //! One job with no server.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
+
+use flate2::read::GzDecoder;
 
 use crate::support::waiting::eventually;
 use crate::support::{EXAMPLE, GLIDER, GOSPER_GUN, R_PENTOMINO, Server, gzip};
@@ -89,7 +91,9 @@ fn a_batch_prints_the_bytes_of_its_route() {
         ("simulate --batch --generations 9", "/batch/simulate?generations=9"),
         ("analyze --output none --batch", "/batch/analyze?output=none"),
     ] {
-        assert!(printed(run(&mut lifed(arguments), &body)) == server.post(path, body.clone()).body);
+        let mut output = run(&mut lifed(arguments), &body);
+        assert!(std::mem::take(&mut output.stdout) == server.post(path, body.clone()).body);
+        assert_fails(output, 1, "1 of the batch's requests failed");
     }
     assert_fails(run(&mut lifed("next --batch --raw"), &body), 2, "`raw`");
     assert_fails(run(&mut lifed("next"), &body), 1, "--batch");
@@ -99,7 +103,7 @@ fn a_batch_prints_the_bytes_of_its_route() {
 }
 
 #[test]
-fn an_extension_chooses_the_format_unless_a_flag_does() {
+fn an_extension_chooses_the_format() {
     let (server, folder) = (Server::start(), tempfile::tempdir().unwrap());
     fs::write(folder.path().join("in"), GLIDER).unwrap();
     for (arguments, name, path) in [
@@ -111,7 +115,8 @@ fn an_extension_chooses_the_format_unless_a_flag_does() {
         ("next", "a.pbm", "/next?raw=true&output=bits"),
         ("next", "a.json", "/next"),
         ("next", "a", "/next"),
-        ("next --output macrocell", "a.rle", "/next?raw=true&output=macrocell"),
+        ("next --output RLE --raw", "a.rle", "/next?raw=true&output=rle"),
+        ("next --output macrocell", "a.json", "/next?output=macrocell"),
         ("next --raw", "a.txt", "/next?raw=true"),
         ("frames --generations 2", "a.jsonl", "/frames?generations=2"),
         ("render", "a.png", "/render"),
@@ -121,6 +126,23 @@ fn an_extension_chooses_the_format_unless_a_flag_does() {
         assert!(printed(run(command.current_dir(&folder), "")).is_empty());
         let file = fs::read(folder.path().join(name)).unwrap();
         assert!(file == server.post(path, GLIDER).body, "{arguments} {name}");
+    }
+}
+
+#[test]
+fn the_input_gives_way_to_an_extension_and_gz_compresses() {
+    let folder = tempfile::tempdir().unwrap();
+    let input = r#"{"pattern": "3o!", "raw": true, "output": "plaintext"}"#;
+    for (name, start) in
+        [("a.json", "{"), ("a.mc", "[M2]"), ("a.rle.gz", "#CXRLE"), ("a.json.GZ", "{")]
+    {
+        printed(run(lifed(&format!("next -o {name}")).current_dir(&folder), input));
+        let file = fs::File::open(folder.path().join(name)).unwrap();
+        let text = match name.matches('.').count() {
+            1 => io::read_to_string(file),
+            _ => io::read_to_string(GzDecoder::new(file)),
+        };
+        assert!(text.unwrap().starts_with(start), "{name}");
     }
 }
 
@@ -142,7 +164,13 @@ fn a_failure_is_one_line_and_leaves_the_old_file() {
         ("next --width 5", GLIDER, 2, "`height`"),
         ("next old.json --pattern 3o!", "", 2, "--pattern"),
         ("next -o new.png", GLIDER, 2, ".rle"),
-        ("next -o new.rle.gz", GLIDER, 2, ".rle"),
+        ("next -o new.gz", GLIDER, 2, ".rle"),
+        ("next --output rle -o new.txt", GLIDER, 2, ".rle"),
+        ("next --output board -o new.rle", GLIDER, 2, "--output board"),
+        ("next --raw false -o new.rle.gz", GLIDER, 2, "--raw false"),
+        ("next --raw -o old.json", GLIDER, 2, "--raw true"),
+        ("render --format gif -o new.png", GLIDER, 2, "--format gif"),
+        ("next --x 3e9 --y 0 -o new.rle", GLIDER, 1, ".mc"),
         ("next --window 0,0,1,1 -o new.rle", GLIDER, 2, "`window`"),
         ("analyze -o new.rle", GLIDER, 2, ".json"),
         ("render -o old.json", GLIDER, 2, ".png"),
@@ -156,7 +184,12 @@ fn a_failure_is_one_line_and_leaves_the_old_file() {
 
 #[test]
 fn the_servers_limits_do_not_apply() {
-    let limits = [("LIFED_MAX_BODY", "2"), ("LIFED_MAX_FRAMES", "1"), ("LIFED_TIME_LIMIT", "1ms")];
+    let limits = [
+        ("LIFED_MAX_BODY", "2"),
+        ("LIFED_MAX_FRAMES", "1"),
+        ("LIFED_TIME_LIMIT", "1ms"),
+        ("LIFED_QUEUE", "not even a number"),
+    ];
     let lines = printed(run(lifed("frames --generations 10001 --output none").envs(limits), "3o!"));
     assert_eq!(lines.lines().count(), 10_002);
 }
@@ -187,4 +220,25 @@ fn a_run_that_is_killed_leaves_no_file() {
     process.kill().unwrap();
     process.wait().unwrap();
     assert!(files_in(folder.path()).is_empty());
+}
+
+/// A shell that ignores a signal hands that on, so only a handler can end the job, as in process 1.
+#[test]
+#[cfg(unix)]
+fn a_job_handles_both_signals() {
+    for signal in ["INT", "TERM"] {
+        let job = format!("frames --pattern '{GLIDER}' {ENDLESS} --every 1e18");
+        let mut shell = Command::new("sh");
+        shell.args([
+            "-c",
+            &format!("trap '' {signal}; exec \"$0\" {job}"),
+            env!("CARGO_BIN_EXE_lifed"),
+        ]);
+        let mut process = shell.stdout(Stdio::piped()).spawn().unwrap();
+        BufReader::new(process.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        let kill = format!("kill -s {signal} {}", process.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        eventually("it ends", || process.try_wait().unwrap().is_some());
+        assert!(!process.wait().unwrap().success());
+    }
 }

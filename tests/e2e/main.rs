@@ -4,12 +4,14 @@
 mod oracle;
 mod support;
 
+mod agreement;
 mod batches;
 mod boards;
 mod changes;
 mod command_line;
 mod compatibility;
 mod errors;
+mod extremes;
 mod fate;
 mod files;
 mod frames;

@@ -234,13 +234,12 @@ fn an_edited_reply_stays_where_it_is() {
 fn x_and_y_place_cells_that_are_not_an_edited_reply() {
     let server = Server::start();
     for (query, mut body, [x, y]) in [
-        // The box has the size that the body gives, or the body lacks one of the four.
-        ("topology=unbounded", json!({ "x": 1, "y": 2, "width": 2, "height": 1 }), [1, 2]),
+        // The body lacks one of the four.
         ("topology=unbounded&width=9&height=9", json!({ "x": 1, "y": 2 }), [1, 2]),
         ("topology=unbounded&y=2", json!({ "x": 1, "width": 9, "height": 9 }), [1, 2]),
         // The query always places them.
         ("topology=unbounded&x=3&y=4", json!({ "x": 1, "y": 2, "width": 9, "height": 9 }), [3, 4]),
-        ("topology=unbounded&x=3", json!({ "x": 1, "y": 2, "width": 9, "height": 9 }), [3, 6]),
+        ("topology=unbounded&x=3", json!({ "x": 1, "y": 6, "width": 9, "height": 9 }), [3, 6]),
         // On a grid, the size is the grid's.
         ("topology=torus", json!({ "x": 1, "y": 2, "width": 9, "height": 9 }), [1, 2]),
     ] {

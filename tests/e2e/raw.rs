@@ -37,7 +37,7 @@ fn a_file_is_the_pattern_of_the_json_reply() {
 fn life_106_keeps_the_place_and_another_rule() {
     let server = Server::start();
     let soup =
-        oracle::cells_of(&oracle::soup(9, 9, 4)).into_iter().map(|(x, y)| (x - 40, y + (1 << 60)));
+        oracle::cells_of(&oracle::soup(9, 9, 4)).into_iter().map(|(x, y)| (x - 40, y + (1 << 30)));
     let soup: oracle::Cells = soup.collect();
     let file = server.call("/next?raw=true", json!({ "cells": soup })).text();
     let opened = server.call("/next?output=cells", file).state();
@@ -50,7 +50,7 @@ fn life_106_keeps_the_place_and_another_rule() {
 #[test]
 fn every_file_of_an_empty_plane_opens_again() {
     let server = Server::start();
-    for output in ["board", "cells", "bits", "rle", "plaintext", "macrocell"] {
+    for output in ["cells", "bits", "rle", "plaintext", "macrocell"] {
         let file = server.call(&format!("/next?raw=true&output={output}"), "o!").text();
         assert_has(&server.call("/next", file).state(), &json!({ "population": 0 }));
     }
@@ -62,6 +62,9 @@ fn what_is_no_whole_file_is_refused() {
     for (path, code, words) in [
         ("/next?raw=true&window=0,0,2,2", "invalid_request", "`window`"),
         ("/next?raw=true&output=none", "invalid_request", "`output` none"),
+        ("/next?raw=true&rule=B/S&topology=unbounded", "invalid_request", "no cells"),
+        ("/next?raw=true&output=rle&width=9&height=2000000001", "too_large", "JSON"),
+        ("/next?raw=true&output=macrocell&rule=Life:T0,3000000000", "too_large", "JSON"),
         ("/next?raw=yes", "invalid_request", "true or false"),
         ("/analyze?raw=true", "invalid_request", "/next or /simulate"),
         ("/next?raw=true&width=32&height=17", "too_large", "--max-reply"),
@@ -70,4 +73,29 @@ fn what_is_no_whole_file_is_refused() {
         assert!(problem["detail"].as_str().unwrap().contains(words), "{problem}");
     }
     assert_eq!(server.call("/next?raw=true&width=32&height=16", EXAMPLE).body.len(), 1024);
+}
+
+#[test]
+fn coordinates_that_golly_would_wrap_are_written_only_as_macrocell_or_in_json() {
+    let server = Server::start();
+    for (x, fits) in
+        [((1i64 << 31) - 1, true), (1 << 31, false), (-1 << 31, true), (-1 << 40, false)]
+    {
+        let body = json!({ "cells": [[x, 0]], "generations": 0 });
+        for output in ["rle", "cells"] {
+            let reply = server.call(&format!("/simulate?raw=true&output={output}"), &body);
+            assert_eq!(
+                (reply.status == 200, reply.text().contains("output=macrocell")),
+                (fits, !fits)
+            );
+        }
+        for query in ["raw=true&output=macrocell", "output=rle"] {
+            let saved = server.call(&format!("/simulate?{query}"), &body).text();
+            assert_eq!(server.call("/simulate?generations=0", saved).state()["x"], x);
+        }
+    }
+    // A file's coordinates count from the middle of a grid.
+    let vast = "/next?raw=true&output=cells&width=1e10&height=1e10";
+    assert_eq!(server.call(vast, EXAMPLE).status, 200);
+    server.call(&format!("{vast}&x=0&y=0"), EXAMPLE).problem(422, "too_large");
 }

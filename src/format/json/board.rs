@@ -5,6 +5,7 @@ use crate::budget::Budget;
 use crate::cost::{self, Work};
 use crate::error::{Code, Error, Result};
 use crate::format::{Sink, number, table};
+use crate::geometry::Rect;
 use crate::pattern::{Grid, GridBuilder};
 
 /// The rows of a matrix, up to the first whose length is not that of the first.
@@ -180,9 +181,13 @@ impl<const CELL_BYTES: usize> Octet<CELL_BYTES> {
     }
 }
 
-pub fn write(grid: &Grid, sink: &mut Sink) -> Result<()> {
+pub fn length(area: Rect) -> u128 {
     // A row has two brackets and a comma where CSV has a line break.
-    sink.expect(table::length(grid.area()) + 2 * grid.height() as u128)?;
+    table::length(area).saturating_add(2 * area.height() as u128)
+}
+
+pub fn write(grid: &Grid, sink: &mut Sink) -> Result<()> {
+    sink.expect(length(grid.area()))?;
     let mut rows = table::RowWriter::new();
     sink.put("[")?;
     for y in 0..grid.height() {

@@ -8,7 +8,7 @@ mod write;
 
 pub(super) use fields::cell;
 pub(super) use write::RowWriter;
-pub use write::{length, write};
+pub use write::{check, length, write};
 
 use super::document::{Content, Document, Settings, invalid};
 use super::lines::{self, Line, lines};

@@ -1,7 +1,7 @@
 //! Writing a board as CSV, whose rows are also those of a JSON board.
 
 use crate::cost::{self, Work};
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::format::Sink;
 use crate::geometry::Rect;
 use crate::pattern::Grid;
@@ -21,11 +21,16 @@ pub fn length(area: Rect) -> u128 {
     (2 * area.width() as u128).max(1).saturating_mul(area.height() as u128)
 }
 
-pub fn write(grid: &Grid, sink: &mut Sink) -> Result<()> {
-    // An empty file would not open again.
-    if grid.area().is_empty() {
-        return sink.put("0\n");
+/// Refuses a table that is too large, or that has no cells and so would not open again.
+pub fn check(area: Rect, sink: &Sink) -> Result<()> {
+    if area.is_empty() {
+        return Err(Code::InvalidRequest
+            .because("The board has no cells, which a CSV file cannot show. Save the JSON."));
     }
+    sink.check(length(area))
+}
+
+pub fn write(grid: &Grid, sink: &mut Sink) -> Result<()> {
     sink.expect(length(grid.area()))?;
     let mut rows = RowWriter::new();
     (0..grid.height()).try_for_each(|y| rows.write(grid, y, sink).and_then(|()| sink.put("\n")))

@@ -68,7 +68,7 @@ impl Space {
         let (kernel, words) = (Kernel::new(rule, Cpu::best()), surface.grid().map(Grid::words_for));
         let dense_rate = words.map_or(Work::MAX, |words| dense::generation_work(words, &kernel));
         let is_small = words.is_some_and(|words| words < SMALL_GRID_WORDS);
-        let is_always_dense = is_small || rule.fills_the_void();
+        let is_always_dense = is_small || rule.has_b0();
         Self { surface, kernel, cells, turns, dense_rate, is_always_dense }
     }
 

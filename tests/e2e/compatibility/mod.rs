@@ -1,5 +1,5 @@
-//! What earlier releases promised. The files beside this one may gain lines, and never lose or
-//! change one.
+//! What earlier releases promised. A line of the files beside this one changes only with a fault
+//! that it records, and then `CHANGELOG.md` gives the step to upgrade.
 //!
 //! A line of `exchanges.jsonl` is a request, with the server's `flags` if it needs any, and the
 //! parts of its reply that are promised: not the wording of an error, nor the bytes of a picture.

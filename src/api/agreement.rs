@@ -1,0 +1,237 @@
+//! A fact that a request states twice must agree.
+//!
+//! A reply states some facts both in its cells and in its figures. After an edit the two can differ,
+//! and nobody can tell which was meant. A field that the query gives wins, and is not compared.
+
+use std::fmt::Display;
+
+use serde::Deserialize;
+
+use super::deserializer::deserialize_from;
+use super::fields::{Fields, Origin};
+use super::values::{Coordinate, Counter, Length};
+use crate::error::{Code, Error, Result, quote};
+use crate::format::{Anchor, Content, Document, Settings, json, number};
+use crate::geometry::{Point, Rect};
+use crate::rule::{Spelling, Suffix, Table};
+use crate::surface::{Surface, Topology};
+
+/// The fields of a reply that a query may give too.
+const IN_REPLIES: [&str; 9] =
+    ["pattern", "generation", "population", "rule", "topology", "x", "y", "width", "height"];
+
+/// Refuses the options that the query cannot simply win with: the size of `bits`, and any option
+/// of a batch's line, since people read a batch's query as a default.
+pub fn check_options(fields: &Fields) -> Result<()> {
+    let all = fields.all()?;
+    let (in_query, in_body): (Vec<_>, Vec<_>) = all
+        .iter()
+        .filter(|field| !field.is_null())
+        .partition(|field| field.origin == Origin::Option);
+    for asked in in_query {
+        let name = &*asked.name;
+        let Some(own) = in_body.iter().find(|field| field.name == name) else { continue };
+        let advice = match name {
+            "width" | "height" if fields.has("bits", Origin::Body) => {
+                "`bits` cannot be given another size, so drop it from the query"
+            }
+            _ if !fields.is_batch_line || fields.is_reply() && IN_REPLIES.contains(&name) => {
+                continue;
+            }
+            _ => "A batch's query is no default, so give it either there or in the lines",
+        };
+        if meaning(name, &json::unquoted(own.text)) != meaning(name, asked.text) {
+            return Err(own.locate(Code::InvalidRequest.because(format!(
+                "`{name}` is {} in the body, but {} in the query. {advice}.",
+                quote(&*json::unquoted(own.text)),
+                quote(asked.text)
+            ))));
+        }
+    }
+    Ok(())
+}
+
+/// One text for all the spellings of a value.
+fn meaning(name: &str, text: &str) -> String {
+    let of_item = |item: &str| {
+        let item = json::unquoted(item.trim()).replace(' ', "+").to_lowercase();
+        let integer = number::integer(item.as_bytes()).map(|integer| integer.to_string());
+        integer.or(item.parse().ok().map(|number: f64| number.to_string())).unwrap_or(item)
+    };
+    match name {
+        "rule" => format!("{:?}", (table_of(text), Suffix::parse(text).ok())),
+        "pattern" => text.to_owned(),
+        _ => Vec::from_iter(text.trim_matches(['[', ']']).splitn(5, ',').map(of_item)).join(","),
+    }
+}
+
+fn table_of(rule: &str) -> Option<Table> {
+    Spelling::parse(rule).ok().map(|spelling| spelling.rule.table())
+}
+
+/// What the body's own fields say, whatever the query does.
+#[derive(Default, Deserialize)]
+struct Figures {
+    rule: Option<String>,
+    topology: Option<Topology>,
+    width: Option<Length>,
+    height: Option<Length>,
+    x: Option<Coordinate>,
+    y: Option<Coordinate>,
+    generation: Option<Counter>,
+}
+
+/// A body's figures, to be compared with its cells.
+pub struct Claims<'a> {
+    figures: Figures,
+    fields: &'a Fields,
+}
+
+impl<'a> Claims<'a> {
+    pub fn of(fields: &'a Fields, cells: &Content) -> Result<Self> {
+        let is_compared = fields.is_reply() || matches!(cells, Content::List(_));
+        let figures =
+            if is_compared { deserialize_from(fields, Origin::Body)? } else { Figures::default() };
+        Ok(Self { figures, fields })
+    }
+
+    /// Refuses a reply whose figures contradict its board, its file or its rule's suffix.
+    pub fn check(&self, Document { content, settings }: &Document) -> Result<()> {
+        if !self.fields.is_reply() {
+            return Ok(());
+        }
+        if let Some(suffix) = self.suffix()? {
+            self.check_surface(suffix, "the rule's suffix")?;
+        }
+        match content {
+            Content::Board(board) => self.check_shape(board.area(), "the board")?,
+            Content::File(_, Anchor::Picture(shape)) if !self.is_endless() => {
+                self.check_shape(*shape, "the pattern")?;
+            }
+            _ => {}
+        }
+        // A file from the query is no part of the reply.
+        if self.stands("pattern") { self.check_file(content, settings) } else { Ok(()) }
+    }
+
+    /// Where the corner of the cells goes, if the request says `corner`. In a list of `cells` that
+    /// the body describes, `x` and `y` only repeat where they are.
+    pub fn corner_for(
+        &self,
+        cells: &Content,
+        corner: Option<Point>,
+        surface: Surface,
+    ) -> Result<Option<Point>> {
+        let Figures { x, y, width, height, .. } = self.figures;
+        let (Content::List(cells), Some(corner), Some(x), Some(y)) = (cells, corner, x, y) else {
+            return Ok(corner);
+        };
+        let (size, is_reply) = (width.zip(height), self.fields.is_reply());
+        if !is_reply && size.is_none() || surface.grid().is_some() && !self.is_endless() {
+            return Ok(Some(corner));
+        }
+        let bounds = cells.bounds()?;
+        let is_resized = size.is_some_and(|(width, height)| {
+            (width.0, height.0) != (bounds.width(), bounds.height())
+        });
+        // Cells that were added or removed stay where they are.
+        if !(bounds.is_empty() || is_reply && is_resized) {
+            self.compare("x", Some(x.0), bounds.left, "the leftmost cell")?;
+            self.compare("y", Some(y.0), bounds.top, "the topmost cell")?;
+        }
+        Ok(Some(Point::new(
+            if self.stands("x") { bounds.left } else { corner.x },
+            if self.stands("y") { bounds.top } else { corner.y },
+        )))
+    }
+
+    fn check_shape(&self, shape: Rect, source: &str) -> Result<()> {
+        let [width, height] = [self.figures.width, self.figures.height].map(|side| Some(side?.0));
+        // No picture has a side of 0, so such a grid is written as one dead cell.
+        if !self.is_endless() && (width == Some(0) || height == Some(0)) {
+            return Ok(());
+        }
+        self.compare("height", height, shape.height(), source)?;
+        self.compare("width", width.filter(|_| shape.height() > 0), shape.width(), source)
+    }
+
+    fn check_surface(&self, surface: Surface, source: &str) -> Result<()> {
+        self.compare("topology", self.figures.topology, surface.topology(), source)?;
+        let Some(grid) = surface.grid() else { return Ok(()) };
+        self.compare("width", self.figures.width.map(|side| side.0), grid.width(), source)?;
+        self.compare("height", self.figures.height.map(|side| side.0), grid.height(), source)
+    }
+
+    fn check_file(&self, cells: &Content, file: &Settings) -> Result<()> {
+        const FILE: &str = "the pattern";
+        let Figures { x, y, generation, .. } = self.figures;
+        let suffix = file.suffix.clone().transpose()?;
+        if let Some((claimed, written)) = self.rule().zip(file.rule_text.as_deref()) {
+            let suffixes = self.suffix()?.zip(suffix);
+            if table_of(claimed) != table_of(written) || suffixes.is_some_and(|(a, b)| a != b) {
+                return Err(disagreement("rule", quote(claimed), quote(written), FILE));
+            }
+        }
+        suffix.map_or(Ok(()), |suffix| self.check_surface(suffix, FILE))?;
+        if let Some(written) = file.generation {
+            self.compare("generation", generation.map(|counter| counter.0.into()), written, FILE)?;
+        }
+        let corner = match cells {
+            Content::File(_, Anchor::Coordinates { corner: corner @ Some(_) }) => *corner,
+            Content::File(tree, Anchor::Coordinates { .. }) | Content::Macrocell(tree) => {
+                Some(tree.bounds()?).filter(|bounds| !bounds.is_empty()).map(Rect::corner)
+            }
+            _ => None,
+        };
+        let Some(corner) = corner else { return Ok(()) };
+        let corner = corner + suffix.unwrap_or(Surface::PLANE).area.middle();
+        self.compare("x", x.map(|x| x.0), corner.x, FILE)?;
+        self.compare("y", y.map(|y| y.0), corner.y, FILE)
+    }
+
+    fn compare<T: PartialEq + Display>(
+        &self,
+        name: &str,
+        claimed: Option<T>,
+        found: T,
+        source: &str,
+    ) -> Result<()> {
+        match claimed.filter(|claimed| *claimed != found && self.stands(name)) {
+            Some(claimed) => Err(disagreement(name, claimed, found, source)),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether the query leaves a field to the body.
+    fn stands(&self, name: &str) -> bool {
+        !self.fields.has(name, Origin::Option)
+    }
+
+    fn rule(&self) -> Option<&str> {
+        self.figures.rule.as_deref().filter(|_| self.stands("rule"))
+    }
+
+    fn suffix(&self) -> Result<Option<Surface>> {
+        self.rule().map_or(Ok(None), Suffix::parse)
+    }
+
+    fn is_endless(&self) -> bool {
+        matches!(
+            self.figures.topology,
+            Some(Topology::Unbounded | Topology::Tube | Topology::Strip)
+        )
+    }
+}
+
+fn disagreement(name: &str, claimed: impl Display, found: impl Display, source: &str) -> Error {
+    let (fields, them) = match name {
+        "x" | "y" => ("`x` and `y`".into(), "them"),
+        "width" | "height" => ("`width` and `height`".into(), "them"),
+        _ => (format!("`{name}`"), "it"),
+    };
+    let detail = format!(
+        "`{name}` is {claimed}, but {source} has {found}. Drop {fields} to go by the latter, or \
+         give {them} in the query."
+    );
+    Code::InvalidRequest.because(detail).at(format!("/{name}"))
+}
