@@ -135,6 +135,11 @@ pub mod render {
 pub mod read {
     use super::Work;
 
+    /// A line of a file, or a row of a board.
+    pub fn line(bytes: usize) -> Work {
+        40 + bytes as Work
+    }
+
     /// Testing one byte in a simple loop.
     pub const SCAN_BYTE: Work = 1;
     /// `memchr` tests a whole vector of bytes at once.
@@ -144,18 +149,6 @@ pub mod read {
     /// Decoding one character and encoding it as UTF-8.
     pub const UTF16_CHARACTER: Work = 4;
 
-    /// serde_json passing one byte, at the speed at which it reads a stream.
-    pub const JSON_BYTE: Work = 5;
-    /// Copying one byte of a JSON string into a piece, which serde_json reads as a slice.
-    pub const JSON_STRING_BYTE: Work = 2;
-    /// Checking the length of a board's row, and storing its last word.
-    pub const BOARD_ROW: Work = 20;
-    /// An evenly spaced row of a board is read eight cells at a time.
-    pub const BOARD_CELLS_PER_UNIT: Work = 4;
-    /// Any other row is read a cell at a time.
-    pub const BOARD_BYTE: Work = 3;
-    /// Checking the syntax of one `[x, y]`.
-    pub const SKIP_PAIR: Work = 30;
     /// Parsing one `[x, y]`, and checking its range in 128-bit arithmetic.
     pub const PAIR: Work = 80;
 
@@ -180,11 +173,6 @@ pub mod read {
     pub const BASE64_BYTE: Work = 1;
     /// Passing the gap before one digit of a P1 image, and painting its cell.
     pub const PBM_DIGIT: Work = 15;
-
-    /// One compressed byte. Empty blocks give no output, so the input has a price of its own.
-    pub const GZIP_INPUT_BYTE: Work = 10;
-    /// Producing and storing one decompressed byte.
-    pub const GZIP_OUTPUT_BYTE: Work = 1;
 }
 
 pub mod write {
@@ -204,8 +192,6 @@ pub mod write {
     pub const PLAINTEXT_WORD: Work = 20;
     /// Finding and escaping one line break. Moving the line counts as a copy.
     pub const JSON_LINE_BREAK: Work = 20;
-    /// Compressing one byte at the fastest level.
-    pub const GZIP_BYTE: Work = 4;
 }
 
 pub mod batch {
@@ -234,8 +220,4 @@ pub mod collections {
     pub const MAP_REHASH: Work = 10;
     /// Making one item with a simple iterator, and storing it.
     pub const COLLECT_ITEM: Work = 5;
-    /// One item's share of sorting a short slice: about a dozen comparisons.
-    pub const SORT_ITEM: Work = 50;
-    /// One comparison whose outcome cannot be predicted, and perhaps a swap.
-    pub const PARTITION_ITEM: Work = 10;
 }

@@ -24,7 +24,7 @@ pub enum Code {
     TimeLimit,
     Overloaded,
     Internal,
-    /// The client left, so nobody reads this one.
+    /// The reader of the reply has left, so nobody reads this one.
     Cancelled,
 }
 

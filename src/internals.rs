@@ -1,9 +1,9 @@
 //! What the benchmarks and fuzz targets reach in for. None of it is a stable interface.
 
-pub use crate::api::{Input, Limits, Operation};
+pub use crate::api::{Delivery, Input, Limits, Operation, WholeReply, batch};
 pub use crate::budget::Budget;
 pub use crate::engine::{Cpu, Kernel, dense};
-pub use crate::error::Code;
+pub use crate::error::{Code, Error};
 pub use crate::geometry::{Point, Rect};
 pub use crate::pattern::{Grid, Soup};
 pub use crate::rule::Spelling;

@@ -1,16 +1,15 @@
 //! What the fuzz targets share. docs/formats.md says how to run them.
 
-use lifed::internals::{Budget, Code, Input, Limits, Operation};
+use lifed::internals::{Budget, Code, Delivery, Input, Limits, Operation, WholeReply};
 
 const LIMITS: Limits = Limits { max_body: 1 << 16, max_reply: 1 << 16, max_frames: 4 };
 
 /// A request with a small budget.
-pub fn input(query: &str, body: &[u8], is_form: bool) -> Input {
+pub fn input(query: &str, body: &[u8], delivery: Delivery) -> Input {
     Input {
         body: body.to_vec().into(),
         options: form_urlencoded::parse(query.as_bytes()).into_owned().collect(),
-        may_have_lost_line_breaks: is_form,
-        is_batch_line: false,
+        delivery,
         limits: LIMITS,
         budget: Budget::of(4 << 20).allowing(1_000_000),
     }
@@ -26,15 +25,15 @@ pub fn post(
     operation: Operation,
     query: &str,
     body: &[u8],
-    is_form: bool,
+    delivery: Delivery,
 ) -> Result<Vec<u8>, Code> {
-    operation.run_fn()(input(query, body, is_form))
-        .map(|reply| reply.bytes.to_vec())
-        .map_err(|error| refusal(error.code, &error.detail))
+    let (input, mut reply) = (input(query, body, delivery), WholeReply::new(&Budget::of(1 << 30)));
+    operation.run(input, &mut reply).map_err(|error| refusal(error.code, &error.detail))?;
+    Ok(reply.bytes.to_vec())
 }
 
 pub fn convert(body: &[u8], output: &str) -> Result<Vec<u8>, Code> {
-    post(Operation::Simulate, &format!("generations=0&output={output}"), body, false)
+    post(Operation::Simulate, &format!("generations=0&output={output}"), body, Delivery::Intact)
 }
 
 pub fn is_over_budget(code: Code) -> bool {

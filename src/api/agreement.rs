@@ -3,13 +3,12 @@
 //! A reply states some facts both in its cells and in its figures. After an edit the two can differ,
 //! and nobody can tell which was meant. A field that the query gives wins, and is not compared.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
-use serde::Deserialize;
-
-use super::deserializer::deserialize_from;
-use super::fields::{Fields, Origin};
-use super::values::{Coordinate, Counter, Length};
+use super::request::{Field, Origin};
+use super::state::StateFields;
+use super::{Delivery, Request};
 use crate::error::{Code, Error, Result, quote};
 use crate::format::{Anchor, Content, Document, Settings, json, number};
 use crate::geometry::{Point, Rect};
@@ -22,30 +21,24 @@ const IN_REPLIES: [&str; 9] =
 
 /// Refuses the options that the query cannot simply win with: the size of `bits`, and any option
 /// of a batch's line, since people read a batch's query as a default.
-pub fn check_options(fields: &Fields) -> Result<()> {
-    let all = fields.all()?;
-    let (in_query, in_body): (Vec<_>, Vec<_>) = all
-        .iter()
-        .filter(|field| !field.is_null())
-        .partition(|field| field.origin == Origin::Option);
-    for asked in in_query {
-        let name = &*asked.name;
-        let Some(own) = in_body.iter().find(|field| field.name == name) else { continue };
+pub fn check_options(request: &Request) -> Result<()> {
+    for asked in request.fields.iter().filter(|field| field.origin == Origin::Option) {
+        let name = asked.name();
+        let Some(own) = request.field_from(name, Origin::Body) else { continue };
         let advice = match name {
-            "width" | "height" if fields.has("bits", Origin::Body) => {
+            "width" | "height" if request.has("bits") => {
                 "`bits` cannot be given another size, so drop it from the query"
             }
-            _ if !fields.is_batch_line || fields.is_reply() && IN_REPLIES.contains(&name) => {
-                continue;
-            }
+            _ if request.delivery != Delivery::InABatch => continue,
+            _ if request.is_reply() && IN_REPLIES.contains(&name) => continue,
             _ => "A batch's query is no default, so give it either there or in the lines",
         };
-        if meaning(name, &json::unquoted(own.text)) != meaning(name, asked.text) {
-            return Err(own.locate(Code::InvalidRequest.because(format!(
-                "`{name}` is {} in the body, but {} in the query. {advice}.",
-                quote(&*json::unquoted(own.text)),
-                quote(asked.text)
-            ))));
+        let (own, asked) = (own.text(), asked.text());
+        if meaning(name, &own) != meaning(name, &asked) {
+            let (own, asked) = (quote(&*own), quote(&*asked));
+            let detail =
+                format!("`{name}` is {own} in the body, but {asked} in the query. {advice}.");
+            return Err(Origin::Body.locate(name, Code::InvalidRequest.because(detail)));
         }
     }
     Ok(())
@@ -54,7 +47,7 @@ pub fn check_options(fields: &Fields) -> Result<()> {
 /// One text for all the spellings of a value.
 fn meaning(name: &str, text: &str) -> String {
     let of_item = |item: &str| {
-        let item = json::unquoted(item.trim()).replace(' ', "+").to_lowercase();
+        let item = json::unquoted(item.trim()).into_owned();
         let integer = number::integer(item.as_bytes()).map(|integer| integer.to_string());
         integer.or(item.parse().ok().map(|number: f64| number.to_string())).unwrap_or(item)
     };
@@ -69,35 +62,26 @@ fn table_of(rule: &str) -> Option<Table> {
     Spelling::parse(rule).ok().map(|spelling| spelling.rule.table())
 }
 
-/// What the body's own fields say, whatever the query does.
-#[derive(Default, Deserialize)]
-struct Figures {
-    rule: Option<String>,
-    topology: Option<Topology>,
-    width: Option<Length>,
-    height: Option<Length>,
-    x: Option<Coordinate>,
-    y: Option<Coordinate>,
-    generation: Option<Counter>,
-}
-
 /// A body's figures, to be compared with its cells.
 pub struct Claims<'a> {
-    figures: Figures,
-    fields: &'a Fields,
+    /// What the body says, whatever the query does.
+    figures: StateFields,
+    /// The body's rule, unless the query has one.
+    rule: Option<Cow<'a, str>>,
+    request: &'a Request,
 }
 
 impl<'a> Claims<'a> {
-    pub fn of(fields: &'a Fields, cells: &Content) -> Result<Self> {
-        let is_compared = fields.is_reply() || matches!(cells, Content::List(_));
-        let figures =
-            if is_compared { deserialize_from(fields, Origin::Body)? } else { Figures::default() };
-        Ok(Self { figures, fields })
+    pub fn of(request: &'a Request, cells: &Content) -> Result<Self> {
+        let is_compared = request.is_reply() || matches!(cells, Content::List(_));
+        let figures = if is_compared { request.options_in_body()? } else { StateFields::default() };
+        let rule = request.field("rule").filter(|rule| rule.origin == Origin::Body);
+        Ok(Self { figures, rule: rule.map(Field::text), request })
     }
 
     /// Refuses a reply whose figures contradict its board, its file or its rule's suffix.
     pub fn check(&self, Document { content, settings }: &Document) -> Result<()> {
-        if !self.fields.is_reply() {
+        if !self.request.is_reply() {
             return Ok(());
         }
         if let Some(suffix) = self.suffix()? {
@@ -122,11 +106,11 @@ impl<'a> Claims<'a> {
         corner: Option<Point>,
         surface: Surface,
     ) -> Result<Option<Point>> {
-        let Figures { x, y, width, height, .. } = self.figures;
+        let StateFields { x, y, width, height, .. } = self.figures;
         let (Content::List(cells), Some(corner), Some(x), Some(y)) = (cells, corner, x, y) else {
             return Ok(corner);
         };
-        let (size, is_reply) = (width.zip(height), self.fields.is_reply());
+        let (size, is_reply) = (width.zip(height), self.request.is_reply());
         if !is_reply && size.is_none() || surface.grid().is_some() && !self.is_endless() {
             return Ok(Some(corner));
         }
@@ -164,9 +148,9 @@ impl<'a> Claims<'a> {
 
     fn check_file(&self, cells: &Content, file: &Settings) -> Result<()> {
         const FILE: &str = "the pattern";
-        let Figures { x, y, generation, .. } = self.figures;
+        let StateFields { x, y, generation, .. } = self.figures;
         let suffix = file.suffix.clone().transpose()?;
-        if let Some((claimed, written)) = self.rule().zip(file.rule_text.as_deref()) {
+        if let Some((claimed, written)) = self.rule.as_deref().zip(file.rule_text.as_deref()) {
             let suffixes = self.suffix()?.zip(suffix);
             if table_of(claimed) != table_of(written) || suffixes.is_some_and(|(a, b)| a != b) {
                 return Err(disagreement("rule", quote(claimed), quote(written), FILE));
@@ -174,7 +158,7 @@ impl<'a> Claims<'a> {
         }
         suffix.map_or(Ok(()), |suffix| self.check_surface(suffix, FILE))?;
         if let Some(written) = file.generation {
-            self.compare("generation", generation.map(|counter| counter.0.into()), written, FILE)?;
+            self.compare("generation", generation.map(|counter| counter.0), written, FILE)?;
         }
         let corner = match cells {
             Content::File(_, Anchor::Coordinates { corner: corner @ Some(_) }) => *corner,
@@ -204,15 +188,11 @@ impl<'a> Claims<'a> {
 
     /// Whether the query leaves a field to the body.
     fn stands(&self, name: &str) -> bool {
-        !self.fields.has(name, Origin::Option)
-    }
-
-    fn rule(&self) -> Option<&str> {
-        self.figures.rule.as_deref().filter(|_| self.stands("rule"))
+        !self.request.has_option(name)
     }
 
     fn suffix(&self) -> Result<Option<Surface>> {
-        self.rule().map_or(Ok(None), Suffix::parse)
+        self.rule.as_deref().map_or(Ok(None), Suffix::parse)
     }
 
     fn is_endless(&self) -> bool {

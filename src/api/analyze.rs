@@ -3,17 +3,15 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::batch::{self, ErrorLine};
-use super::output::OutputOptions;
-use super::state::{State, StateFields};
+use super::output::Output;
+use super::state::{Start, State};
 use super::values::Generations;
-use super::{Encoding, Input, Operation, Reply};
+use super::{Input, Operation, Reply, Request};
 use crate::error::{Error, Result};
 use crate::simulation::{self, Fate, Growth, Species, Statistics};
 
-/// How a pattern ends, and the state in which it settles
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct AnalyzeRequest {
+pub(super) struct AnalyzeOptions {
     /// How far to look for a fate.
     #[serde(default = "Generations::of::<100_000>")]
     max_generations: Generations,
@@ -23,29 +21,26 @@ pub(super) struct AnalyzeRequest {
     /// Whether to add the statistics of a still life, an oscillator or a spaceship.
     #[serde(default)]
     measure: bool,
-    #[schemars(flatten)]
-    output: OutputOptions,
-    #[schemars(flatten)]
-    state: StateFields,
 }
 
 fn yes() -> bool {
     true
 }
 
-pub fn run(input: Input) -> Result<Reply> {
-    let (request, fields) = input.deserialize::<AnalyzeRequest>(Operation::Analyze)?;
-    let start = request.state.validate(fields)?;
-    let output = request.output.validate(&start)?;
+pub fn run(input: Input, reply: &mut dyn Reply) -> Result<()> {
+    let mut request = Request::deserialize(input, Operation::Analyze)?;
+    let AnalyzeOptions { max_generations, census, measure } = request.options()?;
+    let start = Start::validate(&mut request)?;
+    let output = Output::validate(request, &start)?;
     let state = start.into_state()?;
 
-    state.plan_at_most(request.max_generations.0)?;
-    let mut analysis = simulation::analyze(state.world, request.max_generations.0)?;
+    state.plan_at_most(max_generations.0)?;
+    let mut analysis = simulation::analyze(state.world, max_generations.0)?;
     let with_a_way_out = |error: Error| {
         error.prefaced("The fate is proved, and comes without its objects if `census` is false.")
     };
-    let objects = if request.census { analysis.census().map_err(with_a_way_out)? } else { None };
-    let statistics = if request.measure { analysis.statistics()? } else { None };
+    let objects = if census { analysis.census().map_err(with_a_way_out)? } else { None };
+    let statistics = if measure { analysis.statistics()? } else { None };
 
     let mut state = State { world: analysis.world, ..state };
     state.check_counter(0)?;
@@ -54,11 +49,7 @@ pub fn run(input: Input) -> Result<Reply> {
         statistics,
         ..Verdict::new(analysis.fate, objects.as_deref())
     };
-    Ok(Reply::whole(Encoding::Json, output.json_with(&mut state, verdict)?))
-}
-
-pub fn run_batch(input: Input, error_line: ErrorLine) -> Result<Reply> {
-    batch::start::<AnalyzeRequest>(input, Operation::Analyze, error_line)
+    output.write(&mut state, verdict, reply)
 }
 
 /// What an analysis adds to the state in its reply.

@@ -1,41 +1,117 @@
-//! What the request types say about their fields, for help and for errors.
+//! Which fields each operation takes. The types that declare them serve the body, the query, the
+//! flags, help and errors alike.
 
 use std::sync::LazyLock;
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Operation, analyze, frames, next, render, simulate};
+use super::analyze::AnalyzeOptions;
+use super::frames::FramesOptions;
+use super::output::OutputOptions;
+use super::render::RenderOptions;
+use super::simulate::SimulateOptions;
+use super::source::SourceFields;
+use super::state::{Echoes, StateFields};
+use super::{Operation, Request};
+use crate::error::Result;
 
 pub struct Declaration {
     pub name: String,
     pub usage: Usage,
+    pub is_required: bool,
+    /// Empty unless the value is one of a few words.
+    pub choices: Vec<String>,
     /// Its JSON Schema, which has its doc comment as the description.
     pub(super) schema: Value,
+    /// Deserializes the group of options that it belongs to.
+    pub(super) check: fn(&Request) -> Result<()>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Usage {
-    /// An option with a value.
+    /// An option with a short value.
     Value,
     /// An option that is true or false.
     Switch,
+    /// An option with text of any length.
+    Text,
     /// Cells in JSON, which cannot be given as an option.
     BodyOnly,
     /// A field of replies, taken so that a reply is a valid request.
     Echo,
 }
 
-impl Declaration {
-    fn new((name, schema): (&String, &Value)) -> Self {
-        let usage = match schema["type"].as_str() {
-            _ if schema["readOnly"] == true => Usage::Echo,
-            _ if schema["x-body-only"] == true => Usage::BodyOnly,
+impl Operation {
+    /// In the order of their declaration.
+    pub fn fields(self) -> &'static [Declaration] {
+        static ALL: [LazyLock<Vec<Declaration>>; 5] = [
+            LazyLock::new(|| with_state([group::<OutputOptions>()], &[])),
+            LazyLock::new(|| {
+                with_state([group::<SimulateOptions>(), group::<OutputOptions>()], &[])
+            }),
+            LazyLock::new(|| {
+                with_state(
+                    [group::<AnalyzeOptions>(), group::<OutputOptions>()],
+                    &["changes", "raw"],
+                )
+            }),
+            LazyLock::new(|| {
+                with_state([group::<FramesOptions>(), group::<OutputOptions>()], &["raw"])
+            }),
+            LazyLock::new(|| with_state([group::<RenderOptions>()], &[])),
+        ];
+        &ALL[self as usize]
+    }
+
+    pub fn field(self, name: &str) -> Option<&'static Declaration> {
+        self.fields().iter().find(|field| field.name == name)
+    }
+}
+
+/// An operation's `own` groups and those of the state, without the fields that it does not take.
+fn with_state<const N: usize>(own: [Vec<Declaration>; N], left_out: &[&str]) -> Vec<Declaration> {
+    let state = [group::<SourceFields>(), group::<StateFields>(), group::<Echoes>()];
+    own.into_iter()
+        .chain(state)
+        .flatten()
+        .filter(|field| !left_out.contains(&&*field.name))
+        .collect()
+}
+
+fn group<T: JsonSchema + DeserializeOwned>() -> Vec<Declaration> {
+    let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
+    let group = settings.into_generator().into_root_schema_for::<T>().to_value();
+    let texts = |list: &Value| -> Vec<String> {
+        list.as_array().into_iter().flatten().filter_map(Value::as_str).map(String::from).collect()
+    };
+    let declare = |(name, schema): (&String, &Value)| Declaration {
+        name: name.clone(),
+        usage: match schema["x-usage"].as_str().or(schema["type"].as_str()) {
+            Some("text") => Usage::Text,
+            Some("body-only") => Usage::BodyOnly,
+            Some("echo") => Usage::Echo,
             Some("boolean") => Usage::Switch,
             _ => Usage::Value,
-        };
-        Self { name: name.clone(), usage, schema: schema.clone() }
+        },
+        is_required: texts(&group["required"]).contains(name),
+        choices: texts(&schema["enum"]),
+        schema: schema.clone(),
+        check: |request| request.options::<T>().map(drop),
+    };
+    group["properties"].as_object().into_iter().flatten().map(declare).collect()
+}
+
+impl Declaration {
+    /// Whether serde reads it. The others may be most of a body, and are read by name or not at all.
+    pub fn is_short(&self) -> bool {
+        matches!(self.usage, Usage::Value | Usage::Switch)
+    }
+
+    pub fn is_option(&self) -> bool {
+        self.is_short() || self.usage == Usage::Text
     }
 
     pub fn description(&self) -> &str {
@@ -47,49 +123,11 @@ impl Declaration {
         Some(default.as_str().map_or_else(|| default.to_string(), str::to_owned))
     }
 
-    /// Empty unless the value is one of a few words.
-    pub fn choices(&self) -> Vec<&str> {
-        self.schema["enum"].as_array().into_iter().flatten().filter_map(Value::as_str).collect()
-    }
-}
-
-struct Declarations {
-    summary: String,
-    fields: Vec<Declaration>,
-}
-
-impl Declarations {
-    fn of<T: JsonSchema>() -> Self {
-        let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
-        let schema = settings.into_generator().into_root_schema_for::<T>().to_value();
-        let fields = schema["properties"].as_object().into_iter().flatten().map(Declaration::new);
-        let summary = schema["description"].as_str().unwrap_or_default().to_owned();
-        Self { summary, fields: fields.collect() }
-    }
-}
-
-impl Operation {
-    pub fn summary(self) -> &'static str {
-        &self.declarations().summary
-    }
-
-    /// In the order of their declaration.
-    pub fn fields(self) -> &'static [Declaration] {
-        &self.declarations().fields
-    }
-
-    pub fn field(self, name: &str) -> Option<&'static Declaration> {
-        self.fields().iter().find(|field| field.name == name)
-    }
-
-    fn declarations(self) -> &'static Declarations {
-        static ALL: [LazyLock<Declarations>; 5] = [
-            LazyLock::new(Declarations::of::<next::NextRequest>),
-            LazyLock::new(Declarations::of::<simulate::SimulateRequest>),
-            LazyLock::new(Declarations::of::<analyze::AnalyzeRequest>),
-            LazyLock::new(Declarations::of::<frames::FramesRequest>),
-            LazyLock::new(Declarations::of::<render::RenderRequest>),
-        ];
-        &ALL[self as usize]
+    /// What the value must be, if it is one of a few words.
+    pub(super) fn words(&self) -> Option<String> {
+        match self.usage {
+            Usage::Switch => Some("true or false".into()),
+            _ => (!self.choices.is_empty()).then(|| format!("one of {}", self.choices.join(", "))),
+        }
     }
 }

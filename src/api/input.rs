@@ -3,10 +3,7 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
-use serde::de::DeserializeOwned;
 
-use super::fields::Fields;
-use super::{Limits, Operation, deserializer, source};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::format::{gzip, text};
@@ -19,27 +16,28 @@ pub struct Input {
     /// JSON or a pattern file, maybe gzipped or in UTF-16.
     pub body: Bytes,
     pub options: Options,
-    /// Whether the body came in a way that drops line breaks.
-    pub may_have_lost_line_breaks: bool,
-    pub is_batch_line: bool,
+    pub delivery: Delivery,
     pub limits: Limits,
     pub budget: Budget,
 }
 
-impl Input {
-    /// Returns the typed request, and the fields in which its cells wait to be validated.
-    pub(super) fn deserialize<T: DeserializeOwned>(
-        mut self,
-        operation: Operation,
-    ) -> Result<(T, Fields)> {
-        self.unwrap_body()?;
-        if self.options.is_empty() {
-            source::check_not_empty(&self.body, &self.budget)?;
-        }
-        let fields = Fields::read(self, operation)?;
-        Ok((deserializer::deserialize(&fields)?, fields))
-    }
+/// How a body came.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Delivery {
+    Intact,
+    /// In a way that drops line breaks, as `curl -d @file` does.
+    AsAForm,
+    InABatch,
+}
 
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub max_body: usize,
+    pub max_reply: usize,
+    pub max_frames: u64,
+}
+
+impl Input {
     /// Undoes gzip and UTF-16, and drops a byte order mark.
     pub(super) fn unwrap_body(&mut self) -> Result<()> {
         // A .gz file may be compressed once more for the journey.

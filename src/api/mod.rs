@@ -1,111 +1,74 @@
 //! The five operations, from the bytes of a request to the bytes of its reply.
 //!
-//! Each has a file with its request type and a `run` function, which every front end calls. They
-//! all take the same steps: deserialize the [`Input`], validate the state, run, and write.
+//! Each has a file with a `run` function, which every front end calls. They all take the same steps:
+//! deserialize the [`Input`], validate the state, run the engine, and write to the [`Reply`].
 
 pub mod analyze;
+pub mod batch;
 pub mod frames;
 pub mod next;
 pub mod render;
 pub mod simulate;
 
 mod agreement;
-mod batch;
 mod declaration;
-mod deserializer;
-mod fields;
 mod input;
+mod names;
 mod output;
 mod placement;
 mod reply;
+mod request;
 mod schedule;
 mod source;
 mod state;
-mod stream;
 mod surface_choice;
 mod values;
+mod writing;
 
-use strum::{EnumIter, IntoStaticStr};
+use strum::{EnumIter, EnumMessage, IntoStaticStr};
 
-pub use batch::ErrorLine;
 pub use declaration::{Declaration, Usage};
-pub use input::{Input, Options};
-pub use stream::{Outbox, Stream};
+pub use input::{Delivery, Input, Limits, Options};
+pub use reply::{Encoding, Reply, WholeReply};
 
-use crate::budget::Buffer;
+use request::Request;
+
 use crate::error::Result;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, EnumMessage, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Operation {
+    /// The state one generation later
     Next,
+    /// The state many generations later
     Simulate,
+    /// How a pattern ends, and the state in which it settles
     Analyze,
+    /// The states of a run, one JSON line each
     Frames,
+    /// A PNG of the last state, or a GIF of the run
     Render,
 }
-
-/// An operation's `run`.
-pub type RunFn = fn(Input) -> Result<Reply>;
-/// Its `run_batch`.
-pub type BatchFn = fn(Input, ErrorLine) -> Result<Reply>;
 
 impl Operation {
     pub fn name(self) -> &'static str {
         self.into()
     }
 
-    pub fn run_fn(self) -> RunFn {
+    pub fn run(self, input: Input, reply: &mut dyn Reply) -> Result<()> {
         match self {
-            Self::Next => next::run,
-            Self::Simulate => simulate::run,
-            Self::Analyze => analyze::run,
-            Self::Frames => frames::run,
-            Self::Render => render::run,
+            Self::Next => next::run(input, reply),
+            Self::Simulate => simulate::run(input, reply),
+            Self::Analyze => analyze::run(input, reply),
+            Self::Frames => frames::run(input, reply),
+            Self::Render => render::run(input, reply),
         }
     }
 
     /// A batch needs a reply of one line for each request.
-    pub fn batch_fn(self) -> Option<BatchFn> {
-        match self {
-            Self::Next => Some(next::run_batch),
-            Self::Simulate => Some(simulate::run_batch),
-            Self::Analyze => Some(analyze::run_batch),
-            Self::Frames | Self::Render => None,
-        }
+    pub fn has_batches(self) -> bool {
+        matches!(self, Self::Next | Self::Simulate | Self::Analyze)
     }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Limits {
-    pub max_body: usize,
-    pub max_reply: usize,
-    pub max_frames: u64,
-}
-
-pub struct Reply {
-    pub encoding: Encoding,
-    pub bytes: Buffer<u8>,
-    /// The lines that are still to be computed, if the reply is a stream.
-    pub rest: Option<Box<dyn Stream>>,
-}
-
-impl Reply {
-    fn whole(encoding: Encoding, bytes: Buffer<u8>) -> Self {
-        Self { encoding, bytes, rest: None }
-    }
-}
-
-/// What the bytes of a reply are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Encoding {
-    Json,
-    JsonLines,
-    Text,
-    Csv,
-    Pbm,
-    Png,
-    Gif,
 }
 
 #[cfg(test)]

@@ -3,12 +3,14 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::Request;
 use super::state::{Start, State};
 use super::values::Window;
 use crate::error::{Cause, Code, Result};
 use crate::format::{Content, Sink, bitmap, golly, json, plaintext, table};
 use crate::geometry::Rect;
 use crate::pattern::Snapshot;
+use crate::surface::Surface;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct OutputOptions {
@@ -16,21 +18,9 @@ pub struct OutputOptions {
     output: Option<Format>,
     /// Only this rectangle, as x,y,width,height.
     window: Option<Window>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct OutputWithChanges {
-    #[schemars(flatten)]
-    options: OutputOptions,
     /// Add `born` and `died`: the cells that differ from the input, or from the frame before.
     #[serde(default)]
     changes: bool,
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct JsonOrFile {
-    #[schemars(flatten)]
-    json: OutputWithChanges,
     /// Give the bare file, with no JSON around it: a board as CSV, cells as Life 1.06, bits as PBM.
     #[serde(default)]
     raw: bool,
@@ -60,7 +50,7 @@ impl Format {
     }
 }
 
-/// The options, once they are known to suit the state. [`super::reply`] writes by it.
+/// The options, once they are known to suit the state. [`super::writing`] writes by it.
 pub struct Output {
     pub(super) format: Format,
     pub(super) window: Option<Rect>,
@@ -70,56 +60,34 @@ pub struct Output {
     pub(super) before: Option<Snapshot>,
 }
 
-impl OutputOptions {
-    pub fn validate(&self, start: &Start) -> Result<Output> {
-        self.output(start, false).checked(start)
+impl Output {
+    /// Refuses before the run what the options or the surface rule out. It is the last to need the
+    /// request, and so frees its body.
+    pub fn validate(request: Request, start: &Start) -> Result<Self> {
+        let OutputOptions { output, window, changes, raw } = request.options()?;
+        let window = window.map(|window| window.in_range(&request)).transpose()?;
+        let format = output.unwrap_or(start.format);
+        let output = Self { format, window, is_raw: raw, tells_changes: changes, before: None };
+        let surface = start.placement.surface;
+        if raw {
+            output.check_file(surface)?;
+        }
+        if let Some(area) = window.or(surface.grid()) {
+            output.check_size(area, &Sink::new(start.limits.max_reply, &start.budget))?;
+        }
+        Ok(output)
     }
 
-    fn output(&self, start: &Start, tells_changes: bool) -> Output {
-        let (format, window) =
-            (self.output.unwrap_or(start.format), self.window.map(|window| window.0));
-        Output { format, window, is_raw: false, tells_changes, before: None }
-    }
-}
-
-impl OutputWithChanges {
-    pub fn validate(&self, start: &Start) -> Result<Output> {
-        self.options.output(start, self.changes).checked(start)
-    }
-}
-
-impl JsonOrFile {
-    pub fn validate(&self, start: &Start) -> Result<Output> {
-        let conflict = match self.json.options {
-            _ if !self.raw => return self.json.validate(start),
-            _ if self.json.changes => "`changes`, for which a file has no place",
-            OutputOptions { window: Some(_), .. } => {
-                "`window`, since a part would pass for the whole"
-            }
-            OutputOptions { output: Some(Format::None), .. } => {
-                "the `output` none, which has no file"
-            }
-            _ => {
-                return Output { is_raw: true, ..self.json.options.output(start, false) }
-                    .checked(start);
-            }
+    fn check_file(&self, surface: Surface) -> Result<()> {
+        let conflict = match self.format {
+            _ if self.tells_changes => "`changes`, for which a file has no place",
+            _ if self.window.is_some() => "`window`, since a part would pass for the whole",
+            Format::None => "the `output` none, which has no file",
+            Format::Rle | Format::Macrocell => return golly::check_surface(surface),
+            _ => return Ok(()),
         };
         let detail = format!("`raw` does not go with {conflict}. Remove one of them.");
         Err(Code::InvalidRequest.because(detail).caused_by(Cause::NeedsJson).in_an_option())
-    }
-}
-
-impl Output {
-    /// Refuses before the run what the surface alone rules out.
-    fn checked(self, start: &Start) -> Result<Self> {
-        let surface = start.placement.surface;
-        if self.is_raw && matches!(self.format, Format::Rle | Format::Macrocell) {
-            golly::check_surface(surface)?;
-        }
-        if let Some(area) = self.window.or(surface.grid()) {
-            self.check_size(area, &Sink::new(start.limits.max_reply, &start.budget))?;
-        }
-        Ok(self)
     }
 
     /// Keeps the present cells, if the reply is to tell what changes.

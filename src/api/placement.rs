@@ -1,11 +1,5 @@
 //! Where the cells of a request go on their surface.
 
-use schemars::JsonSchema;
-use serde::Deserialize;
-
-use super::fields::{Fields, Origin};
-use super::surface_choice::SurfaceChoice;
-use super::values::{Coordinate, Length};
 use crate::budget::Budget;
 use crate::error::{Code, Error, Result};
 use crate::format::{Anchor, Content};
@@ -13,49 +7,7 @@ use crate::geometry::{Point, Rect};
 use crate::pattern::Tree;
 use crate::rule::Rule;
 use crate::simulation::World;
-use crate::surface::{Surface, Topology};
-
-#[derive(Deserialize, JsonSchema)]
-pub struct PlacementFields {
-    /// What lies beyond the edge. The default is that of the rule's suffix, else bounded if there
-    /// is a size, else unbounded. The last six need their suffix.
-    topology: Option<Topology>,
-    /// The grid's columns. Give both width and height, or neither.
-    width: Option<Length>,
-    /// The grid's rows.
-    height: Option<Length>,
-    /// The column of the input's top-left corner. Give both x and y, or neither.
-    x: Option<Coordinate>,
-    /// The row of the input's top-left corner.
-    y: Option<Coordinate>,
-}
-
-impl PlacementFields {
-    /// `suffix` is that of the request's rule.
-    pub fn surface_choice(
-        &self,
-        suffix: Option<Surface>,
-        fields: &Fields,
-    ) -> Result<SurfaceChoice> {
-        let size = both_or_neither([("width", self.width), ("height", self.height)], fields)?;
-        let size = size.map(|(width, height)| Rect::new(Point::ORIGIN, width.0, height.0));
-        let mut choice = SurfaceChoice { suffix, topology: self.topology, size };
-        // A reply always names its surface, which must not hide the one that the query asks for.
-        let is_asked = |name| fields.has(name, Origin::Option);
-        if suffix.is_some() && is_asked("rule") && fields.is_reply() {
-            let keeps_size =
-                is_asked("width") || is_asked("height") || fields.has("bits", Origin::Body);
-            choice.topology = choice.topology.filter(|_| is_asked("topology"));
-            choice.size = choice.size.filter(|_| keeps_size);
-        }
-        Ok(choice)
-    }
-
-    pub fn corner(&self, fields: &Fields) -> Result<Option<Point>> {
-        let corner = both_or_neither([("x", self.x), ("y", self.y)], fields)?;
-        Ok(corner.map(|(x, y)| Point::new(x.0, y.0)))
-    }
-}
+use crate::surface::Surface;
 
 /// Where the cells of a request go, and under which rule.
 #[derive(Clone, Copy)]
@@ -122,21 +74,6 @@ impl Placement {
         let bounds = bounds.moved(offset).in_range()?;
         tree.translate(offset);
         if area.contains(bounds) { Ok(tree) } else { Err(outside(&tree, bounds, surface)?) }
-    }
-}
-
-fn both_or_neither<T: Copy>(
-    pair: [(&str, Option<T>); 2],
-    fields: &Fields,
-) -> Result<Option<(T, T)>> {
-    match pair {
-        [(_, Some(first)), (_, Some(second))] => Ok(Some((first, second))),
-        [(_, None), (_, None)] => Ok(None),
-        [(first, given), (second, _)] => {
-            let error = Code::InvalidRequest
-                .because(format!("Give both `{first}` and `{second}`, or neither."));
-            Err(fields.locate(if given.is_some() { first } else { second }, error))
-        }
     }
 }
 

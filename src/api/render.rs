@@ -5,11 +5,10 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::fields::{Fields, Origin};
 use super::schedule::Schedule;
-use super::state::StateFields;
+use super::state::Start;
 use super::values::{Colour, Count, Generations, Interval, Window};
-use super::{Encoding, Input, Operation, Reply};
+use super::{Encoding, Input, Operation, Reply, Request};
 use crate::error::{Code, Result};
 use crate::format::Sink;
 use crate::geometry::Rect;
@@ -20,9 +19,8 @@ use crate::simulation::World;
 type Pixels = Count<1, 4096>;
 type Delay = Count<0, { image::LONGEST_DELAY.as_millis() as u64 }>;
 
-/// A PNG of the last state, or a GIF of the run
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct RenderRequest {
+pub(super) struct RenderOptions {
     /// How many generations to run.
     #[serde(default = "Generations::of::<0>")]
     generations: Generations,
@@ -48,8 +46,6 @@ pub(super) struct RenderRequest {
     grid: Option<Colour>,
     /// The rectangle to show, as x,y,width,height. The default is the grid, or all live cells.
     window: Option<Window>,
-    #[schemars(flatten)]
-    state: StateFields,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
@@ -60,37 +56,39 @@ enum PictureFormat {
     Gif,
 }
 
-pub fn run(input: Input) -> Result<Reply> {
-    let (request, fields) = input.deserialize::<RenderRequest>(Operation::Render)?;
-    refuse_a_lone_counter(&fields)?;
-    let start = request.state.validate(fields)?;
-    let frames = (request.format == PictureFormat::Gif)
-        .then(|| Schedule::new(request.generations, request.every, start.limits))
+pub fn run(input: Input, reply: &mut dyn Reply) -> Result<()> {
+    let mut request = Request::deserialize(input, Operation::Render)?;
+    let options: RenderOptions = request.options()?;
+    refuse_a_lone_counter(&request)?;
+    options.window.map(|window| window.in_range(&request)).transpose()?;
+    let frames = (options.format == PictureFormat::Gif)
+        .then(|| Schedule::new(options.generations, options.every, request.limits))
         .transpose()?;
+    let start = Start::validate(&mut request)?;
+    drop(request);
     let state = start.into_state()?;
-    state.plan(request.generations.0)?;
+    state.plan(options.generations.0)?;
 
     let mut sink = Sink::new(state.limits.max_reply, state.world.budget());
-    let encoding = match frames {
-        None => request.write_png(state.world, &mut sink).and(Ok(Encoding::Png)),
-        Some(frames) => request.write_gif(state.world, frames, &mut sink).and(Ok(Encoding::Gif)),
-    }?;
-    Ok(Reply::whole(encoding, sink.finish()))
+    reply.begin(match frames {
+        None => options.write_png(state.world, &mut sink).and(Ok(Encoding::Png))?,
+        Some(frames) => options.write_gif(state.world, frames, &mut sink).and(Ok(Encoding::Gif))?,
+    });
+    reply.put(sink.finish())
 }
 
 /// No picture shows the counter, so whoever gives `generation` alone means `generations`.
-fn refuse_a_lone_counter(fields: &Fields) -> Result<()> {
-    let has = |name| fields.has(name, Origin::Option) || fields.has(name, Origin::Body);
-    let is_a_replys_own = fields.is_reply() && !fields.has("generation", Origin::Option);
-    if has("generation") && !has("generations") && !is_a_replys_own {
+fn refuse_a_lone_counter(request: &Request) -> Result<()> {
+    let is_a_replys_own = request.is_reply() && !request.has_option("generation");
+    if request.has("generation") && !request.has("generations") && !is_a_replys_own {
         let detail = "`generation` only sets the counter, which no picture shows. Give \
                       `generations` to say how far to run, or 0 to draw the input.";
-        return Err(fields.locate("generation", Code::InvalidRequest.because(detail)));
+        return Err(request.locate("generation", Code::InvalidRequest.because(detail)));
     }
     Ok(())
 }
 
-impl RenderRequest {
+impl RenderOptions {
     fn write_png(&self, mut world: World, sink: &mut Sink) -> Result<()> {
         world.advance(self.generations.0)?;
         let view = self.view(&mut world, |world| world.extent())?;

@@ -1,216 +1,74 @@
-//! A state as a reply: JSON with its cells and its figures, or a bare file.
+//! Where an operation writes: to a client, a file, or memory.
 
-use serde::{Serialize, Serializer};
+use std::io::{self, Write};
 
-use super::output::{Format, Output};
-use super::state::State;
-use super::{Encoding, Reply};
-use crate::budget::Buffer;
+use crate::budget::{Budget, Buffer};
 use crate::error::Result;
-use crate::format::{
-    Heading, Sink, bitmap, golly, json, life, macrocell, pbm, plaintext, rle, table,
-};
-use crate::geometry::Rect;
-use crate::pattern::{Grid, Pattern, Tree};
-use crate::rule::{Rule, Suffix};
-use crate::simulation::World;
-use crate::surface::{Surface, Topology};
 
-/// What a JSON reply says besides the cells.
-#[derive(Clone, Copy, Serialize)]
-pub struct Figures {
-    pub generation: u64,
-    pub population: u128,
-    rule: ReplyRule,
-    topology: Topology,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    x: Option<i128>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    y: Option<i128>,
-    width: i128,
-    height: i128,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    partial: bool,
+/// What the bytes of a reply are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    Json,
+    /// Lines of JSON, each of which is wanted at once.
+    Frames,
+    JsonLines,
+    Text,
+    Csv,
+    Pbm,
+    Png,
+    Gif,
 }
 
-/// It keeps its suffix where `topology`, `width` and `height` do not say all.
-#[derive(Clone, Copy)]
-struct ReplyRule(Rule, Surface);
-
-impl Serialize for ReplyRule {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(rule, surface) = self;
-        if surface.topology().is_common() {
-            serializer.collect_str(rule)
-        } else {
-            serializer.collect_str(&format_args!("{rule}{}", Suffix(*surface)))
-        }
+impl Encoding {
+    /// Whether its start is sent before its end is computed.
+    pub fn is_stream(self) -> bool {
+        matches!(self, Self::Frames | Self::JsonLines)
     }
 }
 
-#[derive(Serialize)]
-struct Tail<T> {
-    #[serde(flatten)]
-    figures: Figures,
-    #[serde(flatten)]
-    more: T,
-}
+pub trait Reply: Write + Send {
+    /// Says what the bytes will be. An error before this is the whole reply.
+    fn begin(&mut self, encoding: Encoding);
 
-impl Figures {
-    /// Ends an object that is open already, with these fields and those of `more`.
-    pub fn write(self, more: impl Serialize, sink: &mut Sink) -> Result<()> {
-        let mut text = Vec::with_capacity(256);
-        serde_json::to_writer(&mut text, &Tail { figures: self, more })
-            .map_err(std::io::Error::from)?;
-        text.push(b'\n');
-        sink.put(&text[1..])
+    /// Writes and flushes a whole reply, or a line of a stream. A large one need not be copied.
+    fn put(&mut self, bytes: Buffer<u8>) -> Result<()> {
+        self.write_all(&bytes)?;
+        Ok(self.flush()?)
     }
 }
 
-impl Output {
-    pub fn write(&self, state: &mut State) -> Result<Reply> {
-        if !self.is_raw {
-            return Ok(Reply::whole(Encoding::Json, self.json(state)?));
-        }
-        let (area, mut sink) = self.prepare(state)?;
-        let subject = Subject::of(&mut state.world, area)?;
-        if matches!(self.format, Format::Rle | Format::Cells) {
-            golly::check_coordinates(subject.cells, subject.heading.surface)?;
-        }
-        subject.write_file(self.format, &mut sink)?;
-        let encoding = match self.format {
-            Format::Board => Encoding::Csv,
-            Format::Bits => Encoding::Pbm,
-            _ => Encoding::Text,
-        };
-        Ok(Reply::whole(encoding, sink.finish()))
-    }
+/// A reply that is kept in memory.
+pub struct WholeReply {
+    pub encoding: Encoding,
+    pub bytes: Buffer<u8>,
+}
 
-    pub fn json(&self, state: &mut State) -> Result<Buffer<u8>> {
-        self.json_with(state, ())
-    }
-
-    /// One line: the cells, their changes, the figures, and the fields of `more`.
-    pub fn json_with(&self, state: &mut State, more: impl Serialize) -> Result<Buffer<u8>> {
-        let (area, mut sink) = self.prepare(state)?;
-        sink.put("{")?;
-        // The figures alone need no change of the engine's layout.
-        if self.format != Format::None || self.before.is_some() {
-            let whole = Subject::of(&mut state.world, area)?;
-            let cropped = self.window.map(|window| whole.cells.crop(window)).transpose()?;
-            let shown =
-                Subject { cells: cropped.as_ref().map_or(whole.cells, Pattern::Tree), ..whole };
-            shown.write_field(self.format, &mut sink)?;
-            if let Some(before) = &self.before {
-                write_changes(before.pattern(), shown.cells, &mut sink)?;
-            }
-        }
-        self.figures_of(&state.world, area)?.write(more, &mut sink)?;
-        Ok(sink.finish())
-    }
-
-    pub fn figures(&self, state: &State) -> Result<Figures> {
-        self.figures_of(&state.world, self.prepare(state)?.0)
-    }
-
-    fn figures_of(&self, world: &World, area: Rect) -> Result<Figures> {
-        let (topology, partial) = (world.topology(), self.window.is_some());
-        let corner = (world.surface().grid().is_none() || partial).then_some(area.corner());
-        Ok(Figures {
-            generation: world.generation(),
-            population: world.population()?,
-            rule: ReplyRule(world.rule(), world.surface()),
-            topology,
-            x: corner.map(|corner| corner.x),
-            y: corner.map(|corner| corner.y),
-            width: area.width(),
-            height: area.height(),
-            partial,
-        })
-    }
-
-    /// The area that the reply shows, and a sink that may hold it.
-    fn prepare(&self, state: &State) -> Result<(Rect, Sink)> {
-        let extent = state.world.extent()?.in_range()?;
-        let sink = Sink::new(state.limits.max_reply, state.world.budget());
-        self.check_size(extent, &sink)?;
-        Ok((self.window.unwrap_or(extent), sink))
+impl WholeReply {
+    pub fn new(budget: &Budget) -> Self {
+        Self { encoding: Encoding::Json, bytes: Buffer::new(budget) }
     }
 }
 
-fn write_changes(before: Pattern, now: Pattern, sink: &mut Sink) -> Result<()> {
-    for (name, having, lacking) in [(r#""born":"#, now, before), (r#""died":"#, before, now)] {
-        sink.put(name)?;
-        json::cells::write(having.without(lacking)?.pattern(), sink)?;
-        sink.put(",")?;
+impl Reply for WholeReply {
+    fn begin(&mut self, encoding: Encoding) {
+        self.encoding = encoding;
     }
-    Ok(())
+
+    fn put(&mut self, bytes: Buffer<u8>) -> Result<()> {
+        if !self.bytes.is_empty() {
+            return self.bytes.extend(&bytes);
+        }
+        self.bytes = bytes;
+        Ok(())
+    }
 }
 
-/// What is to be written.
-#[derive(Clone, Copy)]
-struct Subject<'a> {
-    cells: Pattern<'a>,
-    /// The window, else the grid, else the bounding box.
-    area: Rect,
-    heading: Heading,
-}
-
-impl<'a> Subject<'a> {
-    fn of(world: &'a mut World, area: Rect) -> Result<Self> {
-        let heading = Heading {
-            rule: world.rule(),
-            surface: world.surface(),
-            generation: world.generation(),
-        };
-        Ok(Self { cells: world.pattern()?, area, heading })
+impl Write for WholeReply {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.bytes.extend(bytes).map(|()| bytes.len()).map_err(io::Error::other)
     }
 
-    /// Writes the JSON field of the cells, and its comma.
-    fn write_field(self, format: Format, sink: &mut Sink) -> Result<()> {
-        match format {
-            Format::None => return Ok(()),
-            Format::Board => {
-                sink.put(r#""board":"#)?;
-                self.with_grid(|grid| json::board::write(grid, sink))?;
-            }
-            Format::Cells => {
-                sink.put(r#""cells":"#)?;
-                json::cells::write(self.cells, sink)?;
-            }
-            Format::Bits => {
-                sink.put(r#""bits":""#)?;
-                self.with_grid(|grid| bitmap::write_base64(grid, sink))?;
-                sink.put("\"")?;
-            }
-            Format::Rle | Format::Plaintext | Format::Macrocell => {
-                sink.put(r#""pattern":"#)?;
-                json::write_string(sink, |sink| self.write_file(format, sink))?;
-            }
-        }
-        sink.put(",")
-    }
-
-    fn write_file(self, format: Format, sink: &mut Sink) -> Result<()> {
-        let Self { cells, area, heading } = self;
-        match (format, cells) {
-            (Format::None, _) => Ok(()),
-            (Format::Board, _) => self.with_grid(|grid| table::write(grid, sink)),
-            (Format::Cells, _) => life::write_points(cells, heading, sink),
-            (Format::Bits, _) => self.with_grid(|grid| pbm::write(grid, sink)),
-            (Format::Rle, _) => rle::write(cells, area, heading, sink),
-            (Format::Plaintext, _) => self.with_grid(|grid| plaintext::write(grid, sink)),
-            (Format::Macrocell, Pattern::Tree(tree)) => macrocell::write(tree, heading, sink),
-            (Format::Macrocell, Pattern::Grid(grid)) => {
-                macrocell::write(&Tree::from_grid(grid, area)?, heading, sink)
-            }
-        }
-    }
-
-    fn with_grid(self, write: impl FnOnce(&Grid) -> Result<()>) -> Result<()> {
-        match self.cells {
-            Pattern::Grid(grid) => write(grid),
-            Pattern::Tree(tree) => write(&tree.to_grid(self.area)?),
-        }
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

@@ -3,34 +3,25 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::batch::{self, ErrorLine};
-use super::output::JsonOrFile;
-use super::state::StateFields;
+use super::output::Output;
+use super::state::Start;
 use super::values::Generations;
-use super::{Input, Operation, Reply};
+use super::{Input, Operation, Reply, Request};
 use crate::error::Result;
 
-/// The state many generations later
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct SimulateRequest {
+pub(super) struct SimulateOptions {
     /// How many generations to run, such as 100 or 1e9. With 0, the state is only converted.
     generations: Generations,
-    #[schemars(flatten)]
-    output: JsonOrFile,
-    #[schemars(flatten)]
-    state: StateFields,
 }
 
-pub fn run(input: Input) -> Result<Reply> {
-    let (request, fields) = input.deserialize::<SimulateRequest>(Operation::Simulate)?;
-    let start = request.state.validate(fields)?;
-    let mut output = request.output.validate(&start)?;
+pub fn run(input: Input, reply: &mut dyn Reply) -> Result<()> {
+    let mut request = Request::deserialize(input, Operation::Simulate)?;
+    let SimulateOptions { generations } = request.options()?;
+    let start = Start::validate(&mut request)?;
+    let mut output = Output::validate(request, &start)?;
     let mut state = start.into_state()?;
     output.remember(&mut state)?;
-    state.advance(request.generations.0)?;
-    output.write(&mut state)
-}
-
-pub fn run_batch(input: Input, error_line: ErrorLine) -> Result<Reply> {
-    batch::start::<SimulateRequest>(input, Operation::Simulate, error_line)
+    state.advance(generations.0)?;
+    output.write(&mut state, (), reply)
 }

@@ -4,64 +4,62 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::Limits;
 use super::agreement::{self, Claims};
-use super::fields::Fields;
 use super::output::Format;
-use super::placement::{Placement, PlacementFields};
-use super::source::{Deferred, SourceFields};
-use super::values::{Counter, MAX_COUNTER};
+use super::placement::Placement;
+use super::surface_choice::SurfaceChoice;
+use super::values::{Coordinate, MAX_COUNTER, Natural, check_range};
+use super::{Limits, Request, source};
 use crate::budget::Budget;
 use crate::error::{Code, Result};
 use crate::format::{Content, Document, Settings};
+use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::rule::{Rule, Spelling, Suffix};
 use crate::simulation::World;
-use crate::surface::Surface;
+use crate::surface::{Surface, Topology};
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 pub struct StateFields {
-    #[schemars(flatten)]
-    source: SourceFields,
     /// Such as B36/S23 or HighLife. The default is the file's, else B3/S23.
-    #[schemars(with = "Option<String>")]
-    rule: Option<Deferred>,
-    #[schemars(flatten)]
-    placement: PlacementFields,
+    #[schemars(with = "Option<String>", extend("x-usage" = "text"))]
+    #[allow(dead_code, reason = "it may be long, and so is read by name")]
+    rule: Option<IgnoredAny>,
+    /// What lies beyond the edge. The default is that of the rule's suffix, else bounded if there
+    /// is a size, else unbounded. The last six need their suffix.
+    pub topology: Option<Topology>,
+    /// The grid's columns. Give both width and height, or neither.
+    pub width: Option<Natural>,
+    /// The grid's rows.
+    pub height: Option<Natural>,
+    /// The column of the input's top-left corner. Give both x and y, or neither.
+    pub x: Option<Coordinate>,
+    /// The row of the input's top-left corner.
+    pub y: Option<Coordinate>,
     /// Where the counter starts. The default is the file's, else 0.
-    generation: Option<Counter>,
-    #[schemars(flatten)]
-    echoes: Echoes,
+    #[schemars(range(max = MAX_COUNTER))]
+    pub generation: Option<Natural>,
 }
 
-// The other fields of a reply, which are taken so that a reply is a valid request.
-#[derive(Deserialize, JsonSchema)]
+/// The other fields of a reply, which are taken so that a reply is a valid request.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
 #[allow(dead_code, reason = "only their names matter")]
-struct Echoes {
-    #[schemars(with = "ReadOnly")]
-    partial: Option<Deferred>,
-    #[schemars(with = "ReadOnly")]
-    population: IgnoredAny,
-    #[schemars(with = "ReadOnly")]
-    fate: IgnoredAny,
-    #[schemars(with = "ReadOnly")]
-    period: IgnoredAny,
-    #[schemars(with = "ReadOnly")]
-    displacement: IgnoredAny,
-    #[schemars(with = "ReadOnly")]
-    objects: IgnoredAny,
-    #[schemars(with = "ReadOnly")]
-    growth: IgnoredAny,
-    #[schemars(with = "ReadOnly")]
-    statistics: IgnoredAny,
-    #[schemars(with = "ReadOnly")]
-    born: IgnoredAny,
-    #[schemars(with = "ReadOnly")]
-    died: IgnoredAny,
+pub struct Echoes {
+    partial: Echo,
+    population: Echo,
+    fate: Echo,
+    period: Echo,
+    displacement: Echo,
+    objects: Echo,
+    growth: Echo,
+    statistics: Echo,
+    born: Echo,
+    died: Echo,
 }
 
-#[derive(JsonSchema)]
-#[schemars(extend("readOnly" = true))]
-struct ReadOnly;
+#[derive(Default, Deserialize, JsonSchema)]
+#[schemars(extend("x-usage" = "echo"))]
+struct Echo;
 
 /// A request that is valid, but whose cells are not placed yet. A soup is not even drawn.
 pub struct Start {
@@ -75,6 +73,36 @@ pub struct Start {
 }
 
 impl Start {
+    /// Checks that a board is rectangular, or reads the other kinds of source, and chooses a surface.
+    pub fn validate(request: &mut Request) -> Result<Self> {
+        refuse_a_window(request)?;
+        let fields: StateFields = request.options()?;
+        let (size, corner, counter) =
+            (fields.size(request)?, fields.corner(request)?, fields.counter(request)?);
+        let (spelling, suffix) = read_rule(request)?;
+        let choice =
+            SurfaceChoice { suffix, topology: fields.topology, size }.over_a_reply(request);
+        agreement::check_options(request)?;
+
+        let document = source::read(request, choice.size, Settings::new(spelling))?;
+        let Document { content, settings } = &document;
+        let claims = Claims::of(request, content)?;
+        claims.check(&document)?;
+        let surface = choice.surface(settings.suffix.clone(), content)?;
+        let corner = claims.corner_for(content, corner, surface)?;
+
+        let rule = settings.spelling.map_or(Rule::LIFE, |spelling| spelling.rule);
+        let generation = counter.or(settings.generation).unwrap_or(0);
+        Ok(Self {
+            placement: Placement::new(surface, corner, rule)?,
+            generation: generation.try_into().unwrap_or(u64::MAX),
+            format: if request.has("bits") { Format::Bits } else { Format::of(content) },
+            cells: document.content,
+            limits: request.limits,
+            budget: request.budget.clone(),
+        })
+    }
+
     pub fn into_state(self) -> Result<State> {
         let world = self.placement.world_of(self.cells, &self.budget)?;
         Ok(State { world: world.at_generation(self.generation), limits: self.limits })
@@ -87,51 +115,57 @@ pub struct State {
 }
 
 impl StateFields {
-    /// Checks that a board is rectangular, or reads the other kinds of source, and chooses a surface.
-    pub fn validate(&self, mut fields: Fields) -> Result<Start> {
-        self.refuse_a_window(&fields)?;
-        let (spelling, suffix) = read_rule(self.rule, &fields)?;
-        let choice = self.placement.surface_choice(suffix, &fields)?;
-        let corner = self.placement.corner(&fields)?;
-        agreement::check_options(&fields)?;
-
-        let document = self.source.read(&mut fields, choice.size, Settings::new(spelling))?;
-        let Document { content, settings } = &document;
-        let claims = Claims::of(&fields, content)?;
-        claims.check(&document)?;
-        let surface = choice.surface(settings.suffix.clone(), content)?;
-        let corner = claims.corner_for(content, corner, surface)?;
-
-        let rule = settings.spelling.map_or(Rule::LIFE, |spelling| spelling.rule);
-        let in_file =
-            settings.generation.map(|generation| generation.try_into().unwrap_or(u64::MAX));
-        Ok(Start {
-            placement: Placement::new(surface, corner, rule)?,
-            generation: self.generation.map(|counter| counter.0).or(in_file).unwrap_or(0),
-            format: if self.source.is_bits() { Format::Bits } else { Format::of(content) },
-            cells: document.content,
-            limits: fields.limits,
-            budget: fields.budget,
-        })
+    fn size(&self, request: &Request) -> Result<Option<Rect>> {
+        let sides = [self.width, self.height].map(|side| Some(side?.0));
+        let size = both_or_neither(request, ["width", "height"], sides, 2 * MAX_COORDINATE + 1)?;
+        Ok(size.map(|size| Rect::new(Point::ORIGIN, size.x, size.y)))
     }
 
-    fn refuse_a_window(&self, fields: &Fields) -> Result<()> {
-        match self.echoes.partial.map(|partial| partial.field(fields)).transpose()? {
-            Some(partial) if partial.text != "false" => Err(partial
-                .locate(Code::InvalidRequest.because(
-                "A `partial` reply is only a window on a state. Use a reply that had no `window`.",
-            ))),
-            _ => Ok(()),
+    fn corner(&self, request: &Request) -> Result<Option<Point>> {
+        both_or_neither(request, ["x", "y"], [self.x, self.y].map(|at| Some(at?.0)), MAX_COORDINATE)
+    }
+
+    fn counter(&self, request: &Request) -> Result<Option<i128>> {
+        let counter = self.generation.map(|counter| counter.0);
+        check_range(request, "generation", counter <= Some(MAX_COUNTER.into())).map(|()| counter)
+    }
+}
+
+/// A pair of fields, of at most the `largest` magnitude.
+fn both_or_neither(
+    request: &Request,
+    names @ [first, second]: [&str; 2],
+    values: [Option<i128>; 2],
+    largest: i128,
+) -> Result<Option<Point>> {
+    for (name, value) in names.into_iter().zip(values) {
+        check_range(request, name, value.unwrap_or(0).abs() <= largest)?;
+    }
+    match values {
+        [Some(x), Some(y)] => Ok(Some(Point::new(x, y))),
+        [None, None] => Ok(None),
+        [given, _] => {
+            let detail = format!("Give both `{first}` and `{second}`, or neither.");
+            let name = if given.is_some() { first } else { second };
+            Err(request.locate(name, Code::InvalidRequest.because(detail)))
         }
     }
 }
 
-pub fn read_rule(
-    rule: Option<Deferred>,
-    fields: &Fields,
-) -> Result<(Option<Spelling>, Option<Surface>)> {
-    let parse = |text: &str| Ok((Some(Spelling::parse(text)?), Suffix::parse(text)?));
-    rule.map_or(Ok((None, None)), |rule| rule.read_string(fields, parse))
+fn refuse_a_window(request: &Request) -> Result<()> {
+    if request.field("partial").is_none_or(|partial| partial.text() == "false") {
+        return Ok(());
+    }
+    let detail = "A `partial` reply is only a window on a state. Use a reply that had no `window`.";
+    Err(request.locate("partial", Code::InvalidRequest.because(detail)))
+}
+
+pub fn read_rule(request: &Request) -> Result<(Option<Spelling>, Option<Surface>)> {
+    let Some(rule) = request.field("rule") else { return Ok((None, None)) };
+    rule.read_string(&request.budget, |text| {
+        let text = String::from_utf8_lossy(&text);
+        Ok((Some(Spelling::parse(&text)?), Suffix::parse(&text)?))
+    })
 }
 
 impl State {

@@ -1,5 +1,6 @@
 //! Which surface a request means, from its fields, its file and its cells.
 
+use super::Request;
 use crate::error::{Code, Error, Result};
 use crate::format::{Anchor, Content};
 use crate::geometry::{Point, Rect};
@@ -15,6 +16,17 @@ pub struct SurfaceChoice {
 }
 
 impl SurfaceChoice {
+    /// A reply always names its surface, which must not hide one that the query's rule asks for.
+    pub fn over_a_reply(mut self, request: &Request) -> Self {
+        let is_asked = |name| request.has_option(name);
+        if self.suffix.is_some() && is_asked("rule") && request.is_reply() {
+            let keeps_size = is_asked("width") || is_asked("height") || request.has("bits");
+            self.topology = self.topology.filter(|_| is_asked("topology"));
+            self.size = self.size.filter(|_| keeps_size);
+        }
+        self
+    }
+
     /// `in_file` is the suffix of the file's rule.
     pub fn surface(&self, in_file: Option<Result<Surface>>, cells: &Content) -> Result<Surface> {
         // A file's suffix may be wrong, which matters only if it is needed.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 use strum::IntoEnumIterator;
 
-use super::{Operation, Usage};
+use super::Operation;
 
 fn resolve<'a>(spec: &'a Value, value: &'a Value) -> &'a Value {
     value["$ref"].as_str().map_or(value, |target| spec.pointer(&target[1..]).unwrap())
@@ -37,10 +37,7 @@ fn the_query_has_every_option_with_its_type_and_range() {
         let parameters =
             post["parameters"].as_array().unwrap().iter().map(|one| resolve(&spec, one));
         let described = parameters.clone().map(|parameter| parameter["name"].as_str().unwrap());
-        let options = operation
-            .fields()
-            .iter()
-            .filter(|field| matches!(field.usage, Usage::Value | Usage::Switch));
+        let options = operation.fields().iter().filter(|field| field.is_option());
         let declared = options.map(|option| &*option.name);
         assert_eq!(BTreeSet::from_iter(described), declared.collect(), "{operation:?}");
 
@@ -54,7 +51,7 @@ fn the_query_has_every_option_with_its_type_and_range() {
                 assert_eq!(option.schema[bound], schema[bound], "{name}");
             }
             let choices = schema["enum"].as_array().into_iter().flatten().filter_map(Value::as_str);
-            assert_eq!(option.choices(), Vec::from_iter(choices), "{name}");
+            assert_eq!(option.choices, Vec::from_iter(choices), "{name}");
             assert!(!option.description().is_empty(), "{name}");
         }
     }

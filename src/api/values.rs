@@ -1,11 +1,16 @@
-//! The types of options. A value that deserializes is in range.
+//! The types of options. Each reads the text of its JSON value, so a number is exact in any spelling.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::de::{Error, Unexpected};
+use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::value::RawValue;
 
+use super::Request;
+use crate::error::{Code, Result};
+use crate::format::{json, number};
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
 
 const MAX_GENERATIONS: u64 = 1_000_000_000_000_000_000;
@@ -27,9 +32,9 @@ impl<const MIN: u64, const MAX: u64> Count<MIN, MAX> {
 
 impl<'de, const MIN: u64, const MAX: u64> Deserialize<'de> for Count<MIN, MAX> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let count = i128::deserialize(deserializer).ok().and_then(|count| count.try_into().ok());
-        let count = count.filter(|count| (MIN..=MAX).contains(count)).map(Self);
-        count.ok_or_else(|| Error::custom(format_args!("a whole number from {MIN} to {MAX}")))
+        parse(deserializer, format_args!("a whole number from {MIN} to {MAX}"), |json| {
+            integer(json)?.try_into().ok().filter(|count| (MIN..=MAX).contains(count)).map(Self)
+        })
     }
 }
 
@@ -43,31 +48,14 @@ impl<const MIN: u64, const MAX: u64> JsonSchema for Count<MIN, MAX> {
     }
 }
 
-// A width or a height.
+// A size or a counter. Its upper limit is that of all numbers, which `check_range` applies.
 #[derive(Clone, Copy, JsonSchema)]
-pub struct Length(#[schemars(range(min = 0))] pub i128);
+pub struct Natural(#[schemars(range(min = 0))] pub i128);
 
-impl<'de> Deserialize<'de> for Length {
+impl<'de> Deserialize<'de> for Natural {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let length = Some(natural(deserializer)?).filter(|&side| side <= 2 * MAX_COORDINATE + 1);
-        length.map(Self).ok_or_else(|| beyond(COORDINATE_RANGE))
-    }
-}
-
-fn natural<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i128, D::Error> {
-    let number = i128::deserialize(deserializer).ok().filter(|&number| number >= 0);
-    number.ok_or_else(|| Error::custom("a whole number of 0 or more"))
-}
-
-// The number of a generation.
-#[derive(Clone, Copy, JsonSchema)]
-pub struct Counter(#[schemars(range(max = MAX_COUNTER))] pub u64);
-
-impl<'de> Deserialize<'de> for Counter {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let counter = natural(deserializer)?.try_into().ok();
-        let counter = counter.filter(|&counter| counter <= MAX_COUNTER);
-        counter.map(Self).ok_or_else(|| beyond("the counter's range of 0 to 9e18"))
+        let natural = |json: &str| integer(json).filter(|&number| number >= 0).map(Self);
+        parse(deserializer, "a whole number of 0 or more", natural)
     }
 }
 
@@ -76,27 +64,33 @@ pub struct Coordinate(
     #[schemars(range(min = -MAX_COORDINATE as i64, max = MAX_COORDINATE as i64))] pub i128,
 );
 
-const COORDINATE_RANGE: &str = "the coordinate range of -4e18 to 4e18";
-
 impl<'de> Deserialize<'de> for Coordinate {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let coordinate = i128::deserialize(deserializer)?;
-        let is_in_range = coordinate.abs() <= MAX_COORDINATE;
-        is_in_range.then_some(Self(coordinate)).ok_or_else(|| beyond(COORDINATE_RANGE))
+        parse(deserializer, "a whole number", |json| integer(json).map(Self))
     }
 }
 
 #[derive(Clone, Copy, JsonSchema)]
 pub struct Window(#[schemars(with = "String")] pub Rect);
 
+impl Window {
+    pub fn in_range(self, request: &Request) -> Result<Rect> {
+        check_range(request, "window", self.0.is_addressable()).map(|()| self.0)
+    }
+}
+
 impl<'de> Deserialize<'de> for Window {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Ok([x, y, width @ (0..), height @ (0..)]) = <[i128; 4]>::deserialize(deserializer)
-        else {
-            return Err(Error::custom("four whole numbers: x, y, a width and a height"));
-        };
-        let window = Rect::new(Point::new(x, y), width, height);
-        window.is_addressable().then_some(Self(window)).ok_or_else(|| beyond(COORDINATE_RANGE))
+        parse(deserializer, "four whole numbers: x, y, a width and a height", |json| {
+            let text = json::unquoted(json);
+            let list = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+            let items = list.unwrap_or(&text).splitn(5, ',').map(|item| integer(item.trim()));
+            let [x, y, width @ (0..), height @ (0..)] = items.collect::<Option<Vec<_>>>()?[..]
+            else {
+                return None;
+            };
+            Some(Self(Rect::new(Point::new(x, y), width, height)))
+        })
     }
 }
 
@@ -105,9 +99,13 @@ pub struct Chance(#[schemars(range(min = 0, max = 1))] pub f64);
 
 impl<'de> Deserialize<'de> for Chance {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let chance =
-            f64::deserialize(deserializer).ok().filter(|chance| (0.0..=1.0).contains(chance));
-        chance.map(Self).ok_or_else(|| Error::custom("a number from 0 to 1"))
+        parse(deserializer, "a number from 0 to 1", |json| {
+            json::unquoted(json)
+                .parse()
+                .ok()
+                .filter(|chance| (0.0..=1.0).contains(chance))
+                .map(Self)
+        })
     }
 }
 
@@ -133,8 +131,9 @@ impl Colour {
 
 impl<'de> Deserialize<'de> for Colour {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let colour = String::deserialize(deserializer).ok().and_then(|text| Self::parse(&text));
-        colour.ok_or_else(|| Error::custom(r#"a colour as RRGGBB, such as "1f6feb""#))
+        parse(deserializer, r#"a colour as RRGGBB, such as "1f6feb""#, |json| {
+            Self::parse(&serde_json::from_str::<String>(json).ok()?)
+        })
     }
 }
 
@@ -145,7 +144,26 @@ impl Serialize for Colour {
     }
 }
 
-/// The error for a number that is outside the range of all numbers, and not only of one option.
-fn beyond<E: Error>(range: &str) -> E {
-    E::invalid_value(Unexpected::Other("a larger number"), &range)
+/// Gives `read` a value's JSON text. The error's whole message is what was `expected`.
+fn parse<'de, D: Deserializer<'de>, T>(
+    deserializer: D,
+    expected: impl Display,
+    read: impl FnOnce(&str) -> Option<T>,
+) -> Result<T, D::Error> {
+    read(<&RawValue>::deserialize(deserializer)?.get()).ok_or_else(|| Error::custom(expected))
+}
+
+/// A number, or a string that holds one.
+fn integer(json: &str) -> Option<i128> {
+    number::integer(json::unquoted(json).as_bytes())
+}
+
+/// Refuses a value that is outside the range of all numbers, and not only of its own field.
+pub fn check_range(request: &Request, name: &str, is_in_range: bool) -> Result<()> {
+    let range = match name {
+        "generation" => "within the counter's range of 0 to 9e18",
+        _ => "within the coordinate range of -4e18 to 4e18",
+    };
+    let beyond = request.field(name).filter(|_| !is_in_range);
+    beyond.map_or(Ok(()), |field| Err(field.refuse(Code::TooLarge, range)))
 }

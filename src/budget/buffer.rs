@@ -25,6 +25,18 @@ impl<T> Buffer<T> {
         Ok(Self { items: vec![value; len], reservation })
     }
 
+    /// Adopts a `Vec` that a library makes, of at most `most` items.
+    pub fn made_by(
+        most: usize,
+        budget: &Budget,
+        make: impl FnOnce() -> Result<Vec<T>>,
+    ) -> Result<Self> {
+        let mut reservation = budget.reserve(most.saturating_mul(size_of::<T>()))?;
+        let items = make()?;
+        reservation.shrink_to(items.capacity() * size_of::<T>());
+        Ok(Self { items, reservation })
+    }
+
     pub fn collect(items: impl IntoIterator<Item = T>, budget: &Budget) -> Result<Self> {
         const BATCH: Work = 1024;
         let items = items.into_iter();

@@ -142,7 +142,7 @@ impl Reservation {
         account.memory.could_hold(held)?;
         self.budget.spend(more as Work / cost::memory::RESERVED_BYTES_PER_UNIT)?;
         if account.memory.take(more, held).is_err() {
-            self.budget.wait_for(more);
+            self.budget.wait_for(more)?;
             account.memory.take(more, held)?;
         }
         // A small block grows by being copied, and its old pages stay.

@@ -9,7 +9,6 @@ mod map;
 mod memory;
 mod overdraft;
 mod progress;
-mod sort;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -21,7 +20,7 @@ pub use overdraft::{Demand, Overdraft};
 pub use progress::Progress;
 
 use crate::cost::Work;
-use crate::error::{Code, Result};
+use crate::error::Result;
 
 /// A job is checked once in this much work.
 const CHECK_INTERVAL: Work = 1 << 15;
@@ -34,7 +33,7 @@ pub trait Supervisor: Send + Sync {
     }
 
     /// Lends an idle worker until the token is dropped.
-    fn lend_worker(&self, _: &Budget) -> Option<Box<dyn Send>> {
+    fn lend_worker(&self) -> Option<Box<dyn Send>> {
         None
     }
 }
@@ -47,7 +46,6 @@ struct Account {
     memory: Arc<Memory>,
     held: AtomicUsize,
     overdrafts: AtomicUsize,
-    cancelled: AtomicBool,
     /// A check has failed, perhaps in the middle of a change that cannot be resumed.
     was_stopped: AtomicBool,
     work: AtomicU64,
@@ -61,7 +59,6 @@ impl Budget {
             memory,
             held: AtomicUsize::new(0),
             overdrafts: AtomicUsize::new(0),
-            cancelled: AtomicBool::new(false),
             was_stopped: AtomicBool::new(false),
             work: AtomicU64::new(0),
             progress: Progress::default(),
@@ -69,7 +66,7 @@ impl Budget {
         }))
     }
 
-    /// A budget has one supervisor for good.
+    /// Puts the job under a front end's rules, for good.
     pub fn supervise(&self, supervisor: Arc<dyn Supervisor>) {
         self.0.supervisor.get_or_init(|| supervisor);
     }
@@ -85,17 +82,6 @@ impl Budget {
         &self.0.progress
     }
 
-    pub fn cancel(&self) {
-        self.0.cancelled.store(true, Relaxed);
-    }
-
-    pub fn check_if_cancelled(&self) -> Result<()> {
-        match self.0.cancelled.load(Relaxed) {
-            true => Err(Code::Cancelled.because("The job was cancelled.")),
-            false => Ok(()),
-        }
-    }
-
     /// Counts `work`, and fails if the job should stop.
     #[inline]
     pub fn spend(&self, work: Work) -> Result<()> {
@@ -105,7 +91,7 @@ impl Budget {
 
     /// Claims an idle worker, for as long as the token lives.
     pub fn borrow_worker(&self) -> Option<Box<dyn Send>> {
-        self.0.supervisor.get()?.lend_worker(self)
+        self.0.supervisor.get()?.lend_worker()
     }
 
     pub fn spent(&self) -> Work {
@@ -122,11 +108,10 @@ impl Budget {
 /// A part of a job stops, pauses and borrows as the whole does.
 impl Supervisor for Budget {
     fn check(&self, part: &Budget) -> Result<()> {
-        self.check_if_cancelled()?;
         self.0.supervisor.get().map_or(Ok(()), |supervisor| supervisor.check(part))
     }
 
-    fn lend_worker(&self, _: &Budget) -> Option<Box<dyn Send>> {
+    fn lend_worker(&self) -> Option<Box<dyn Send>> {
         self.borrow_worker()
     }
 }
@@ -145,10 +130,8 @@ impl Budget {
 
         impl Supervisor for Allowance {
             fn check(&self, budget: &Budget) -> Result<()> {
-                if budget.spent() > self.0 {
-                    budget.cancel();
-                }
-                budget.check_if_cancelled()
+                let cancelled = || crate::error::Code::Cancelled.because("The job was cancelled.");
+                (budget.spent() <= self.0).then_some(()).ok_or_else(cancelled)
             }
         }
         self.supervise(Arc::new(Allowance(allowance)));

@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::Budget;
+use crate::error::Result;
 
 /// A promise to shrink to the fair share soon after [`Budget::is_memory_wanted`].
 pub struct Overdraft(Budget);
@@ -46,11 +47,13 @@ impl Budget {
     }
 
     /// Only a job with a supervisor has a thread of its own, which may sleep.
-    pub(super) fn wait_for(&self, bytes: usize) {
+    pub(super) fn wait_for(&self, bytes: usize) -> Result<()> {
         let demand = self.0.supervisor.get().and_then(|_| self.demand(bytes));
         while let Some(pause) = demand.as_ref().and_then(Demand::pause) {
+            self.check()?;
             std::thread::sleep(pause);
         }
+        Ok(())
     }
 
     fn others_are_overdrawn(&self) -> bool {
@@ -62,7 +65,7 @@ impl Demand {
     /// How long to sleep before asking again, or `None` once there is no more to wait for.
     pub fn pause(&self) -> Option<Duration> {
         let is_pending = self.budget.others_are_overdrawn() && Instant::now() < self.deadline;
-        (is_pending && self.budget.check_if_cancelled().is_ok()).then_some(Duration::from_millis(1))
+        is_pending.then_some(Duration::from_millis(1))
     }
 }
 

@@ -7,7 +7,7 @@ use clap::builder::PossibleValuesParser;
 use clap::error::ContextKind;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
-use strum::IntoEnumIterator;
+use strum::{EnumMessage, IntoEnumIterator};
 
 use super::extension;
 use super::failure::{Failure, flag_name};
@@ -54,7 +54,7 @@ pub fn parse() -> Result<Action, Failure> {
     Ok(Action::Run(Invocation {
         operation,
         options: given.collect(),
-        batch: operation.batch_fn().filter(|_| own.get_flag("batch")),
+        is_batch: operation.has_batches() && own.get_flag("batch"),
         source: own.get_one("file").cloned(),
         destination: own.get_one("out").cloned(),
         resources: config.resources,
@@ -96,15 +96,15 @@ fn subcommand(operation: Operation) -> Command {
         "Read one request from each line, and print one line for each. The flags apply to all",
     );
     Command::new(operation.name())
-        .about(operation.summary())
+        .about(operation.get_documentation().unwrap_or_default())
         .args([file, out])
-        .args(operation.batch_fn().map(|_| batch))
+        .args(operation.has_batches().then_some(batch))
         .args(options(operation).map(flag))
         .after_help(format!("Example:\n  {example}"))
 }
 
 fn options(operation: Operation) -> impl Iterator<Item = &'static Declaration> {
-    operation.fields().iter().filter(|field| matches!(field.usage, Usage::Value | Usage::Switch))
+    operation.fields().iter().filter(|field| field.is_option())
 }
 
 /// Its value stays text, for the operation to read as it reads any other option.
@@ -113,7 +113,7 @@ fn flag(option: &'static Declaration) -> Arg {
     let description = option.description().trim_end_matches('.').replace('\n', " ");
     let help = description + &default.unwrap_or_default();
     let flag = Arg::new(&*option.name).long(flag_name(&option.name)).help(help);
-    match (option.usage, option.choices()) {
+    match (option.usage, &option.choices) {
         (Usage::Switch, _) => flag
             .num_args(0..=1)
             .require_equals(true)

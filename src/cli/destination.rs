@@ -4,20 +4,21 @@ use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use flate2::Compression;
 use flate2::write::GzEncoder;
+use flate2::{Compression, read};
 
 use super::extension;
 use super::failure::Failure;
 
 pub struct Destination {
     path: PathBuf,
+    is_gzip: bool,
     target: Target,
 }
 
 enum Target {
     /// Standard output, a device or a pipe.
-    Stream(Box<dyn Write>),
+    Stream(Box<dyn Write + Send>),
     /// A file with no name, so that no way of stopping leaves one behind.
     Draft(File),
 }
@@ -27,11 +28,10 @@ impl Destination {
     pub fn open(path: Option<&Path>) -> Result<Self, Failure> {
         let Some(path) = path.filter(|&path| path != Path::new("-")) else {
             exit_when_the_pipe_closes();
-            return Ok(Self {
-                path: "standard output".into(),
-                target: Target::Stream(Box::new(io::stdout())),
-            });
+            let target = Target::Stream(Box::new(io::stdout()));
+            return Ok(Self { path: "standard output".into(), is_gzip: false, target });
         };
+        let is_gzip = extension::is_gzip(path);
         // `/dev/stdout` may lead to a plain file, which is not ours to replace.
         let is_stream = path.starts_with("/dev/fd")
             || path.parent() == Some(Path::new("/dev"))
@@ -40,44 +40,44 @@ impl Destination {
         let path =
             fs::canonicalize(path).ok().filter(|_| !is_stream).unwrap_or_else(|| path.into());
         let target = if is_stream {
-            File::options().append(true).open(&path).map(|device| Target::Stream(Box::new(device)))
+            File::options().append(true).open(&path).map(|device| match is_gzip {
+                true => Target::Stream(Box::new(GzEncoder::new(device, Compression::default()))),
+                false => Target::Stream(Box::new(device)),
+            })
         } else {
             tempfile::tempfile_in(folder_of(&path)).map(Target::Draft)
         };
-        Ok(Self { target: target.map_err(|error| Failure::cannot("write", &path, error))?, path })
+        let target = target.map_err(|error| Failure::cannot("write", &path, error))?;
+        Ok(Self { path, is_gzip, target })
     }
 
-    pub fn write(&mut self, bytes: &[u8]) -> Result<(), Failure> {
-        let written = match &mut self.target {
-            Target::Stream(stream) => stream.write_all(bytes).and_then(|()| stream.flush()),
-            Target::Draft(draft) => draft.write_all(bytes),
-        };
-        written.map_err(|error| Failure::cannot("write", &self.path, error))
+    pub fn writer(&mut self) -> &mut (dyn Write + Send) {
+        match &mut self.target {
+            Target::Stream(stream) => stream,
+            Target::Draft(draft) => draft,
+        }
     }
 
     pub fn finish(self) -> Result<(), Failure> {
-        let Target::Draft(draft) = self.target else { return Ok(()) };
-        replace(&self.path, draft).map_err(|error| Failure::cannot("write", &self.path, error))
+        let Target::Draft(draft) = &self.target else { return Ok(()) };
+        self.replace_with(draft).map_err(|error| Failure::cannot("write", &self.path, error))
     }
-}
 
-/// In one step, so that `path` has either its old content or all of the new.
-fn replace(path: &Path, mut draft: File) -> io::Result<()> {
-    let mut copy =
-        tempfile::Builder::new().make_in(folder_of(path), |name| File::create_new(name))?;
-    if let Ok(old) = fs::metadata(path) {
-        copy.as_file().set_permissions(old.permissions())?;
+    /// In one step, so that the file has either its old content or all of the new.
+    fn replace_with(&self, mut draft: &File) -> io::Result<()> {
+        let mut copy = tempfile::Builder::new()
+            .make_in(folder_of(&self.path), |name| File::create_new(name))?;
+        if let Ok(old) = fs::metadata(&self.path) {
+            copy.as_file().set_permissions(old.permissions())?;
+        }
+        draft.rewind()?;
+        match self.is_gzip {
+            true => io::copy(&mut read::GzEncoder::new(draft, Compression::default()), &mut copy),
+            false => io::copy(&mut draft, copy.as_file_mut()),
+        }?;
+        copy.persist(&self.path)?;
+        Ok(())
     }
-    draft.rewind()?;
-    if extension::is_gzip(path) {
-        let mut encoder = GzEncoder::new(copy.as_file_mut(), Compression::default());
-        io::copy(&mut draft, &mut encoder)?;
-        encoder.finish()?;
-    } else {
-        io::copy(&mut draft, copy.as_file_mut())?;
-    }
-    copy.persist(path)?;
-    Ok(())
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -90,7 +90,8 @@ fn exit_when_the_pipe_closes() {
     std::thread::spawn(|| {
         use rustix::event::{PollFd, PollFlags, poll};
         let stdout = io::stdout();
-        let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
+        // No pipe has this event, but macOS wakes only those who ask for one.
+        let mut watched = [PollFd::new(&stdout, PollFlags::RDBAND)];
         if poll(&mut watched, None).is_ok()
             && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
         {

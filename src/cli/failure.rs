@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use crate::error::{Cause, Error, Limit};
+use crate::error::{Cause, Code, Error, Limit};
 
 pub enum Failure {
     /// The arguments are wrong.
@@ -36,6 +36,7 @@ impl Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let advice = match &error.cause {
+            _ if error.code == Code::Cancelled => return Self::ClosedPipe,
             Some(Cause::MissingOption { name, operation }) => {
                 return Self::Usage(format!("{operation} needs --{}", flag_name(name)));
             }

@@ -1,26 +1,26 @@
 //! One operation, from a file or standard input to a file or standard output.
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bytes::Bytes;
+use indicatif::ProgressBar;
 
 use super::destination::Destination;
 use super::failure::Failure;
 use super::{extension, progress, signals};
-use crate::api::{BatchFn, Input, Limits, Operation, Outbox, Stream};
+use crate::api::{Delivery, Encoding, Input, Limits, Operation, Reply, batch};
 use crate::budget::{Budget, Buffer, Memory, Supervisor, allocator};
 use crate::config::{Resources, machine};
-use crate::error::Error;
 use crate::http;
 
 pub struct Invocation {
     pub operation: Operation,
     pub options: Vec<(String, String)>,
-    pub batch: Option<BatchFn>,
+    pub is_batch: bool,
     pub source: Option<PathBuf>,
     pub destination: Option<PathBuf>,
     pub resources: Resources,
@@ -38,8 +38,7 @@ impl Invocation {
         let input = Input {
             body: self.read_body(&budget)?,
             options: self.options.into(),
-            may_have_lost_line_breaks: false,
-            is_batch_line: false,
+            delivery: Delivery::Intact,
             // Only memory is limited. As the limit of a reply, it refuses a vast one at once.
             limits: Limits {
                 max_body: usize::MAX,
@@ -48,18 +47,15 @@ impl Invocation {
             },
             budget: budget.clone(),
         };
-        progress::show_during(budget.progress(), self.batch.is_some(), |bar| {
-            let reply = match self.batch {
-                Some(run) => run(input, counted_error_line),
-                None => self.operation.run_fn()(input),
-            }?;
-            let mut write = |bytes: &[u8]| bar.suspend(|| destination.write(bytes));
-            write(&reply.bytes)?;
-            drop(reply.bytes);
-            reply.rest.map_or(Ok(()), |stream| write_all(stream, write))
+        let failures = progress::show_during(budget.progress(), self.is_batch, |bar| {
+            let reply = &mut BelowTheBar { destination: destination.writer(), bar };
+            match self.is_batch {
+                true => batch::run(self.operation, input, http::error_line, reply),
+                false => self.operation.run(input, reply).map(|()| 0),
+            }
         })?;
         destination.finish()?;
-        match FAILED_REQUESTS.load(Relaxed) {
+        match failures {
             0 => Ok(()),
             count => Err(Failure::Error(format!(
                 "{count} of the batch's requests failed. Their lines start with {{\"error\""
@@ -75,7 +71,7 @@ impl Invocation {
     }
 
     fn read_body(&self, budget: &Budget) -> Result<Bytes, Failure> {
-        let has_cells_in_a_flag = self.batch.is_none()
+        let has_cells_in_a_flag = !self.is_batch
             && self.options.iter().any(|(name, _)| name == "pattern" || name == "soup");
         match self.source.as_deref() {
             None if has_cells_in_a_flag => Ok(Bytes::new()),
@@ -96,24 +92,23 @@ impl Invocation {
     }
 }
 
-static FAILED_REQUESTS: AtomicUsize = AtomicUsize::new(0);
-
-fn counted_error_line(error: Error) -> String {
-    FAILED_REQUESTS.fetch_add(1, Relaxed);
-    http::error_line(error)
+/// Lifts the progress bar while it writes.
+struct BelowTheBar<'a> {
+    destination: &'a mut (dyn Write + Send),
+    bar: &'a ProgressBar,
 }
 
-fn write_all(
-    mut stream: Box<dyn Stream>,
-    mut write: impl FnMut(&[u8]) -> Result<(), Failure>,
-) -> Result<(), Failure> {
-    let outbox = Outbox::default();
-    loop {
-        let has_more = stream.compute(&outbox);
-        outbox.take().iter().try_for_each(|piece| write(piece))?;
-        if !has_more? {
-            return Ok(());
-        }
+impl Reply for BelowTheBar<'_> {
+    fn begin(&mut self, _: Encoding) {}
+}
+
+impl Write for BelowTheBar<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.bar.suspend(|| self.destination.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.destination.flush()
     }
 }
 
@@ -131,7 +126,7 @@ fn read_all(mut source: impl Read, name: &Path, budget: &Budget) -> Result<Bytes
 struct IdleWorkers(Arc<AtomicUsize>);
 
 impl Supervisor for IdleWorkers {
-    fn lend_worker(&self, _: &Budget) -> Option<Box<dyn Send>> {
+    fn lend_worker(&self) -> Option<Box<dyn Send>> {
         self.0.fetch_update(Relaxed, Relaxed, |idle| idle.checked_sub(1)).ok()?;
         Some(Box::new(scopeguard::guard(self.0.clone(), |idle| _ = idle.fetch_add(1, Relaxed))))
     }

@@ -28,7 +28,8 @@ pub fn show_during<T>(
     }
     thread::scope(|scope| {
         let (_running, ended) = mpsc::channel::<()>();
-        scope.spawn(move || {
+        // If the system has no more threads, there is no bar.
+        _ = thread::Builder::new().spawn_scoped(scope, move || {
             let outlasts = |time| ended.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
             if outlasts(DELAY) {
                 bar.set_draw_target(ProgressDrawTarget::stderr());

@@ -2,12 +2,9 @@
 
 use sysinfo::{MemoryRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
-/// A quota of 1.9 CPUs counts as two, since one thread would leave nearly half of it unused.
+/// The CPUs that this process may use. A container's quota is rounded down.
 pub fn cpus() -> usize {
-    let rounded_down = std::thread::available_parallelism().map_or(1, usize::from);
-    // Only std sees the quota of an enclosing control group, so num_cpus may be far too high.
-    let rounded_up = num_cpus::get();
-    if rounded_up == rounded_down + 1 { rounded_up } else { rounded_down }
+    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// In bytes: the least of the machine's memory and the limits of this process's control group.

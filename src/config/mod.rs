@@ -55,14 +55,14 @@ pub struct Config {
     #[arg(long, env = "LIFED_MAX_CONNECTIONS", value_name = "N", value_parser = value_parser!(u32).range(1..))]
     max_connections: Option<u32>,
 
-    /// How long a client may take to send headers or a body, or to read 4MiB of a reply [default: 30s]
-    #[arg(long, env = "LIFED_CLIENT_TIMEOUT", value_name = "TIME", value_parser = timeout)]
-    client_timeout: Option<Duration>,
+    /// How long a client may take to send its first headers or a body, or may leave a reply unread
+    #[arg(long, env = "LIFED_CLIENT_TIMEOUT", value_name = "TIME", default_value = "30s", value_parser = timeout)]
+    pub client_timeout: Duration,
 
-    /// How long a connection may idle between requests; it must exceed the proxy's
-    /// [default: --client-timeout if that is set, else 75s]
-    #[arg(long, env = "LIFED_IDLE_TIMEOUT", value_name = "TIME", value_parser = timeout)]
-    idle_timeout: Option<Duration>,
+    /// How long a connection may wait for the headers of its next request; it must exceed the
+    /// proxy's idle timeout, which is mostly 60s
+    #[arg(long, env = "LIFED_IDLE_TIMEOUT", value_name = "TIME", default_value = "75s", value_parser = timeout)]
+    pub idle_timeout: Duration,
 
     /// How long to keep serving after SIGTERM, with /readyz at 503, before draining
     #[arg(long, env = "LIFED_DRAIN_DELAY", value_name = "TIME", default_value = "0s", value_parser = duration)]
@@ -128,15 +128,6 @@ impl Config {
         let affordable = || (self.resources.max_memory() / (128 << 10)).max(512);
         let files = machine::raise_open_file_limit().saturating_sub(32).max(1);
         self.max_connections.map_or_else(|| files.min(affordable()), |count| count as usize)
-    }
-
-    pub fn client_timeout(&self) -> Duration {
-        self.client_timeout.unwrap_or(Duration::from_secs(30))
-    }
-
-    /// Most load balancers keep an idle connection for 60 s, and must be the ones to close it.
-    pub fn idle_timeout(&self) -> Duration {
-        self.idle_timeout.or(self.client_timeout).unwrap_or(Duration::from_secs(75))
     }
 
     pub fn limits(&self) -> Limits {

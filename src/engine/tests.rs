@@ -5,11 +5,11 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::dense::{self, Tuning};
-use super::hashlife::{HashLife, Stop};
+use super::hashlife::{HashLife, StepError};
 use super::tiles::Tiles;
 use super::vector::Isa;
 use super::{Cpu, Kernel};
-use crate::budget::{Budget, Supervisor};
+use crate::budget::Supervisor;
 use crate::cost;
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Pattern, Tree};
@@ -46,7 +46,7 @@ impl Isa for pulp::Scalar512b {
 struct EndlessWorkers;
 
 impl Supervisor for EndlessWorkers {
-    fn lend_worker(&self, _: &Budget) -> Option<Box<dyn Send>> {
+    fn lend_worker(&self) -> Option<Box<dyn Send>> {
         Some(Box::new(()))
     }
 }
@@ -291,7 +291,7 @@ proptest! {
                 }
                 let mut allowances = (0..).step_by(5000);
                 while let Err(stop) = hashlife.advance(&kernel, step, &mut allowances.next().unwrap()) {
-                    prop_assert!(matches!(stop, Stop::OutOfWork));
+                    prop_assert!(matches!(stop, StepError::OutOfWork));
                 }
             }
             prop_assert_eq!(&testing::cells(Pattern::Tree(&hashlife.tree)), &expected, "{}", cpu);

@@ -101,7 +101,7 @@ pub fn write_strips(
         ((y / STRIP_HEIGHT) as u64, x as u64, 1u8 << (y % STRIP_HEIGHT))
     });
     let mut bits = Buffer::collect(in_strips, budget)?;
-    bits.try_sort()?;
+    bits.sort_unstable();
 
     let mut body = Buffer::new(budget);
     let (mut strip, mut next_column) = (0, 0);

@@ -74,8 +74,8 @@ impl Unpaid {
     }
 }
 
-pub fn read_base64(text: &str, area: Rect, budget: &Budget) -> Result<Grid> {
-    let bytes = decode(text.as_bytes(), budget)?;
+pub fn read_base64(text: &[u8], area: Rect, budget: &Budget) -> Result<Grid> {
+    let bytes = decode(text, budget)?;
     let (width, height) = (area.width(), area.height());
     if bytes.len() as u128 != length(area) {
         return Err(Code::InvalidRequest.because(format!(
@@ -126,7 +126,7 @@ fn not_base64(text: &[u8]) -> Error {
 }
 
 pub fn write_base64(grid: &Grid, sink: &mut Sink) -> Result<()> {
-    sink.expect(base64_length(grid.area()))?;
+    sink.reserve(base64_length(grid.area()))?;
     pack(grid)?.chunks(PIECE).try_for_each(|piece| {
         grid.budget().spend(cost::read::BASE64_BYTE * piece.len() as Work)?;
         let text = sink.extend_from(sink.len(), piece.len().div_ceil(3) * 4)?;

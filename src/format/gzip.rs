@@ -1,18 +1,13 @@
-//! gzip, in pieces, so that the size limit and the budget apply while it runs.
+//! Undoing gzip a piece at a time, so that the size limit and the budget apply while it runs.
 
-use std::io::{Read, Write};
+use std::io::{self, Read};
 
-use flate2::Compression;
 use flate2::read::MultiGzDecoder;
-use flate2::write::GzEncoder;
 
-use super::Sink;
-use super::meter::Metered;
 use crate::budget::{Budget, Buffer};
-use crate::cost::{self, Work};
+use crate::cost::Work;
 use crate::error::{Cause, Code, Error, Result, body_too_large};
 
-pub const ENCODER_BYTES: usize = 400 << 10;
 const PIECE: usize = 16 << 10;
 
 pub fn has_signature(bytes: &[u8]) -> bool {
@@ -21,9 +16,8 @@ pub fn has_signature(bytes: &[u8]) -> bool {
 
 /// Fails if there would be more than `limit` bytes.
 pub fn decompress(bytes: &[u8], limit: usize, budget: &Budget) -> Result<Buffer<u8>> {
-    let mut decoder =
-        MultiGzDecoder::new(Metered { bytes, work_per_byte: cost::read::GZIP_INPUT_BYTE, budget });
-    let (mut plain, mut piece) = (Buffer::new(budget), [0; PIECE]);
+    let (mut decoder, mut plain, mut piece) =
+        (MultiGzDecoder::new(Compressed { bytes, budget }), Buffer::new(budget), [0; PIECE]);
     loop {
         let length =
             decoder.read(&mut piece).map_err(|error| error.downcast().unwrap_or_else(broken))?;
@@ -33,7 +27,7 @@ pub fn decompress(bytes: &[u8], limit: usize, budget: &Budget) -> Result<Buffer<
         if plain.len() + length > limit {
             return Err(body_too_large(limit));
         }
-        budget.spend(cost::read::GZIP_OUTPUT_BYTE * length as Work)?;
+        budget.spend(length as Work)?;
         plain.extend(&piece[..length])?;
     }
 }
@@ -44,12 +38,15 @@ pub fn broken(fault: impl std::fmt::Display) -> Error {
         .caused_by(Cause::Damaged)
 }
 
-pub fn compress(bytes: &[u8], budget: &Budget) -> Result<Buffer<u8>> {
-    let _encoder_memory = budget.reserve(ENCODER_BYTES)?;
-    let mut encoder = GzEncoder::new(Sink::new(usize::MAX, budget), Compression::fast());
-    for piece in bytes.chunks(PIECE) {
-        budget.spend(cost::write::GZIP_BYTE * piece.len() as Work)?;
-        encoder.write_all(piece)?;
+/// Empty blocks take long and give no output, so reading the input checks the budget too.
+struct Compressed<'a> {
+    bytes: &'a [u8],
+    budget: &'a Budget,
+}
+
+impl Read for Compressed<'_> {
+    fn read(&mut self, piece: &mut [u8]) -> io::Result<usize> {
+        self.budget.check().map_err(io::Error::other)?;
+        self.bytes.read(piece)
     }
-    Ok(encoder.finish()?.finish())
 }

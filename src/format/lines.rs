@@ -110,3 +110,9 @@ pub fn words<'a>(mut text: &'a [u8], meter: &Meter) -> impl Iterator<Item = &'a 
         text.split_off(..length).filter(|word| !word.is_empty())
     })
 }
+
+/// How many bytes at the start of `text` pass `test`.
+#[inline]
+pub fn span(text: &[u8], mut test: impl FnMut(u8) -> bool) -> usize {
+    text.iter().position(|&byte| !test(byte)).unwrap_or(text.len())
+}

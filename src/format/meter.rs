@@ -5,7 +5,6 @@
 //! early, and [`Meter::run`] discards the reader's result and returns the budget's error.
 
 use std::cell::OnceCell;
-use std::io::{self, Read};
 
 use crate::budget::Budget;
 use crate::cost::{self, Work};
@@ -105,20 +104,5 @@ impl Meter<'_> {
     #[inline]
     pub fn trim<'t>(&self, text: &'t [u8]) -> &'t [u8] {
         if text.len() < BLOCK { text.trim_ascii() } else { self.trim_end(self.trim_start(text)) }
-    }
-}
-
-/// Bytes for a library to read, counted as work. The budget's error comes inside an `io::Error`.
-pub struct Metered<'a> {
-    pub bytes: &'a [u8],
-    pub work_per_byte: Work,
-    pub budget: &'a Budget,
-}
-
-impl Read for Metered<'_> {
-    fn read(&mut self, piece: &mut [u8]) -> io::Result<usize> {
-        let length = self.bytes.read(piece)?;
-        self.budget.spend(self.work_per_byte * length as Work).map_err(io::Error::other)?;
-        Ok(length)
     }
 }

@@ -19,8 +19,6 @@ pub mod plaintext;
 pub mod rle;
 mod sink;
 pub mod table;
-#[cfg(test)]
-mod tests;
 pub mod text;
 
 pub use detect::{is_whole_line, read_file};

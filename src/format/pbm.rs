@@ -119,6 +119,6 @@ impl<'a> Parser<'a> {
 
 pub fn write(grid: &Grid, sink: &mut Sink) -> Result<()> {
     sink.put(format!("P4\n{} {}\n", grid.width(), grid.height()))?;
-    sink.expect(bitmap::length(grid.area()))?;
+    sink.reserve(bitmap::length(grid.area()))?;
     sink.put(&*bitmap::pack(grid)?)
 }

@@ -126,7 +126,7 @@ pub fn length(area: Rect) -> u128 {
 }
 
 pub fn write(grid: &Grid, sink: &mut Sink) -> Result<()> {
-    sink.expect(length(grid.area()))?;
+    sink.reserve(length(grid.area()))?;
     if grid.area().is_empty() {
         sink.put(".")?;
         return sink.put("\n");

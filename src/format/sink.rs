@@ -27,7 +27,7 @@ impl Sink {
     }
 
     /// Makes room for `more` bytes and for the figures that follow the cells.
-    pub fn expect(&mut self, more: u128) -> Result<()> {
+    pub fn reserve(&mut self, more: u128) -> Result<()> {
         self.check(more)?;
         self.bytes.reserve_exact(more as usize + 256)
     }
@@ -81,8 +81,10 @@ impl io::Write for Sink {
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        let unexpected =
-            |error| Code::Internal.because(format!("Writing the reply failed: {error}."));
-        error.downcast().unwrap_or_else(unexpected)
+        error.downcast().unwrap_or_else(|error| {
+            let is_closed = error.kind() == io::ErrorKind::BrokenPipe;
+            let code = if is_closed { Code::Cancelled } else { Code::Internal };
+            code.because(format!("Writing the reply failed: {error}."))
+        })
     }
 }

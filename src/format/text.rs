@@ -1,20 +1,11 @@
 //! From the encodings that editors and shells save to plain bytes.
 
-use super::meter::Meter;
 use crate::budget::{Budget, Buffer};
 use crate::cost::{self, Work};
 use crate::error::{Cause, Code, Result};
 
 pub fn without_bom(text: &[u8]) -> &[u8] {
     text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
-}
-
-pub fn leading_blanks(text: &[u8], budget: &Budget) -> Result<usize> {
-    Meter::run(budget, |meter| Ok(text.len() - meter.trim_start(text).len()))
-}
-
-pub fn is_blank(text: &[u8], budget: &Budget) -> Result<bool> {
-    Ok(leading_blanks(text, budget)? == text.len())
 }
 
 /// The text as UTF-8, if it is UTF-16 with a byte order mark.

@@ -6,11 +6,13 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use axum::Router;
 use axum::body::{self, Body, Bytes};
 use axum::extract::Request;
-use axum::http::{Extensions, HeaderMap, HeaderValue, Method, StatusCode, header};
+use axum::http::{Extensions, HeaderMap, Method, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{MethodRouter, get, get_service};
 use futures_util::stream;
+use headers::{HeaderMapExt, IfNoneMatch};
+use include_dir::{Dir, include_dir};
 use swagger_ui_dist::{ApiDefinition, OpenApiSource};
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 
@@ -23,34 +25,28 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; c
                       img-src 'self' data: blob:; base-uri 'none'; form-action 'none'; \
                       frame-ancestors 'none'";
 
-/// The routes of files in `web/` that have one media type.
-macro_rules! files {
-    ($media_type:literal: $($name:literal),+) => {
-        Router::new()$(.route(
-            concat!("/assets/", $name),
-            file($media_type, include_str!(concat!("../../web/", $name))),
-        ))+
-    };
-}
+static WEB: Dir = include_dir!("$CARGO_MANIFEST_DIR/web");
 
 pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
-    let html = "text/html; charset=utf-8";
     let has_body = |status, _, _: &HeaderMap, _: &Extensions| status != StatusCode::NOT_MODIFIED;
     // This runs on the threads that serve connections, and Swagger UI is large.
     let gzip = CompressionLayer::new().quality(CompressionLevel::Fastest).compress_when(has_body);
-    Router::new()
-        .route("/", file(html, include_str!("../../web/playground.html")))
-        .route("/docs", file(html, include_str!("../../web/docs.html")))
-        .route("/openapi.yaml", file("application/yaml", include_str!("../../openapi.yaml")))
-        .merge(files!("image/svg+xml": "icon.svg"))
-        .merge(files!("text/css; charset=utf-8":
-            "controls.css", "docs.css", "playground.css", "theme.css"))
-        .merge(files!("text/javascript; charset=utf-8":
-            "api.js", "camera.js", "classics.js", "docs.js", "dom.js", "double-press.js", "fate.js",
-            "figures.js", "keyboard.js", "links.js", "macrocell.js", "numbers.js", "paint.js",
-            "patterns.js", "playground.js", "pointer.js", "problems.js", "seams.js", "share.js",
-            "stage.js", "state.js", "storage.js", "tasks.js", "timeline.js", "transport.js",
-            "world.js"))
+    let spec = file("application/yaml", include_bytes!("../../openapi.yaml"));
+    let files = WEB.files().filter_map(|entry| {
+        let name = entry.path().to_str()?;
+        let (path, media_type) = match name.split_once('.')? {
+            ("playground", "html") => ("/".into(), "text/html; charset=utf-8"),
+            (page, "html") => (format!("/{page}"), "text/html; charset=utf-8"),
+            (_, "css") => (format!("/assets/{name}"), "text/css; charset=utf-8"),
+            (_, "js") => (format!("/assets/{name}"), "text/javascript; charset=utf-8"),
+            (_, "svg") => (format!("/assets/{name}"), "image/svg+xml"),
+            _ => return None,
+        };
+        Some((path, file(media_type, entry.contents())))
+    });
+    files
+        .fold(Router::new(), |router, (path, file)| router.route(&path, file))
+        .route("/openapi.yaml", spec)
         .merge(swagger_ui())
         .route_layer(middleware::from_fn(revalidate))
         .route_layer(gzip)
@@ -60,9 +56,9 @@ pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
 
 fn file<S: Clone + Send + Sync + 'static>(
     media_type: &'static str,
-    text: &'static str,
+    bytes: &'static [u8],
 ) -> MethodRouter<S> {
-    get(([(header::CONTENT_TYPE, media_type), (header::CONTENT_SECURITY_POLICY, POLICY)], text))
+    get(([(header::CONTENT_TYPE, media_type), (header::CONTENT_SECURITY_POLICY, POLICY)], bytes))
 }
 
 /// Only the script and its style. The package's own page has an inline script and absolute paths.
@@ -83,7 +79,7 @@ async fn revalidate(mut request: Request, next: Next) -> Response {
         // The tag needs the body, which axum drops afterwards.
         *request.method_mut() = Method::GET;
     }
-    let cached = Vec::from_iter(request.headers().get_all(header::IF_NONE_MATCH).iter().cloned());
+    let cached = request.headers().typed_get::<IfNoneMatch>();
     let (parts, body) = next.run(request).await.into_parts();
     let bytes = body::to_bytes(body, usize::MAX).await.expect("the files are in memory");
     // Every replica gives the same tag. It is weak because it also stands for the gzipped file.
@@ -94,16 +90,14 @@ async fn revalidate(mut request: Request, next: Next) -> Response {
         (header::ETAG, &tag),
         (header::VARY, "accept-encoding"),
     ];
-    if parts.status.is_success() && cached.iter().any(|list| names_tag(list, &tag)) {
+    if parts.status.is_success()
+        && cached
+            .zip(tag.parse().ok())
+            .is_some_and(|(cached, tag)| !cached.precondition_passes(&tag))
+    {
         // axum would give a plain empty body `content-length: 0`, which is not the file's length.
         let of_no_length = Body::from_stream(stream::empty::<Result<Bytes, Infallible>>());
         return (StatusCode::NOT_MODIFIED, headers, of_no_length).into_response();
     }
     (parts, headers, Body::from(bytes)).into_response()
-}
-
-/// `If-None-Match` compares weakly: with or without `W/`, a tag is the same.
-fn names_tag(list: &HeaderValue, tag: &str) -> bool {
-    let mut items = list.to_str().unwrap_or_default().split(',').map(str::trim);
-    items.any(|item| item == "*" || item == tag || Some(item) == tag.strip_prefix("W/"))
 }

@@ -2,24 +2,24 @@
 
 use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::Request;
+use axum::http::{HeaderMap, header};
 use http_body_util::BodyExt;
 use tokio::time::timeout;
 
+use super::App;
 use super::problem::{self, Kind, Problem};
 use super::tally::Share;
-use super::{App, headers};
-use crate::api::{Input, Options};
+use crate::api::{Delivery, Input, Options};
 use crate::budget::{Budget, Buffer, Demand};
-use crate::error::{Code, Result, body_too_large};
+use crate::error::{Code, Result, body_too_large, quote};
 use crate::format::gzip;
 
 /// A body of up to this size is read however busy the server is.
 const SMALL_BODY: usize = 64 << 10;
 
-pub(super) async fn read(app: &App, request: Request) -> std::result::Result<Input, Problem> {
+pub(super) async fn read(app: &App, request: Request) -> Result<Input, Problem> {
     let (head, body) = request.into_parts();
-    let (is_gzipped, budget) =
-        (headers::is_gzipped(&head.headers)?, Budget::new(app.memory.clone()));
+    let (is_gzipped, budget) = (is_gzipped(&head.headers)?, Budget::new(app.memory.clone()));
     let body = tokio::select! {
         biased;
         body = read_body(app, body, &budget) => body?,
@@ -33,8 +33,7 @@ pub(super) async fn read(app: &App, request: Request) -> std::result::Result<Inp
     Ok(Input {
         body,
         options: head.uri.query().map(options).unwrap_or_default(),
-        may_have_lost_line_breaks: headers::is_form(&head.headers),
-        is_batch_line: false,
+        delivery: if is_form(&head.headers) { Delivery::AsAForm } else { Delivery::Intact },
         limits: app.limits,
         budget,
     })
@@ -44,12 +43,33 @@ fn options(query: &str) -> Options {
     form_urlencoded::parse(query.as_bytes()).into_owned().collect()
 }
 
+fn is_gzipped(headers: &HeaderMap) -> Result<bool, Problem> {
+    let values = headers.get_all(header::CONTENT_ENCODING).into_iter();
+    let mut codings = values.flat_map(|value| value.as_bytes().split(|&byte| byte == b','));
+    codings.try_fold(false, |is_gzipped, coding| match &*coding.trim_ascii().to_ascii_lowercase() {
+        b"" | b"identity" => Ok(is_gzipped),
+        b"gzip" | b"x-gzip" => Ok(true),
+        coding => Err(Kind::UNSUPPORTED_ENCODING.because(format!(
+            "The Content-Encoding {} is not read. Use gzip, or none.",
+            quote(coding)
+        ))),
+    })
+}
+
+/// `curl -d @file` sends this type, and strips the file's line breaks.
+fn is_form(headers: &HeaderMap) -> bool {
+    const FORM: &[u8] = b"application/x-www-form-urlencoded";
+    let start =
+        headers.get(header::CONTENT_TYPE).and_then(|kind| kind.as_bytes().get(..FORM.len()));
+    start.is_some_and(|start| start.eq_ignore_ascii_case(FORM))
+}
+
 async fn out_of_patience(app: &App) -> Problem {
-    match timeout(app.timeouts.client, app.shutdown.impatient.cancelled()).await {
+    match timeout(app.client_timeout, app.shutdown.impatient.cancelled()).await {
         Ok(()) => problem::stopping().into(),
         Err(_) => Kind::REQUEST_TIMEOUT.because(format!(
             "The body did not arrive in {} (--client-timeout). Send it faster, or compress it.",
-            humantime::format_duration(app.timeouts.client)
+            humantime::format_duration(app.client_timeout)
         )),
     }
 }

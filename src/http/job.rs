@@ -1,108 +1,140 @@
 //! A request that computes: its body is read, it runs on the blocking pool, and its reply is sent.
 
+use std::future::ready;
 use std::sync::Arc;
 
-use axum::body::{Body, Bytes};
 use axum::extract::{FromRequest, Request};
-use axum::http::{HeaderValue, header};
+use axum::http::header;
 use axum::response::Response;
-use futures_util::StreamExt;
+use scopeguard::ScopeGuard;
+use tokio::task::spawn_blocking;
 
 use super::problem::{self, Problem, Unread};
-use super::{App, headers, intake, stream};
-use crate::api::{BatchFn, Encoding, Input, Reply};
-use crate::budget::Reservation;
+use super::responder::Responder;
+use super::ticket::Ticket;
+use super::{App, intake};
+use crate::api::{Input, Reply};
 use crate::error;
-use crate::format::gzip;
-
-/// A shorter reply fits in one packet anyway.
-const WORTH_COMPRESSING: usize = 1024;
 
 pub(super) struct Job {
     app: Arc<App>,
     input: Input,
-    accepts_gzip: bool,
+    may_compress: bool,
 }
 
 impl FromRequest<Arc<App>> for Job {
     type Rejection = Unread;
 
     async fn from_request(request: Request, app: &Arc<App>) -> Result<Self, Unread> {
-        let accepts_gzip = headers::accepts_gzip(request.headers());
+        let may_compress = request.headers().contains_key(header::ACCEPT_ENCODING);
         let input = intake::read(app, request).await.map_err(Unread)?;
-        Ok(Self { app: app.clone(), input, accepts_gzip })
+        Ok(Self { app: app.clone(), input, may_compress })
     }
 }
 
 impl Job {
+    /// Responds when `operation` has ended, or has begun a stream.
     pub async fn run_on_blocking_pool(
         self,
-        run: impl FnOnce(Input) -> error::Result<Reply> + Send + 'static,
+        operation: impl FnOnce(Input, &mut dyn Reply) -> error::Result<()> + Send + 'static,
     ) -> Result<Response, Problem> {
-        let Self { app, input, accepts_gzip } = self;
-        let runner = app.pool.enrol(input.budget.clone());
-        let job = move || {
-            let mut reply = run(input)?;
-            Ok((accepts_gzip && compress(&mut reply), reply))
-        };
-        let (is_gzipped, reply) = app.metrics.watch(runner.run(job)).await?;
+        let Self { app, input, may_compress } = self;
+        let (ticket, budget) = (Arc::new(Ticket::new(app.pool.clone())), input.budget.clone());
+        budget.supervise(ticket.clone());
+        let (mut responder, mut stream) = Responder::new(ticket.clone(), may_compress, &budget);
 
-        // The bytes keep their reservation until the last of them is sent.
-        let first = Bytes::from_owner(reply.bytes);
-        let mut response = match reply.rest {
-            None => Response::new(Body::from(first)),
-            Some(rest) => stream::respond(app, runner, first, rest),
-        };
-        let headers = response.headers_mut();
-        headers.insert(header::CONTENT_TYPE, HeaderValue::from_static(media_type(reply.encoding)));
-        if is_gzipped {
-            headers.insert(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"));
-            headers.insert(header::VARY, HeaderValue::from_static("accept-encoding"));
+        let permit = scopeguard::guard(ticket.clone(), |ticket| ticket.release());
+        let thread = spawn_blocking(move || {
+            let _released_when_the_work_stops = permit;
+            operation(input, &mut responder).map(|()| responder.into_response())
+        });
+        // When the client leaves, hyper drops this future, and that stops the job.
+        let stop = ticket.unwanted.clone().drop_guard();
+        let mut outcome = Box::pin(async move {
+            let (_stop, cancellation) = (stop, app.metrics.cancellation());
+            let outcome = tokio::select! {
+                biased;
+                joined = thread => joined.unwrap_or_else(|_panic| Err(problem::bug())),
+                error = ticket.overdue(&budget) => Err(error),
+            };
+            ScopeGuard::into_inner(cancellation);
+            outcome
+        });
+        tokio::select! {
+            biased;
+            Ok(stream) = &mut stream => Ok(stream.into_response(outcome)),
+            // A short stream may begin and end between those two polls.
+            ended = &mut outcome => match stream.try_recv() {
+                Ok(stream) => Ok(stream.into_response(Box::pin(ready(ended)))),
+                Err(_) => Ok(ended?),
+            },
         }
-        Ok(response)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use axum::body::{Body, to_bytes};
+    use axum::response::IntoResponse;
+    use clap::{Args, Command, FromArgMatches};
+
+    use super::*;
+    use crate::api::{self, Encoding};
+    use crate::config::Config;
+
+    fn app() -> Arc<App> {
+        let flags = ["lifed", "--workers=1", "--time-limit=500ms"];
+        let matches = Config::augment_args(Command::new("lifed")).get_matches_from(flags);
+        Arc::new(App::new(&Config::from_arg_matches(&matches).unwrap()))
     }
 
-    pub async fn run_batch(self, run: BatchFn) -> Result<Response, Problem> {
-        let memory = self.accepts_gzip.then(|| self.input.budget.reserve(gzip::ENCODER_BYTES).ok());
-        let mut response =
-            self.run_on_blocking_pool(move |input| run(input, problem::error_line)).await?;
-        if let Some(memory) = memory.flatten() {
-            response.extensions_mut().insert(Compressible);
-            response = response.map(|body| holding(body, memory));
-        }
-        Ok(response)
+    async fn post(
+        app: &Arc<App>,
+        operation: impl FnOnce(Input, &mut dyn Reply) -> error::Result<()> + Send + 'static,
+    ) -> String {
+        let request = Request::new(Body::from("[[1,1,1]]"));
+        let job = Job::from_request(request, app).await.ok().unwrap();
+        let body = job.run_on_blocking_pool(operation).await.into_response().into_body();
+        String::from_utf8(to_bytes(body, usize::MAX).await.unwrap().into()).unwrap()
     }
-}
 
-/// Marks a stream for the compression layer, once the encoder's memory is reserved.
-#[derive(Clone)]
-pub struct Compressible;
+    #[tokio::test]
+    async fn a_panic_is_an_internal_error_and_frees_its_worker_and_memory() {
+        let app = app();
+        let reply = post(&app, |input, _| {
+            let _held = input.budget.reserve(1 << 20)?;
+            panic!("on purpose")
+        });
+        assert!(reply.await.contains(r#""code":"internal""#));
+        assert_eq!((app.pool.running(), app.memory.reserved()), (0, 0));
+    }
 
-/// `memory` is freed with the body.
-fn holding(body: Body, memory: Reservation) -> Body {
-    Body::from_stream(body.into_data_stream().inspect(move |_| _ = &memory))
-}
-
-/// Says whether it did. A reply that there is no memory or time to compress is sent as it is, and
-/// so is a stream of frames, whose lines a decoder would hold back.
-fn compress(reply: &mut Reply) -> bool {
-    let is_uncompressed =
-        matches!(reply.encoding, Encoding::Json | Encoding::Text | Encoding::Csv | Encoding::Pbm);
-    is_uncompressed
-        && reply.bytes.len() >= WORTH_COMPRESSING
-        && gzip::compress(&reply.bytes, reply.bytes.budget())
-            .map(|packed| reply.bytes = packed)
-            .is_ok()
-}
-
-fn media_type(encoding: Encoding) -> &'static str {
-    match encoding {
-        Encoding::Json => "application/json",
-        Encoding::JsonLines => "application/x-ndjson",
-        Encoding::Text => "text/plain; charset=utf-8",
-        Encoding::Csv => "text/csv",
-        Encoding::Pbm => "image/x-portable-bitmap",
-        Encoding::Png => "image/png",
-        Encoding::Gif => "image/gif",
+    #[tokio::test]
+    async fn a_job_that_is_deaf_to_its_budget_gets_its_time_limit_and_holds_up_no_other() {
+        let app = app();
+        for is_a_stream in [false, true] {
+            let ((_release, released), (has_worker, worker_is_taken)) =
+                (mpsc::channel::<()>(), tokio::sync::oneshot::channel());
+            let deaf = post(&app, move |input, reply| {
+                if is_a_stream {
+                    reply.begin(Encoding::JsonLines);
+                }
+                input.budget.check()?;
+                has_worker.send(()).ok();
+                released.recv().ok();
+                Ok(())
+            });
+            let meanwhile = async {
+                worker_is_taken.await.unwrap();
+                assert_eq!(app.pool.running(), 1);
+                post(&app, api::next::run).await
+            };
+            let (deaf, meanwhile) = tokio::join!(deaf, meanwhile);
+            assert!(deaf.contains(r#""code":"time_limit""#), "{deaf}");
+            assert!(meanwhile.starts_with(r#"{"board":[[0,1,0]]"#), "{meanwhile}");
+            assert_eq!(app.pool.running(), 0);
+        }
     }
 }

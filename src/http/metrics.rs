@@ -83,10 +83,10 @@ impl Metrics {
             queue_depth: add(
                 to,
                 "queue_depth",
-                "Long jobs that wait for a worker",
+                "Jobs that wait for a worker or for their reader",
                 Gauge::default(),
             ),
-            running: add(to, "running_jobs", "Jobs on a worker", Gauge::default()),
+            running: add(to, "running_jobs", "Workers that jobs hold", Gauge::default()),
             memory: add(
                 to,
                 "memory_reserved_bytes",
@@ -113,14 +113,9 @@ impl Metrics {
         }
     }
 
-    /// Awaits a job, and counts a cancellation if this future is dropped before the job is done.
-    pub async fn watch<T>(&self, job: impl Future<Output = T>) -> T {
-        let unfinished = scopeguard::guard((), |()| {
-            self.cancellations.inc();
-        });
-        let outcome = job.await;
-        ScopeGuard::into_inner(unfinished);
-        outcome
+    /// Counts a cancellation when it is dropped, unless it is defused first.
+    pub fn cancellation(&self) -> ScopeGuard<(), impl FnOnce(())> {
+        scopeguard::guard((), |()| _ = self.cancellations.inc())
     }
 
     pub fn encode(&self, pool: &Pool, memory: &Memory) -> String {

@@ -1,11 +1,8 @@
 //! The service around the jobs. Only this module knows of HTTP and tokio.
 
-mod activity;
 mod advice;
 mod assets;
 mod connection;
-mod connections;
-mod headers;
 mod intake;
 mod job;
 mod listen;
@@ -16,12 +13,15 @@ mod pool;
 mod probes;
 mod problem;
 mod process;
+mod responder;
 mod routes;
 mod serve;
 mod stream;
 mod tally;
+mod ticket;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
@@ -35,12 +35,13 @@ use crate::config::Config;
 /// What all requests share.
 struct App {
     limits: Limits,
-    timeouts: activity::Timeouts,
+    client_timeout: Duration,
+    idle_timeout: Duration,
     memory: Arc<Memory>,
     /// The bytes in the large bodies that have been received and not yet read.
     bodies: tally::Tally,
     pool: Arc<pool::Pool>,
-    connections: Arc<connections::Connections>,
+    connections: connection::Connections,
     metrics: metrics::Metrics,
     shutdown: Shutdown,
 }
@@ -64,14 +65,12 @@ impl App {
             pool::Pool::new(workers, config.queue as usize, config.time_limit, memory.clone());
         Self {
             limits: config.limits(),
-            timeouts: activity::Timeouts {
-                client: config.client_timeout(),
-                idle: config.idle_timeout(),
-            },
+            client_timeout: config.client_timeout,
+            idle_timeout: config.idle_timeout,
             memory,
             bodies: tally::Tally::default(),
             pool: Arc::new(pool),
-            connections: Arc::new(connections::Connections::new(config.max_connections())),
+            connections: connection::Connections::new(config.max_connections()),
             metrics: metrics::Metrics::new(config),
             shutdown: Shutdown::default(),
         }

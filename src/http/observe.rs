@@ -1,18 +1,21 @@
-//! What every request gets: an id, its place in the metrics, and a line in the log when it ends.
+//! Every request has its place in the metrics, and a line in the log when its reply ends.
 
-use std::hash::{BuildHasher, RandomState};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll, ready};
 use std::time::Instant;
 
-use axum::extract::Request;
-use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, header};
+use axum::body::{Body, Bytes, HttpBody};
+use axum::extract::{Request, State};
+use axum::http::{Extensions, HeaderMap, HeaderName, Method};
+use axum::middleware::Next;
 use axum::response::Response;
-use hyper::body::Incoming;
+use hyper::body::{Frame, SizeHint};
 use tracing::Level;
 
 use super::problem::Kind;
-use super::{App, assets, routes};
+use super::stream::StreamFailure;
+use super::{App, assets, connection, routes};
 
 pub const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 
@@ -21,94 +24,86 @@ const CLIENT_LEFT: u16 = 499;
 /// What probes and scrapers ask for, many times a minute.
 const ROUTINE: [&str; 3] = ["/healthz", "/readyz", "/metrics"];
 
-/// An extension of a streamed response, through which it tells the log of a later failure.
-#[derive(Clone, Default)]
-pub struct StreamFailure(pub Arc<OnceLock<Kind>>);
-
-/// Wraps the whole router. As a layer, it would be boxed and cloned for each request.
-pub(super) async fn request<F: Future<Output = Response>>(
-    app: &App,
-    request: Request<Incoming>,
-    answer: impl FnOnce(Request<Incoming>) -> F,
-) -> (Response, LogLine) {
-    let line = LogLine::new(&request);
-    let count =
-        |line: &LogLine| app.metrics.count_request(line.route, line.status, line.began.elapsed());
-    // If the client leaves, this future is dropped.
-    let unanswered = scopeguard::guard(line, |line| count(&line));
-    let mut response = answer(request).await;
-    let mut line = scopeguard::ScopeGuard::into_inner(unanswered);
-    line.status = response.status().as_u16();
-    line.problem = response.extensions().get().copied();
-    line.stream_failure = response.extensions().get().cloned();
-    count(&line);
-    line.problem.inspect(|&kind| app.metrics.count_problem(kind));
-
-    let headers = response.headers_mut();
-    headers.insert(REQUEST_ID, line.id.clone());
-    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-    // A client that is told need not find its connection closed under its next request.
-    if app.connections.is_crowded() || app.shutdown.begun.is_cancelled() {
-        headers.insert(header::CONNECTION, HeaderValue::from_static("close"));
+/// Removes a client's id unless it may go into the log as it is.
+pub fn without_a_harmful_id(mut request: Request) -> Request {
+    let is_harmless = |id: &[u8]| {
+        (1..=128).contains(&id.len())
+            && id.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_.:/+=".contains(byte))
+    };
+    if request.headers().get(REQUEST_ID).is_some_and(|id| !is_harmless(id.as_bytes())) {
+        request.headers_mut().remove(REQUEST_ID);
     }
-    (response, line)
+    request
 }
 
-/// It is logged when it is dropped, however its request ends.
-pub struct LogLine {
+pub(super) async fn log_and_count(
+    State(app): State<Arc<App>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let id = request.headers().get(REQUEST_ID).and_then(|id| id.to_str().ok());
+    // If the client leaves, this future is dropped, and the line with it.
+    let mut line = LogLine {
+        app,
+        began: Instant::now(),
+        id: id.unwrap_or_default().to_owned(),
+        trace_id: trace_id(request.headers()),
+        method: request.method().clone(),
+        route: route_label(request.uri().path()),
+        status: CLIENT_LEFT,
+        extensions: Extensions::new(),
+        is_delivered: false,
+    };
+    let mut response = next.run(request).await;
+    line.status = response.status().as_u16();
+    line.extensions = std::mem::take(response.extensions_mut());
+    line.is_delivered = line.method == Method::HEAD || response.body().is_end_stream();
+    line.count();
+    response.map(|body| Body::new(LoggedBody { body, last_byte: None, line }))
+}
+
+/// What is logged of a request. It is logged when it is dropped, however the request ends.
+struct LogLine {
+    app: Arc<App>,
     began: Instant,
-    id: HeaderValue,
+    id: String,
     trace_id: Option<String>,
     method: Method,
     route: &'static str,
     status: u16,
-    problem: Option<Kind>,
-    stream_failure: Option<StreamFailure>,
+    /// The response's. They name its error, and keep its encoder's memory reserved to the end.
+    extensions: Extensions,
     is_delivered: bool,
 }
 
 impl LogLine {
-    fn new(request: &Request<Incoming>) -> Self {
-        let given = request.headers().get(REQUEST_ID).filter(|id| is_harmless(id.as_bytes()));
-        // A clone would keep the connection's whole read buffer.
-        let given = given.and_then(|id| HeaderValue::from_bytes(id.as_bytes()).ok());
-        Self {
-            began: Instant::now(),
-            id: given.unwrap_or_else(new_id),
-            trace_id: trace_id(request.headers()),
-            method: request.method().clone(),
-            route: route_label(request.uri().path()),
-            status: CLIENT_LEFT,
-            problem: None,
-            stream_failure: None,
-            is_delivered: false,
-        }
-    }
-
-    pub fn delivered(mut self) {
-        self.is_delivered = true;
-    }
-
-    fn code(&self) -> Option<&'static str> {
-        let later = self.stream_failure.as_ref().and_then(|failure| failure.0.get().copied());
-        let is_cut_short = !self.is_delivered && self.status != CLIENT_LEFT;
-        self.problem.or(later).map(|kind| kind.code).or(is_cut_short.then_some("undelivered"))
+    fn count(&self) {
+        self.app.metrics.count_request(self.route, self.status, self.began.elapsed());
+        self.extensions.get().inspect(|&&kind| self.app.metrics.count_problem(kind));
     }
 }
 
 impl Drop for LogLine {
     fn drop(&mut self) {
+        let later = self.extensions.get().and_then(|StreamFailure(kind)| kind.get());
+        later.inspect(|&&kind| self.app.metrics.count_problem(kind));
+        let mut code = self.extensions.get::<Kind>().or(later).map(|kind| kind.code);
+        if self.status == CLIENT_LEFT {
+            self.count();
+        } else if !self.is_delivered {
+            code = code.or(Some("undelivered"));
+        }
         // An event's level must be a constant.
         macro_rules! log_at {
             ($level:expr) => {
                 tracing::event!(
                     $level,
-                    request_id = self.id.to_str().unwrap_or_default(),
+                    request_id = self.id,
                     trace_id = self.trace_id,
                     method = self.method.as_str().get(..16).unwrap_or(self.method.as_str()),
                     route = self.route,
                     status = self.status,
-                    code = self.code(),
+                    code,
                     ms = self.began.elapsed().as_micros() as f64 / 1000.0,
                     "request"
                 )
@@ -118,18 +113,41 @@ impl Drop for LogLine {
     }
 }
 
-/// Whether a client's id may go into the log as it is.
-fn is_harmless(id: &[u8]) -> bool {
-    (1..=128).contains(&id.len())
-        && id.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_.:/+=".contains(byte))
+/// A response's body, which keeps its line until hyper has taken all of it or has given up.
+struct LoggedBody {
+    body: Body,
+    /// Held back from a long frame. hyper asks for it only when it has sent nearly all the rest.
+    last_byte: Option<Bytes>,
+    line: LogLine,
 }
 
-/// A random number for the process, and a count.
-fn new_id() -> HeaderValue {
-    static PROCESS: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(()) >> 16);
-    static COUNT: AtomicU64 = AtomicU64::new(0);
-    let id = format!("{:012x}-{:x}", *PROCESS, COUNT.fetch_add(1, Relaxed));
-    id.try_into().expect("hexadecimal digits are a valid header")
+impl HttpBody for LoggedBody {
+    type Data = Bytes;
+    type Error = axum::Error;
+
+    fn poll_frame(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+    ) -> Poll<Option<Result<Frame<Bytes>, axum::Error>>> {
+        let mut frame = match self.last_byte.take() {
+            Some(byte) => Some(Ok(Frame::data(byte))),
+            None => ready!(Pin::new(&mut self.body).poll_frame(context)),
+        };
+        let data = frame.as_mut().and_then(|frame| frame.as_mut().ok()?.data_mut());
+        if let Some(data) = data.filter(|data| data.len() > connection::BUFFER) {
+            self.last_byte = Some(data.split_off(data.len() - 1));
+        }
+        self.line.is_delivered = frame.is_none() || self.is_end_stream();
+        Poll::Ready(frame)
+    }
+
+    fn is_end_stream(&self) -> bool {
+        self.last_byte.is_none() && self.body.is_end_stream()
+    }
+
+    fn size_hint(&self) -> SizeHint {
+        self.body.size_hint()
+    }
 }
 
 /// From W3C Trace Context's `traceparent`: a version, the trace's id, the parent's id and flags.
@@ -142,6 +160,8 @@ fn trace_id(headers: &HeaderMap) -> Option<String> {
     let is_id = |part: &str, digits| is_hex(part, digits) && part.contains(|digit| digit != '0');
     let is_valid = is_hex(version, 2)
         && version != "ff"
+        // Only later versions may have more fields.
+        && (version != "00" || parts.len() == 4)
         && is_id(trace, 32)
         && is_id(parent, 16)
         && is_hex(flags, 2);

@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use axum::Router;
-use axum::http::{Extensions, HeaderMap, Method, Uri};
+use axum::http::{Method, Uri};
 use axum::response::Response;
 use axum::routing::{get, post};
-use tower_http::compression::{CompressionLayer, CompressionLevel, Predicate};
+use tower_http::compression::CompressionLayer;
 
-use super::job::{Compressible, Job};
-use super::problem::{Kind, Problem, Unread};
+use super::job::Job;
+use super::problem::{self, Kind, Problem, Unread};
 use super::{App, assets, probes};
-use crate::api;
+use crate::api::{self, Operation};
 use crate::error::quote;
 
 pub(super) fn router(app: Arc<App>) -> Router {
@@ -21,9 +21,9 @@ pub(super) fn router(app: Arc<App>) -> Router {
         .route("/analyze", post(analyze))
         .route("/frames", post(frames))
         .route("/render", post(render).get(render))
-        .route("/batch/next", post(batch_next).layer(compression()))
-        .route("/batch/simulate", post(batch_simulate).layer(compression()))
-        .route("/batch/analyze", post(batch_analyze).layer(compression()))
+        .route("/batch/next", post(|job| batch(Operation::Next, job)))
+        .route("/batch/simulate", post(|job| batch(Operation::Simulate, job)))
+        .route("/batch/analyze", post(|job| batch(Operation::Analyze, job)))
         .route("/healthz", get(probes::health))
         .route("/readyz", get(probes::readiness))
         .route("/metrics", get(probes::metrics).layer(CompressionLayer::new()))
@@ -67,22 +67,11 @@ async fn render(job: Job) -> Result<Response, Problem> {
     job.run_on_blocking_pool(api::render::run).await
 }
 
-async fn batch_next(job: Job) -> Result<Response, Problem> {
-    job.run_batch(api::next::run_batch).await
-}
-
-async fn batch_simulate(job: Job) -> Result<Response, Problem> {
-    job.run_batch(api::simulate::run_batch).await
-}
-
-async fn batch_analyze(job: Job) -> Result<Response, Problem> {
-    job.run_batch(api::analyze::run_batch).await
-}
-
-fn compression() -> CompressionLayer<impl Predicate> {
-    let is_marked =
-        |_, _, _: &HeaderMap, extensions: &Extensions| extensions.get::<Compressible>().is_some();
-    CompressionLayer::new().quality(CompressionLevel::Fastest).compress_when(is_marked)
+async fn batch(operation: Operation, job: Job) -> Result<Response, Problem> {
+    job.run_on_blocking_pool(move |input, reply| {
+        api::batch::run(operation, input, problem::error_line, reply).map(drop)
+    })
+    .await
 }
 
 async fn not_found(uri: Uri) -> Unread {

@@ -4,11 +4,13 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::{sleep, timeout};
 use tokio_util::task::TaskTracker;
 
-use super::connections::Connections;
+use super::connection::Connections;
 use super::listen::{BACKLOG, listen};
 use super::{App, connection, middleware, routes};
 use crate::budget::Memory;
@@ -79,10 +81,10 @@ async fn serve(
     signal: impl Future<Output = ()>,
 ) {
     let connections = TaskTracker::new();
-    let routes = middleware::around(routes::router(app.clone()), &config.cors_origin);
-    let open = |stream| {
-        let membership = app.connections.add();
-        connections.spawn(connection::serve(stream, membership, routes.clone(), app.clone()));
+    let routes = middleware::around(routes::router(app.clone()), app.clone(), &config.cors_origin);
+    let open = |stream, place| {
+        let connection = connection::serve(stream, routes.clone(), app.clone());
+        connections.spawn(connection.map(move |()| drop(place)));
     };
     let mut waiting_for_room = None;
     tokio::select! {
@@ -96,7 +98,7 @@ async fn serve(
         } => {}
     }
     // These clients are connected already, and closing the listener would reset them.
-    waiting_for_room.into_iter().chain(backlog(listener)).for_each(open);
+    waiting_for_room.into_iter().chain(backlog(listener)).for_each(|stream| open(stream, None));
     connections.close();
     drain(&app, &connections, config.time_limit).await;
     tracing::info!("stopped");
@@ -107,14 +109,16 @@ async fn accept(
     listener: &TcpListener,
     connections: &Connections,
     waiting_for_room: &mut Option<TcpStream>,
-    open: impl Fn(TcpStream),
+    open: impl Fn(TcpStream, Option<OwnedSemaphorePermit>),
 ) {
     loop {
         match listener.accept().await {
             Ok((stream, _)) => {
                 *waiting_for_room = Some(stream);
-                connections.make_room().await;
-                waiting_for_room.take().into_iter().for_each(&open);
+                let place = connections.place().await;
+                if let Some(stream) = waiting_for_room.take() {
+                    open(stream, Some(place));
+                }
             }
             // Mostly a lack of file descriptors, which passes.
             Err(error) => {
@@ -146,7 +150,7 @@ async fn drain(app: &App, connections: &TaskTracker, time_limit: Duration) {
     })
     .await;
     shutdown.impatient.cancel();
-    app.pool.stop();
+    app.pool.stopping.cancel();
     timeout(GRACE, connections.wait()).await.ok();
 }
 

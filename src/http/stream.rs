@@ -1,79 +1,135 @@
-//! The body of a streamed reply. It is computed only when the client has room, and holds no thread
-//! between.
+//! The channel from a job that streams to the body of its response. It is bounded in bytes.
 
 use std::convert::Infallible;
-use std::pin::Pin;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use axum::body::{Body, Bytes};
 use axum::http::HeaderValue;
 use axum::response::Response;
-use futures_util::{StreamExt, stream};
-use tokio::time::timeout;
+use futures_util::future::{BoxFuture, Fuse, FusedFuture};
+use futures_util::{FutureExt, StreamExt, stream};
+use tokio::sync::{mpsc, watch};
+use tokio::time::sleep;
 
-use super::App;
-use super::observe::StreamFailure;
-use super::pool::Runner;
 use super::problem::{self, Kind};
-use crate::api::{Outbox, Stream};
+use crate::error::{Error, Result};
 
-/// How long a line that is ready may wait for the lines that are computed with it.
-const LINGER: Duration = Duration::from_millis(20);
+/// A job waits while this many bytes of its stream are unsent.
+const WINDOW: usize = 128 << 10;
+/// After a short chunk, more lines get this long to gather, or each would cost a system call.
+const LINGER: Duration = Duration::from_millis(1);
 
-pub(super) fn respond(
-    app: Arc<App>,
-    runner: Runner,
-    first: Bytes,
-    rest: Box<dyn Stream>,
-) -> Response {
-    let (outbox, failure) = (Outbox::default(), StreamFailure::default());
-    let source = Source { app, runner, outbox: outbox.clone(), failure: failure.clone() };
-    let pieces = stream::unfold(Some(source.compute(rest)), move |computing| {
-        let outbox = outbox.clone();
-        async move {
-            let mut computing = computing?;
-            let next = match timeout(LINGER, &mut computing.0).await {
-                Ok(next) => next,
-                Err(_) => Some(computing),
-            };
-            Some((stream::iter(outbox.take()), next))
-        }
-    });
-    // The compression layer polls a body again after its end.
-    let lines = stream::iter([first]).chain(pieces.flatten()).map(Ok::<_, Infallible>).fuse();
-    let mut response = Response::new(Body::from_stream(lines));
-    response.extensions_mut().insert(failure);
-    // Asks nginx to pass each line on at once.
-    response.headers_mut().insert("x-accel-buffering", HeaderValue::from_static("no"));
-    response
+/// An extension of a streamed response, through which it tells the log of a later failure.
+#[derive(Clone, Default)]
+pub struct StreamFailure(pub Arc<OnceLock<Kind>>);
+
+pub fn channel() -> (Sender, Receiver) {
+    let (lines, receiver) = mpsc::unbounded_channel();
+    (Sender { lines, unsent: watch::Sender::new(0) }, receiver)
 }
+
+type Receiver = mpsc::UnboundedReceiver<Line>;
+
+pub struct Sender {
+    lines: mpsc::UnboundedSender<Line>,
+    unsent: watch::Sender<usize>,
+}
+
+impl Sender {
+    /// Never waits, so that a stream which fails ends with a whole line.
+    pub fn send(&self, bytes: Bytes) {
+        self.unsent.send_modify(|unsent| *unsent += bytes.len());
+        self.lines.send(Line { bytes, unsent: self.unsent.clone() }).ok();
+    }
+
+    /// `None` if there is room already.
+    pub fn room_to_wait_for(&self) -> Option<impl Future> {
+        let room = async { drop(self.unsent.subscribe().wait_for(|&bytes| bytes < WINDOW).await) };
+        (*self.unsent.borrow() >= WINDOW).then_some(room)
+    }
+}
+
+/// Bytes that count as unsent until they are dropped.
+pub struct Line {
+    bytes: Bytes,
+    unsent: watch::Sender<usize>,
+}
+
+impl AsRef<[u8]> for Line {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+impl Drop for Line {
+    fn drop(&mut self) {
+        let length = std::mem::take(&mut self.bytes).len();
+        self.unsent.send_modify(|unsent| *unsent -= length);
+    }
+}
+
+/// A stream that has begun.
+pub struct Stream {
+    pub head: Response<()>,
+    pub lines: Receiver,
+}
+
+impl Stream {
+    /// Its body is the lines, and then the error of the `job` if it has one.
+    pub fn into_response(self, job: Job) -> Response {
+        let Self { mut head, lines } = self;
+        let failure = StreamFailure::default();
+        head.extensions_mut().insert(failure.clone());
+        // Asks nginx to pass each line on at once.
+        head.headers_mut().insert("x-accel-buffering", HeaderValue::from_static("no"));
+        let source = Source { lines, job: job.fuse(), failure, last_line: None, lingers: false };
+        let chunks = stream::unfold(source, async |mut source| {
+            Some((stream::iter(source.next_chunks().await?), source))
+        });
+        // The compression layer polls a body again after its end.
+        head.map(|()| Body::from_stream(chunks.flatten().map(Ok::<_, Infallible>).fuse()))
+    }
+}
+
+type Job = BoxFuture<'static, Result<Response>>;
 
 struct Source {
-    app: Arc<App>,
-    runner: Runner,
-    outbox: Outbox,
+    lines: Receiver,
+    job: Fuse<Job>,
     failure: StreamFailure,
+    last_line: Option<Bytes>,
+    lingers: bool,
 }
 
-/// Fills the outbox once, and gives the next such step if there is one. It starts when polled.
-struct Computing(Pin<Box<dyn Future<Output = Option<Computing>> + Send>>);
-
 impl Source {
-    fn compute(self, mut stream: Box<dyn Stream>) -> Computing {
-        Computing(Box::pin(async move {
-            let outbox = self.outbox.clone();
-            let job = move || Ok(stream.compute(&outbox)?.then_some(stream));
-            match self.app.metrics.watch(self.runner.run_piece(job)).await {
-                Ok(rest) => rest.map(|rest| self.compute(rest)),
-                Err(error) => {
-                    self.app
-                        .metrics
-                        .count_problem(*self.failure.0.get_or_init(|| Kind::of(error.code)));
-                    self.outbox.post_copy(problem::error_line(error).as_bytes());
-                    None
-                }
+    async fn next_chunks(&mut self) -> Option<Vec<Bytes>> {
+        if self.lingers {
+            sleep(LINGER).await;
+        }
+        let mut lines = Vec::new();
+        while lines.is_empty() {
+            tokio::select! {
+                biased;
+                1.. = self.lines.recv_many(&mut lines, WINDOW) => {}
+                outcome = &mut self.job, if !self.job.is_terminated() => self.end(outcome.err()),
+                else => return self.last_line.take().map(|line| vec![line]),
             }
-        }))
+        }
+        let length: usize = lines.iter().map(|line| line.bytes.len()).sum();
+        self.lingers = length < WINDOW / 8;
+        Some(if length < 2 * WINDOW {
+            vec![Vec::from_iter(lines.iter().map(AsRef::as_ref)).concat().into()]
+        } else {
+            lines.into_iter().map(Bytes::from_owner).collect()
+        })
+    }
+
+    fn end(&mut self, error: Option<Error>) {
+        self.lines.close();
+        if let Some(error) = error {
+            self.failure.0.get_or_init(|| Kind::of(error.code));
+            self.last_line = Some(problem::error_line(error).into());
+        }
     }
 }

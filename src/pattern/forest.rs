@@ -50,7 +50,7 @@ pub type Quad = [Id; 4];
 pub struct Forest {
     pub(super) leaves: Arena<4>,
     pub(super) branches: Arena<2>,
-    /// Those of the owner's planter.
+    /// Those of the owner's interner.
     pub(super) places: [Places; 2],
 }
 
@@ -96,11 +96,11 @@ impl Forest {
     }
 
     pub fn add_leaf(&mut self, leaf: Leaf) -> Result<Id> {
-        self.plant(|planter, ids| planter.add_leaves(&[leaf], ids))
+        self.add_node(|interner, ids| interner.add_leaves(&[leaf], ids))
     }
 
     pub fn join(&mut self, quad: Quad) -> Result<Id> {
-        self.plant(|planter, ids| planter.join(&[quad], ids))
+        self.add_node(|interner, ids| interner.join(&[quad], ids))
     }
 
     /// The rows of four leaves.

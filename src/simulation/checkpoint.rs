@@ -52,7 +52,7 @@ pub fn examine(
         (age / BRIEF_DIVISOR).clamp(BRIEF_ON_THE_PLANE.0, BRIEF_ON_THE_PLANE.1)
     };
     let proof = if population::plainly_grows(now.population()?, previous.population()?) {
-        now.expect(limit - age);
+        now.anticipate(limit - age);
         None
     } else if population::looks_settled(now, ahead)? {
         match prove_short_cycle(now, ahead)? {

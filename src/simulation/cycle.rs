@@ -29,7 +29,7 @@ pub fn skip_ahead(world: &mut World, generations: u64) -> Result<()> {
     while end - world.generation() > 2 * GENERATIONS_PER_STOP {
         // Each search comes when the run is twice as old, so that an early cycle is found early.
         let (age, left) = (world.generation() - start, end - world.generation());
-        world.expect(left);
+        world.anticipate(left);
         run_work += work_of(world, |world| world.compute(age.max(FIRST_SEARCH).min(left - 1)))?;
         if run_work / SEARCH_DIVISOR < stop_work {
             continue;
@@ -72,7 +72,7 @@ pub fn search(world: &mut World, longest: u64) -> Result<Option<Cycle>> {
         baby_steps.push((world.fingerprint()?, before))?;
         world.compute(before.min(1))?;
     }
-    baby_steps.try_sort()?;
+    baby_steps.sort_unstable();
 
     let mut kept = world.try_clone()?;
     // A short period shows at the first stop, which is only one generation on.

@@ -29,7 +29,7 @@ pub fn watch_length(generations: u64) -> u64 {
 pub fn watch(mut world: World, generations: u64) -> Result<Option<Growth>> {
     let mut periods: Vec<usize> = (1..=(generations / REPEATS) as usize).collect();
     let mut populations = vec![world.population()? as i128];
-    world.expect(generations);
+    world.anticipate(generations);
     for now in 1..=generations as usize {
         if periods.is_empty() {
             break;

@@ -33,7 +33,7 @@ pub fn measure(mut world: World, cycle: Cycle) -> Result<Statistics> {
     let mut ever_and_always =
         if stays { Some((copy(&mut world)?, copy(&mut world)?)) } else { None };
     let (is_on_the_plane, mut modulus) = (world.topology() == Topology::Unbounded, None);
-    world.expect(cycle.period);
+    world.anticipate(cycle.period);
     for age in 1..=cycle.period {
         let before = copy(&mut world)?;
         world.compute(1)?;

@@ -75,8 +75,8 @@ impl World {
     }
 
     /// Says that about `generations` more will be asked for, which may favour another engine.
-    pub fn expect(&mut self, generations: u64) {
-        self.space.expect(generations);
+    pub fn anticipate(&mut self, generations: u64) {
+        self.space.anticipate(generations);
     }
 
     /// After an error the state is undefined.

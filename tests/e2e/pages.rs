@@ -15,6 +15,8 @@ fn every_file_of_the_pages_is_served_as_it_is() {
     for entry in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
         let name = entry.file_name().into_string().unwrap();
         let (path, media_type) = match name.split_once('.').unwrap() {
+            // A hidden file, such as a Mac's .DS_Store.
+            ("", _) => continue,
             ("playground", "html") => ("/".into(), "text/html"),
             (page, "html") => (format!("/{page}"), "text/html"),
             (_, "js") => (format!("/assets/{name}"), "text/javascript"),

@@ -65,7 +65,7 @@ def is_healthy(container: str, *flags: str) -> bool:
 
 def examine_defaults(verdict: Verdict) -> None:
     with started("--network none --cpus 1.9") as container:
-        verdict.check(" workers=2 " in engine("logs", container), "1.9 CPUs give two workers")
+        verdict.check(" workers=1 " in engine("logs", container), "1.9 CPUs give one worker")
         for host in ("127.0.0.1", "[::1]"):
             verdict.check(is_healthy(container, "--host", host), f"it answers on {host}")
     with tempfile.NamedTemporaryFile("w") as profile:

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use lifed::internals::{Code, Operation};
+use lifed::internals::{Budget, Code, Delivery, Error, Operation, WholeReply, batch};
 use lifed_fuzz::{input, is_over_budget, post, refusal};
 
 const OPERATIONS: [Operation; 3] = [Operation::Next, Operation::Simulate, Operation::Analyze];
@@ -21,7 +21,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let Some(answer) = answers.next() else {
             return assert!(was_stopped, "line {number} has no answer");
         };
-        let expected = match post(operation, &query, line, false) {
+        let expected = match post(operation, &query, line, Delivery::InABatch) {
             Err(code) if is_over_budget(code) => continue,
             Err(code) => error_line(code, Some(number)),
             Ok(json) if json.starts_with(b"{") => String::from_utf8(json).unwrap(),
@@ -38,22 +38,15 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 
 /// The reply's lines, and whether the batch was stopped. Nothing if it is refused as a whole.
 fn run_batch(operation: Operation, query: &str, body: &[u8]) -> Option<(Vec<u8>, bool)> {
-    let reply = operation.batch_fn()?(input(query, body, false), |error| {
-        error_line(refusal(error.code, &error.detail), error.batch_line)
-    });
-    let mut stream = reply.map_err(|error| refusal(error.code, &error.detail)).ok()?.rest?;
-    let outbox = Default::default();
-    let was_stopped = loop {
-        match stream.compute(&outbox) {
-            Ok(true) => {}
-            Ok(false) => break false,
-            Err(error) => {
-                assert!(is_over_budget(error.code) && error.batch_line.is_some(), "{error}");
-                break true;
-            }
-        }
-    };
-    Some((outbox.take().concat(), was_stopped))
+    let (input, mut reply) = (input(query, body, Delivery::Intact), WholeReply::new(&Budget::of(1 << 30)));
+    let word = |error: Error| error_line(refusal(error.code, &error.detail), error.batch_line);
+    let stop = batch::run(operation, input, word, &mut reply).err();
+    match stop.map(|error| (refusal(error.code, &error.detail), error.batch_line)) {
+        Some((_, None)) => return None,
+        Some((code, _)) => assert!(is_over_budget(code), "{code:?}"),
+        None => return Some((reply.bytes.to_vec(), false)),
+    }
+    Some((reply.bytes.to_vec(), true))
 }
 
 fn error_line(code: Code, line: Option<usize>) -> String {

@@ -5,7 +5,7 @@
 use std::io::Read;
 
 use flate2::{Compression, bufread::GzEncoder};
-use lifed::internals::Operation;
+use lifed::internals::{Delivery, Operation};
 use strum::IntoEnumIterator;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
@@ -21,5 +21,6 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         GzEncoder::new(&plain[..], Compression::fast()).read_to_end(&mut body).unwrap();
     }
     let operation = Operation::iter().cycle().nth(usize::from(*operation)).unwrap();
-    lifed_fuzz::post(operation, &String::from_utf8_lossy(query), &body, wrapping & 4 != 0).ok();
+    let delivery = if wrapping & 4 != 0 { Delivery::AsAForm } else { Delivery::Intact };
+    lifed_fuzz::post(operation, &String::from_utf8_lossy(query), &body, delivery).ok();
 });

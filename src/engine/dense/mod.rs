@@ -17,6 +17,7 @@ mod interleave;
 mod panels;
 mod unfolding;
 
+use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 use std::thread;
 
@@ -26,6 +27,7 @@ use super::Kernel;
 use crate::budget::{Budget, Buffer};
 use crate::cost::{self, Work};
 use crate::error::Result;
+use crate::lock::lock;
 use crate::pattern::Grid;
 use crate::surface::Surface;
 
@@ -215,14 +217,16 @@ impl Pass<'_> {
         if let [workspace] = workspaces {
             return self.run_slab(grid, 0, workspace);
         }
+        let slabs = Mutex::new(grid.chunks_mut(slab_height * words).zip(workspaces).enumerate());
+        let take_slabs = || loop {
+            let Some((at, (slab, workspace))) = lock(&slabs).next() else { return Ok(()) };
+            self.run_slab(slab, at * slab_height, workspace)?;
+        };
         thread::scope(|scope| {
-            let slabs = grid.chunks_mut(slab_height * words).zip(workspaces).enumerate();
-            let mut tasks = slabs.map(|(at, (slab, workspace))| {
-                move || self.run_slab(slab, at * slab_height, workspace)
-            });
-            let own = tasks.next();
-            let helpers: Vec<_> = tasks.map(|task| scope.spawn(task)).collect();
-            own.map_or(Ok(()), |mut task| task())?;
+            // If the system has no more threads, the others take those slabs.
+            let spawn = |_| thread::Builder::new().spawn_scoped(scope, take_slabs).ok();
+            let helpers: Vec<_> = (1..height.div_ceil(slab_height)).map_while(spawn).collect();
+            take_slabs()?;
             helpers.into_iter().try_for_each(|helper| {
                 helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             })

@@ -21,7 +21,7 @@ impl Recursion<'_, '_> {
         squares: Squares,
         walls: Option<&SmallRows>,
     ) -> Result<(), Halt> {
-        let (forest, kernel) = (self.planter.forest, self.step.kernel);
+        let (forest, kernel) = (self.interner.forest, self.step.kernel);
         let generations = squares.generations as usize;
         for &id in &self.stack[squares.start..] {
             self.unpolled_work += cost::hashlife::SMALL_BASE_CASE * kernel.cost_factor();
@@ -36,7 +36,7 @@ impl Recursion<'_, '_> {
     }
 
     pub fn large_base_case(&mut self, squares: Squares) -> Result<(), Halt> {
-        let (forest, kernel) = (self.planter.forest, self.step.kernel);
+        let (forest, kernel) = (self.interner.forest, self.step.kernel);
         let (count, generations) = (self.stack.len() - squares.start, squares.generations as usize);
         self.count(count as Work * cost::hashlife::LARGE_BASE_CASE * kernel.cost_factor())?;
         // All the cells are fetched first, so that the waits overlap.

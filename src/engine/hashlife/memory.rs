@@ -1,7 +1,7 @@
 //! How large the forest may grow, and what a collection keeps.
 
 use super::walls::WallMemo;
-use super::{HashLife, Stop, memo};
+use super::{HashLife, StepError, memo};
 use crate::error::Result;
 use crate::lock::lock;
 use crate::pattern::{Full, Id, Marks};
@@ -20,7 +20,7 @@ impl HashLife {
         full: Full,
         in_progress: &mut [Id],
         generations: u64,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), StepError> {
         if !self.try_to_grow(full)? {
             let room = self.room().min(self.bytes());
             let mut fits = self.collect_garbage(in_progress, room)? <= room / 4 * 3;
@@ -30,7 +30,7 @@ impl HashLife {
                 fits = self.try_to_grow(full)?;
             }
             if !fits && generations > SHORTEST_STEP {
-                return Err(Stop::OutOfRoom);
+                return Err(StepError::OutOfRoom);
             } else if !fits {
                 self.tree.forest_mut().grow(full, usize::MAX)?;
             }

@@ -44,14 +44,14 @@ use crate::surface::Surface;
 const CACHED_BYTES: usize = 4 << 20;
 
 /// Why a step gave up. The pattern is unchanged, and the results found so far are kept.
-pub enum Stop {
+pub enum StepError {
     OutOfWork,
     /// A shorter step may fit.
     OutOfRoom,
     Failed(Error),
 }
 
-impl From<Error> for Stop {
+impl From<Error> for StepError {
     fn from(error: Error) -> Self {
         Self::Failed(error)
     }
@@ -97,10 +97,10 @@ impl HashLife {
         kernel: &Kernel,
         generations: u64,
         allowance: &mut Work,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), StepError> {
         match self.run_step(kernel, generations, allowance) {
             // Only the recursion can halt for a collection. What comes before and after it cannot.
-            Err(Stop::Failed(error)) if self.tree.budget().may_go_on_after(&error) => {
+            Err(StepError::Failed(error)) if self.tree.budget().may_go_on_after(&error) => {
                 self.collect_garbage(&mut [], self.bytes() / 2)?;
                 self.run_step(kernel, generations, allowance)
             }
@@ -113,7 +113,7 @@ impl HashLife {
         kernel: &Kernel,
         generations: u64,
         allowance: &mut Work,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), StepError> {
         let (budget, next_tag) = (self.tree.budget().clone(), self.short_tags.len() as u32 + 1);
         let short_tag = self.short_tags.get(&generations).copied().unwrap_or(next_tag);
         self.short_tags.insert(generations, short_tag)?;
@@ -134,8 +134,8 @@ impl HashLife {
                 in_progress: Mutex::default(),
             };
             let is_overdrawn = self.overdraft.is_some();
-            let result = self.tree.forest_mut().with_planter(|planter| {
-                step.run(planter, |work| {
+            let result = self.tree.forest_mut().with_interner(|interner| {
+                step.run(interner, |work| {
                     *allowance = allowance.saturating_sub(work);
                     *allowance > 0 && !(is_overdrawn && budget.is_memory_wanted())
                 })
@@ -147,17 +147,17 @@ impl HashLife {
                     if self.tree.budget().may_go_on_after(&error) && generations > 1 =>
                 {
                     self.collect_garbage(&mut [], 0)?;
-                    return Err(Stop::OutOfRoom);
+                    return Err(StepError::OutOfRoom);
                 }
                 (Some(error), _) => return Err(error.into()),
                 (None, Ok(id)) => {
                     return Ok(self.finish(Root { id, level: root.level - 1, ..root })?);
                 }
-                (None, Err(_)) if *allowance == 0 => return Err(Stop::OutOfWork),
+                (None, Err(_)) if *allowance == 0 => return Err(StepError::OutOfWork),
                 (None, Err(Halt::Full(full))) => {
                     self.make_room(full, &mut in_progress, generations)?
                 }
-                (None, Err(Halt::Told)) => self.repay(&mut in_progress)?,
+                (None, Err(Halt::Stopped)) => self.repay(&mut in_progress)?,
             }
         }
     }

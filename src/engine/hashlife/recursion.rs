@@ -9,7 +9,7 @@ use super::memo::Memo;
 use super::team::Step;
 use crate::cost::{self, Work};
 use crate::pattern::leaf::Leaf;
-use crate::pattern::{Full, Id, Planter, Quad, Tree};
+use crate::pattern::{Full, Id, Interner, Quad, Tree};
 
 /// The most squares that a thread computes together.
 const BATCH: usize = 16;
@@ -23,12 +23,12 @@ pub fn full_step(level: u32) -> u64 {
     1 << (level - 2).min(63)
 }
 
-/// Why a thread unwinds. The results that it has found are kept.
+/// Why one thread's recursion unwinds, though its step may go on afterwards. The results that it has found are kept.
 #[derive(Clone, Copy)]
 pub enum Halt {
     Full(Full),
-    /// Its poll said so.
-    Told,
+    /// Its poll said not to go on.
+    Stopped,
 }
 
 impl From<Full> for Halt {
@@ -48,7 +48,7 @@ pub struct Squares {
 
 pub struct Recursion<'a, 'f> {
     pub step: &'a Step<'a>,
-    pub planter: &'a mut Planter<'f>,
+    pub interner: &'a mut Interner<'f>,
     /// Gets the work since it last did, and says whether to go on.
     pub poll: &'a mut dyn FnMut(Work) -> bool,
     pub unpolled_work: Work,
@@ -68,7 +68,7 @@ pub struct Recursion<'a, 'f> {
 impl<'f> Recursion<'_, 'f> {
     /// Pushes the result of each square.
     pub fn results(&mut self, squares: Squares) -> Result<(), Halt> {
-        let (tag, forest) = (self.step.tag(squares), self.planter.forest);
+        let (tag, forest) = (self.step.tag(squares), self.interner.forest);
         let (end, first) = (self.stack.len(), self.waiting.len());
         self.stack.extend_from_within(squares.start..);
         self.waiting.resize(first + end - squares.start, 0);
@@ -102,7 +102,7 @@ impl<'f> Recursion<'_, 'f> {
         squares: Squares,
         helps: bool,
     ) -> Result<(), Halt> {
-        let (tag, forest) = (self.step.tag(squares), self.planter.forest);
+        let (tag, forest) = (self.step.tag(squares), self.interner.forest);
         while next < last {
             let (start, first, mut count) = (self.stack.len(), next, 0);
             let most = if helps || self.crowding == 0 { BATCH } else { 1 };
@@ -155,7 +155,7 @@ impl<'f> Recursion<'_, 'f> {
         Squares { start, level, mut generations }: Squares,
         mut results: impl FnMut(&mut Self, Squares) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
-        let (forest, count, level) = (self.planter.forest, self.stack.len() - start, level - 1);
+        let (forest, count, level) = (self.interner.forest, self.stack.len() - start, level - 1);
         self.count(count as Work * cost::hashlife::BRANCH)?;
         let squares = self.stack[start..].iter().map(|&id| forest.overlaps(forest.quad(id)));
         if generations > full_step(level) {
@@ -201,7 +201,7 @@ impl<'f> Recursion<'_, 'f> {
     fn join(&mut self) -> Result<usize, Halt> {
         let start = self.stack.len();
         self.stack.resize(start + self.quads.len(), Id::EMPTY);
-        self.planter.join(&self.quads, &mut self.stack[start..])?;
+        self.interner.join(&self.quads, &mut self.stack[start..])?;
         self.quads.clear();
         Ok(start)
     }
@@ -210,7 +210,7 @@ impl<'f> Recursion<'_, 'f> {
     pub fn add_leaves(&mut self) -> Result<(), Halt> {
         let start = self.stack.len();
         self.stack.resize(start + self.leaves.len(), Id::EMPTY);
-        self.planter.add_leaves(&self.leaves, &mut self.stack[start..])?;
+        self.interner.add_leaves(&self.leaves, &mut self.stack[start..])?;
         self.leaves.clear();
         Ok(())
     }
@@ -223,7 +223,7 @@ impl<'f> Recursion<'_, 'f> {
         {
             Ok(())
         } else {
-            Err(Halt::Told)
+            Err(Halt::Stopped)
         }
     }
 }

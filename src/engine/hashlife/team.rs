@@ -11,7 +11,7 @@ use crate::engine::Kernel;
 use crate::error::Error;
 use crate::geometry::Rect;
 use crate::lock::lock;
-use crate::pattern::{Forest, Id, Planter, Root};
+use crate::pattern::{Forest, Id, Interner, Root};
 
 /// The job looks for idle workers once in this much work, and each offers its own back as often.
 pub const BORROW_INTERVAL: Work = 500_000;
@@ -46,21 +46,21 @@ impl Step<'_> {
     pub fn fail(&self, error: Error) -> Halt {
         self.failure.get_or_init(|| error);
         self.is_over.store(true, Relaxed);
-        Halt::Told
+        Halt::Stopped
     }
 
     /// Runs the step on this thread, and on as many more as are idle. `may_go_on` gets this
     /// thread's work, a little at a time.
     pub fn run(
         &self,
-        planter: &mut Planter,
+        interner: &mut Interner,
         mut may_go_on: impl FnMut(Work) -> bool,
     ) -> Result<Id, Halt> {
-        let forest = planter.forest;
+        let forest = interner.forest;
         thread::scope(|scope| {
             scopeguard::defer!(self.is_over.store(true, Relaxed));
             let (mut timer, mut helpers) = (0, 0);
-            self.descend(planter, 0, &mut |work| {
+            self.descend(interner, 0, &mut |work| {
                 if self.is_due(&mut timer, work) {
                     // Their number doubles at most, so that a short step starts few threads.
                     for worker in (0..=helpers).map_while(|_| forest.budget().borrow_worker()) {
@@ -80,7 +80,7 @@ impl Step<'_> {
         scopeguard::defer_on_unwind!(self.is_over.store(true, Relaxed));
         let (mut timer, mut worker) = (0, Some(worker));
         // The job's own thread finds the result in the memo, or meets the same obstacle.
-        _ = self.descend(&mut forest.planter(), number, &mut |work| {
+        _ = self.descend(&mut forest.interner(), number, &mut |work| {
             // A job that waits gets the worker first.
             if self.is_due(&mut timer, work) {
                 worker = None;
@@ -92,18 +92,18 @@ impl Step<'_> {
 
     fn descend(
         &self,
-        planter: &mut Planter,
+        interner: &mut Interner,
         number: usize,
         may_go_on: &mut dyn FnMut(Work) -> bool,
     ) -> Result<Id, Halt> {
-        let (budget, Root { id, level, .. }) = (planter.forest.budget(), self.root);
+        let (budget, Root { id, level, .. }) = (interner.forest.budget(), self.root);
         let poll = &mut |work| {
             let is_paid = budget.spend(work).map_err(|error| self.fail(error)).is_ok();
             is_paid && may_go_on(work) && !self.is_over.load(Relaxed)
         };
         let mut recursion = Recursion {
             step: self,
-            planter,
+            interner,
             poll,
             unpolled_work: 0,
             number,

@@ -8,7 +8,7 @@ use std::thread::{self, ThreadId};
 
 use proptest::prelude::*;
 
-use super::{HashLife, Stop};
+use super::{HashLife, StepError};
 use crate::budget::{Budget, Memory, Supervisor};
 use crate::cost::Work;
 use crate::engine::{Cpu, Kernel};
@@ -42,7 +42,7 @@ impl Supervisor for Lender {
         if thread::current().id() == self.owner { Ok(()) } else { (self.check_helper)() }
     }
 
-    fn lend_worker(&self, _: &Budget) -> Option<Box<dyn Send>> {
+    fn lend_worker(&self) -> Option<Box<dyn Send>> {
         if self.requests.fetch_add(1, Relaxed) % 5 == 4 {
             return None;
         }
@@ -56,7 +56,7 @@ fn of_soup(side: usize, seed: u64, surface: Surface, budget: &Budget) -> HashLif
     HashLife { borrow_interval: 20_000, ..HashLife::new(tree, surface) }
 }
 
-fn step(hashlife: &mut HashLife, rule: &str, generations: u64) -> Result<(), Stop> {
+fn step(hashlife: &mut HashLife, rule: &str, generations: u64) -> Result<(), StepError> {
     hashlife
         .advance(&Kernel::new(testing::rule(rule), Cpu::best()), generations, &mut { Work::MAX })
 }
@@ -77,7 +77,7 @@ proptest! {
         while left > 0 {
             match step(&mut hashlife, rule, left.min(longest)) {
                 Ok(()) => left -= left.min(longest),
-                Err(Stop::OutOfRoom) => longest = left.min(longest) / 2,
+                Err(StepError::OutOfRoom) => longest = left.min(longest) / 2,
                 Err(_) => panic!("the step failed"),
             }
         }
@@ -123,7 +123,7 @@ fn a_collection_keeps_the_results_that_it_has_room_for() {
 }
 
 /// Its own thread would take years.
-fn endless_step(check_helper: fn() -> Result<()>) -> Result<(), Stop> {
+fn endless_step(check_helper: fn() -> Result<()>) -> Result<(), StepError> {
     let budget = Budget::of(64 << 20);
     Lender::supervise(&budget, check_helper);
     step(&mut of_soup(64, 1, Surface::PLANE, &budget), "B2/S", 1 << 40)
@@ -132,7 +132,7 @@ fn endless_step(check_helper: fn() -> Result<()>) -> Result<(), Stop> {
 #[test]
 fn an_error_in_a_helper_ends_the_step() {
     let stop = endless_step(|| Err(Code::TimeLimit.because("Time is up.")));
-    assert!(matches!(stop, Err(Stop::Failed(error)) if error.code == Code::TimeLimit));
+    assert!(matches!(stop, Err(StepError::Failed(error)) if error.code == Code::TimeLimit));
 }
 
 #[test]
@@ -156,7 +156,10 @@ fn a_job_that_is_stopped_for_memory_does_not_go_on_with_half_a_table() {
         let mut hashlife =
             HashLife { max_bytes: 192 << 10, ..of_soup(64, 1, Surface::PLANE, &budget) };
         budget.supervise(Arc::new(Countdown(checks.into())));
-        assert!(matches!(step(&mut hashlife, "B34/S34", 512), Err(Stop::Failed(_))), "{checks}");
+        assert!(
+            matches!(step(&mut hashlife, "B34/S34", 512), Err(StepError::Failed(_))),
+            "{checks}"
+        );
     }
 }
 

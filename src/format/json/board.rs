@@ -2,7 +2,7 @@
 
 use super::scanner::Scanner;
 use crate::budget::Budget;
-use crate::cost::{self, Work};
+use crate::cost;
 use crate::error::{Code, Error, Result};
 use crate::format::{Sink, number, table};
 use crate::geometry::Rect;
@@ -16,10 +16,6 @@ pub struct Rows {
 }
 
 impl Rows {
-    pub(super) fn is_ragged(&self) -> bool {
-        self.ragged.is_some()
-    }
-
     /// The board, if it is rectangular.
     pub fn into_rectangle(self) -> Result<Grid> {
         match self.ragged {
@@ -29,12 +25,18 @@ impl Rows {
     }
 }
 
-/// Reads the matrix that comes next, and stops after a ragged row.
-///
-/// It never accepts broken JSON, but may give a misleading error for it. So after an error, the
-/// caller must check the syntax.
-pub(super) fn read(scanner: &mut Scanner) -> Result<Rows> {
-    let budget = scanner.meter.budget;
+/// Reads the matrix at the start of `text`, up to its first fault. Only if it has none is its length
+/// known, and its syntax sure to be JSON. The outer error is the budget's.
+pub fn read(text: &[u8], budget: &Budget) -> Result<(Result<Rows>, Option<usize>)> {
+    let mut scanner = Scanner { rest: text };
+    match read_rows(&mut scanner, budget) {
+        Err(error) if !error.code.is_about_request() => Err(error),
+        Ok(rows) if rows.ragged.is_none() => Ok((Ok(rows), Some(text.len() - scanner.rest.len()))),
+        faulty => Ok((faulty, None)),
+    }
+}
+
+fn read_rows(scanner: &mut Scanner, budget: &Budget) -> Result<Rows> {
     let mut rows = GridBuilder::new(budget);
     let not_an_array = |name: &str, value: Scanner| {
         Code::InvalidRequest.because(format!(
@@ -47,14 +49,14 @@ pub(super) fn read(scanner: &mut Scanner) -> Result<Rows> {
     }
     let mut more = !scanner.take(b']');
     while more {
-        let y = rows.position().1;
+        let (y, before) = (rows.position().1, scanner.rest.len());
         if !scanner.take(b'[') {
             return Err(not_an_array(&format!("Row {y}"), *scanner).at(format!("/board/{y}")));
         }
         if !scanner.take(b']') {
-            read_cells(scanner, &mut rows, budget)?;
+            read_cells(scanner, &mut rows)?;
         }
-        budget.spend(cost::read::BOARD_ROW)?;
+        budget.spend(cost::read::line(before - scanner.rest.len()))?;
         match rows.end_row() {
             Err(error) if error.code == Code::NotRectangular => {
                 return Ok(Rows { packed: rows, ragged: Some((y, error)) });
@@ -70,24 +72,18 @@ pub(super) fn read(scanner: &mut Scanner) -> Result<Rows> {
 }
 
 /// Reads the cells of a row, and its closing bracket.
-fn read_cells(scanner: &mut Scanner, rows: &mut GridBuilder, budget: &Budget) -> Result<()> {
-    const POLL_BYTES: usize = 4096;
+fn read_cells(scanner: &mut Scanner, rows: &mut GridBuilder) -> Result<()> {
     match scanner.rest.get(2) {
-        Some(b' ') => read_octets::<3>(scanner, rows, budget)?,
-        _ => read_octets::<2>(scanner, rows, budget)?,
+        Some(b' ') => read_octets::<3>(scanner, rows)?,
+        _ => read_octets::<2>(scanner, rows)?,
     }
-    let mut uncounted_from = scanner.rest.len();
     loop {
         let value = scanner.rest;
         let live = read_cell(scanner);
         let is_last = !scanner.take(b',');
         match live {
             Some(live) if !is_last || scanner.take(b']') => rows.push(live.into(), 1)?,
-            _ => return Err(invalid_cell(Scanner { rest: value, ..*scanner }, rows.position())),
-        }
-        if is_last || uncounted_from - scanner.rest.len() > POLL_BYTES {
-            budget.spend(cost::read::BOARD_BYTE * (uncounted_from - scanner.rest.len()) as Work)?;
-            uncounted_from = scanner.rest.len();
+            _ => return Err(invalid_cell(Scanner { rest: value }, rows.position())),
         }
         if is_last {
             return Ok(());
@@ -123,10 +119,7 @@ fn invalid_cell(value: Scanner, (x, y): (usize, usize)) -> Error {
 fn read_octets<const CELL_BYTES: usize>(
     scanner: &mut Scanner,
     rows: &mut GridBuilder,
-    budget: &Budget,
 ) -> Result<()> {
-    const POLL_CELLS: usize = 1 << 16;
-    let spend = |cells: usize| budget.spend(cells as Work / cost::read::BOARD_CELLS_PER_UNIT);
     let layout = const { Octet::<CELL_BYTES>::new() };
     let mut octets = scanner.rest.as_chunks::<8>().0.as_chunks::<CELL_BYTES>().0.iter();
     let (mut count, mut word) = (0, 0);
@@ -135,13 +128,9 @@ fn read_octets<const CELL_BYTES: usize>(
         count += 8;
         if count % 64 == 0 {
             rows.push(std::mem::take(&mut word), 64)?;
-            if count % POLL_CELLS == 0 {
-                spend(POLL_CELLS)?;
-            }
         }
     }
     scanner.rest = &scanner.rest[count * CELL_BYTES..];
-    spend(count % POLL_CELLS)?;
     rows.push(word, count % 64)
 }
 
@@ -187,7 +176,7 @@ pub fn length(area: Rect) -> u128 {
 }
 
 pub fn write(grid: &Grid, sink: &mut Sink) -> Result<()> {
-    sink.expect(length(grid.area()))?;
+    sink.reserve(length(grid.area()))?;
     let mut rows = table::RowWriter::new();
     sink.put("[")?;
     for y in 0..grid.height() {

@@ -1,12 +1,11 @@
-//! Just enough of JSON's grammar to walk an object, and arrays of numbers.
+//! Just enough of JSON's grammar to walk arrays of numbers.
 
 use crate::error::quote;
-use crate::format::meter::Meter;
+use crate::format::lines::span;
 
 #[derive(Clone, Copy)]
 pub struct Scanner<'a> {
     pub rest: &'a [u8],
-    pub meter: &'a Meter<'a>,
 }
 
 impl<'a> Scanner<'a> {
@@ -15,7 +14,7 @@ impl<'a> Scanner<'a> {
     pub fn skip_blanks(&mut self) -> &'a [u8] {
         let is_blank = |byte| matches!(byte, b' ' | b'\n' | b'\r' | b'\t');
         if self.rest.first().is_some_and(|&byte| is_blank(byte)) {
-            self.rest = &self.rest[self.meter.span(self.rest, is_blank)..];
+            self.rest = &self.rest[span(self.rest, is_blank)..];
         }
         self.rest
     }
@@ -34,7 +33,7 @@ impl<'a> Scanner<'a> {
     pub fn scalar(&mut self) -> Option<&'a [u8]> {
         let text = self.skip_blanks();
         let digits = |from: usize| {
-            let count = self.meter.span(&text[from..], |byte| byte.is_ascii_digit());
+            let count = span(&text[from..], |byte| byte.is_ascii_digit());
             (count > 0).then_some(from + count)
         };
         let mut end = usize::from(text.first() == Some(&b'-'));

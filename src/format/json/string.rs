@@ -1,31 +1,25 @@
-//! Strings, which may hold a whole file, in pieces small enough to stop between.
+//! Strings, which may hold a whole file.
 
 use std::borrow::Cow;
 
-use super::syntax::malformed;
-use crate::budget::{Budget, Reservation};
+use bytes::Bytes;
+
+use super::malformed;
+use crate::budget::{Budget, Buffer};
 use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::format::Sink;
 
-const PIECE: usize = 16 << 10;
-
-/// The text of a JSON string, or `None` for another kind of value.
-pub fn string<'a>(value: &'a str, budget: &Budget) -> Result<Option<(Cow<'a, str>, Reservation)>> {
-    let Some(inner) = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else {
-        return Ok(None);
-    };
-    if memchr::memchr(b'\\', inner.as_bytes()).is_none() {
-        return Ok(Some((inner.into(), budget.reserve_nothing())));
+/// The text of a valid JSON value if it is a string.
+pub fn string(value: &Bytes, budget: &Budget) -> Result<Option<Bytes>> {
+    let [b'"', inner @ .., b'"'] = &value[..] else { return Ok(None) };
+    if !inner.contains(&b'\\') {
+        return Ok(Some(value.slice_ref(inner)));
     }
-    let memory = budget.reserve(inner.len())?;
-    let mut text = String::with_capacity(inner.len());
-    for piece in pieces(inner.as_bytes(), budget) {
-        // The syntax check has already found any other fault of a string.
-        text += &serde_json::from_slice::<String>(&piece?)
-            .map_err(|_| malformed("a string has half of a surrogate pair"))?;
-    }
-    Ok(Some((text.into(), memory)))
+    // serde_json unescapes it in a buffer of its own, and then copies it.
+    let _scratch = budget.reserve(inner.len())?;
+    let unescape = || serde_json::from_slice(value).map(String::into_bytes).map_err(malformed);
+    Ok(Some(Bytes::from_owner(Buffer::made_by(inner.len(), budget, unescape)?)))
 }
 
 /// The text of a short JSON string, or else `text` as it is. A long one keeps its escapes, since it
@@ -56,59 +50,4 @@ pub fn write_string(sink: &mut Sink, write: impl FnOnce(&mut Sink) -> Result<()>
         (end, breaks) = (at, breaks - 1);
     }
     sink.put("\"")
-}
-
-/// The inside of a string, cut between characters, with quotes round each piece.
-pub fn pieces(mut rest: &[u8], budget: &Budget) -> impl Iterator<Item = Result<Vec<u8>>> {
-    std::iter::from_fn(move || {
-        let piece = rest.split_off(..piece_length(rest)).filter(|piece| !piece.is_empty())?;
-        let work = cost::read::JSON_STRING_BYTE * piece.len() as Work;
-        Some(budget.spend(work).map(|()| [b"\"", piece, b"\""].concat()))
-    })
-}
-
-/// About [`PIECE`] bytes, extended so as not to cut an escape or a character in two.
-fn piece_length(text: &[u8]) -> usize {
-    let Some(head) = text.get(..PIECE) else { return text.len() };
-    let mut end = 0;
-    for at in memchr::memchr_iter(b'\\', head) {
-        if at >= end {
-            end = at + escape_length(&text[at..]);
-        }
-    }
-    let end = end.clamp(PIECE, text.len());
-    let is_continuation = |byte: &&u8| matches!(byte, 0x80..0xc0);
-    end + text[end..].iter().take(3).take_while(is_continuation).count()
-}
-
-/// A surrogate pair counts as one escape.
-fn escape_length(escape: &[u8]) -> usize {
-    match escape {
-        [_, b'u', b'd' | b'D', b'8' | b'9' | b'a' | b'b' | b'A' | b'B', _, _, b'\\', b'u', ..] => {
-            12
-        }
-        [_, b'u', ..] => 6,
-        _ => 2,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::syntax::value_length;
-    use super::*;
-    use crate::testing::budget;
-
-    #[test]
-    fn a_cut_may_fall_anywhere() {
-        let tail = r#"\\\"\ud83d\ude00\u00e9é😀\\u\n\\"#;
-        for plain in PIECE - tail.len() - 2..PIECE + 2 {
-            let value = format!("\"{}{tail}\"", "o".repeat(plain));
-            let expected: String = serde_json::from_str(&value).unwrap();
-            assert!(string(&value, &budget()).unwrap().unwrap().0 == expected, "{plain}");
-            let length = |text: &str| value_length(text.as_bytes(), &budget()).unwrap();
-            assert_eq!(length(&value), Some(value.len()));
-            assert_eq!(length(&format!(r#"{value},"x":"\n"}}"#)), Some(value.len()));
-            assert_eq!(length(&value[..value.len() - 1]), None);
-        }
-    }
 }

@@ -31,7 +31,7 @@ pub fn check(area: Rect, sink: &Sink) -> Result<()> {
 }
 
 pub fn write(grid: &Grid, sink: &mut Sink) -> Result<()> {
-    sink.expect(length(grid.area()))?;
+    sink.reserve(length(grid.area()))?;
     let mut rows = RowWriter::new();
     (0..grid.height()).try_for_each(|y| rows.write(grid, y, sink).and_then(|()| sink.put("\n")))
 }

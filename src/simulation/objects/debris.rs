@@ -48,8 +48,7 @@ impl Debris {
             let Some(orbit) = Orbit::find(&group, rule, watch)? else { return Ok(None) };
             orbits.push(orbit)?;
         }
-        let key = |orbit: &Orbit| (!orbit.is_moving(), orbit.envelope.left);
-        orbits.try_sort_by(|a, b| key(a).cmp(&key(b)))?;
+        orbits.sort_unstable_by_key(|orbit| (!orbit.is_moving(), orbit.envelope.left));
         let (approaches, generation) = (approaches(&orbits)?, world.generation() + watch);
         let debris = Self { rule, orbits, approaches, generation, last_meeting: Time::MIN };
         for approaches in debris.approaches_by_orbit() {
@@ -89,7 +88,7 @@ impl Debris {
             self.orbits.iter().flat_map(|orbit| orbit.cells_at(time)),
             world.budget(),
         )?;
-        expected.try_sort()?;
+        expected.sort_unstable();
         Ok(world.population()? == expected.len() as u128 && *Cells::of(world)? == *expected)
     }
 
@@ -172,7 +171,7 @@ impl Debris {
             return Ok(false);
         }
         own().try_for_each(|cell| owned.push((cell, orbit as u32)))?;
-        owned.try_sort()?;
+        owned.sort_unstable();
         if owned.windows(2).any(|pair| pair[0].0 == pair[1].0) {
             return Ok(true);
         }
@@ -206,6 +205,6 @@ fn approaches(orbits: &Buffer<Orbit>) -> Result<Buffer<Approach>> {
             }
         }
     }
-    approaches.try_sort_by(|a, b| a.orbit.cmp(&b.orbit))?;
+    approaches.sort_unstable_by_key(|approach| approach.orbit);
     Ok(approaches)
 }

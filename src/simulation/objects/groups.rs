@@ -115,7 +115,7 @@ impl Groups {
         let budget = cells.budget();
         let owned = owners.iter().zip(cells.iter()).map(|(&owner, &cell)| (self.find(owner), cell));
         let mut owned = Buffer::collect(owned, budget)?;
-        owned.try_sort()?;
+        owned.sort_unstable();
         let mut groups = Buffer::new(budget);
         for group in owned.chunk_by(|a, b| a.0 == b.0) {
             groups.push(Cells(Buffer::collect(group.iter().map(|entry| entry.1), budget)?))?;

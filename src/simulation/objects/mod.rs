@@ -61,7 +61,7 @@ impl Census {
 
     fn finish(mut self) -> Result<Buffer<Species>> {
         self.species
-            .try_sort_by(|a, b| b.count.cmp(&a.count).then_with(|| a.apgcode.cmp(&b.apgcode)))?;
+            .sort_unstable_by(|a, b| b.count.cmp(&a.count).then_with(|| a.apgcode.cmp(&b.apgcode)));
         Ok(self.species)
     }
 }

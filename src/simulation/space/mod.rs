@@ -131,7 +131,7 @@ impl Space {
         Ok(())
     }
 
-    pub fn expect(&mut self, generations: u64) {
+    pub fn anticipate(&mut self, generations: u64) {
         self.turns.expected = self.turns.expected.max(generations);
     }
 

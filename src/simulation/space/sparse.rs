@@ -4,7 +4,7 @@ use super::turns::Turns;
 use crate::budget::Budget;
 use crate::cost::tiles::CONVERSION_GENERATIONS;
 use crate::engine::Kernel;
-use crate::engine::hashlife::{HashLife, Stop};
+use crate::engine::hashlife::{HashLife, StepError};
 use crate::engine::tiles::Tiles;
 use crate::error::Result;
 use crate::geometry::Rect;
@@ -108,12 +108,12 @@ impl Sparse {
                 self.tiles = None;
                 return Ok(step);
             }
-            Err(Stop::OutOfWork) => turns.credit = 0,
-            Err(Stop::OutOfRoom) => {
+            Err(StepError::OutOfWork) => turns.credit = 0,
+            Err(StepError::OutOfRoom) => {
                 turns.credit = turns.credit.min(allowance);
                 turns.max_step = (step.next_power_of_two() / 4).max(1);
             }
-            Err(Stop::Failed(error)) => return Err(error),
+            Err(StepError::Failed(error)) => return Err(error),
         }
         Ok(0)
     }

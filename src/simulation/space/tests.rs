@@ -129,7 +129,7 @@ proptest! {
         let board = testing::board(&(0..128).flat_map(block).collect(), 263, 131);
         for (memory, engine) in [(1 << 20, Engine::Tiles), (48 << 10, Engine::Dense)] {
             let mut space = Space::of_grid(testing::grid(&board, &Budget::of(memory)), testing::surface(&board, edges), Rule::LIFE);
-            space.expect(1000);
+            space.anticipate(1000);
             prop_assert_eq!(engines_of_run(space, (&board, edges), Rule::LIFE, &[20]), [engine]);
         }
     }

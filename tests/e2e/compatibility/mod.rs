@@ -73,7 +73,7 @@ impl Exchange {
 
     fn stall(&self, server: &Server) -> Reply {
         let (mut stream, mut text) = (TcpStream::connect(&server.address).unwrap(), String::new());
-        let head = format!("{} HTTP/1.1\r\nContent-Length: 9\r\n\r\n", self.request);
+        let head = format!("{} HTTP/1.1\r\nHost: lifed\r\nContent-Length: 9\r\n\r\n", self.request);
         stream.write_all(head.as_bytes()).unwrap();
         stream.read_to_string(&mut text).unwrap();
         let (head, body) = text.split_once("\r\n\r\n").unwrap();

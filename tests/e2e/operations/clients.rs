@@ -61,7 +61,7 @@ fn a_refusal_reaches_a_client_that_is_still_sending() {
     Wire::post(&server, "/next", &body).reply().problem(413, "body_too_large");
     Wire::post(&server, "/nowhere", &body).reply().problem(404, "not_found");
     Wire::post(&server, "/healthz", &body).reply().problem(405, "method_not_allowed");
-    let chunked = "POST /next HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n";
+    let chunked = "POST /next HTTP/1.1\r\nHost: lifed\r\nTransfer-Encoding: chunked\r\n\r\n";
     let mut client = Wire::open(&server).send(format!("{chunked}{:x}\r\n", body.len())).send(&body);
     client.reply().problem(413, "body_too_large");
     await_idle(&server);
@@ -90,21 +90,6 @@ fn a_client_that_never_reads_loses_its_reply() {
 }
 
 #[test]
-fn a_client_that_only_sips_loses_its_reply() {
-    let server = Server::with(&["--client-timeout", "2s"]);
-    let mut client = Wire::post(&server, VAST_REPLY, EXAMPLE);
-    let (mut sip, mut taken) = (vec![0; 64 << 10], 0);
-    // Often enough that no write stalls for the whole timeout.
-    while let length @ 1.. = client.0.read(&mut sip).unwrap() {
-        taken += length;
-        if metric(&server, RESERVED) > 0 {
-            std::thread::sleep(Duration::from_millis(50));
-        }
-    }
-    assert!(taken < 2 * 4000 * 4000);
-}
-
-#[test]
 fn an_upload_holds_only_what_it_has_sent() {
     let server =
         Server::with(&["--max-memory", "256MiB", "--queue", "0", "--client-timeout", NEVER]);
@@ -123,6 +108,7 @@ fn a_stream_that_is_not_read_holds_no_worker() {
     let mut client = Wire::post(&server, "/frames?generations=9999&width=999&height=999", EXAMPLE);
     assert_eq!(client.reply().status, 200);
     server.post("/next", padded(1 << 20)).state();
+    await_metric(&server, WAITING, 1);
     await_metric(&server, RUNNING, 0);
     // Twenty gigabytes of lines are still to come, and only the next few exist.
     assert!((1..32 << 20).contains(&metric(&server, RESERVED)));

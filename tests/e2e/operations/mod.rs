@@ -53,7 +53,9 @@ impl Wire {
 
     /// Sends the head of a request.
     fn announce(server: &Server, path: &str, length: usize) -> Self {
-        Self::open(server).send(format!("POST {path} HTTP/1.1\r\nContent-Length: {length}\r\n\r\n"))
+        Self::open(server).send(format!(
+            "POST {path} HTTP/1.1\r\nHost: lifed\r\nContent-Length: {length}\r\n\r\n"
+        ))
     }
 
     /// Sends a whole request before it reads anything, as most clients do.

@@ -1,6 +1,6 @@
-//! Addresses, and the corners of HTTP. These tests need IPv6 on loopback.
+//! Addresses, and the corners of HTTP.
 
-use std::net::Shutdown;
+use std::net::{Shutdown, TcpListener};
 
 use reqwest::Method;
 
@@ -8,12 +8,16 @@ use super::*;
 
 #[test]
 fn the_server_and_its_healthcheck_take_ipv6_with_or_without_brackets() {
-    for (host, reached_at) in [
+    let has_ipv6 = TcpListener::bind("[::1]:0").is_ok();
+    let with_ipv6 = [
         ("::1", &["[::1]"][..]),
         ("[::1]", &["[::1]"]),
         ("::", &["[::1]", "127.0.0.1"]),
         ("[::]", &["[::1]", "127.0.0.1"]),
-    ] {
+    ];
+    // On a machine with no IPv6, `::` still serves IPv4.
+    let without = [("::", &["127.0.0.1"][..]), ("[::]", &["127.0.0.1"])];
+    for &(host, reached_at) in if has_ipv6 { &with_ipv6[..] } else { &without } {
         let mut server = Server::with(&["--host", host]);
         let port = server.address.rsplit(':').next().unwrap().to_owned();
         for address in reached_at {
@@ -44,4 +48,13 @@ fn a_client_that_half_closes_has_left() {
     client.0.get_ref().shutdown(Shutdown::Write).unwrap();
     assert_eq!(client.rest(), "");
     await_metric(&server, "lifed_cancellations_total", 1);
+}
+
+#[test]
+fn only_a_request_of_http_1_0_may_lack_a_host() {
+    let server = Server::start();
+    for (head, status) in [("1.0", 200), ("1.1", 400), ("1.1\r\nHost: a\r\nHost: b", 400)] {
+        let mut client = Wire::open(&server).send(format!("GET /healthz HTTP/{head}\r\n\r\n"));
+        assert_eq!(client.reply().status, status, "{head}");
+    }
 }

@@ -81,6 +81,8 @@ fn the_trace_id_of_a_valid_traceparent_is_logged() {
         (format!("00-{TRACE}-00000000000000b7-01"), json!(TRACE)),
         (format!("00-{}-00000000000000b7-01", "0".repeat(32)), json!(null)),
         (format!("00-{TRACE}"), json!(null)),
+        (format!("00-{TRACE}-00000000000000b7-01-more"), json!(null)),
+        (format!("01-{TRACE}-00000000000000b7-01-more"), json!(TRACE)),
         (format!("00-\" {}-00000000000000b7-01", &TRACE[2..]), json!(null)),
     ];
     for (at, (header, logged)) in cases.iter().enumerate() {

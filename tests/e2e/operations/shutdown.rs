@@ -67,7 +67,7 @@ fn a_job_in_flight_gets_its_full_time() {
 #[test]
 fn half_sent_requests_do_not_hold_up_the_exit() {
     let server = Server::with(&["--time-limit", NEVER, "--client-timeout", NEVER]);
-    let half_a_head = "POST /next HTTP/1.1\r\nContent-Le";
+    let half_a_head = "POST /next HTTP/1.1\r\nHost: lifed\r\nContent-Le";
     let [mut idle, mut regular] = [(); 2].map(|()| Wire::post(&server, "/next", EXAMPLE));
     assert_eq!((idle.reply().status, regular.reply().status), (200, 200));
     let _others =

@@ -39,6 +39,8 @@ impl Server {
     }
 
     pub fn spawn(command: &mut Command) -> Self {
+        // Some tests open hundreds of connections, and a Mac allows 256 files by default.
+        rlimit::increase_nofile_limit(10_000).unwrap();
         let mut process = command.stderr(Stdio::piped()).spawn().unwrap();
         let mut lines =
             BufReader::new(process.stderr.take().unwrap()).lines().map_while(Result::ok);

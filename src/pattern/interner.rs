@@ -15,7 +15,7 @@ pub enum Full {
 }
 
 /// One thread's right to add nodes.
-pub struct Planter<'a> {
+pub struct Interner<'a> {
     pub forest: &'a Forest,
     /// For leaves, and for branches.
     places: [Places; 2],
@@ -23,7 +23,7 @@ pub struct Planter<'a> {
 
 /// Each of these adds many nodes, which is faster than one after another. If it gives up, all the
 /// `ids` are still those of nodes.
-impl Planter<'_> {
+impl Interner<'_> {
     #[inline(always)]
     pub fn add_leaves(&mut self, leaves: &[Leaf], ids: &mut [Id]) -> Result<(), Full> {
         let indices = cast_slice_mut(ids);
@@ -41,16 +41,16 @@ impl Planter<'_> {
 
 impl Forest {
     /// For another thread. The places that it leaves unused are garbage.
-    pub fn planter(&self) -> Planter<'_> {
-        Planter { forest: self, places: Default::default() }
+    pub fn interner(&self) -> Interner<'_> {
+        Interner { forest: self, places: Default::default() }
     }
 
-    /// Lends the owner's planter, while the forest can be shared.
+    /// Lends the owner's interner, while the forest can be shared.
     #[inline(always)]
-    pub fn with_planter<T>(&mut self, plant: impl FnOnce(&mut Planter) -> T) -> T {
-        let mut planter = Planter { places: std::mem::take(&mut self.places), forest: self };
-        let outcome = plant(&mut planter);
-        self.places = planter.places;
+    pub fn with_interner<T>(&mut self, intern: impl FnOnce(&mut Interner) -> T) -> T {
+        let mut interner = Interner { places: std::mem::take(&mut self.places), forest: self };
+        let outcome = intern(&mut interner);
+        self.places = interner.places;
         outcome
     }
 
@@ -72,12 +72,12 @@ impl Forest {
 
     /// Adds one node, and grows as far as that takes.
     #[inline(always)]
-    pub(super) fn plant(
+    pub(super) fn add_node(
         &mut self,
-        plant: impl Fn(&mut Planter, &mut [Id]) -> Result<(), Full>,
+        intern: impl Fn(&mut Interner, &mut [Id]) -> Result<(), Full>,
     ) -> Result<Id> {
         let mut ids = [Id::EMPTY];
-        while let Err(full) = self.with_planter(|planter| plant(planter, &mut ids)) {
+        while let Err(full) = self.with_interner(|interner| intern(interner, &mut ids)) {
             self.grow(full, usize::MAX)?;
         }
         Ok(ids[0])

@@ -1,0 +1,227 @@
+//! A request's fields, from its JSON body and from its options. serde turns them into types.
+
+use std::borrow::Cow;
+
+use bytes::Bytes;
+use serde::de::DeserializeOwned;
+use serde::de::value::MapDeserializer;
+use serde_json::value::RawValue;
+
+use super::{Declaration, Delivery, Input, Limits, Operation, Usage, names, source};
+use crate::budget::Budget;
+use crate::error::{Cause, Code, Error, Result, quote};
+use crate::format;
+use crate::format::json::{self, Object, Rows};
+
+/// It holds the body, which may be as large as the reply will be, so it is dropped early.
+pub struct Request {
+    /// The body's, and then the options, which win. None is null, unknown or repeated.
+    pub fields: Vec<Field>,
+    /// The board, which the JSON reader packed into bits as it passed.
+    pub board: Option<Result<Rows>>,
+    /// The body, unless it is JSON.
+    pub file: Option<Bytes>,
+    pub delivery: Delivery,
+    pub limits: Limits,
+    pub budget: Budget,
+}
+
+pub struct Field {
+    pub declaration: &'static Declaration,
+    pub json: Bytes,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    Body,
+    Option,
+}
+
+impl Request {
+    pub fn deserialize(mut input: Input, operation: Operation) -> Result<Self> {
+        input.unwrap_body()?;
+        let Input { mut body, options, delivery, limits, budget } = input;
+        if options.is_empty() {
+            source::check_not_empty(&body)?;
+        }
+        let object = read_json(&mut body, &budget)?;
+        let file = object.is_none().then_some(body);
+        let Object { fields: in_body, board } = object.unwrap_or_default();
+
+        let mut fields = names::declare(in_body, Origin::Body, operation)?;
+        let options =
+            options.iter().map(|(name, text)| (name.clone(), as_json(operation, name, text)));
+        fields.extend(names::declare(options.collect(), Origin::Option, operation)?);
+        let request = Self { fields, board, file, delivery, limits, budget };
+        match operation.fields().iter().find(|own| own.is_required && !request.has(&own.name)) {
+            None => Ok(request),
+            Some(Declaration { name, .. }) => Err(Code::InvalidRequest
+                .because(format!("{} needs `{name}`.", operation.name()))
+                .caused_by(Cause::MissingOption { name, operation: operation.name() })),
+        }
+    }
+
+    /// A group of options, such as those of the output.
+    pub fn options<T: DeserializeOwned>(&self) -> Result<T> {
+        let wins =
+            |field: &&Field| self.field(field.name()).is_some_and(|won| won.origin == field.origin);
+        deserialize(self.fields.iter().filter(wins))
+    }
+
+    /// The same, as the body alone gives it.
+    pub fn options_in_body<T: DeserializeOwned>(&self) -> Result<T> {
+        deserialize(self.fields.iter().filter(|field| field.origin == Origin::Body))
+    }
+
+    /// The field that counts for `name`.
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().rfind(|field| field.name() == name)
+    }
+
+    pub fn field_from(&self, name: &str, origin: Origin) -> Option<&Field> {
+        self.fields.iter().find(|field| field.origin == origin && field.name() == name)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.field(name).is_some()
+    }
+
+    pub fn has_option(&self, name: &str) -> bool {
+        self.field_from(name, Origin::Option).is_some()
+    }
+
+    /// Only replies have a `population`.
+    pub fn is_reply(&self) -> bool {
+        self.field_from("population", Origin::Body).is_some()
+    }
+
+    /// Gives an error the place of the field that counts for `name`.
+    pub fn locate(&self, name: &str, error: Error) -> Error {
+        match self.field(name) {
+            Some(field) => field.origin.locate(name, error),
+            None => error,
+        }
+    }
+}
+
+fn deserialize<'a, T: DeserializeOwned>(
+    fields: impl Iterator<Item = &'a Field> + Clone,
+) -> Result<T> {
+    let fields = fields.filter(|field| field.declaration.is_short());
+    let entries = fields.clone().map(|field| {
+        (field.name(), serde_json::from_slice::<&RawValue>(&field.json).unwrap_or(RawValue::NULL))
+    });
+    serde_path_to_error::deserialize(MapDeserializer::new(entries)).map_err(|error| {
+        let (name, error): (_, serde_json::Error) = (error.path().to_string(), error.into_inner());
+        match fields.clone().find(|field| field.name() == name) {
+            Some(field) => field.refuse(Code::InvalidRequest, &error.to_string()),
+            None => Code::Internal.because(format!("A request could not be read: {error}.")),
+        }
+    })
+}
+
+/// An option's text as the JSON value that a body would have.
+fn as_json(operation: Operation, name: &str, text: &str) -> Bytes {
+    let is_bool = ["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word));
+    match operation.field(name).map(|declaration| declaration.usage) {
+        Some(Usage::Switch) if is_bool => text.to_ascii_lowercase(),
+        Some(Usage::Text) => serde_json::Value::from(text).to_string(),
+        // The plus of `1e+6` may have turned into a blank on its way.
+        _ => serde_json::Value::from(text.to_lowercase().replace("e ", "e+").trim_start())
+            .to_string(),
+    }
+    .into()
+}
+
+impl Field {
+    pub fn name(&self) -> &'static str {
+        &self.declaration.name
+    }
+
+    /// A short value, without any quotes round it.
+    pub fn text(&self) -> Cow<'_, str> {
+        json::unquoted(str::from_utf8(&self.json).unwrap_or_default())
+    }
+
+    /// Gives `read` the text of a string of any length, and its faults the place of this field.
+    pub fn read_string<T>(
+        &self,
+        budget: &Budget,
+        read: impl FnOnce(Bytes) -> Result<T>,
+    ) -> Result<T> {
+        let text = json::string(&self.json, budget)?;
+        read(text.ok_or_else(|| self.refuse(Code::InvalidRequest, "a string"))?).map_err(|error| {
+            let is_in_the_body = self.origin == Origin::Body && error.code.is_about_request();
+            if is_in_the_body { self.origin.locate(self.name(), error) } else { error }
+        })
+    }
+
+    /// The error for a value that is not what is `expected`.
+    pub fn refuse(&self, code: Code, expected: &str) -> Error {
+        let expected = self.declaration.words().unwrap_or_else(|| expected.into());
+        let value =
+            if self.origin == Origin::Body { quote(&self.json) } else { quote(&*self.text()) };
+        let detail = format!("`{}` is {value}, but must be {expected}.", self.name());
+        self.origin.locate(self.name(), code.because(detail))
+    }
+}
+
+impl Origin {
+    /// Gives an error the place of the field `name`.
+    pub fn locate(self, name: &str, error: Error) -> Error {
+        const LONGEST_POINTER: usize = 64;
+        match self {
+            Self::Option => error.in_an_option(),
+            Self::Body if name.len() > LONGEST_POINTER => error,
+            Self::Body => error.at(format!("/{}", name.replace('~', "~0").replace('/', "~1"))),
+        }
+    }
+}
+
+/// `None` if the body is a file. It is then left without any wrapping.
+fn read_json(body: &mut Bytes, budget: &Budget) -> Result<Option<Object>> {
+    let mut json = try_json(body, budget)?;
+    let is_object = |body: &[u8]| {
+        body.trim_ascii_start()
+            .strip_prefix(b"{")
+            .is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\""))
+    };
+    if !matches!(json, Some(Ok(_)))
+        && !is_object(body)
+        && let Some(inside) = format::unwrap(body, budget)?
+    {
+        *body = Bytes::from_owner(inside);
+        json = try_json(body, budget)?;
+    }
+    match json {
+        Some(Err(fault)) if !is_object(body) => {
+            match format::check_matrix(body, budget) {
+                Ok(true) => Ok(None),
+                Err(error) if !error.code.is_about_input() => Err(error),
+                Err(error) if fault.cause.is_none() => Err(Code::Malformed
+                    .because(format!("{fault} Nor is it a program's matrix. {error}"))),
+                _ => Err(fault),
+            }
+        }
+        json => json.transpose(),
+    }
+}
+
+fn try_json(body: &Bytes, budget: &Budget) -> Result<Option<Result<Object>>> {
+    let object = match body.trim_ascii_start() {
+        [b'[', b'M' | b'm', b'2', b']', ..] => return Ok(None),
+        [b'{', ..] => Object::read(body, budget),
+        [b'[', ..] => match json::board::read(body, budget)? {
+            (rows, Some(length)) if body[length..].trim_ascii().is_empty() => {
+                Ok(Object::of_board(rows))
+            }
+            (rows, _) => json::check_syntax(body, budget).map(|()| Object::of_board(rows)),
+        },
+        _ => return Ok(None),
+    };
+    match object {
+        Err(error) if error.code != Code::Malformed => Err(error),
+        object => Ok(Some(object)),
+    }
+}

@@ -1,0 +1,105 @@
+//! What a job writes to. A whole reply becomes the response's body, and a stream goes through a
+//! channel.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use axum::body::{Body, Bytes};
+use axum::http::{HeaderValue, header};
+use axum::response::Response;
+use tokio::sync::oneshot;
+
+use super::middleware::Compressible;
+use super::stream::{self, Stream};
+use super::ticket::Ticket;
+use crate::api::{Encoding, Reply, WholeReply};
+use crate::budget::{Budget, Buffer};
+use crate::error::Result;
+
+/// A shorter reply fits in one packet anyway.
+const WORTH_COMPRESSING: usize = 1024;
+
+pub struct Responder {
+    ticket: Arc<Ticket>,
+    /// Whether the client has an `Accept-Encoding`.
+    may_compress: bool,
+    whole: WholeReply,
+    /// Tells the handler that a stream has begun.
+    handler: Option<oneshot::Sender<Stream>>,
+    stream: Option<stream::Sender>,
+}
+
+impl Responder {
+    pub fn new(
+        ticket: Arc<Ticket>,
+        may_compress: bool,
+        budget: &Budget,
+    ) -> (Self, oneshot::Receiver<Stream>) {
+        let ((handler, begun), whole) = (oneshot::channel(), WholeReply::new(budget));
+        (Self { ticket, may_compress, whole, handler: Some(handler), stream: None }, begun)
+    }
+
+    /// The bytes keep their reservation until the last of them is sent.
+    pub fn into_response(self) -> Response {
+        let head = self.head(self.whole.bytes.len() >= WORTH_COMPRESSING);
+        head.map(|()| Body::from(Bytes::from_owner(self.whole.bytes)))
+    }
+
+    fn head(&self, is_long: bool) -> Response<()> {
+        let (media_type, compresses) = match self.whole.encoding {
+            Encoding::Json => ("application/json", true),
+            // A decoder may hold a frame back until it has the next.
+            Encoding::Frames => ("application/x-ndjson", false),
+            Encoding::JsonLines => ("application/x-ndjson", true),
+            Encoding::Text => ("text/plain; charset=utf-8", true),
+            Encoding::Csv => ("text/csv", true),
+            Encoding::Pbm => ("image/x-portable-bitmap", true),
+            Encoding::Png => ("image/png", false),
+            Encoding::Gif => ("image/gif", false),
+        };
+        let mut head = Response::new(());
+        head.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static(media_type));
+        // A reply that there is no memory to compress is sent as it is.
+        if compresses
+            && is_long
+            && self.may_compress
+            && let Ok(mark) = Compressible::new(self.whole.bytes.budget())
+        {
+            head.extensions_mut().insert(mark);
+        }
+        head
+    }
+}
+
+impl Reply for Responder {
+    fn begin(&mut self, encoding: Encoding) {
+        self.whole.begin(encoding);
+        if let Some(handler) = self.handler.take_if(|_| encoding.is_stream()) {
+            let (sender, lines) = stream::channel();
+            handler.send(Stream { head: self.head(true), lines }).ok();
+            self.stream = Some(sender);
+        }
+    }
+
+    fn put(&mut self, bytes: Buffer<u8>) -> Result<()> {
+        let Some(stream) = &self.stream else { return self.whole.put(bytes) };
+        stream.send(Bytes::from_owner(bytes));
+        Ok(self.flush()?)
+    }
+}
+
+impl Write for Responder {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let Some(stream) = &self.stream else { return self.whole.write(bytes) };
+        stream.send(Bytes::copy_from_slice(bytes));
+        Ok(bytes.len())
+    }
+
+    /// Waits until the reader of a stream has room for more.
+    fn flush(&mut self) -> io::Result<()> {
+        self.ticket.end_line();
+        let room = self.stream.as_ref().and_then(stream::Sender::room_to_wait_for);
+        room.map_or(Ok(()), |room| self.ticket.wait_for_reader(room, self.whole.bytes.budget()))
+            .map_err(io::Error::other)
+    }
+}
