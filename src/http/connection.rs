@@ -6,7 +6,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use axum::Router;
 use futures_util::FutureExt;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
@@ -20,6 +19,7 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_io_timeout::TimeoutStream;
 
 use super::App;
+use super::middleware::Routes;
 
 /// The most that hyper buffers for a connection, and so the longest URL with its headers.
 pub const BUFFER: usize = 64 << 10;
@@ -73,7 +73,7 @@ impl Connections {
     }
 }
 
-pub(super) async fn serve(mut stream: TcpStream, routes: Router, app: Arc<App>) {
+pub(super) async fn serve(mut stream: TcpStream, routes: impl Routes, app: Arc<App>) {
     // Without this, each small frame of a stream would wait for the last one's acknowledgement.
     stream.set_nodelay(true).ok();
     let may_have_a_reply_to_read = speak_http(&mut stream, routes, &app).await;
@@ -89,7 +89,7 @@ pub(super) async fn serve(mut stream: TcpStream, routes: Router, app: Arc<App>) 
 }
 
 /// Returns whether the client may still have a reply to read.
-async fn speak_http(stream: &mut TcpStream, routes: Router, app: &App) -> bool {
+async fn speak_http(stream: &mut TcpStream, routes: impl Routes, app: &App) -> bool {
     let (routes, request_came) = (TowerToHyperService::new(routes), Notify::new());
     let service = service_fn(|request| {
         request_came.notify_one();

@@ -46,7 +46,8 @@ impl Job {
         let permit = scopeguard::guard(ticket.clone(), |ticket| ticket.release());
         let thread = spawn_blocking(move || {
             let _released_when_the_work_stops = permit;
-            operation(input, &mut responder).map(|()| responder.into_response())
+            // Dropping the responder here would wake the handler once more, and too early.
+            (operation(input, &mut responder).map(|()| responder.take_response()), responder)
         });
         // When the client leaves, hyper drops this future, and that stops the job.
         let stop = ticket.unwanted.clone().drop_guard();
@@ -54,7 +55,7 @@ impl Job {
             let (_stop, cancellation) = (stop, app.metrics.cancellation());
             let outcome = tokio::select! {
                 biased;
-                joined = thread => joined.unwrap_or_else(|_panic| Err(problem::bug())),
+                joined = thread => joined.map_or_else(|_panic| Err(problem::bug()), |ended| ended.0),
                 error = ticket.overdue(&budget) => Err(error),
             };
             ScopeGuard::into_inner(cancellation);

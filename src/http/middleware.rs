@@ -1,18 +1,22 @@
 //! What stands between a connection and the routes.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::extract::{Request, State};
+use axum::body::Body;
+use axum::extract::Request;
 use axum::http::{Extensions, HeaderMap, HeaderValue, Method, Version, header};
-use axum::middleware::{Next, from_fn_with_state};
+use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
-use tower::ServiceBuilder;
+use hyper::body::Incoming;
+use tower::{Service, ServiceBuilder};
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
-use tower_http::request_id::{MakeRequestUuid, PropagateRequestIdLayer, SetRequestIdLayer};
+use tower_http::request_id::{PropagateRequestIdLayer, SetRequestIdLayer};
+use tower_http::validate_request::ValidateRequestHeaderLayer;
 
 use super::App;
 use super::observe::{self, REQUEST_ID};
@@ -20,25 +24,48 @@ use super::problem::{self, Problem, Unread};
 use crate::budget::{Budget, Reservation};
 use crate::error::{Code, Result};
 
-/// From the outside in.
-pub(super) fn around(mut router: Router, app: Arc<App>, cors_origins: &[String]) -> Router {
+/// The routes with all their middleware.
+pub trait Routes:
+    Service<Request<Incoming>, Response = Response, Error = Infallible, Future: Send>
+    + Clone
+    + Send
+    + Sync
+    + 'static
+{
+}
+
+impl<S> Routes for S where
+    S: Service<Request<Incoming>, Response = Response, Error = Infallible, Future: Send>
+        + Clone
+        + Send
+        + Sync
+        + 'static
+{
+}
+
+/// From the outside in. As one `Router::layer`, these would be boxed and cloned for each request.
+pub(super) fn around(
+    mut router: Router,
+    app: Arc<App>,
+    cors_origins: &[String],
+) -> impl Routes + use<> {
     let is_marked =
         |_, _, _: &HeaderMap, extensions: &Extensions| extensions.get::<Compressible>().is_some();
     if let Some(cors) = cors(cors_origins) {
         router = router.layer(cors);
     }
-    router.layer(
-        ServiceBuilder::new()
-            .map_request(observe::without_a_harmful_id)
-            .layer(SetRequestIdLayer::new(REQUEST_ID, MakeRequestUuid))
-            .layer(PropagateRequestIdLayer::new(REQUEST_ID))
-            .layer(from_fn_with_state(app.clone(), observe::log_and_count))
-            .layer(from_fn_with_state(app, common_headers))
-            .layer(
-                CompressionLayer::new().quality(CompressionLevel::Fastest).compress_when(is_marked),
-            )
-            .layer(CatchPanicLayer::custom(|_| Problem::from(problem::bug()).into_response())),
-    )
+    ServiceBuilder::new()
+        .map_request(|request: Request<Incoming>| {
+            observe::without_a_harmful_id(request.map(Body::new))
+        })
+        .layer(SetRequestIdLayer::new(REQUEST_ID, observe::CountedId))
+        .layer(PropagateRequestIdLayer::new(REQUEST_ID))
+        .layer(from_fn_with_state(app.clone(), observe::log_and_count))
+        .map_response(move |response| with_common_headers(response, &app))
+        .layer(CompressionLayer::new().quality(CompressionLevel::Fastest).compress_when(is_marked))
+        .layer(CatchPanicLayer::custom(|_| Problem::from(problem::bug()).into_response()))
+        .layer(ValidateRequestHeaderLayer::custom(require_a_host))
+        .service(router)
 }
 
 /// Marks a response for the compression layer, and holds the encoder's memory.
@@ -54,15 +81,20 @@ impl Compressible {
     }
 }
 
-/// Requires the header that every request must have, and adds those of every reply.
-async fn common_headers(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
-    let hosts = request.headers().get_all(header::HOST).iter().count();
-    let mut response = if hosts == 1 || hosts == 0 && request.version() < Version::HTTP_11 {
-        next.run(request).await
-    } else {
-        let error = Code::Malformed.because("An HTTP/1.1 request needs one `Host` header.");
-        Unread(error.into()).into_response()
-    };
+/// RFC 9112 asks for this.
+#[allow(clippy::result_large_err, reason = "tower-http chose the type")]
+fn require_a_host(request: &mut Request) -> Result<(), Response> {
+    match request.headers().get_all(header::HOST).iter().count() {
+        1 => Ok(()),
+        0 if request.version() < Version::HTTP_11 => Ok(()),
+        _ => {
+            let error = Code::Malformed.because("An HTTP/1.1 request needs one `Host` header.");
+            Err(Unread(error.into()).into_response())
+        }
+    }
+}
+
+fn with_common_headers<B>(mut response: Response<B>, app: &App) -> Response<B> {
     let headers = response.headers_mut();
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     // A client that is told need not find its connection closed under its next request.

@@ -1,7 +1,9 @@
 //! Every request has its place in the metrics, and a line in the log when its reply ends.
 
+use std::hash::{BuildHasher, RandomState};
 use std::pin::Pin;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
 use std::task::{Context, Poll, ready};
 use std::time::Instant;
 
@@ -11,6 +13,7 @@ use axum::http::{Extensions, HeaderMap, HeaderName, Method};
 use axum::middleware::Next;
 use axum::response::Response;
 use hyper::body::{Frame, SizeHint};
+use tower_http::request_id::{MakeRequestId, RequestId};
 use tracing::Level;
 
 use super::problem::Kind;
@@ -34,6 +37,19 @@ pub fn without_a_harmful_id(mut request: Request) -> Request {
         request.headers_mut().remove(REQUEST_ID);
     }
     request
+}
+
+/// Makes an id of a random number for the process, and a count. A UUID would cost a system call.
+#[derive(Clone)]
+pub struct CountedId;
+
+impl MakeRequestId for CountedId {
+    fn make_request_id<B>(&mut self, _: &Request<B>) -> Option<RequestId> {
+        static PROCESS: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(()) >> 16);
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        let id = format!("{:012x}-{:x}", *PROCESS, COUNT.fetch_add(1, Relaxed));
+        id.try_into().ok().map(RequestId::new)
+    }
 }
 
 pub(super) async fn log_and_count(

@@ -2,6 +2,7 @@
 //! channel.
 
 use std::io::{self, Write};
+use std::mem;
 use std::sync::Arc;
 
 use axum::body::{Body, Bytes};
@@ -40,9 +41,12 @@ impl Responder {
     }
 
     /// The bytes keep their reservation until the last of them is sent.
-    pub fn into_response(self) -> Response {
-        let head = self.head(self.whole.bytes.len() >= WORTH_COMPRESSING);
-        head.map(|()| Body::from(Bytes::from_owner(self.whole.bytes)))
+    pub fn take_response(&mut self) -> Response {
+        let (head, nothing) = (
+            self.head(self.whole.bytes.len() >= WORTH_COMPRESSING),
+            Buffer::new(self.whole.bytes.budget()),
+        );
+        head.map(|()| Body::from(Bytes::from_owner(mem::replace(&mut self.whole.bytes, nothing))))
     }
 
     fn head(&self, is_long: bool) -> Response<()> {

@@ -49,7 +49,7 @@ impl Ticket {
         let standing = Standing { permit: None, deadline, job_began: None, line_began: None };
         Self {
             runtime: Handle::current(),
-            unwanted: pool.stopping.child_token(),
+            unwanted: CancellationToken::new(),
             standing: Arc::new(Mutex::new(standing)),
             pool,
         }
@@ -125,9 +125,9 @@ impl Ticket {
     }
 
     fn block_on<T>(&self, event: impl Future<Output = T>) -> Result<T> {
-        self.runtime
-            .block_on(self.unwanted.run_until_cancelled(event))
-            .ok_or_else(problem::stopping)
+        let event =
+            self.pool.stopping.run_until_cancelled(self.unwanted.run_until_cancelled(event));
+        self.runtime.block_on(event).flatten().ok_or_else(problem::stopping)
     }
 
     /// Says whether the job has a worker, after it has taken any that is free.
@@ -147,7 +147,7 @@ impl Ticket {
 impl Supervisor for Ticket {
     fn check(&self, budget: &Budget) -> Result<()> {
         let standing = &mut *lock(&self.standing);
-        if self.unwanted.is_cancelled() {
+        if self.unwanted.is_cancelled() || self.pool.stopping.is_cancelled() {
             return Err(problem::stopping());
         } else if Instant::now() > standing.deadline {
             return Err(self.out_of_time(budget));

@@ -82,6 +82,7 @@ fn diagnose(name: &str) -> &'static str {
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.notation {
+            Notation::Counts if *self == Self::LIFE => f.write_str("B3/S23"),
             Notation::Counts => counts::write(self, f),
             Notation::Map { spare_bits } => map::write(self, spare_bits, f),
         }

@@ -36,18 +36,19 @@ pub fn write(grid: &Grid, sink: &mut Sink) -> Result<()> {
     (0..grid.height()).try_for_each(|y| rows.write(grid, y, sink).and_then(|()| sink.put("\n")))
 }
 
-/// Room for the text of 32 words of cells.
-pub struct RowWriter([[[u8; 16]; 8]; 32]);
+/// Room for the text of 8 words of cells.
+pub struct RowWriter([[[u8; 16]; 8]; 8]);
 
 impl RowWriter {
     pub fn new() -> Self {
-        Self([[[0; 16]; 8]; 32])
+        Self([[[0; 16]; 8]; 8])
     }
 
     /// Writes the digits of row `y`, with commas between them.
     #[inline]
     pub fn write(&mut self, grid: &Grid, y: usize, sink: &mut Sink) -> Result<()> {
-        grid.budget().spend(cost::write::BOARD_ROW)?;
+        let text_work = 2 * grid.width() as Work / cost::write::BOARD_BYTES_PER_UNIT;
+        grid.budget().spend(cost::write::BOARD_ROW + text_work)?;
         // The last cell has no comma.
         let mut left = (2 * grid.width()).saturating_sub(1);
         for words in grid.row(y).chunks(self.0.len()) {
@@ -56,7 +57,6 @@ impl RowWriter {
             }
             let text = self.0.as_flattened().as_flattened();
             let length = left.min(text.len());
-            grid.budget().spend(length as Work / cost::write::BOARD_BYTES_PER_UNIT)?;
             sink.put(&text[..length])?;
             left -= length;
         }
