@@ -12,7 +12,7 @@ use tokio::task::spawn_blocking;
 use super::problem::{self, Problem, Unread};
 use super::responder::Responder;
 use super::ticket::Ticket;
-use super::{App, intake};
+use super::{App, intake, pool};
 use crate::api::{Input, Reply};
 use crate::error;
 
@@ -46,6 +46,7 @@ impl Job {
         let permit = scopeguard::guard(ticket.clone(), |ticket| ticket.release());
         let thread = spawn_blocking(move || {
             let _released_when_the_work_stops = permit;
+            pool::mark_thread_as_computing();
             // Dropping the responder here would wake the handler once more, and too early.
             (operation(input, &mut responder).map(|()| responder.take_response()), responder)
         });
