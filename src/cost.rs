@@ -132,6 +132,7 @@ pub mod render {
     pub const GIF_FRAME: Work = 20_000;
 }
 
+/// A reader is linear in its input, and checks the budget once a line or a token.
 pub mod read {
     use super::Work;
 
@@ -140,39 +141,8 @@ pub mod read {
         40 + bytes as Work
     }
 
-    /// Testing one byte in a simple loop.
-    pub const SCAN_BYTE: Work = 1;
-    /// `memchr` tests a whole vector of bytes at once.
-    pub const SEARCHED_BYTES_PER_UNIT: Work = 16;
-    /// Trimming a line and telling its kind. Its bytes count separately.
-    pub const LINE: Work = 40;
-    /// Decoding one character and encoding it as UTF-8.
-    pub const UTF16_CHARACTER: Work = 4;
-
-    /// Parsing one `[x, y]`, and checking its range in 128-bit arithmetic.
-    pub const PAIR: Work = 80;
-
-    /// One byte of RLE. Short runs take less, and other tags, which cannot be predicted, more.
-    pub const RLE_BYTE: Work = 3;
-    /// Checking and packing 64 marks of a picture, and cutting them into rows of leaves.
-    pub const PICTURE_WORD: Work = 50;
-    /// Splitting off one `key = value`, which takes several short scans.
-    pub const RLE_HEADER_FIELD: Work = 50;
-    /// Parsing one line of a macrocell file, and interning its node.
-    pub const MACROCELL_NODE: Work = 200;
-    /// One character or word of a pasted form, which is compared with several others.
-    pub const PASTED_TOKEN: Work = 20;
-    /// Splitting off one field of a table, and unquoting it.
-    pub const TABLE_FIELD: Work = 10;
-    /// Dropping one `,""` from the end of a table's line.
-    pub const TABLE_EMPTY_FIELD: Work = 5;
-
-    /// Gathering eight bytes of a bitmap into a word, or the reverse.
-    pub const BITMAP_WORD: Work = 5;
-    /// One character of base64, read or written.
-    pub const BASE64_BYTE: Work = 1;
-    /// Passing the gap before one digit of a P1 image, and painting its cell.
-    pub const PBM_DIGIT: Work = 15;
+    /// A word of a program's text, or a pair of coordinates.
+    pub const TOKEN: Work = 50;
 }
 
 pub mod write {

@@ -13,6 +13,7 @@ use super::{Delivery, Encoding, Input, Operation, Reply, Request, WholeReply, st
 use crate::budget::{Budget, Buffer, Supervisor};
 use crate::cost::{self, Work};
 use crate::error::{Cause, Code, Error, Result};
+use crate::format;
 use crate::lock::lock;
 
 /// No line is begun while the answers that wait for an earlier one have this many bytes.
@@ -30,7 +31,7 @@ pub fn run(
     error_line: ErrorLine,
     reply: &mut dyn Reply,
 ) -> Result<u64> {
-    input.unwrap_body()?;
+    input.body = format::decode(input.body, input.limits.max_body, &input.budget)?;
     check_options(operation, &input)?;
     input.budget.progress().plan(0..=input.body.len() as u64);
     let _early_errors = input.budget.reserve(MAX_EARLY_BYTES)?;

@@ -10,8 +10,8 @@ use serde_json::value::RawValue;
 use super::{Declaration, Delivery, Input, Limits, Operation, Usage, names, source};
 use crate::budget::Budget;
 use crate::error::{Cause, Code, Error, Result, quote};
-use crate::format;
 use crate::format::json::{self, Object, Rows};
+use crate::format::{self, File};
 
 /// It holds the body, which may be as large as the reply will be, so it is dropped early.
 pub struct Request {
@@ -19,8 +19,9 @@ pub struct Request {
     pub fields: Vec<Field>,
     /// The board, which the JSON reader packed into bits as it passed.
     pub board: Option<Result<Rows>>,
-    /// The body, unless it is JSON.
-    pub file: Option<Bytes>,
+    /// The body. If it is JSON, all of it is in the two above.
+    pub file: File,
+    pub is_json: bool,
     pub delivery: Delivery,
     pub limits: Limits,
     pub budget: Budget,
@@ -39,21 +40,21 @@ pub enum Origin {
 }
 
 impl Request {
-    pub fn deserialize(mut input: Input, operation: Operation) -> Result<Self> {
-        input.unwrap_body()?;
-        let Input { mut body, options, delivery, limits, budget } = input;
+    pub fn deserialize(input: Input, operation: Operation) -> Result<Self> {
+        let Input { body, options, delivery, limits, budget } = input;
+        let file = File::open(format::decode(body, limits.max_body, &budget)?, &budget)?;
         if options.is_empty() {
-            source::check_not_empty(&body)?;
+            source::check_not_empty(&file)?;
         }
-        let object = read_json(&mut body, &budget)?;
-        let file = object.is_none().then_some(body);
+        let object = file.object()?;
+        let is_json = object.is_some();
         let Object { fields: in_body, board } = object.unwrap_or_default();
 
         let mut fields = names::declare(in_body, Origin::Body, operation)?;
         let options =
             options.iter().map(|(name, text)| (name.clone(), as_json(operation, name, text)));
         fields.extend(names::declare(options.collect(), Origin::Option, operation)?);
-        let request = Self { fields, board, file, delivery, limits, budget };
+        let request = Self { fields, board, file, is_json, delivery, limits, budget };
         match operation.fields().iter().find(|own| own.is_required && !request.has(&own.name)) {
             None => Ok(request),
             Some(Declaration { name, .. }) => Err(Code::InvalidRequest
@@ -176,52 +177,5 @@ impl Origin {
             Self::Body if name.len() > LONGEST_POINTER => error,
             Self::Body => error.at(format!("/{}", name.replace('~', "~0").replace('/', "~1"))),
         }
-    }
-}
-
-/// `None` if the body is a file. It is then left without any wrapping.
-fn read_json(body: &mut Bytes, budget: &Budget) -> Result<Option<Object>> {
-    let mut json = try_json(body, budget)?;
-    let is_object = |body: &[u8]| {
-        body.trim_ascii_start()
-            .strip_prefix(b"{")
-            .is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\""))
-    };
-    if !matches!(json, Some(Ok(_)))
-        && !is_object(body)
-        && let Some(inside) = format::unwrap(body, budget)?
-    {
-        *body = Bytes::from_owner(inside);
-        json = try_json(body, budget)?;
-    }
-    match json {
-        Some(Err(fault)) if !is_object(body) => {
-            match format::check_matrix(body, budget) {
-                Ok(true) => Ok(None),
-                Err(error) if !error.code.is_about_input() => Err(error),
-                Err(error) if fault.cause.is_none() => Err(Code::Malformed
-                    .because(format!("{fault} Nor is it a program's matrix. {error}"))),
-                _ => Err(fault),
-            }
-        }
-        json => json.transpose(),
-    }
-}
-
-fn try_json(body: &Bytes, budget: &Budget) -> Result<Option<Result<Object>>> {
-    let object = match body.trim_ascii_start() {
-        [b'[', b'M' | b'm', b'2', b']', ..] => return Ok(None),
-        [b'{', ..] => Object::read(body, budget),
-        [b'[', ..] => match json::board::read(body, budget)? {
-            (rows, Some(length)) if body[length..].trim_ascii().is_empty() => {
-                Ok(Object::of_board(rows))
-            }
-            (rows, _) => json::check_syntax(body, budget).map(|()| Object::of_board(rows)),
-        },
-        _ => return Ok(None),
-    };
-    match object {
-        Err(error) if error.code != Code::Malformed => Err(error),
-        object => Ok(Some(object)),
     }
 }

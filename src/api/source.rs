@@ -1,6 +1,5 @@
 //! Reading the cells of a request, from whichever field or file has them.
 
-use bytes::Bytes;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -8,7 +7,7 @@ use serde::de::IgnoredAny;
 use super::values::{Chance, Count};
 use super::{Delivery, Request};
 use crate::error::{Cause, Code, Result};
-use crate::format::{self, Content, Document, Settings, bitmap, json, text};
+use crate::format::{Content, Document, File, Settings, bitmap, json};
 use crate::geometry::Rect;
 use crate::pattern::Soup;
 
@@ -51,13 +50,10 @@ pub fn read(request: &mut Request, size: Option<Rect>, settings: Settings) -> Re
         let size = size_of("bits")?;
         Content::Board(bits.read_string(budget, |text| bitmap::read_base64(&text, size, budget))?)
     } else if let Some(pattern) = request.field("pattern") {
-        return pattern.read_string(budget, |text: Bytes| {
-            let text = text::without_bom(&text);
-            format::read_file(
-                format::unwrap(text, budget)?.as_deref().unwrap_or(text),
-                settings,
-                budget,
-            )
+        return pattern.read_string(budget, |text| {
+            let file = File::open(text, budget)?;
+            let document = file.read(settings)?;
+            file.check_prose(&document.settings).map(|()| document)
         });
     } else if let SourceFields { soup: Some(seed), density, .. } = request.options()? {
         let density = density.map_or(0.5, |density| density.0);
@@ -71,7 +67,7 @@ pub fn read(request: &mut Request, size: Option<Rect>, settings: Settings) -> Re
 fn check_for_one(request: &Request) -> Result<()> {
     let refuse =
         |name, detail: String| Err(request.locate(name, Code::InvalidRequest.because(detail)));
-    let has_a_file = request.file.as_ref().is_some_and(|file| !file.trim_ascii_start().is_empty());
+    let has_a_file = !request.is_json && !request.file.is_blank();
     let mut given =
         ["board", "cells", "pattern", "bits", "soup"].into_iter().filter(|name| request.has(name));
     match (given.next(), given.next()) {
@@ -85,7 +81,7 @@ fn check_for_one(request: &Request) -> Result<()> {
             "density",
             "`density` is an option of `soup`. Give that a seed, or remove it.".into(),
         ),
-        (None, _) if request.file.is_none() => Err(Code::InvalidRequest.because(
+        (None, _) if request.is_json => Err(Code::InvalidRequest.because(
             "The request has no cells. Give `board`, `cells` or `pattern`, or else `bits` or \
              `soup`. A reply to `output=none` has none of them, and is not a state.",
         )),
@@ -94,22 +90,17 @@ fn check_for_one(request: &Request) -> Result<()> {
 }
 
 fn read_body_as_file(request: &Request, settings: Settings) -> Result<Document> {
-    let (file, budget) = (request.file.as_deref().unwrap_or_default(), &request.budget);
-    check_not_empty(file)?;
+    check_not_empty(&request.file)?;
     // Without its line breaks, a file may still read as some other pattern.
-    let is_one_line = || memchr::memchr2(b'\n', b'\r', file).is_none();
-    if request.delivery == Delivery::AsAForm
-        && is_one_line()
-        && !format::is_whole_line(file, budget)?
-    {
+    if request.delivery == Delivery::AsAForm && request.file.may_lack_line_breaks() {
         let error = Code::InvalidPattern.because("The input is not JSON and has no line break.");
         return Err(error.caused_by(Cause::LostLineBreaks));
     }
-    format::read_file(file, settings, budget)
+    request.file.read(settings)
 }
 
-pub fn check_not_empty(body: &[u8]) -> Result<()> {
-    if body.trim_ascii_start().is_empty() {
+pub fn check_not_empty(file: &File) -> Result<()> {
+    if file.is_blank() {
         return Err(Code::Malformed.because("The input is empty.").caused_by(Cause::NoInput));
     }
     Ok(())

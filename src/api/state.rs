@@ -91,6 +91,7 @@ impl Start {
         let surface = choice.surface(settings.suffix.clone(), content)?;
         let corner = claims.corner_for(content, corner, surface)?;
 
+        request.file.check_prose(settings)?;
         let rule = settings.spelling.map_or(Rule::LIFE, |spelling| spelling.rule);
         let generation = counter.or(settings.generation).unwrap_or(0);
         Ok(Self {

@@ -25,16 +25,11 @@ impl<T> Buffer<T> {
         Ok(Self { items: vec![value; len], reservation })
     }
 
-    /// Adopts a `Vec` that a library makes, of at most `most` items.
-    pub fn made_by(
-        most: usize,
-        budget: &Budget,
-        make: impl FnOnce() -> Result<Vec<T>>,
-    ) -> Result<Self> {
-        let mut reservation = budget.reserve(most.saturating_mul(size_of::<T>()))?;
-        let items = make()?;
+    /// Takes over a `Vec` that a library made, and the memory that was reserved for that.
+    pub fn adopt(mut items: Vec<T>, mut reservation: Reservation) -> Self {
+        items.shrink_to_fit();
         reservation.shrink_to(items.capacity() * size_of::<T>());
-        Ok(Self { items, reservation })
+        Self { items, reservation }
     }
 
     pub fn collect(items: impl IntoIterator<Item = T>, budget: &Budget) -> Result<Self> {

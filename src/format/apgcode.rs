@@ -1,11 +1,9 @@
 //! Apgcodes, such as `xq4_153`: strips of five rows, with a digit for each column of a strip.
 
 use super::document::{Anchor, Content, invalid};
-use super::lines::{self, Line, lines};
-use super::meter::Meter;
+use super::lines::{Line, Lines};
 use super::number;
 use crate::budget::{Budget, Buffer};
-use crate::cost;
 use crate::error::{Result, quote};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Tree, TreeBuilder};
@@ -17,17 +15,18 @@ pub(super) fn resembles(text: &[u8]) -> bool {
     split(text).is_some() || is_without_cells(text)
 }
 
-/// `None` if the text does not start with an apgcode.
-pub(super) fn read(text: &[u8], meter: &Meter) -> Result<Option<Content>> {
-    let mut lines = lines(text, meter);
-    let first = lines::find(&mut lines, |line| line.has_content())?;
-    let Some(line) = first.filter(|line| resembles(line.text)) else { return Ok(None) };
-    let cells = read_code(line).map_err(|error| line.locate(error))?;
-    if let Some(more) = lines::find(lines, |line| line.has_content())? {
-        let detail = format!("{} follows the apgcode. Send one code alone.", quote(more.text));
-        return Err(more.locate(invalid(detail)));
+pub(super) fn read(mut lines: Lines) -> Result<Content> {
+    let (budget, mut cells) = (lines.budget, None);
+    while let Some(line) = lines.first(Line::has_content)? {
+        if cells.is_some() || !resembles(line.text) {
+            let detail =
+                format!("{} stands beside the apgcode. Send one code alone.", quote(line.text));
+            return Err(line.locate(invalid(detail)));
+        }
+        cells = Some(read_code(line, budget).map_err(|error| line.locate(error))?);
     }
-    Ok(Some(Content::File(cells, Anchor::Claimed(Rect::default()))))
+    let cells = cells.map_or_else(|| TreeBuilder::new(budget).finish(), Ok)?;
+    Ok(Content::File(cells, Anchor::Claimed(Rect::default())))
 }
 
 /// The kind of object, its population or period, and its cells.
@@ -44,14 +43,14 @@ fn is_without_cells(code: &[u8]) -> bool {
     matches!(code, [b'y', b'l', b'0'..=b'9', ..] | [b'o', b'v', b'_', ..] | [b'z', b'z', b'_', ..])
 }
 
-fn read_code(line: Line) -> Result<Tree> {
+fn read_code(line: Line, budget: &Budget) -> Result<Tree> {
     let Some((kind, number, strips @ [_, ..])) = split(line.text) else {
         return Err(invalid(format!(
             "The apgcode {} does not spell any cells. Send the pattern as RLE.",
             quote(line.text)
         )));
     };
-    let cells = read_strips(strips, line.meter)?;
+    let cells = read_strips(strips, budget)?;
     let population = cells.population()?;
     if kind == b's' && population != number as u128 {
         return Err(invalid(format!(
@@ -62,11 +61,10 @@ fn read_code(line: Line) -> Result<Tree> {
     Ok(cells)
 }
 
-fn read_strips(mut rest: &[u8], meter: &Meter) -> Result<Tree> {
-    let (mut cells, mut at) = (TreeBuilder::new(meter.budget), Point::ORIGIN);
+fn read_strips(mut rest: &[u8], budget: &Budget) -> Result<Tree> {
+    let (mut cells, mut at) = (TreeBuilder::new(budget), Point::ORIGIN);
     let value = |rest: &[u8], at: usize| char::from(*rest.get(at)?).to_digit(36);
     while let Some(first) = rest.first().map(u8::to_ascii_lowercase) {
-        meter.budget.spend(cost::read::PASTED_TOKEN)?;
         match (first, value(rest, 0), value(rest, 1)) {
             (b'w', ..) => at.x += 2,
             (b'x', ..) => at.x += 3,

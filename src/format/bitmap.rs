@@ -7,13 +7,10 @@ use base64::engine::general_purpose::STANDARD;
 
 use super::Sink;
 use crate::budget::{Budget, Buffer};
-use crate::cost::{self, Work};
+use crate::cost;
 use crate::error::{Code, Error, Result, quote};
 use crate::geometry::Rect;
 use crate::pattern::Grid;
-
-/// The bytes that are encoded between two checks of the budget: whole groups of base64.
-const PIECE: usize = 3 << 12;
 
 /// In bytes.
 pub fn length(area: Rect) -> u128 {
@@ -29,10 +26,9 @@ pub(super) fn unpack(bytes: &[u8], area: Rect, budget: &Budget) -> Result<Grid> 
     let mut grid = Grid::new(area, budget)?;
     let (width, words_per_row) = (grid.width(), grid.words_per_row());
     let rows = bytes.chunks(width.div_ceil(8).max(1));
-    let mut unpaid = Unpaid::default();
     for (words, bytes) in grid.words_mut().chunks_mut(words_per_row.max(1)).zip(rows) {
+        budget.spend(cost::read::line(bytes.len()))?;
         for (word, bytes) in words.iter_mut().zip(bytes.chunks(8)) {
-            unpaid.add_word(budget)?;
             let packed = bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
             *word = packed.reverse_bits() >> (64 - 8 * bytes.len());
         }
@@ -44,10 +40,9 @@ pub(super) fn unpack(bytes: &[u8], area: Rect, budget: &Budget) -> Result<Grid> 
 pub(super) fn pack(grid: &Grid) -> Result<Buffer<u8>> {
     let mut bytes = Buffer::filled(0, length(grid.area()) as usize, grid.budget())?;
     let rows = grid.words().chunks(grid.words_per_row().max(1));
-    let mut unpaid = Unpaid::default();
     for (bytes, words) in bytes.chunks_mut(grid.width().div_ceil(8).max(1)).zip(rows) {
+        grid.budget().spend(cost::read::line(bytes.len()))?;
         for (bytes, word) in bytes.chunks_mut(8).zip(words) {
-            unpaid.add_word(grid.budget())?;
             bytes
                 .iter_mut()
                 .zip(word.reverse_bits().to_be_bytes())
@@ -55,23 +50,6 @@ pub(super) fn pack(grid: &Grid) -> Result<Buffer<u8>> {
         }
     }
     Ok(bytes)
-}
-
-/// Counts words, and tells the budget of many at a time.
-#[derive(Default)]
-struct Unpaid(Work);
-
-impl Unpaid {
-    #[inline]
-    fn add_word(&mut self, budget: &Budget) -> Result<()> {
-        const BATCH: Work = 1024;
-        self.0 += 1;
-        if self.0.is_multiple_of(BATCH) {
-            budget.spend(BATCH * cost::read::BITMAP_WORD)
-        } else {
-            Ok(())
-        }
-    }
 }
 
 pub fn read_base64(text: &[u8], area: Rect, budget: &Budget) -> Result<Grid> {
@@ -99,16 +77,7 @@ pub fn read_base64(text: &[u8], area: Rect, budget: &Budget) -> Result<Grid> {
 
 fn decode(text: &[u8], budget: &Budget) -> Result<Buffer<u8>> {
     let mut bytes = Buffer::filled(0, base64::decoded_len_estimate(text.len()), budget)?;
-    let mut length = 0;
-    for (at, piece) in text.chunks(PIECE / 3 * 4).enumerate() {
-        budget.spend(cost::read::BASE64_BYTE * piece.len() as Work)?;
-        // Padding may only end the last piece.
-        let decoded = STANDARD
-            .decode_slice(piece, &mut bytes[length..])
-            .ok()
-            .filter(|_| length == at * PIECE);
-        length += decoded.ok_or_else(|| not_base64(text))?;
-    }
+    let length = STANDARD.decode_slice(text, &mut bytes).map_err(|_| not_base64(text))?;
     bytes.truncate(length);
     Ok(bytes)
 }
@@ -127,10 +96,7 @@ fn not_base64(text: &[u8]) -> Error {
 
 pub fn write_base64(grid: &Grid, sink: &mut Sink) -> Result<()> {
     sink.reserve(base64_length(grid.area()))?;
-    pack(grid)?.chunks(PIECE).try_for_each(|piece| {
-        grid.budget().spend(cost::read::BASE64_BYTE * piece.len() as Work)?;
-        let text = sink.extend_from(sink.len(), piece.len().div_ceil(3) * 4)?;
-        STANDARD.encode_slice(piece, text).map_err(std::io::Error::other)?;
-        Ok(())
-    })
+    let text = sink.extend_from(sink.len(), base64_length(grid.area()) as usize)?;
+    STANDARD.encode_slice(&*pack(grid)?, text).map_err(std::io::Error::other)?;
+    Ok(())
 }

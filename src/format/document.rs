@@ -124,3 +124,7 @@ impl Heading {
 pub(super) fn invalid(detail: impl Into<String>) -> Error {
     Code::InvalidPattern.because(detail)
 }
+
+/// Advice for a board that is two numbers wide.
+pub(super) const AS_COORDINATES: &str =
+    "If the rows are the x and y of live cells, send them in `cells`.";

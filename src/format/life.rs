@@ -2,24 +2,23 @@
 
 use super::Sink;
 use super::document::{Anchor, Content, Document, Heading, Settings, invalid};
-use super::lines::{self, Line};
-use super::meter::Meter;
+use super::lines::{self, Line, Lines};
 use super::number;
-use super::plaintext::PictureReader;
+use super::plaintext::RowReader;
 use crate::cost;
 use crate::error::{Result, quote};
 use crate::geometry::Point;
 use crate::pattern::{Pattern, TreeBuilder};
 use crate::rule::Rule;
 
-pub(super) fn read_blocks(text: &[u8], mut settings: Settings, meter: &Meter) -> Result<Document> {
-    let (mut picture, mut cells) = (PictureReader::default(), TreeBuilder::new(meter.budget));
+pub(super) fn read_blocks(lines: Lines, mut settings: Settings) -> Result<Document> {
+    let (mut picture, mut cells) = (RowReader::default(), TreeBuilder::new(lines.budget));
     let mut at = Point::ORIGIN;
-    lines::for_each(text, meter, |line| {
+    lines.read_each(|line| {
         if let Some(corner) = line.directive("#P") {
-            at = if corner.is_empty() { Point::ORIGIN } else { point(corner, meter)? };
+            at = if corner.is_empty() { Point::ORIGIN } else { point(corner)? };
         } else if has_cells(line, &mut settings)? {
-            picture.read_row(line, at, |start, bits| cells.add_bits(start, bits))?;
+            picture.read(line, at, |start, bits| cells.add_bits(start, bits))?;
             at.y += 1;
         }
         Ok(())
@@ -27,14 +26,10 @@ pub(super) fn read_blocks(text: &[u8], mut settings: Settings, meter: &Meter) ->
     document(cells, settings)
 }
 
-pub(super) fn read_points(text: &[u8], mut settings: Settings, meter: &Meter) -> Result<Document> {
-    let mut cells = TreeBuilder::new(meter.budget);
-    lines::for_each(text, meter, |line| {
-        if has_cells(line, &mut settings)? {
-            cells.add_cell(point(line.text, meter)?)
-        } else {
-            Ok(())
-        }
+pub(super) fn read_points(lines: Lines, mut settings: Settings) -> Result<Document> {
+    let mut cells = TreeBuilder::new(lines.budget);
+    lines.read_each(|line| {
+        if has_cells(line, &mut settings)? { cells.add_cell(point(line.text)?) } else { Ok(()) }
     })?;
     document(cells, settings)
 }
@@ -49,8 +44,8 @@ fn has_cells(line: Line, settings: &mut Settings) -> Result<bool> {
     Ok(line.has_content() && !line.starts_with(b'!'))
 }
 
-fn point(text: &[u8], meter: &Meter) -> Result<Point> {
-    let mut numbers = lines::words(text, meter).map(number::integer);
+fn point(text: &[u8]) -> Result<Point> {
+    let mut numbers = lines::words(text).map(number::integer);
     match (numbers.next(), numbers.next(), numbers.next()) {
         (Some(Some(x)), Some(Some(y)), None) => Ok(Point::new(x, y)),
         _ => Err(invalid(format!("{} is not two integers, such as `-3 5`.", quote(text)))),

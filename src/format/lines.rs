@@ -1,7 +1,7 @@
 //! The lines of a file, whatever ends them.
 
-use super::meter::Meter;
-use crate::cost::{self, Work};
+use crate::budget::Budget;
+use crate::cost;
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy)]
@@ -11,16 +11,9 @@ pub struct Line<'a> {
     /// Without the blanks around it.
     pub text: &'a [u8],
     pub untrimmed: &'a [u8],
-    /// For any scan of the line, which may be as long as the file.
-    pub meter: &'a Meter<'a>,
 }
 
 impl<'a> Line<'a> {
-    fn new(number: usize, untrimmed: &'a [u8], meter: &'a Meter) -> Result<Self> {
-        meter.budget.spend(cost::read::LINE + cost::read::SCAN_BYTE * untrimmed.len() as Work)?;
-        Ok(Self { number, text: meter.trim(untrimmed), untrimmed, meter })
-    }
-
     /// What follows `prefix`, in any letter case.
     pub fn after(self, prefix: &str) -> Option<&'a [u8]> {
         let (start, rest) = self.text.split_at_checked(prefix.len())?;
@@ -31,10 +24,20 @@ impl<'a> Line<'a> {
     /// `#R`, but `#Remark` does not.
     pub fn directive(self, keyword: &str) -> Option<&'a [u8]> {
         match self.after(keyword)? {
-            rest @ [_, b'0'..=b'9', ..] => Some(self.meter.trim(rest)),
+            rest @ [_, b'0'..=b'9', ..] => Some(rest.trim_ascii()),
             [next, ..] if next.is_ascii_alphabetic() => None,
-            rest => Some(self.meter.trim(rest)),
+            rest => Some(rest.trim_ascii()),
         }
+    }
+
+    /// What follows `key =`.
+    pub fn value_of(self, key: &str) -> Option<&'a [u8]> {
+        self.after(key)?.trim_ascii_start().strip_prefix(b"=")
+    }
+
+    /// The line as characters. Decoding has made all text valid.
+    pub fn as_str(self) -> &'a str {
+        str::from_utf8(self.text).unwrap_or_default()
     }
 
     pub fn starts_with(self, mark: u8) -> bool {
@@ -44,6 +47,11 @@ impl<'a> Line<'a> {
     /// Whether the line is neither blank nor a `#` line.
     pub fn has_content(self) -> bool {
         !self.text.is_empty() && !self.starts_with(b'#')
+    }
+
+    /// Whether the line is blank, or starts with `#` or `!`.
+    pub fn is_blank_or_comment(self) -> bool {
+        !self.has_content() || self.starts_with(b'!')
     }
 
     /// Gives this line's number to a fault of the file. The budget's errors have no place.
@@ -56,59 +64,74 @@ impl<'a> Line<'a> {
     }
 }
 
-/// Each line is counted as work.
-pub fn lines<'a>(
-    mut text: &'a [u8],
-    meter: &'a Meter,
-) -> impl Iterator<Item = Result<Line<'a>>> + Clone {
-    (1..).map_while(move |number| {
-        if text.is_empty() || meter.has_stopped() {
-            return None;
-        }
+/// An iterator over lines. It checks the budget once for each.
+#[derive(Clone)]
+pub struct Lines<'a> {
+    rest: &'a [u8],
+    number: usize,
+    /// Above this line, all but `#` lines and a `rule =` line are prose, and count as blank.
+    pub header: usize,
+    pub budget: &'a Budget,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a [u8], budget: &'a Budget) -> Self {
+        Self { rest: text, number: 0, header: 0, budget }
+    }
+
+    /// The next line that `is_wanted`.
+    pub fn first(
+        &mut self,
+        mut is_wanted: impl FnMut(Line<'a>) -> bool,
+    ) -> Result<Option<Line<'a>>> {
+        self.find(|line| line.as_ref().map_or(true, |&line| is_wanted(line))).transpose()
+    }
+
+    /// Gives every line to `read`, and its number to the errors that come back.
+    pub fn read_each(mut self, mut read: impl FnMut(Line<'a>) -> Result<()>) -> Result<()> {
+        self.try_for_each(|line| {
+            line.and_then(|line| read(line).map_err(|error| line.locate(error)))
+        })
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Result<Line<'a>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let text = Some(self.rest).filter(|text| !text.is_empty())?;
         let (untrimmed, rest) =
             text.split_at(memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len()));
         // CR CR LF is a CRLF that Windows converted once more.
         let endings: [&[u8]; 4] = [b"\n", b"\r\n", b"\r\r\n", b"\r"];
-        text = endings.iter().find_map(|ending| rest.strip_prefix(*ending)).unwrap_or(rest);
-        Some(Line::new(number, untrimmed, meter))
-    })
+        self.rest = endings.iter().find_map(|ending| rest.strip_prefix(*ending)).unwrap_or(rest);
+        self.number += 1;
+        let mut line = Line { number: self.number, text: untrimmed.trim_ascii(), untrimmed };
+        if line.number < self.header && line.has_content() && line.value_of("rule").is_none() {
+            line.text = b"";
+        }
+        Some(self.budget.spend(cost::read::line(untrimmed.len())).map(|()| line))
+    }
 }
 
-/// The first line that `is_wanted`.
-pub fn find<'a>(
-    mut lines: impl Iterator<Item = Result<Line<'a>>>,
-    mut is_wanted: impl FnMut(Line) -> bool,
-) -> Result<Option<Line<'a>>> {
-    lines.find(|line| line.as_ref().map_or(true, |&line| is_wanted(line))).transpose()
+/// The number of the line in which `rest`, the end of `text`, starts.
+pub fn number_at(text: &[u8], rest: &[u8], budget: &Budget) -> Result<usize> {
+    let through_it = &text[..text.len().min(text.len() - rest.len() + 1)];
+    Lines::new(through_it, budget).try_fold(1, |_, line| Ok(line?.number))
 }
 
-/// Gives every line to `read`, and its number to the errors that come back.
-pub fn for_each<'a>(
-    text: &'a [u8],
-    meter: &'a Meter,
-    mut read: impl FnMut(Line<'a>) -> Result<()>,
-) -> Result<()> {
-    lines(text, meter)
-        .try_for_each(|line| line.and_then(|line| read(line).map_err(|error| line.locate(error))))
+/// Gives an error the number of the line in which `rest` starts.
+pub fn locate(text: &[u8], rest: &[u8], error: Error, budget: &Budget) -> Error {
+    number_at(text, rest, budget).map_or_else(|stop| stop, |line| error.on_line(line))
 }
 
-/// The number of the line in which the byte `at` is.
-pub fn number_at(text: &[u8], at: usize, meter: &Meter) -> Result<usize> {
-    lines(&text[..text.len().min(at + 1)], meter).try_fold(1, |_, line| Ok(line?.number))
+pub fn words(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> + Clone {
+    text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
 }
 
-/// Gives an error the number of the line in which the `rest` of the text starts.
-pub fn locate(text: &[u8], rest: &[u8], error: Error, meter: &Meter) -> Error {
-    number_at(text, text.len() - rest.len(), meter)
-        .map_or_else(|stop| stop, |line| error.on_line(line))
-}
-
-pub fn words<'a>(mut text: &'a [u8], meter: &Meter) -> impl Iterator<Item = &'a [u8]> {
-    std::iter::from_fn(move || {
-        text = meter.trim_start(text);
-        let length = meter.span(text, |byte| !byte.is_ascii_whitespace());
-        text.split_off(..length).filter(|word| !word.is_empty())
-    })
+/// How many bytes at the end of `text` pass `test`.
+pub fn span_back(text: &[u8], mut test: impl FnMut(u8) -> bool) -> usize {
+    text.iter().rev().take_while(|&&byte| test(byte)).count()
 }
 
 /// How many bytes at the start of `text` pass `test`.

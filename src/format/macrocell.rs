@@ -2,11 +2,9 @@
 
 use super::Sink;
 use super::document::{Content, Document, Heading, Settings, invalid};
-use super::lines::{self, Line};
-use super::meter::Meter;
+use super::lines::{self, Line, Lines};
 use super::number;
 use crate::budget::{Buffer, Map};
-use crate::cost;
 use crate::error::{Result, quote};
 use crate::geometry::Point;
 use crate::pattern::leaf::{self, Leaf};
@@ -30,12 +28,12 @@ struct Node {
     id: Id,
 }
 
-pub(super) fn read(text: &[u8], mut settings: Settings, meter: &Meter) -> Result<Document> {
-    let budget = meter.budget;
+pub(super) fn read(lines: Lines, mut settings: Settings) -> Result<Document> {
+    let budget = lines.budget;
     let mut forest = Forest::new(budget)?;
     let mut nodes = Buffer::new(budget);
     let (mut has_begun, mut last_line) = (false, 0);
-    lines::for_each(text, meter, |line| {
+    lines.read_each(|line| {
         if !has_begun {
             has_begun = line.after("[M2]").is_some();
         } else if let Some(rule) = line.directive("#R") {
@@ -45,7 +43,6 @@ pub(super) fn read(text: &[u8], mut settings: Settings, meter: &Meter) -> Result
         } else if line.text.starts_with(b"#FRAMES ") {
             return Err(invalid("The file is a timeline. Save one frame of it."));
         } else if line.has_content() {
-            budget.spend(cost::read::MACROCELL_NODE)?;
             last_line = line.number;
             nodes.push(match line.text[0] {
                 b'0'..=b'9' => read_branch(line, &nodes, &mut forest, &settings)?,
@@ -158,7 +155,7 @@ fn read_branch(
 }
 
 fn five_numbers(line: Line) -> Option<[u32; 5]> {
-    let (mut words, mut numbers) = (lines::words(line.text, line.meter), [0; 5]);
+    let (mut words, mut numbers) = (lines::words(line.text), [0; 5]);
     for number in &mut numbers {
         *number = number::integer(words.next()?)?.try_into().ok()?;
     }

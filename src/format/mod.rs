@@ -1,9 +1,12 @@
-//! Reading and writing cells: JSON, and the files that Life programs and spreadsheets save.
+//! Reading and writing cells: JSON, the files that programs save, and text that people paste.
+//!
+//! Input is [unwrapped](unwrap) once and [recognised](recognise) once. One reader then reads it, and
+//! its error is final. Every line is a row, a comment of that format, or a title that holds no row.
 
 pub mod apgcode;
 pub mod bitmap;
-mod detect;
 mod document;
+mod file;
 mod foreign;
 pub mod golly;
 pub mod gzip;
@@ -11,17 +14,19 @@ pub mod json;
 pub mod life;
 mod lines;
 pub mod macrocell;
-mod meter;
+mod matrix;
 pub mod number;
-mod pasted;
 pub mod pbm;
+mod picture;
 pub mod plaintext;
+mod prose;
+mod recognise;
 pub mod rle;
 mod sink;
 pub mod table;
-pub mod text;
+mod unwrap;
 
-pub use detect::{is_whole_line, read_file};
 pub use document::{Anchor, Content, Document, Heading, Settings};
-pub use pasted::{check_matrix, unwrap};
+pub use file::File;
 pub use sink::Sink;
+pub use unwrap::decode;

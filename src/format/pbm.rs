@@ -1,19 +1,37 @@
 //! Netpbm's portable bitmaps, in which 1 is black and here live: `P1` in digits, and `P4` in bits.
 
-use super::document::{Content, Document, Settings, invalid};
-use super::meter::Meter;
+use super::document::invalid;
+use super::lines::span;
 use super::{Sink, bitmap, number};
+use crate::budget::Budget;
 use crate::cost;
 use crate::error::{Error, Result, quote};
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::pattern::Grid;
 
+/// A digit must follow, since `P1` may also be a title or a column's name.
 pub(super) fn has_signature(file: &[u8]) -> bool {
-    matches!(file, [b'P', b'1'..=b'6', next, ..] if next.is_ascii_whitespace() || *next == b'#')
+    let [b'P', b'1'..=b'6', rest @ ..] = file else { return false };
+    let size = after_gap(rest);
+    let digits = span(size, |byte| byte.is_ascii_digit());
+    size.len() < rest.len() && digits > 0 && !matches!(size.get(digits), Some(b',' | b';'))
 }
 
-pub(super) fn read(file: &[u8], settings: Settings, meter: &Meter) -> Result<Document> {
-    let mut parser = Parser { file, rest: &file[2..], meter };
+/// What follows any blanks and comments.
+fn after_gap(mut text: &[u8]) -> &[u8] {
+    text = text.trim_ascii_start();
+    while text.starts_with(b"#") {
+        text = after_comment(text).trim_ascii_start();
+    }
+    text
+}
+
+fn after_comment(text: &[u8]) -> &[u8] {
+    &text[memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())..]
+}
+
+pub(super) fn read(file: &[u8], budget: &Budget) -> Result<Grid> {
+    let mut parser = Parser { file, rest: &file[2..], budget };
     if !b"14".contains(&file[1]) {
         return Err(parser.fault("The image has greys or colours. Convert it to PBM.".into()));
     }
@@ -26,34 +44,26 @@ pub(super) fn read(file: &[u8], settings: Settings, meter: &Meter) -> Result<Doc
         );
         return Err(parser.fault(detail));
     }
-    Ok(Document { content: Content::Board(grid), settings })
+    Ok(grid)
 }
 
 struct Parser<'a> {
     file: &'a [u8],
     rest: &'a [u8],
-    meter: &'a Meter<'a>,
+    budget: &'a Budget,
 }
 
 impl<'a> Parser<'a> {
     /// Passes blanks and comments, and returns what is left.
     fn skip_gap(&mut self) -> &'a [u8] {
-        self.rest = self.meter.trim_start(self.rest);
-        while self.rest.starts_with(b"#") && self.meter.allows(cost::read::LINE) {
-            self.skip_comment();
-            self.rest = self.meter.trim_start(self.rest);
-        }
+        self.rest = after_gap(self.rest);
         self.rest
-    }
-
-    fn skip_comment(&mut self) {
-        self.rest = &self.rest[self.meter.span(self.rest, |byte| !matches!(byte, b'\n' | b'\r'))..];
     }
 
     fn side(&mut self) -> Result<i128> {
         let text = self.skip_gap();
-        let (word, rest) = text
-            .split_at(self.meter.span(text, |byte| !byte.is_ascii_whitespace() && byte != b'#'));
+        let (word, rest) =
+            text.split_at(span(text, |byte| !byte.is_ascii_whitespace() && byte != b'#'));
         let side = number::integer(word).filter(|side| (0..=MAX_COORDINATE).contains(side));
         let side = side.ok_or_else(|| {
             self.fault(format!("{} is not the width or the height of a PBM image.", quote(word)))
@@ -67,9 +77,11 @@ impl<'a> Parser<'a> {
         if (self.rest.len() as u128) < cells {
             return Err(self.cut_short(area));
         }
-        let mut grid = Grid::new(area, self.meter.budget)?;
+        let mut grid = Grid::new(area, self.budget)?;
         for cell in 0..cells as usize {
-            self.meter.budget.spend(cost::read::PBM_DIGIT)?;
+            if cell % grid.width() == 0 {
+                self.budget.spend(cost::read::line(grid.width()))?;
+            }
             let live = match self.skip_gap() {
                 [digit @ (b'0' | b'1'), ..] => u64::from(digit - b'0'),
                 [] => return Err(self.cut_short(area)),
@@ -89,7 +101,7 @@ impl<'a> Parser<'a> {
     /// Exactly one blank ends the header, since the next byte may be a blank's bits.
     fn bits(&mut self, area: Rect) -> Result<Grid> {
         if self.rest.starts_with(b"#") {
-            self.skip_comment();
+            self.rest = after_comment(self.rest);
         }
         let length = bitmap::length(area).try_into().unwrap_or(usize::MAX);
         let split = self.rest.get(1..).and_then(|raster| raster.split_at_checked(length));
@@ -101,7 +113,7 @@ impl<'a> Parser<'a> {
             ));
         }
         self.rest = rest;
-        bitmap::unpack(raster, area, self.meter.budget)
+        bitmap::unpack(raster, area, self.budget)
     }
 
     fn cut_short(&self, area: Rect) -> Error {

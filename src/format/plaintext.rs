@@ -1,13 +1,12 @@
-//! Pictures of `.` and `O` with `!` comments, as in `.cells` files.
+//! Rows of `.` and `O`, as in `.cells` files, read and written a word at a time.
 
 use super::Sink;
-use super::document::{Anchor, Content, Document, Settings, invalid};
-use super::lines::{self, Line};
-use super::meter::Meter;
+use super::document::invalid;
+use super::lines::Line;
 use crate::cost;
 use crate::error::{Result, quote};
 use crate::geometry::{Point, Rect};
-use crate::pattern::{Grid, RowBuilder};
+use crate::pattern::Grid;
 
 /// The marks of the eight cells in a byte.
 static OCTETS: [[u8; 8]; 256] = {
@@ -22,16 +21,7 @@ static OCTETS: [[u8; 8]; 256] = {
 
 /// Whether a line could be a row.
 pub(super) fn is_row(line: Line) -> bool {
-    line.meter.all(line.text, is_cell)
-}
-
-/// A `#` line is a comment only if it has words, since some pictures use `#` for a live cell. Nor
-/// are Life 1.05's `#R` and `#P` comments: skipping them would lose a rule or a position.
-pub(super) fn is_comment(line: Line) -> bool {
-    let has_words =
-        || line.meter.any(line.text, |mark| mark.is_ascii_alphabetic() && !is_cell(mark));
-    let has_meaning = || line.directive("#R").or(line.directive("#P")).is_some();
-    line.starts_with(b'!') || line.starts_with(b'#') && has_words() && !has_meaning()
+    line.text.chunks(64).all(|marks| leading_cells(marks) == marks.len())
 }
 
 fn is_cell(mark: u8) -> bool {
@@ -43,46 +33,32 @@ fn is_live(mark: u8) -> bool {
     (mark == b'O') | (mark == b'o') | (mark == b'*')
 }
 
-pub(super) fn read(text: &[u8], settings: Settings, meter: &Meter) -> Result<Document> {
-    let (mut picture, mut cells) = (PictureReader::default(), RowBuilder::new(meter.budget)?);
-    let (mut width, mut height, mut y) = (0, 0, 0);
-    lines::for_each(text, meter, |line| {
-        if is_comment(line) || line.text.is_empty() && height == 0 {
-            return Ok(());
-        }
-        if !line.text.is_empty() {
-            picture.read_row(line, Point::new(0, y), |start, bits| cells.add_bits(start, bits))?;
-            (width, height) = (width.max(line.text.len() as i128), y + 1);
-        }
-        y += 1;
-        Ok(())
-    })?;
-    let anchor = Anchor::Picture(Rect::new(Point::ORIGIN, width, height));
-    Ok(Document { content: Content::File(cells.finish()?, anchor), settings })
-}
-
 /// Reads rows of dots and marks, which Life 1.05 has too.
 #[derive(Default)]
-pub(super) struct PictureReader {
+pub(super) struct RowReader {
     indent: Option<usize>,
 }
 
-impl PictureReader {
-    /// Gives `add` the cells of a row that starts at `corner`, a word at a time.
-    pub fn read_row(
-        &mut self,
-        line: Line,
-        corner: Point,
-        mut add: impl FnMut(Point, u64) -> Result<()>,
-    ) -> Result<()> {
-        let indent = line.meter.span(line.untrimmed, |byte| byte.is_ascii_whitespace());
+impl RowReader {
+    pub fn check_indent(&mut self, line: Line) -> Result<()> {
+        let indent = line.untrimmed.len() - line.untrimmed.trim_ascii_start().len();
         if *self.indent.get_or_insert(indent) != indent {
             return Err(invalid(
                 "The row is not indented like the first. If the blanks are dead cells, write them as `.`.",
             ));
         }
+        Ok(())
+    }
+
+    /// Gives `add` the cells of a row that starts at `corner`, a word at a time.
+    pub fn read(
+        &mut self,
+        line: Line,
+        corner: Point,
+        mut add: impl FnMut(Point, u64) -> Result<()>,
+    ) -> Result<()> {
+        self.check_indent(line)?;
         for (marks, x) in line.text.chunks(64).zip((0..).step_by(64)) {
-            line.meter.budget.spend(cost::read::PICTURE_WORD)?;
             let count = leading_cells(marks);
             add(corner + Point::new(x as i128, 0), pack(&marks[..count]))?;
             if count < marks.len() {

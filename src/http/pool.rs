@@ -81,6 +81,11 @@ impl Pool {
         self.worker_count - self.workers.available_permits()
     }
 
+    /// Whether short jobs compute beside the workers.
+    pub fn is_oversubscribed(&self) -> bool {
+        self.short_jobs.available_permits() < self.worker_count
+    }
+
     pub fn waiting(&self) -> usize {
         lock(&self.waiting).jobs
     }

@@ -2,6 +2,7 @@
 
 use std::pin::pin;
 use std::sync::{Arc, Mutex};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use tokio::runtime::Handle;
@@ -19,6 +20,7 @@ use crate::lock::lock;
 /// twice what a short job needs, which may have had two threads when it was alone.
 const FREE_TIME: Duration = Duration::from_millis(1);
 const SLICE: Duration = Duration::from_millis(100);
+const YIELD_INTERVAL: Duration = Duration::from_micros(250);
 /// A stream keeps its permit while it waits this long for its reader.
 const PROMPT_READER: Duration = Duration::from_millis(50);
 /// How long a job has to notice its time limit, and to word the error itself.
@@ -38,6 +40,7 @@ struct Standing {
     permit: Option<OwnedSemaphorePermit>,
     /// Each wait moves this on by its length.
     deadline: Instant,
+    next_yield: Instant,
     /// The thread's processor time at the first check, and at the first since the latest line.
     job_began: Option<Duration>,
     line_began: Option<Duration>,
@@ -45,8 +48,10 @@ struct Standing {
 
 impl Ticket {
     pub fn new(pool: Arc<Pool>) -> Self {
-        let deadline = Instant::now() + pool.time_limit;
-        let standing = Standing { permit: None, deadline, job_began: None, line_began: None };
+        let now = Instant::now();
+        let (deadline, next_yield) = (now + pool.time_limit, now + YIELD_INTERVAL);
+        let standing =
+            Standing { permit: None, deadline, next_yield, job_began: None, line_began: None };
         Self {
             runtime: Handle::current(),
             unwanted: CancellationToken::new(),
@@ -146,10 +151,15 @@ impl Ticket {
 
 impl Supervisor for Ticket {
     fn check(&self, budget: &Budget) -> Result<()> {
-        let standing = &mut *lock(&self.standing);
+        let (standing, now) = (&mut *lock(&self.standing), Instant::now());
+        // Else the threads that serve connections wait milliseconds for a processor.
+        if now > standing.next_yield && self.pool.is_oversubscribed() {
+            thread::yield_now();
+            standing.next_yield = Instant::now() + YIELD_INTERVAL;
+        }
         if self.unwanted.is_cancelled() || self.pool.stopping.is_cancelled() {
             return Err(problem::stopping());
-        } else if Instant::now() > standing.deadline {
+        } else if now > standing.deadline {
             return Err(self.out_of_time(budget));
         } else if self.has_worker(standing) {
             return Ok(());

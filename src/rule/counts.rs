@@ -38,7 +38,7 @@ pub fn parse(text: &str) -> Option<Rule> {
 
 /// Reads counts, each with optional letters to keep or, after `-`, to drop.
 fn parse_half(mut half: &str) -> Option<Classes> {
-    let mut classes = 0;
+    let (mut classes, mut seen, mut seen_with_letters) = (0, 0, 0);
     while let Some(digit) = half.chars().next() {
         let all = hensel::with_count(digit.to_digit(9)?);
         let end = half[1..].find(|c: char| c.is_ascii_digit()).map_or(half.len(), |at| at + 1);
@@ -46,6 +46,13 @@ fn parse_half(mut half: &str) -> Option<Classes> {
             let class = |letter| Some(hensel::letters(all).find(|entry| entry.0 == letter)?.1);
             letters.chars().try_fold(0, |classes, letter| Some(classes | class(letter)?))
         };
+        // Programs differ in what a count means that comes twice with letters.
+        let has_letters = end > 1;
+        if all & if has_letters { seen } else { seen_with_letters } != 0 {
+            return None;
+        }
+        (seen, seen_with_letters) =
+            (seen | all, seen_with_letters | if has_letters { all } else { 0 });
         classes |= match &half[1..end] {
             "" => all,
             "-" => return None,

@@ -7,6 +7,7 @@ mod names;
 mod notation;
 mod suffix;
 
+pub use names::named_in;
 pub use notation::Spelling;
 pub use suffix::Suffix;
 

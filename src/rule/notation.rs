@@ -72,7 +72,7 @@ fn diagnose(name: &str) -> &'static str {
     } else if then_digit('w') {
         "is a one-dimensional rule, which lifed does not run"
     } else if has_counts {
-        "is misspelt: counts go from 0 to 8, each with only its own Hensel letters"
+        "is misspelt: counts go from 0 to 8, each with only its own Hensel letters, and only once if it has any"
     } else {
         "is not a name that lifed knows, and it runs no rule tables"
     }

@@ -21,8 +21,9 @@ fn a_body_that_cannot_be_read() {
     let cases = [
         ("/next", "", "", "empty"),
         ("/render", " \n", "", "`pattern` in the query"),
-        ("/next", "{'board': [[1]]}", "", "line 1 column 2"),
-        ("/next", "[[1],\n[1],,]", "", "line 2"),
+        ("/next", "{'board': [[1]]}", "", "single quotes"),
+        ("/next", "{\"board\": [[1]]\n// one cell\n}", "", "comment"),
+        ("/next", "[[1],\n[1],,]", "", "Line 2"),
         ("/next", r#"{"board": [[1]]} {}"#, "", "trailing"),
         // Syntax is judged before content.
         ("/next", r#"{"board": [[2], [1, 1]"#, "", "JSON"),

@@ -121,13 +121,14 @@ fn a_fault_in_either_is_named_and_located() {
 }
 
 #[test]
-fn a_broken_image_is_refused_and_a_table_titled_p1_is_not() {
+fn a_broken_image_is_refused() {
     let server = Server::start();
     for (file, line, words) in [
         ("P2\n3 1\n9\n0 9 0\n", 1, "greys"),
         ("P1\n3 2\n010\n01", 4, "cut short"),
         ("P1\n3 2\n010\n012\n", 4, "`2`"),
         ("P1\n3 2\n010\n010\n1\n", 5, "goes on"),
+        ("P1\n1 1\n0 1\n", 3, "goes on"),
         ("P1\n3 x\n", 2, "`x`"),
         ("P4\n9 2\nabc", 2, "cut short"),
         ("P4\n4e18 4e18\nabc", 2, "cut short"),
@@ -137,6 +138,4 @@ fn a_broken_image_is_refused_and_a_table_titled_p1_is_not() {
         assert_eq!(problem["line"], line, "{problem}");
         assert!(problem["detail"].as_str().unwrap().contains(words), "{problem}");
     }
-    let table = server.call("/simulate?generations=0", "P1\n1 1\n0 1\n").state();
-    assert_eq!(table["board"], json!([[1, 1], [0, 1]]));
 }

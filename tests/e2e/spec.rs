@@ -48,7 +48,7 @@ fn every_example_gets_the_reply_that_is_shown_for_it() {
     }
     let refusal =
         &SPEC["components"]["responses"]["Refused"]["content"]["application/problem+json"];
-    assert_eq!(server.call("/next", "[[0,2]]").problem(422, "invalid_cell"), refusal["example"]);
+    assert_eq!(server.call("/next", "[[0,2,0]]").problem(422, "invalid_cell"), refusal["example"]);
 }
 
 #[test]

@@ -4,23 +4,28 @@ use super::scanner::Scanner;
 use crate::budget::Budget;
 use crate::cost;
 use crate::error::{Code, Error, Result};
+use crate::format::document::AS_COORDINATES;
 use crate::format::{Sink, number, table};
 use crate::geometry::Rect;
 use crate::pattern::{Grid, GridBuilder};
 
 /// The rows of a matrix, up to the first whose length is not that of the first.
 pub struct Rows {
-    packed: GridBuilder,
+    packed: Grid,
     /// The index of that row, and what is wrong with it.
     ragged: Option<(usize, Error)>,
 }
 
 impl Rows {
+    pub fn of_grid(packed: Grid) -> Self {
+        Self { packed, ragged: None }
+    }
+
     /// The board, if it is rectangular.
     pub fn into_rectangle(self) -> Result<Grid> {
         match self.ragged {
             Some((y, error)) => Err(error.prefaced(&format!("Row {y}:")).at(format!("/board/{y}"))),
-            None => Ok(self.packed.finish()),
+            None => Ok(self.packed),
         }
     }
 }
@@ -59,7 +64,7 @@ fn read_rows(scanner: &mut Scanner, budget: &Budget) -> Result<Rows> {
         budget.spend(cost::read::line(before - scanner.rest.len()))?;
         match rows.end_row() {
             Err(error) if error.code == Code::NotRectangular => {
-                return Ok(Rows { packed: rows, ragged: Some((y, error)) });
+                return Ok(Rows { packed: rows.finish(), ragged: Some((y, error)) });
             }
             ended => ended?,
         }
@@ -68,7 +73,7 @@ fn read_rows(scanner: &mut Scanner, budget: &Budget) -> Result<Rows> {
             return Err(not_an_array("`board`", *scanner));
         }
     }
-    Ok(Rows { packed: rows, ragged: None })
+    Ok(Rows::of_grid(rows.finish()))
 }
 
 /// Reads the cells of a row, and its closing bracket.
@@ -106,9 +111,13 @@ fn read_cell(scanner: &mut Scanner) -> Option<bool> {
 }
 
 #[cold]
-fn invalid_cell(value: Scanner, (x, y): (usize, usize)) -> Error {
+fn invalid_cell(mut value: Scanner, (x, y): (usize, usize)) -> Error {
     let detail = format!("Row {y}, column {x} is {}, but a cell is 0 or 1.", value.describe());
-    Code::InvalidCell.because(detail).at(format!("/board/{y}/{x}"))
+    let error = Code::InvalidCell.because(detail).at(format!("/board/{y}/{x}"));
+    let is_integer = value.scalar().and_then(number::integer).is_some();
+    let is_in_a_pair =
+        (x == 1 || x == 0 && value.take(b',') && value.scalar().is_some()) && value.take(b']');
+    if is_integer && is_in_a_pair { error.followed_by(AS_COORDINATES) } else { error }
 }
 
 /// Reads eight cells at a time, while each takes `CELL_BYTES` bytes: `0,` or Python's `0, `.

@@ -27,7 +27,7 @@ pub fn read(text: &[u8], budget: &Budget) -> Result<Tree> {
             );
             Code::InvalidCell.because(detail).at(format!("/cells/{index}"))
         })?;
-        budget.spend(cost::read::PAIR)?;
+        budget.spend(cost::read::TOKEN)?;
         Rect::new(cell, 1, 1).in_range().map_err(|error| error.at(format!("/cells/{index}")))?;
         cells.add_cell(cell)?;
         scanner.take(b',');

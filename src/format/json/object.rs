@@ -71,7 +71,7 @@ impl<'a> Fields<'a> {
             _ if fields.found.len() > MAX_FIELDS => Err(Code::InvalidRequest.because(format!(
                 "The input has more than {MAX_FIELDS} fields. Remove those that are unknown or repeated."
             ))),
-            outcome => outcome.map_err(malformed).and_then(|()| end(json)).map(|()| fields),
+            outcome => outcome.map_err(|error| explained(error, text)).and_then(|()| end(json, text)).map(|()| fields),
         }
     }
 }
@@ -111,7 +111,7 @@ pub fn check_syntax(text: &[u8], budget: &Budget) -> Result<()> {
     let _stack = reserve_a_stack(text, budget)?;
     let mut json = serde_json::Deserializer::from_slice(text);
     json.deserialize_ignored_any(IgnoredAny).map_err(malformed)?;
-    end(json)
+    end(json, text)
 }
 
 /// serde_json keeps a byte for each bracket that is open.
@@ -119,8 +119,31 @@ fn reserve_a_stack(text: &[u8], budget: &Budget) -> Result<Reservation> {
     budget.reserve(b"[{".iter().map(|&mark| memchr::memchr_iter(mark, text).count()).sum())
 }
 
-fn end(mut json: serde_json::Deserializer<SliceRead>) -> Result<()> {
-    json.end().map_err(|error| malformed(error).caused_by(Cause::SeveralValues))
+fn end(mut json: serde_json::Deserializer<SliceRead>, text: &[u8]) -> Result<()> {
+    json.end().map_err(|error| match at_fault(&error, text) {
+        [b'/' | b'#', ..] => explained(error, text),
+        _ => malformed(error).caused_by(Cause::SeveralValues),
+    })
+}
+
+/// Names the habits of other languages that serde_json only stumbles on.
+fn explained(error: serde_json::Error, text: &[u8]) -> Error {
+    let (fault, advice) = match at_fault(&error, text) {
+        [b'\'', ..] => ("single quotes", "Use double quotes, as Python's `json.dumps` does."),
+        [b'/', b'/' | b'*', ..] | [b'#', ..] => ("a comment", "Remove it."),
+        _ => return malformed(error),
+    };
+    Code::Malformed.because(format!(
+        "The input is not valid JSON: it has {fault} at line {} column {}. {advice}",
+        error.line(),
+        error.column()
+    ))
+}
+
+/// The rest of the line from an error's place on.
+fn at_fault<'a>(error: &serde_json::Error, text: &'a [u8]) -> &'a [u8] {
+    let line = text.split(|&byte| byte == b'\n').nth(error.line().saturating_sub(1));
+    line.and_then(|line| line.get(error.column().saturating_sub(1)..)).unwrap_or_default()
 }
 
 pub fn malformed(fault: impl fmt::Display) -> Error {

@@ -17,9 +17,9 @@ pub fn string(value: &Bytes, budget: &Budget) -> Result<Option<Bytes>> {
         return Ok(Some(value.slice_ref(inner)));
     }
     // serde_json unescapes it in a buffer of its own, and then copies it.
-    let _scratch = budget.reserve(inner.len())?;
-    let unescape = || serde_json::from_slice(value).map(String::into_bytes).map_err(malformed);
-    Ok(Some(Bytes::from_owner(Buffer::made_by(inner.len(), budget, unescape)?)))
+    let memory = budget.reserve(2 * inner.len())?;
+    let text: String = serde_json::from_slice(value).map_err(malformed)?;
+    Ok(Some(Bytes::from_owner(Buffer::adopt(text.into_bytes(), memory))))
 }
 
 /// The text of a short JSON string, or else `text` as it is. A long one keeps its escapes, since it

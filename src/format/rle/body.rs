@@ -2,38 +2,38 @@
 
 use super::short_runs;
 use crate::budget::Budget;
-use crate::cost::{self, Work};
 use crate::error::{Result, quote};
 use crate::format::document::{Settings, invalid};
-use crate::format::lines::Line;
-use crate::format::meter::Meter;
-use crate::geometry::{MAX_COORDINATE, Point, out_of_range};
+use crate::format::lines::{Line, span};
+use crate::geometry::{MAX_COORDINATE, Point, Rect, out_of_range};
 use crate::pattern::{RowBuilder, Tree};
 
 /// Whether a line could be the cells of a file with no header. Words such as `oops!` are made of
 /// tags too, so the rarer tags need a count or a `$` beside them.
-pub fn is_body(line: &[u8], meter: &Meter) -> bool {
+pub fn is_body(line: &[u8]) -> bool {
     let is_common = |tag: u8| b"boBOA.".contains(&tag) || tag.is_ascii_whitespace();
     let is_rare = |tag| matches!(tag, b'A'..=b'X' | b'p'..=b'z');
     let is_structure = |tag: u8| tag == b'$' || tag.is_ascii_digit();
-    let tags = &line[..meter.find(line, b'!').unwrap_or(line.len())];
-    let has_structure = meter.any(tags, is_structure);
-    meter.all(tags, |tag| is_common(tag) || is_structure(tag) || has_structure && is_rare(tag))
+    let tags = &line[..memchr::memchr(b'!', line).unwrap_or(line.len())];
+    let has_structure = tags.iter().copied().any(is_structure);
+    tags.iter()
+        .copied()
+        .all(|tag| is_common(tag) || is_structure(tag) || has_structure && is_rare(tag))
 }
 
+/// `claimed` is where the header puts the cells.
 pub fn read<'a>(
     lines: impl Iterator<Item = Result<Line<'a>>> + Clone,
-    corner: Point,
+    claimed: Rect,
     settings: &Settings,
     budget: &Budget,
 ) -> Result<Tree> {
     let mut decoder = Decoder {
         settings,
-        budget,
         in_capitals: !settings.is_annotated() && is_in_capitals(lines.clone())?,
         cells: RowBuilder::new(budget)?,
-        left: corner.x,
-        at: corner,
+        claimed,
+        at: claimed.corner(),
         count: None,
         prefix: None,
     };
@@ -53,8 +53,8 @@ pub fn read<'a>(
 fn is_in_capitals<'a>(lines: impl Iterator<Item = Result<Line<'a>>>) -> Result<bool> {
     let mut has_live = false;
     for line in lines {
-        let Line { text, meter, .. } = line?;
-        let undecided = meter.span(text, |tag| {
+        let text = line?.text;
+        let undecided = span(text, |tag| {
             has_live |= tag == b'O';
             matches!(tag, b'B' | b'O') || !(tag.is_ascii_alphabetic() || matches!(tag, b'.' | b'!'))
         });
@@ -67,10 +67,9 @@ fn is_in_capitals<'a>(lines: impl Iterator<Item = Result<Line<'a>>>) -> Result<b
 
 struct Decoder<'a> {
     settings: &'a Settings,
-    budget: &'a Budget,
     in_capitals: bool,
     cells: RowBuilder,
-    left: i128,
+    claimed: Rect,
     at: Point,
     /// Digits whose tag is yet to come, maybe on the next line.
     count: Option<i128>,
@@ -81,13 +80,8 @@ struct Decoder<'a> {
 impl Decoder<'_> {
     /// Reads one line, and says whether it ended the pattern.
     fn read(&mut self, line: Line) -> Result<bool> {
-        const POLL_BYTES: usize = 4096;
-        let (mut rest, mut uncounted_from) = (line.text, line.text.len());
+        let mut rest = line.text;
         while let from_tag @ &[tag, ref after @ ..] = rest {
-            if uncounted_from - rest.len() >= POLL_BYTES {
-                self.budget.spend(cost::read::RLE_BYTE * POLL_BYTES as Work)?;
-                uncounted_from = rest.len();
-            }
             if self.add_short_runs(&mut rest)? {
                 continue;
             }
@@ -108,7 +102,7 @@ impl Decoder<'_> {
                 }
                 b'b' | b'.' => self.add(0)?,
                 b'o' | b'z' => self.add(1)?,
-                b'$' => self.at = Point::new(self.left, self.at.y + self.take_count()?),
+                b'$' => self.at = Point::new(self.claimed.left, self.at.y + self.take_count()?),
                 b'!' => return Ok(true),
                 b'B' | b'O' if self.in_capitals => self.add((tag == b'O').into())?,
                 b'A'..=b'X' => {
@@ -147,9 +141,15 @@ impl Decoder<'_> {
     fn finish(mut self, has_end: bool) -> Result<Tree> {
         self.add_lone_prefix()?;
         let cells = self.cells.finish()?;
+        let rows = self.at.y - self.claimed.top + i128::from(self.at.x > self.claimed.left);
         match self.count {
             Some(count) if !has_end || cells.root().id.is_empty() => Err(invalid(format!(
                 "The count {count} has no cell after it. Is the file cut short?"
+            ))),
+            _ if !has_end && rows < self.claimed.height() => Err(invalid(format!(
+                "The file is cut off: it has {rows} of the {} rows that its header gives. If it is \
+                 whole, end it with `!`.",
+                self.claimed.height()
             ))),
             _ => Ok(cells),
         }

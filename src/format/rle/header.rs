@@ -1,22 +1,24 @@
 //! The lines above the cells of an RLE file.
 
-use crate::cost;
 use crate::error::{Result, quote};
 use crate::format::document::{Settings, invalid};
-use crate::format::lines::Line;
-use crate::format::meter::Meter;
+use crate::format::lines::{Line, span, span_back};
 use crate::format::number;
 use crate::geometry::{Point, Rect};
 use crate::rule::Spelling;
 
-/// A program's `x = [[0, 1]]` or `x = array(...)` is not.
+/// Whether a line gives a size or a rule. A program's `x = [[0, 1]]` or `x = array(...)` does not.
 pub fn is_header(line: Line) -> bool {
-    let value = |key| line.meter.trim_start(line.after(key)?).strip_prefix(b"=");
     let is_size = |value: &[u8]| {
-        let length = line.meter.span(value, |byte| !b",([{".contains(&byte));
-        matches!(value.get(length), None | Some(b','))
+        matches!(value.get(span(value, |byte| !b",([{".contains(&byte))), None | Some(b','))
     };
-    value("rule").is_some() || ["x", "y"].into_iter().filter_map(value).any(is_size)
+    line.value_of("rule").is_some()
+        || ["x", "y"].into_iter().filter_map(|key| line.value_of(key)).any(is_size)
+}
+
+/// Whether a line is a header even among prose or code.
+pub fn is_full_header(line: Line) -> bool {
+    line.after("x").is_some() && is_header(line) && line.text.contains(&b',')
 }
 
 #[derive(Default)]
@@ -36,12 +38,10 @@ impl<'a> Header<'a> {
     pub fn read(&mut self, line: Line<'a>, settings: &mut Settings) -> Result<bool> {
         if is_header(line) {
             self.line = Some(line.number);
-            pairs(line.text, line.meter)
-                .try_for_each(|(key, value)| self.read_field(key, value, line))?;
+            pairs(line.text).try_for_each(|(key, value)| self.read_field(key, value, line))?;
         } else if let Some(extension) = line.directive("#CXRLE") {
-            pairs(extension, line.meter).try_for_each(|(key, value)| {
-                self.read_extension(key, value, settings, line.meter)
-            })?;
+            pairs(extension)
+                .try_for_each(|(key, value)| self.read_extension(key, value, settings))?;
         } else if let Some(rule) = rule_in_comment(line) {
             self.comment_rule = Some((rule, line.number));
         } else if line.has_content() {
@@ -73,19 +73,13 @@ impl<'a> Header<'a> {
     }
 
     /// One part of Golly's `#CXRLE Pos=x,y Gen=n`. Like Golly, it ignores other keys.
-    fn read_extension(
-        &mut self,
-        key: &[u8],
-        value: &[u8],
-        settings: &mut Settings,
-        meter: &Meter,
-    ) -> Result<()> {
+    fn read_extension(&mut self, key: &[u8], value: &[u8], settings: &mut Settings) -> Result<()> {
         if key.eq_ignore_ascii_case(b"gen") {
             return settings.set_generation(value);
-        } else if !key.eq_ignore_ascii_case(b"pos") && meter.all(key, is_in_a_name) {
+        } else if !key.eq_ignore_ascii_case(b"pos") && key.iter().copied().all(is_in_a_name) {
             return Ok(());
         }
-        let Some(corner) = point(value, meter).filter(|_| key.eq_ignore_ascii_case(b"pos")) else {
+        let Some(corner) = point(value).filter(|_| key.eq_ignore_ascii_case(b"pos")) else {
             return Err(invalid(format!(
                 "#CXRLE gives {} as {}. Write it as `#CXRLE Pos=-3,5 Gen=10`.",
                 quote(key),
@@ -101,49 +95,50 @@ impl<'a> Header<'a> {
 /// what follows it counts too.
 fn rule_in_comment(line: Line<'_>) -> Option<&[u8]> {
     let text = line.directive("#r")?;
-    let is_offset = line.meter.all(text, |byte| b"0123456789+-, \t".contains(&byte));
+    let is_offset = text.iter().copied().all(|byte| b"0123456789+-, \t".contains(&byte));
     let is_rule = line.text.starts_with(b"#r")
-        || line.meter.contains(text, b'/')
+        || text.contains(&b'/')
         || text.len() <= Spelling::LONGEST
             && str::from_utf8(text).is_ok_and(|text| Spelling::parse(text).is_ok());
     (is_rule && !is_offset).then_some(text)
 }
 
-fn point(text: &[u8], meter: &Meter) -> Option<Point> {
-    let (x, y) = split_at_first(text, b',', meter)?;
-    Some(Point::new(number::integer(meter.trim(x))?, number::integer(meter.trim(y))?))
+fn point(text: &[u8]) -> Option<Point> {
+    let (x, y) = split_at_first(text, b',')?;
+    Some(Point::new(number::integer(x.trim_ascii())?, number::integer(y.trim_ascii())?))
 }
 
 /// The parts of `key = value, key = value`. A value may have commas and blanks of its own, so it
 /// ends where the next key begins.
-fn pairs<'a>(mut rest: &'a [u8], meter: &Meter) -> impl Iterator<Item = (&'a [u8], &'a [u8])> {
+fn pairs(mut rest: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
     std::iter::from_fn(move || {
-        if rest.is_empty() || !meter.allows(cost::read::RLE_HEADER_FIELD) {
+        if rest.is_empty() {
             return None;
         }
-        let (key, after) = split_at_first(rest, b'=', meter).unwrap_or((rest, b""));
+        let (key, after) = split_at_first(rest, b'=').unwrap_or((rest, b""));
         // A `MAP` rule may end in `==`.
-        let padded = meter
-            .find(after, b'=')
+        let padded = memchr::memchr(b'=', after)
             .filter(|&at| after[at..].starts_with(b"=="))
             .map_or(0, |at| at + 2);
-        let end =
-            meter.find(&after[padded..], b'=').map(|at| padded + at).map_or(after.len(), |at| {
-                let value_and_key = meter.trim_end(&after[..at]);
-                value_and_key.len() - key_length(value_and_key, meter)
-            });
-        let value = meter.trim(&after[..end]);
+        let end = memchr::memchr(b'=', &after[padded..]).map(|at| padded + at).map_or(
+            after.len(),
+            |at| {
+                let value_and_key = after[..at].trim_ascii_end();
+                value_and_key.len() - key_length(value_and_key)
+            },
+        );
+        let value = after[..end].trim_ascii();
         rest = &after[end..];
-        Some((meter.trim(key), meter.trim(value.strip_suffix(b",").unwrap_or(value))))
+        Some((key.trim_ascii(), value.strip_suffix(b",").unwrap_or(value).trim_ascii()))
     })
 }
 
 /// How much at the end of `text` is a key. With nothing before it, as in `x=3y=3`, only letters are.
-fn key_length(text: &[u8], meter: &Meter) -> usize {
-    let word = meter.span_back(text, is_in_a_name);
+fn key_length(text: &[u8]) -> usize {
+    let word = span_back(text, is_in_a_name);
     match text.split_at(text.len() - word) {
         ([.., b' ' | b'\t'], [b'A'..=b'Z' | b'a'..=b'z', ..]) => word,
-        _ => meter.span_back(text, |byte| byte.is_ascii_alphabetic()),
+        _ => span_back(text, |byte| byte.is_ascii_alphabetic()),
     }
 }
 
@@ -151,6 +146,6 @@ fn is_in_a_name(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b"_-".contains(&byte)
 }
 
-fn split_at_first<'a>(text: &'a [u8], mark: u8, meter: &Meter) -> Option<(&'a [u8], &'a [u8])> {
-    meter.find(text, mark).map(|at| (&text[..at], &text[at + 1..]))
+fn split_at_first(text: &[u8], mark: u8) -> Option<(&[u8], &[u8])> {
+    memchr::memchr(mark, text).map(|at| (&text[..at], &text[at + 1..]))
 }

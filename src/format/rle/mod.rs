@@ -6,19 +6,46 @@ mod short_runs;
 mod write;
 
 pub(super) use body::is_body;
-pub(super) use header::is_header;
+pub(super) use header::{is_full_header, is_header};
 pub use write::write;
 
 use super::document::{Anchor, Content, Document, Settings, invalid};
-use super::lines::{self, Line};
-use super::meter::Meter;
-use crate::error::Result;
+use super::lines::{Line, Lines};
+use super::plaintext;
+use crate::error::{Result, quote};
 use crate::geometry::{Point, Rect};
 use header::Header;
 
-pub(super) fn read(text: &[u8], mut settings: Settings, meter: &Meter) -> Result<Document> {
-    let mut header = Header::default();
-    let mut lines = lines::lines(text, meter).peekable();
+/// Whether a text with no header is RLE: it starts with tags, and has a `$` or ends with `!`.
+pub(super) fn is_bare(mut lines: Lines) -> Result<bool> {
+    let has_bang_comment =
+        lines.clone().first(Line::has_content)?.is_some_and(|line| line.starts_with(b'!'));
+    let first = lines.clone().first(|line| !line.is_blank_or_comment())?;
+    let Some(first) = first.filter(|first| is_body(first.text)) else { return Ok(false) };
+    // In plaintext, whose rows are tags too, `!` starts a comment.
+    let may_be_plaintext = plaintext::is_row(first);
+    let is_a_sign = |line: Line| match line.text {
+        [] | [b'#', ..] => false,
+        [b'!', ..] => line.number > first.number && !may_be_plaintext,
+        text => {
+            text.contains(&b'$') || text.ends_with(b"!") && !(may_be_plaintext && has_bang_comment)
+        }
+    };
+    Ok(lines.first(is_a_sign)?.is_some())
+}
+
+/// Whether a line starts with tags and a `$`.
+pub(super) fn starts_a_row(line: Line) -> bool {
+    memchr::memchr(b'$', line.text).is_some_and(|end| end > 0 && is_body(&line.text[..=end]))
+}
+
+/// Whether a line is tags up to a `!`.
+pub(super) fn is_last_line(line: Line) -> bool {
+    !line.is_blank_or_comment() && line.text.contains(&b'!') && is_body(line.text)
+}
+
+pub(super) fn read(lines: Lines, mut settings: Settings) -> Result<Document> {
+    let (budget, mut header, mut lines) = (lines.budget, Header::default(), lines.peekable());
     while let Some(&Ok(line)) = lines.peek()
         && header.read(line, &mut settings).map_err(|error| line.locate(error))?
     {
@@ -33,8 +60,20 @@ pub(super) fn read(text: &[u8], mut settings: Settings, meter: &Meter) -> Result
         return Err(invalid(detail).on_line(line));
     }
 
+    if let (None, Some(&Ok(first))) = (header.line, lines.peek())
+        && !is_body(first.text)
+        && !starts_a_row(first)
+    {
+        return Err(first.locate(invalid(format!(
+            "{} is not RLE. If the rest is, it needs a header such as `x = 3, y = 3`, on a line of \
+             its own, to be told from the words above it.",
+            quote(first.text)
+        ))));
+    }
+
     let lines = lines.filter(|line| line.as_ref().copied().map_or(true, Line::has_content));
-    let cells = body::read(lines, header.position.unwrap_or_default(), &settings, meter.budget)?;
+    let area = claimed.moved(header.position.unwrap_or_default());
+    let cells = body::read(lines, area, &settings, budget)?;
     let anchor = match header.position {
         Some(_) => Anchor::Coordinates { corner: header.position },
         None => Anchor::Claimed(claimed),

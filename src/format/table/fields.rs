@@ -1,8 +1,6 @@
 //! Splitting a line of a table into fields, and what a field means.
 
-use crate::cost::{self, Work};
-use crate::format::lines::Line;
-use crate::format::meter::Meter;
+use crate::format::lines::{Line, span, span_back};
 use crate::format::number;
 
 /// In order of precedence: beside any of the others, a comma is a decimal point.
@@ -18,42 +16,50 @@ pub enum Separator {
 
 impl Separator {
     pub fn of(line: Line) -> Self {
-        let meter = line.meter;
-        let text = meter.trim(filled_part(line));
-        let separates = |mark| field_length(text, meter, |byte| byte == mark) < text.len();
-        match MARKS.into_iter().find(|&mark| meter.contains(text, mark) && separates(mark)) {
+        let text = filled_part(line).trim_ascii();
+        let separates = |mark| field_length(text, |byte| byte == mark) < text.len();
+        match MARKS.into_iter().find(|&mark| text.contains(&mark) && separates(mark)) {
             Some(mark) => Self::Mark(mark),
-            None if meter.all(text, |byte| byte.is_ascii_digit()) => Self::Nothing,
+            None if text.iter().copied().all(|byte| byte.is_ascii_digit()) => Self::Nothing,
             None => Self::Blanks,
         }
     }
 
     /// The fields of a line, without the empty ones at its end.
     pub fn fields(self, line: Line<'_>) -> impl Iterator<Item = &[u8]> + Clone {
-        const BATCH: Work = 256;
-        const BATCH_WORK: Work = cost::read::TABLE_FIELD * BATCH;
-        let (meter, mut rest) = (line.meter, filled_part(line));
-        (1..).map_while(move |count| {
+        let mut rest = filled_part(line);
+        std::iter::from_fn(move || {
             if !matches!(self, Self::Mark(_)) {
-                rest = meter.trim_start(rest);
+                rest = rest.trim_ascii_start();
             }
             let (length, gap) = match self {
-                _ if rest.is_empty() || count % BATCH == 0 && !meter.allows(BATCH_WORK) => {
-                    return None;
-                }
+                _ if rest.is_empty() => return None,
                 // Nearly every field is one digit, which needs no scan.
                 Self::Mark(mark) if rest[0].is_ascii_digit() && rest.get(1) == Some(&mark) => {
                     return rest.split_off(..2).map(|field| &field[..1]);
                 }
-                Self::Mark(mark) => (field_length(rest, meter, |byte| byte == mark), 1),
-                Self::Blanks => (field_length(rest, meter, |byte| byte.is_ascii_whitespace()), 1),
+                Self::Mark(mark) => (field_length(rest, |byte| byte == mark), 1),
+                Self::Blanks => (field_length(rest, |byte| byte.is_ascii_whitespace()), 1),
                 Self::Nothing => (1, 0),
             };
-            let field = unquoted(&rest[..length], meter);
+            let field = unquoted(&rest[..length]);
             rest = rest.get(length + gap..).unwrap_or_default();
             Some(field)
         })
     }
+}
+
+/// Whether a line starts or ends with an empty field. A tab is one only where tabs may be the
+/// separators, and so are not the bars at the sides of a Markdown table.
+pub fn has_empty_end(line: Line, tabs_count: bool) -> bool {
+    let inner = line.text.strip_prefix(b"| ").and_then(|text| text.strip_suffix(b" |"));
+    let text = inner.unwrap_or(line.untrimmed);
+    let is_filler = |byte| is_padding(byte) || byte == b'"';
+    let ends = [&text[..span(text, is_filler)], &text[text.len() - span_back(text, is_filler)..]];
+    ends.iter().any(|end| {
+        end.iter().any(|mark| MARKS.contains(mark) && (tabs_count || *mark != b'\t'))
+            || end.windows(2).any(|pair| pair == b"\"\"")
+    })
 }
 
 /// Whether a byte only stands between or around fields.
@@ -64,33 +70,31 @@ pub fn is_padding(byte: u8) -> bool {
 /// A line without the empty fields at its end. A spreadsheet that took a whole row for one value
 /// puts it in quotes, which go too.
 fn filled_part(line: Line<'_>) -> &[u8] {
-    let (meter, mut text) = (line.meter, line.untrimmed);
-    while let [rest @ .., b',' | b';' | b'\t', b'"', b'"'] = text
-        && meter.allows(cost::read::TABLE_EMPTY_FIELD)
-    {
+    let mut text = line.untrimmed;
+    while let [rest @ .., b',' | b';' | b'\t', b'"', b'"'] = text {
         text = rest;
     }
-    let text = &text[..text.len() - meter.span_back(text, is_padding)];
-    match meter.trim_start(text) {
-        [b'"', inner @ .., b'"'] if !meter.contains(inner, b'"') => inner,
+    let text = &text[..text.len() - span_back(text, is_padding)];
+    match text.trim_ascii_start() {
+        [b'"', inner @ .., b'"'] if !inner.contains(&b'"') => inner,
         _ => text,
     }
 }
 
 /// The distance to the first separator that is not in quotes.
 #[inline]
-fn field_length(text: &[u8], meter: &Meter, separates: impl Fn(u8) -> bool) -> usize {
+fn field_length(text: &[u8], separates: impl Fn(u8) -> bool) -> usize {
     let mut in_quotes = false;
-    meter.span(text, |byte| {
+    span(text, |byte| {
         in_quotes ^= byte == b'"';
         in_quotes || !separates(byte)
     })
 }
 
 #[inline]
-fn unquoted<'a>(field: &'a [u8], meter: &Meter) -> &'a [u8] {
-    match meter.trim(field) {
-        [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] => meter.trim(inner),
+fn unquoted(field: &[u8]) -> &[u8] {
+    match field.trim_ascii() {
+        [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] => inner.trim_ascii(),
         field => field,
     }
 }
@@ -129,20 +133,24 @@ pub fn is_symbol(field: &[u8]) -> bool {
 }
 
 /// Whether a field is meant as data, even if it is no valid cell.
-pub fn is_value(field: &[u8], meter: &Meter) -> bool {
+pub fn is_value(field: &[u8]) -> bool {
     const WORDS: [&str; 8] = ["true", "false", "nan", "na", "n/a", "null", "none", "inf"];
     let is_number = field.first().is_some_and(|first| !first.is_ascii_alphabetic())
-        && meter.any(field, |byte| byte.is_ascii_digit())
-        && meter.all(field, |byte| b"0123456789+-.,eE".contains(&byte));
-    is_number || WORDS.iter().any(|word| field.eq_ignore_ascii_case(word.as_bytes()))
+        && field.iter().copied().any(|byte| byte.is_ascii_digit())
+        && field.iter().copied().all(|byte| b"0123456789+-.,eE".contains(&byte));
+    let is_word = |text: &[u8]| WORDS.iter().any(|word| text.eq_ignore_ascii_case(word.as_bytes()));
+    let lacks_a_separator =
+        |at| field.split_at_checked(at).is_some_and(|(one, other)| is_word(one) && is_word(other));
+    is_number || is_word(field) || ["true".len(), "false".len()].into_iter().any(lacks_a_separator)
 }
 
 /// Whether a field is a spreadsheet's `#N/A`, `#DIV/0!` or the like, and not the start of a comment.
-pub fn is_failed_formula(field: &[u8], meter: &Meter) -> bool {
+pub fn is_failed_formula(field: &[u8]) -> bool {
     match field {
         b"#N/A" | b"#NV" => true,
         [b'#', name @ .., b'!' | b'?'] => {
-            !name.is_empty() && meter.all(name, |mark| matches!(mark, b'A'..=b'Z' | b'/' | b'0'))
+            !name.is_empty()
+                && name.iter().copied().all(|mark| matches!(mark, b'A'..=b'Z' | b'/' | b'0'))
         }
         _ => false,
     }

@@ -106,14 +106,12 @@ fn broken_wrappings() {
     let whole = gzip(b"bo$2bo$3o!");
     let mut corrupt = whole.clone();
     corrupt[whole.len() - 8] ^= 1;
-    for (body, words) in [
-        (&whole[..whole.len() - 1], "gzip"),
-        (&corrupt, "gzip"),
-        (b"\xff\xfeo\0!", "half a character"),
-    ] {
+    for body in [&whole[..whole.len() - 1], &corrupt] {
         let problem = convert(&server, body, "").problem(400, "malformed");
-        assert!(problem["detail"].as_str().unwrap().contains(words), "{problem}");
+        assert!(problem["detail"].as_str().unwrap().contains("gzip"), "{problem}");
     }
+    // UTF-16 that ends in half a character.
+    convert(&server, b"\xff\xfeo\0!", "").problem(422, "invalid_pattern");
 }
 
 #[test]

@@ -19,12 +19,18 @@ fn the_glider_in_many_spellings() {
         "new int[][]{new int[]{0, 1, 0}, new int[]{0, 0, 1}, new int[]{1, 1, 1}}",
         "let board = vec![vec![0, 1, 0], vec![0, 0, 1], vec![1, 1, 1]];",
         "[0, 1, 0]\n[0, 0, 1]\n[1, 1, 1]\n",
+        "seed = [0,1,0;0,0,1;1,1,1];",
+        "% Octave\nA = logical([0 1 0; % top\n  0 0 1\n  1 1 1]);",
+        "◻◼◻\n◻◻◼\n◼◼◼",
+        "Conway's Life (B3/S23), in a 2x2 maze\n.#.\n..#\n###",
+        "! Also in HighLife, B36/S23\n.O\n..O\nOOO",
         "[[0,\u{a0}1, 0], [0, 0, 1], [1, 1, 1]]",
         "[[ ZOOM 8 ]]\nwow!\nx = 3, y = 3\nbo$2bo$3o!\nIsn't it nice?",
         "wow!\nx = 3, y = 3\nbo$2bo$3o!",
         "See below.\n#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2",
         "Hi\nx = 3, y = 3\nbo$2bo$3o!\n~~~~",
         "Glider\n------\n-#-\n--#\n###",
+        "And now...\n.#.\n..#\n###",
         "Top\n---\n.#.\n..#\n###",
         "# A glider, with notes\nb[0][0] = f(1)\n$b = [[0,1,0/*top*/],[0,0,1],[1,1,1]],",
         "Generation: 0\n3 3\n.*.\n..*\n***",
@@ -52,7 +58,7 @@ fn a_file_keeps_its_meaning_whatever_it_quotes() {
         "x = 1, y = 1\no!\n```\n[[0, 1]]\n```",
         "#C [code]2o![/code]\no!",
         "o!\nx = 2, y = 1\n2o!",
-        "#X\nO",
+        "#Rex\nO",
         "Generation 3:\n1 0",
     ] {
         assert_has(&open(&server, text), &json!({"cells": [[0, 0]], "generation": 0}));
@@ -103,6 +109,15 @@ fn doubtful_text_is_refused_on_its_line() {
             ("np.array([[0, 1], [0, 0]]).T", 1, "`.T` follows"),
             ("b = np.pad([[1, 1, 1]], 2)", 1, "`np.pad` may change"),
             ("b = 1 - np.array([[0, 1]])", 1, "`-` may change"),
+            ("1-np.array([[0, 1]])", 1, "`1-np.array` may change"),
+            ("A = ~[0 1; 1 0]", 1, "`~` may change"),
+            ("A = [0 1; 1 0]'", 1, "follows the matrix"),
+            ("Work out this board: 1 1 0\n0 1 1\n1 0 0", 1, "may hold a row"),
+            ("Step one\nGeneration 0: ##.\n.##\n#..", 2, "may hold a row"),
+            ("..0\n.00", 1, "not a row of a picture"),
+            ("000\n.0.", 2, "not a row of a picture"),
+            ("#X\n.X", 1, "both `#` and `X`"),
+            ("x = 3, y = 3\nbo$\n2bo", 3, "cut off"),
             (".#.#.\n#.ll#\n.#.#.", 2, "`ll#` is not a row"),
             ("Input: [[0,1]]\nOutput: [[0,0]]", 2, "follows the matrix"),
             ("a = {'board': [[1]], 'rule': 'B2/S'}", 1, "inside other brackets"),
@@ -138,11 +153,28 @@ fn doubtful_text_is_refused_on_its_line() {
 }
 
 #[test]
+fn a_rule_that_only_prose_names_must_be_given() {
+    let server = Server::start();
+    for (text, name) in [
+        ("Look\nTry it under B36/S23:\nx = 3, y = 1\n3o!", "B36/S23"),
+        ("\nA HighLife pattern\n.#.\n.#.", "HighLife"),
+        ("Hi,\nthis is day & night.\n```\n0,1\n1,1\n```", "day & night"),
+        ("\nIn b2/s\nboard = [[0, 1]]", "b2/s"),
+    ] {
+        let problem = convert(&server, text, "").problem(422, "invalid_pattern");
+        assert_eq!(problem["line"], 2, "{problem}");
+        assert!(problem["detail"].as_str().unwrap().contains(name), "{problem}");
+        assert_eq!(convert(&server, text, "rule=Life").state()["rule"], "B3/S23");
+    }
+    assert_eq!(open(&server, "Not HighLife\nx = 1, y = 1, rule = B2/S\no!")["rule"], "B2/S");
+}
+
+#[test]
 fn brackets_that_fit_no_form_are_malformed() {
     let server = Server::start();
     for (text, words) in [
         ("{\"board\": [[0, 1],]}", "line 1 column 19"),
-        ("{board: [[0, 1]]}", "inside other brackets"),
+        ("{board: [[0, 1]]}", "line 1 column 2"),
         ("[[0 1]\n [1 x]]", "Line 2: The matrix needs a cell"),
         ("[[0, 1] [1, 0]]", "needs a comma"),
         ("[0 1 0]", "JSON"),

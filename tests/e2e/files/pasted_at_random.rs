@@ -7,8 +7,8 @@ use super::{convert, for_all};
 use crate::oracle::{self, Cells};
 use crate::support::{Server, cells_in};
 
-const DEAD: &str = ".-_·□";
-const LIVE: &str = "Oo*#Xx@█■";
+const DEAD: &str = ".-_·□◻";
+const LIVE: &str = "Oo*#Xx@█■◼";
 
 /// What comes before and after a matrix, its brackets, its separator, and its dead and live cells.
 const MATRICES: [[&str; 7]; 7] = [
@@ -113,7 +113,7 @@ fn every_form_in_any_wrapping_and_encoding() {
             0 => marked.into_bytes(),
             1 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             2 => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            3 if !text.starts_with("{\"") => text.replace(' ', "\u{a0}").into_bytes(),
+            3 => text.replace(' ', "\u{a0}").into_bytes(),
             _ => text.clone().into_bytes(),
         };
         let reply = convert(&server, body, "output=cells");

@@ -31,7 +31,7 @@ fn spellings_come_back_canonical() {
     let server = Server::start();
     let life = ["b3/s23", "B3S23", "S23/B3", "s23b3", "B3 / S23", "B3_S23", "B3/23", "23/B3"];
     let also_life = ["23/3", "B33/S32", "Life", "LIFE", "LifeHistory", "LifeSuper", "B3/S23:P0,0"];
-    let spellings: [(&str, &[&str]); 25] = [
+    let spellings: [(&str, &[&str]); 31] = [
         ("B3/S23", &life),
         ("B3/S23", &also_life),
         ("B23/S3", &["3/23"]),
@@ -40,7 +40,7 @@ fn spellings_come_back_canonical() {
         ("B36/S23", &["B36/S23History", "23/36"]),
         ("B012345678/S8", &["B876543210/S8"]),
         ("B2-a/S12", &["b2-a/s12", "B2nkiec/S1ce2", "12/2-a", "B2-A/S12"]),
-        ("B2ace/S", &["B2-ikn", "B2e2ca"]),
+        ("B2ace/S", &["B2-ikn", "B2eca"]),
         // Both forms have seven characters.
         ("B3/S4aceijkn", &["B3/S4-qrtwyz"]),
         ("B3/S4-rtwyz", &["B3/S4aceijknq"]),
@@ -48,6 +48,13 @@ fn spellings_come_back_canonical() {
         ("B3678/S34678", &["Day & Night", "DayAndNight"]),
         ("B36/S125", &["2x2"]),
         ("B36/S23", &["HighLife", "high life", "HighLifeHistory"]),
+        // Golly's names.
+        ("B34/S34", &["3-4 Life", "34 Life"]),
+        ("B0123478/S01234678", &["AntiLife"]),
+        ("B378/S012345678", &["Plow World"]),
+        ("B345/S5", &["LongLife"]),
+        ("B234/S", &["Persian Rug"]),
+        ("B1357/S02468", &["Fredkin"]),
         ("B2/S34H", &["b2s34h", "34/2H"]),
         ("B13/SV", &["B31V"]),
         ("MAPf+OBUX", &["mapf+OBUX==", "MAPf OBUX", " MAPf+OBUX "]),
@@ -116,6 +123,8 @@ fn other_families_are_refused_by_name() {
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("5,34,45,34,58", "Larger than Life"),
         ("B2o/S2m34H", "no letters"),
+        ("B2-a2-e/S", "only once"),
+        ("B22a/S", "only once"),
         ("B27/S34H", "0 to 6"),
         ("B15/S012V", "0 to 4"),
         ("MAPARYXfhZofugWaH7oaIDogA", "hexagonal"),

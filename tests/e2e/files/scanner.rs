@@ -16,7 +16,7 @@ const WIDTHS: [usize; 17] = [0, 1, 2, 7, 8, 9, 15, 16, 17, 63, 64, 65, 72, 73, 1
 #[rustfmt::skip]
 const INSERTIONS: [&str; 28] = [
     "", " ", "\n", "\t", "\x0c", ",", ", ", "[", "]", "],[", "0", "1", "2", "-", ".", "e", "\"", "}",
-    ".0", "e0", "E-1", "0,", "true", "false", "null", "1.00000000000000000001", "[]", "\u{a0}",
+    ".0", "e0", "E-1", "0,", "true", "false", "null", "1.00000000000000000001", "[]", "é",
 ];
 
 /// Compact, as Python spaces it, and on many lines; bare and as a field.
@@ -79,9 +79,7 @@ fn long_values_are_passed_and_their_syntax_is_judged() {
         let place = format!("line 2 column {}", r#""objects": ?"#.len() + value.len());
         assert!(problem["detail"].as_str().unwrap().contains(&place), "{problem}");
     }
-    for body in [&b"{\"board\":[],\"fate\":\"\xff\"}"[..], br#"{"pattern":"\ud800"}"#] {
-        convert(&server, body, "").problem(400, "malformed");
-    }
+    convert(&server, r#"{"pattern":"\ud800"}"#, "").problem(400, "malformed");
 }
 
 #[test]

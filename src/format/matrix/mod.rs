@@ -1,7 +1,7 @@
 //! A matrix in brackets, as a program prints or declares it.
 //!
 //! ```text
-//! int[][] board = {{0, 1}, {1, 0}};      array([[0., 1.],      [[0 1]      [0, 1]
+//! int[][] board = {{0, 1}, {1, 0}};      array([[0., 1.],      [[0 1]      [0, 1]      [0 1; 1 0]
 //!                                               [1., 0.]])      [1 0]]     [1, 0]
 //! ```
 //!
@@ -10,52 +10,83 @@
 mod start;
 mod tokens;
 
-use start::{Start, is_value, skip_constructor};
+use start::{Shape, Start, is_value, skip_constructor, starts_a_row};
 use tokens::Token::{Call, Close, Comma, End, Open, Semicolon, Word};
-use tokens::Tokens;
+use tokens::{Tokens, after_comments};
 
+use super::document::{AS_COORDINATES, invalid};
+use super::json::{self, Rows};
+use super::lines::{self, span};
+use super::table;
 use crate::budget::Budget;
+use crate::cost;
 use crate::error::{Code, Error, Result, quote};
-use crate::format::document::invalid;
-use crate::format::meter::Meter;
-use crate::format::{lines, table};
 use crate::pattern::{Grid, GridBuilder};
 
-pub fn resembles(text: &[u8], meter: &Meter) -> bool {
-    Start::find(text, meter).is_some()
+/// Whether the text starts, after any comments, with a brace that opens no matrix.
+pub fn is_object(text: &[u8]) -> bool {
+    after_comments(text).strip_prefix(b"{").is_some_and(|inside| !starts_a_row(Tokens::new(inside)))
 }
 
-/// Says whether the text is a matrix, whatever its cells are. It is an error if it only starts as one.
-pub fn check(text: &[u8], budget: &Budget) -> Result<bool> {
-    Meter::run(budget, |meter| Ok(read(text, meter)?.is_some()))
+/// The line on which a matrix starts, if one does.
+pub fn first_line(text: &[u8], budget: &Budget) -> Result<Option<usize>> {
+    Start::find(text, budget)?
+        .map(|start| lines::number_at(text, start.tokens.here, budget))
+        .transpose()
 }
 
-/// `None` if no matrix starts in the text. The outer error is about its syntax, and the inner one
-/// about its cells.
-pub fn read(text: &[u8], meter: &Meter) -> Result<Option<Result<Grid>>> {
-    let Some(start) = Start::find(text, meter) else { return Ok(None) };
-    let (tokens, rows) = (start.tokens, GridBuilder::new(meter.budget));
-    let mut reader = Reader { text, meter, tokens, rows, has_commas: None, fault: None };
+/// Reads a body that starts with a bracket. The board scanner is the fast path, and words the faults
+/// of valid JSON. The outer error is about the syntax, and the inner one about the cells.
+pub fn read_array(text: &[u8], budget: &Budget) -> Result<Result<Rows>> {
+    let (rows, length) = json::board::read(text, budget)?;
+    let is_whole = length.is_some_and(|length| text[length..].trim_ascii().is_empty());
+    let fault = match if is_whole { Ok(()) } else { json::check_syntax(text, budget) } {
+        Err(fault) if fault.code == Code::Malformed => fault,
+        checked => return checked.map(|()| rows),
+    };
+    drop(rows);
+    match read(text, budget) {
+        Err(error) if error.code.is_about_input() && fault.cause.is_some() => Err(fault),
+        Err(error) if error.code.is_about_input() => Err(Code::Malformed
+            .because(format!("The input is neither JSON nor a program's matrix. {error}"))),
+        board => Ok(board?.map(Rows::of_grid)),
+    }
+}
+
+/// The outer error is about the syntax, and the inner one about the cells.
+pub fn read(text: &[u8], budget: &Budget) -> Result<Result<Grid>> {
+    let start = Start::find(text, budget)?.ok_or_else(|| {
+        invalid("A matrix has rows in brackets, as in [[0,1],[1,0]], or `;` between its rows.")
+            .on_line(1)
+    })?;
+    let (tokens, rows) = (start.tokens, GridBuilder::new(budget));
+    let mut reader =
+        Reader { text, budget, tokens, rows, has_commas: None, fault: None, row_length: 0 };
     let outcome = reader.read_statement(start);
-    Ok(Some(match reader.fault {
+    Ok(match reader.fault {
         // What is left out may be anything, so the syntax after it does not matter.
         Some(fault) if fault.code == Code::InvalidPattern => Err(fault),
+        Some(fault) if fault.code == Code::InvalidCell && reader.row_length == 2 => {
+            outcome.map(|()| Err(fault.followed_by(AS_COORDINATES)))?
+        }
         fault => outcome.map(|()| fault.map_or_else(|| Ok(reader.rows.finish()), Err))?,
-    }))
+    })
 }
 
 struct Reader<'a> {
     text: &'a [u8],
-    meter: &'a Meter<'a>,
+    budget: &'a Budget,
     tokens: Tokens<'a>,
     rows: GridBuilder,
     /// Commas are everywhere or nowhere, since one that is missing may have been a cell.
     has_commas: Option<bool>,
+    /// The cells in the latest row, right or wrong.
+    row_length: usize,
     /// The first thing wrong with the cells. Broken syntax after it is reported first, as in JSON.
     fault: Option<Error>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     fn read_statement(&mut self, start: Start) -> Result<()> {
         if start.others > 0 {
             return Err(self.locate(invalid(
@@ -67,14 +98,15 @@ impl Reader<'_> {
                 format!("{} may change the matrix. Send the matrix alone.", quote(operation));
             return Err(self.locate(invalid(detail)));
         }
-        match start.bracket {
-            Some(b'}') if self.tokens.current == Open(b')') => {
+        match start.shape {
+            Shape::Nested(b'}') if self.tokens.current == Open(b')') => {
                 return Err(self.locate(invalid(
                     "A set of tuples is not a matrix. If they are live cells, send them in `cells`.",
                 )));
             }
-            Some(bracket) => self.read_list(bracket, Self::read_row)?,
-            None => self.read_printed_rows()?,
+            Shape::Nested(bracket) => self.read_list(bracket, Self::read_row)?,
+            Shape::Printed => self.read_printed_rows()?,
+            Shape::Flat => self.read_flat_rows()?,
         }
         let (rows, columns) = (self.rows.position().1 as i128, self.rows.width() as i128);
         let declared = (start.declared[0].unwrap_or(rows), start.declared[1].unwrap_or(columns));
@@ -90,12 +122,7 @@ impl Reader<'_> {
     /// Passes items, and the `bracket` after them.
     fn read_list(&mut self, bracket: u8, read_item: fn(&mut Self) -> Result<()>) -> Result<()> {
         while !self.tokens.take(Close(bracket)) {
-            if let Word(b"..." | b"\xe2\x80\xa6") = self.tokens.current {
-                return Err(self.fault.insert(self.locate(invalid(
-                    "`...` stands for rows or columns that were left out. Print the whole matrix: \
-                     in numpy, with `print(board.tolist())`.",
-                ))).clone());
-            }
+            self.refuse_an_ellipsis()?;
             read_item(self)?;
             let (before, has_comma) = (self.tokens, self.tokens.take(Comma));
             let is_last = matches!(self.tokens.current, Close(_) | End);
@@ -103,6 +130,35 @@ impl Reader<'_> {
                 self.tokens = before;
                 return Err(self.unexpected(if has_comma { "a blank" } else { "a comma" }));
             }
+        }
+        Ok(())
+    }
+
+    fn refuse_an_ellipsis(&mut self) -> Result<()> {
+        let Word(b"..." | b"\xe2\x80\xa6") = self.tokens.current else { return Ok(()) };
+        let fault = self.locate(invalid(
+            "`...` stands for rows or columns that were left out. Print the whole matrix: in numpy, \
+             with `print(board.tolist())`.",
+        ));
+        Err(self.fault.insert(fault).clone())
+    }
+
+    fn read_flat_rows(&mut self) -> Result<()> {
+        while !self.tokens.take(Close(b']')) {
+            let start = self.tokens;
+            self.row_length = 0;
+            loop {
+                self.refuse_an_ellipsis()?;
+                self.read_cell()?;
+                self.tokens.take(Comma);
+                if self.tokens.take(Semicolon)
+                    || self.tokens.starts_a_line
+                    || self.tokens.current == Close(b']')
+                {
+                    break;
+                }
+            }
+            self.end_row(start)?;
         }
         Ok(())
     }
@@ -125,7 +181,13 @@ impl Reader<'_> {
             return Err(self.unexpected("a row in brackets"));
         };
         self.tokens.advance();
+        self.row_length = 0;
         self.read_list(bracket, Self::read_cell)?;
+        self.end_row(start)
+    }
+
+    fn end_row(&mut self, start: Tokens<'a>) -> Result<()> {
+        self.budget.spend(cost::read::TOKEN)?;
         if self.fault.is_some() {
             return Ok(());
         }
@@ -142,6 +204,8 @@ impl Reader<'_> {
     }
 
     fn read_cell(&mut self) -> Result<()> {
+        self.budget.spend(cost::read::TOKEN)?;
+        self.row_length += 1;
         let word = match self.tokens.current {
             Word(word) if is_value(word) => word,
             _ => return Err(self.unexpected("a cell, 0 or 1,")),
@@ -195,10 +259,10 @@ impl Reader<'_> {
 
     fn rest_of_line(&self) -> String {
         let here = self.tokens.here;
-        quote(&here[..self.meter.span(here, |byte| !matches!(byte, b'\n' | b'\r'))])
+        quote(&here[..span(here, |byte| !matches!(byte, b'\n' | b'\r'))])
     }
 
     fn locate(&self, error: Error) -> Error {
-        lines::locate(self.text, self.tokens.here, error, self.meter)
+        lines::locate(self.text, self.tokens.here, error, self.budget)
     }
 }

@@ -2,7 +2,9 @@
 
 use super::tokens::Token::{Call, Close, Comma, End, Open, Semicolon, Word};
 use super::tokens::Tokens;
-use crate::format::meter::Meter;
+use crate::budget::Budget;
+use crate::cost;
+use crate::error::Result;
 use crate::format::number;
 
 fn is_number(word: &[u8]) -> bool {
@@ -30,11 +32,20 @@ pub fn skip_constructor(tokens: &mut Tokens) {
 }
 
 #[derive(Clone, Copy)]
+pub enum Shape {
+    /// `[[0, 1], [1, 0]]`, with the bracket that closes it.
+    Nested(u8),
+    /// Rows in brackets, printed one by one.
+    Printed,
+    /// `[0 1; 1 0]`, as in MATLAB, Octave and Julia.
+    Flat,
+}
+
+#[derive(Clone, Copy)]
 pub struct Start<'a> {
     /// At the first row.
     pub tokens: Tokens<'a>,
-    /// What closes the list of rows. Rows that are printed one by one have none.
-    pub bracket: Option<u8>,
+    pub shape: Shape,
     /// The calls, and the other brackets, that are open around the matrix.
     pub calls: usize,
     pub others: usize,
@@ -45,11 +56,11 @@ pub struct Start<'a> {
 }
 
 impl<'a> Start<'a> {
-    pub fn find(text: &'a [u8], meter: &'a Meter) -> Option<Self> {
-        let tokens = Tokens::new(text, meter);
+    pub fn find(text: &'a [u8], budget: &Budget) -> Result<Option<Self>> {
+        let tokens = Tokens::new(text);
         let mut start = Self {
             tokens,
-            bracket: None,
+            shape: Shape::Printed,
             calls: 0,
             others: 0,
             declared: [None; 2],
@@ -57,19 +68,23 @@ impl<'a> Start<'a> {
         };
         let (mut has_brackets, mut last_word) = (false, &[][..]);
         loop {
+            budget.spend(cost::read::TOKEN)?;
             let before = start;
+            let is_apart = before.tokens.starts_a_line && start.calls == 0;
+            let operation = start.operation.filter(|_| !is_apart);
             match start.tokens.advance() {
                 Open(bracket) if starts_a_row(start.tokens) => {
-                    let is_apart = before.tokens.starts_a_line && start.calls == 0;
-                    let operation = start.operation.filter(|_| !is_apart);
-                    return Some(Self { bracket: Some(bracket), operation, ..start });
+                    return Ok(Some(Self { shape: Shape::Nested(bracket), operation, ..start }));
+                }
+                Open(b']') if has_a_second_row(start.tokens) => {
+                    return Ok(Some(Self { shape: Shape::Flat, operation, ..start }));
                 }
                 Open(b']')
                     if !has_brackets
                         && before.tokens.starts_a_line
                         && starts_a_row(before.tokens) =>
                 {
-                    return Some(Self { operation: None, ..before });
+                    return Ok(Some(Self { operation: None, ..before }));
                 }
                 Open(_) => (start.others, has_brackets) = (start.others + 1, true),
                 Call => {
@@ -81,20 +96,20 @@ impl<'a> Start<'a> {
                     start.calls = start.calls.saturating_sub(1);
                     start.operation = start.operation.filter(|_| start.calls > 0);
                 }
-                Close(_) => start.others = start.others.checked_sub(1)?,
+                Close(_) if start.others > 0 => start.others -= 1,
                 // The text is a table or RLE, and what follows is not its name.
                 Word(word)
                     if before.tokens.starts_a_line && is_value(word)
-                        || meter.contains(&word[1..], b'$') =>
+                        || word[1..].contains(&b'$') =>
                 {
-                    return None;
+                    return Ok(None);
                 }
                 Word(word) => {
                     start.read_word(word, before.tokens.starts_a_line);
                     last_word = word;
                 }
                 Comma | Semicolon => {}
-                End => return None,
+                Close(_) | End => return Ok(None),
             }
         }
     }
@@ -103,7 +118,10 @@ impl<'a> Start<'a> {
         if self.calls == 0 && (starts_a_line || matches!(word, [.., b'=' | b':'])) {
             self.operation = None;
         }
-        if matches!(word, [b'~' | b'-', ..] | b"+" | b"*" | b"^" | b"@" | b"!" | b"not") {
+        let is_operator = |mark: &u8| b"~-+*^@".contains(mark);
+        if word.last().is_some_and(is_operator)
+            || matches!(word, [b'~' | b'-', ..] | [.., b'=', b'!'] | b"!" | b"not")
+        {
             self.operation = Some(word);
         }
         if starts_a_line || declared_size(word) != [None; 2] {
@@ -113,17 +131,31 @@ impl<'a> Start<'a> {
 }
 
 /// A viewer's `[[ ZOOM 8 ]]` does not.
-fn starts_a_row(mut tokens: Tokens) -> bool {
+pub fn starts_a_row(mut tokens: Tokens) -> bool {
     skip_constructor(&mut tokens);
     matches!((tokens.advance(), tokens.advance()), (Open(_), Word(word)) if is_value(word) || tokens.current == Comma)
 }
 
-/// Whether a function gives its matrix back as it is.
+/// Whether values are followed by more after a `;`, or on the next line without a comma.
+fn has_a_second_row(mut tokens: Tokens) -> bool {
+    while matches!(tokens.advance(), Word(word) if is_value(word)) {
+        let ends_a_row = tokens.take(Semicolon) || tokens.starts_a_line;
+        if ends_a_row {
+            return matches!(tokens.current, Word(_));
+        }
+        tokens.take(Comma);
+    }
+    false
+}
+
+/// Whether a function gives its matrix back as it is, and no operator is joined to its name.
 fn only_holds(function: &[u8]) -> bool {
-    const HOLDERS: [&str; 7] =
-        ["array", "matrix", "tensor", "constant", "DataFrame", "list", "print"];
-    let ending = |name: &str| &function[function.len().saturating_sub(name.len())..];
-    HOLDERS.iter().any(|name| ending(name).eq_ignore_ascii_case(name.as_bytes()))
+    const HOLDERS: [&str; 8] =
+        ["array", "matrix", "tensor", "constant", "DataFrame", "list", "print", "logical"];
+    let name = function.rsplit(|&byte| byte == b'=').next().unwrap_or_default();
+    let ending = |holder: &str| &name[name.len().saturating_sub(holder.len())..];
+    HOLDERS.iter().any(|holder| ending(holder).eq_ignore_ascii_case(holder.as_bytes()))
+        && name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_.:$".contains(byte))
 }
 
 fn declared_size(name: &[u8]) -> [Option<i128>; 2] {
