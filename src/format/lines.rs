@@ -79,6 +79,10 @@ impl<'a> Lines<'a> {
         Self { rest: text, number: 0, header: 0, budget }
     }
 
+    pub fn contain(&self, byte: u8) -> bool {
+        memchr::memchr(byte, self.rest).is_some()
+    }
+
     /// The next line that `is_wanted`.
     pub fn first(
         &mut self,

@@ -69,8 +69,8 @@ pub fn read(lines: Lines, mut settings: Settings) -> Result<Document> {
         y: 0,
     };
     // `#` may be a cell too. Then a comment needs a word that stands apart, as a mistyped row has none.
-    let has_hash_cells =
-        lines.clone().first(|line| line.text.contains(&b'#') && is_row(line))?.is_some();
+    let has_hash_cells = lines.contain(b'#')
+        && lines.clone().first(|line| line.text.contains(&b'#') && is_row(line))?.is_some();
     let is_comment = |line: Line| {
         let is_word =
             |word: &[u8]| word.len() > 1 && word.iter().any(|&mark| state(mark.into()).is_none());

@@ -2,8 +2,8 @@
 
 use super::document::{Settings, invalid};
 use super::lines::{Line, Lines, span, words};
+use super::number;
 use super::recognise::declared_by;
-use super::{number, picture, table};
 use crate::error::{Error, Result, quote};
 use crate::rule;
 
@@ -12,14 +12,6 @@ pub fn skip(mut lines: Lines, header: usize) -> Result<Lines> {
     let (mut below, mut has_prose) = (lines.clone(), false);
     while let Some(line) = below.next().transpose()?.filter(|line| line.number < header) {
         has_prose |= !line.is_blank_or_comment();
-        if !line.is_blank_or_comment() && (picture::has_both_states(line) || table::is_cells(line))
-        {
-            let detail = format!(
-                "{} looks like a row, but a file follows. Send one pattern.",
-                quote(line.text)
-            );
-            return Err(line.locate(invalid(detail)));
-        }
     }
     // A file's own text after its end is ignored, but a post may well have two patterns.
     if has_prose && let Some(second) = below.first(|line| declared_by(line).is_some())? {

@@ -73,12 +73,17 @@ fn by_header(lines: Lines) -> Result<Option<(Format, usize)>> {
         {
             return Ok(Some((format, line.number)));
         } else if is_first && rle::is_last_line(line) {
-            // What follows the `!` of RLE is ignored.
-            break;
+            break; // What follows the `!` of RLE is ignored.
+        } else if line.has_content() && is_surely_a_row(line) {
+            break; // A row is no prose.
         }
         is_first &= line.is_blank_or_comment();
     }
     Ok(None)
+}
+
+fn is_surely_a_row(line: Line) -> bool {
+    rle::starts_a_row(line) || picture::has_both_states(line) || table::is_cells(line)
 }
 
 /// A size, an underline or a lone letter may head more than one format, so a later row wins.

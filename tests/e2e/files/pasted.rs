@@ -132,6 +132,8 @@ fn doubtful_text_is_refused_on_its_line() {
             ("```\n.O\n```\n```\nO.\n```", 4, "second code block"),
             ("Look:\n```\nx = 1, y = 1\n?!\n```", 4, "`?!` is not RLE"),
             ("Two:\nx = 1, y = 1\no!\nx = 2, y = 1\n2o!", 4, "second pattern"),
+            (".#.\nx = 1, y = 1\no!", 2, "is not a row"),
+            ("2o$\nx = 1, y = 1\no!", 2, "is not RLE"),
             ("> .O\n>  O", 2, "not indented like the first"),
             ("Code: Select all\nbo$2bo$3o!", 1, "needs a header"),
         ],
