@@ -1,4 +1,4 @@
-//! What the fuzz targets share. docs/formats.md says how to run them.
+//! What the fuzz targets share. docs/architecture.md says how to run them.
 
 use lifed::internals::{Budget, Code, Delivery, Input, Limits, Operation, WholeReply};
 

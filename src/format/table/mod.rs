@@ -43,8 +43,7 @@ fn read_board(lines: Lines, layout: &Layout) -> Result<Grid> {
     let tabs_count = layout.separator == Separator::Mark(b'\t') || layout.width == 1;
     let outcome = lines.read_each(|line| {
         if line.starts_with(b'#') {
-            let failed = layout.fields(line).next().filter(|field| is_failed_formula(field));
-            return failed.map_or(Ok(()), |field| Err(invalid_cell(line, 1, field, layout)));
+            return skip_comment(line, layout);
         }
         let (is_empty, is_heading) = (is_empty_row(line), line.number < layout.first_row);
         if !has_dead_cell && (is_empty || !is_heading) && has_empty_end(line, tabs_count) {
@@ -87,7 +86,9 @@ fn read_points(lines: Lines, layout: &Layout) -> Result<Tree> {
             .is_some_and(|name| b"yY".contains(name))
     });
     lines.read_each(|line| {
-        if line.number < layout.first_row || line.starts_with(b'#') || is_empty_row(line) {
+        if line.starts_with(b'#') {
+            return skip_comment(line, layout);
+        } else if line.number < layout.first_row || is_empty_row(line) {
             return Ok(());
         }
         let mut numbers = layout.fields(line).skip(layout.has_index.into()).map(number::integer);
@@ -104,6 +105,14 @@ fn read_points(lines: Lines, layout: &Layout) -> Result<Tree> {
     cells.finish()
 }
 
+fn skip_comment(line: Line, layout: &Layout) -> Result<()> {
+    match layout.fields(line).next().filter(|field| is_failed_formula(field)) {
+        Some(field) => Err(Code::InvalidCell
+            .because(format!("Column 1 has {}. Mend the formula in the sheet.", quote(field)))),
+        None => Ok(()),
+    }
+}
+
 fn is_dots_and_zeros(line: Line) -> bool {
     line.text.contains(&b'.') && line.text.iter().all(|mark| b".0 ".contains(mark))
 }
@@ -114,7 +123,7 @@ fn invalid_cell(line: Line, column: usize, field: &[u8], layout: &Layout) -> Err
         [] => format!("Column {column} is empty, but a cell is 0 or 1."),
         _ => format!("Column {column} has {}, but a cell is 0 or 1.", quote(field)),
     });
-    if line.has_content() && field.iter().any(u8::is_ascii_alphabetic) {
+    if field.iter().any(u8::is_ascii_alphabetic) {
         return error.followed_by("If the line is a remark, start it with `#`.");
     }
     with_advice(error, layout.width == 2 && number::integer(field).is_some())

@@ -134,6 +134,7 @@ fn a_wrong_cell_is_reported_even_in_the_first_row() {
             ("||1||\n||1||\n", 1, "write them as 0"),
             ("\"\" \"1\"\n\"\" \"1\"\n", 1, "write them as 0"),
             ("7 3\n8 4\n6 5\n", 2, "`x,y`"),
+            ("x,y\n#N/A,2\n3,4\n", 2, "`#N/A`"),
             ("x,y\n1,2\n3,0.5\n", 3, "not two integers"),
             ("Blinker;;\n;;\n1;1;1\n", 2, "write them as 0"),
         ],
@@ -149,6 +150,7 @@ fn a_ragged_table_is_reported_at_its_first_odd_row() {
             ("Title\n0,1,0\n\n0,1\n0,1,0\n", 4, "length is 2"),
             ("010\n0100\n", 2, "length is 4"),
             (",0,1,2\n0,0,1,0\n1,0,1\n", 3, "length is 2"),
+            ("a\tb\tc\n0\t1\t\n1\t0\t\n", 1, "names 3 columns"),
             ("a,b,c\n0,1,\n1,0,\n", 1, "names 3 columns"),
         ],
     );
