@@ -79,6 +79,8 @@ pub mod pattern {
 
     /// Reading one word of a grid, in order.
     pub const GRID_WORD: Work = 1;
+    /// Packing 64 cells of an array from their bytes, or unpacking them.
+    pub const ARRAY_WORD: Work = 10;
     /// Looking up the eight bytes of a word, and one modular multiplication.
     pub const FINGERPRINT_WORD: Work = 8;
     /// Drawing 64 random cells, at two multiplications each.
@@ -167,6 +169,8 @@ pub mod write {
 pub mod batch {
     use super::Work;
 
+    /// A thread looks for idle workers, or gives its own back, after this much.
+    pub const ROUND: Work = 1_000_000;
     /// Checking one request's fields and setting up its job, which no budget counts.
     pub const REQUEST: Work = 3_000;
 }

@@ -41,6 +41,8 @@ pub enum Cause {
     Damaged,
     /// More follows the first JSON value.
     SeveralValues,
+    /// A stack of boards is given where one is wanted.
+    Stack,
     /// `raw` asks for a bare file where only JSON will do.
     NeedsJson,
     UnknownField {
@@ -69,6 +71,8 @@ pub enum Limit {
     },
     Body,
     Reply,
+    /// That of a reply, reached by an array.
+    Array,
     Frames,
 }
 

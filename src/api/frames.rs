@@ -8,7 +8,7 @@ use super::schedule::Schedule;
 use super::state::{Start, State};
 use super::values::{Generations, Interval};
 use super::writing::Figures;
-use super::{Encoding, Input, Operation, Reply, Request};
+use super::{Encoding, Input, Operation, Reply, Request, array};
 use crate::cost;
 use crate::error::Result;
 use crate::format::Sink;
@@ -28,6 +28,9 @@ pub fn run(input: Input, reply: &mut dyn Reply) -> Result<()> {
     let mut schedule = Schedule::new(generations, every, request.limits)?;
     let start = Start::validate(&mut request)?;
     let mut output = Output::validate(request, &start)?;
+    if output.is_an_array() {
+        return array::write_frames(start, &output, schedule, reply);
+    }
     let mut state = start.into_state()?;
     state.plan(schedule.generations)?;
 

@@ -15,6 +15,8 @@ pub struct Input {
     pub body: Bytes,
     pub options: Options,
     pub delivery: Delivery,
+    /// False where only JSON will do, as in a batch.
+    pub may_get_an_array: bool,
     pub limits: Limits,
     pub budget: Budget,
 }

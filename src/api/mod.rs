@@ -11,6 +11,7 @@ pub mod render;
 pub mod simulate;
 
 mod agreement;
+mod array;
 mod declaration;
 mod input;
 mod names;

@@ -2,7 +2,7 @@
 
 use super::output::Output;
 use super::state::Start;
-use super::{Input, Operation, Reply, Request};
+use super::{Input, Operation, Reply, Request, array};
 use crate::error::Result;
 
 /// Deserializes the board, validates that it is rectangular, runs the engine and returns JSON.
@@ -10,6 +10,9 @@ pub fn run(input: Input, reply: &mut dyn Reply) -> Result<()> {
     let mut request = Request::deserialize(input, Operation::Next)?;
     let start = Start::validate(&mut request)?;
     let mut output = Output::validate(request, &start)?;
+    if output.is_an_array() {
+        return array::write_last_state(start, &output, 1, reply);
+    }
     let mut state = start.into_state()?;
     output.remember(&mut state)?;
     state.advance(1)?;

@@ -35,14 +35,17 @@ pub enum Format {
     Plaintext,
     Macrocell,
     Bits,
+    Npy,
     None,
 }
 
 impl Format {
-    /// The nearest to the one that `content` came in.
-    pub fn of(content: &Content) -> Self {
-        match content {
-            Content::Board(_) | Content::Soup(_) => Self::Board,
+    /// The nearest to the one that the `cells` came in.
+    fn of(cells: &Content, request: &Request) -> Self {
+        match cells {
+            _ if request.has("bits") => Self::Bits,
+            _ if request.file.is_npy() && request.may_get_an_array => Self::Npy,
+            Content::Board(_) | Content::Stack(_) | Content::Soup(_) => Self::Board,
             Content::List(_) => Self::Cells,
             Content::File(..) => Self::Rle,
             Content::Macrocell(_) => Self::Macrocell,
@@ -66,16 +69,22 @@ impl Output {
     pub fn validate(request: Request, start: &Start) -> Result<Self> {
         let OutputOptions { output, window, changes, raw } = request.options()?;
         let window = window.map(|window| window.in_range(&request)).transpose()?;
-        let format = output.unwrap_or(start.format);
+        let format = output.unwrap_or(Format::of(&start.cells, &request));
         let output = Self { format, window, is_raw: raw, tells_changes: changes, before: None };
         let surface = start.placement.surface;
-        if raw {
+        if output.is_an_array() {
+            return check_for_an_array(&request, changes).map(|()| output);
+        } else if raw {
             output.check_file(surface)?;
         }
         if let Some(area) = window.or(surface.grid()) {
             output.check_size(area, &Sink::new(start.limits.max_reply, &start.budget))?;
         }
         Ok(output)
+    }
+
+    pub fn is_an_array(&self) -> bool {
+        self.format == Format::Npy
     }
 
     fn check_file(&self, surface: Surface) -> Result<()> {
@@ -111,4 +120,17 @@ impl Output {
             _ => Ok(()),
         }
     }
+}
+
+pub fn check_for_an_array(request: &Request, tells_changes: bool) -> Result<()> {
+    let detail = match () {
+        _ if !request.may_get_an_array => {
+            "This reply cannot be an array. Ask for another `output`."
+        }
+        _ if tells_changes => {
+            "An array has no place for `changes`. Ask for another `output`, such as board."
+        }
+        _ => return Ok(()),
+    };
+    Err(request.locate("output", Code::InvalidRequest.because(detail)))
 }

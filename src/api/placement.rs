@@ -1,7 +1,7 @@
 //! Where the cells of a request go on their surface.
 
 use crate::budget::Budget;
-use crate::error::{Code, Error, Result};
+use crate::error::{Cause, Code, Error, Result};
 use crate::format::{Anchor, Content};
 use crate::geometry::{Point, Rect};
 use crate::pattern::Tree;
@@ -32,6 +32,10 @@ impl Placement {
     pub fn world_of(self, cells: Content, budget: &Budget) -> Result<World> {
         let Self { surface, corner, rule } = self;
         let (tree, anchor) = match cells {
+            Content::Stack(_) => {
+                let detail = "The array is a stack of boards, and this reply has room for one.";
+                return Err(Code::InvalidRequest.because(detail).caused_by(Cause::Stack));
+            }
             Content::Soup(soup) => {
                 return self.world_of(Content::Board(soup.draw(budget)?), budget);
             }

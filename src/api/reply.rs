@@ -12,6 +12,9 @@ pub enum Encoding {
     /// Lines of JSON, each of which is wanted at once.
     Frames,
     JsonLines,
+    /// A batch. Each element but the last is written with its comma, so an error can take its place.
+    JsonArray,
+    Npy,
     Text,
     Csv,
     Pbm,
@@ -22,7 +25,7 @@ pub enum Encoding {
 impl Encoding {
     /// Whether its start is sent before its end is computed.
     pub fn is_stream(self) -> bool {
-        matches!(self, Self::Frames | Self::JsonLines)
+        matches!(self, Self::Frames | Self::JsonLines | Self::JsonArray)
     }
 }
 

@@ -23,6 +23,7 @@ pub struct Request {
     pub file: File,
     pub is_json: bool,
     pub delivery: Delivery,
+    pub may_get_an_array: bool,
     pub limits: Limits,
     pub budget: Budget,
 }
@@ -41,7 +42,7 @@ pub enum Origin {
 
 impl Request {
     pub fn deserialize(input: Input, operation: Operation) -> Result<Self> {
-        let Input { body, options, delivery, limits, budget } = input;
+        let Input { body, options, delivery, may_get_an_array, limits, budget } = input;
         let file = File::open(format::decode(body, limits.max_body, &budget)?, &budget)?;
         if options.is_empty() {
             source::check_not_empty(&file)?;
@@ -54,7 +55,8 @@ impl Request {
         let options =
             options.iter().map(|(name, text)| (name.clone(), as_json(operation, name, text)));
         fields.extend(names::declare(options.collect(), Origin::Option, operation)?);
-        let request = Self { fields, board, file, is_json, delivery, limits, budget };
+        let request =
+            Self { fields, board, file, is_json, delivery, may_get_an_array, limits, budget };
         match operation.fields().iter().find(|own| own.is_required && !request.has(&own.name)) {
             None => Ok(request),
             Some(Declaration { name, .. }) => Err(Code::InvalidRequest

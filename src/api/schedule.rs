@@ -23,6 +23,11 @@ impl Schedule {
         }
         Ok(Self { generations: generations.0, every: every.0 })
     }
+
+    /// With the first.
+    pub fn frames(self) -> u64 {
+        self.generations.div_ceil(self.every) + 1
+    }
 }
 
 impl Iterator for Schedule {

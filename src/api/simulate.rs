@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::output::Output;
 use super::state::Start;
 use super::values::Generations;
-use super::{Input, Operation, Reply, Request};
+use super::{Input, Operation, Reply, Request, array};
 use crate::error::Result;
 
 #[derive(Deserialize, JsonSchema)]
@@ -20,6 +20,9 @@ pub fn run(input: Input, reply: &mut dyn Reply) -> Result<()> {
     let SimulateOptions { generations } = request.options()?;
     let start = Start::validate(&mut request)?;
     let mut output = Output::validate(request, &start)?;
+    if output.is_an_array() {
+        return array::write_last_state(start, &output, generations.0, reply);
+    }
     let mut state = start.into_state()?;
     output.remember(&mut state)?;
     state.advance(generations.0)?;

@@ -5,7 +5,6 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::agreement::{self, Claims};
-use super::output::Format;
 use super::placement::Placement;
 use super::surface_choice::SurfaceChoice;
 use super::values::{Coordinate, MAX_COUNTER, Natural, check_range};
@@ -63,11 +62,9 @@ struct Echo;
 
 /// A request that is valid, but whose cells are not placed yet. A soup is not even drawn.
 pub struct Start {
-    cells: Content,
+    pub cells: Content,
     pub placement: Placement,
     generation: u64,
-    /// The format of a reply, unless another is asked for.
-    pub format: Format,
     pub limits: Limits,
     pub budget: Budget,
 }
@@ -97,7 +94,6 @@ impl Start {
         Ok(Self {
             placement: Placement::new(surface, corner, rule)?,
             generation: generation.try_into().unwrap_or(u64::MAX),
-            format: if request.has("bits") { Format::Bits } else { Format::of(content) },
             cells: document.content,
             limits: request.limits,
             budget: request.budget.clone(),

@@ -37,6 +37,7 @@ impl SurfaceChoice {
         };
         let of_cells = match cells {
             Content::Board(board) => Some(board.area()),
+            Content::Stack(stack) => Some(stack.area),
             Content::File(_, Anchor::Picture(size)) => self.topology.and(Some(*size)),
             _ => None,
         };

@@ -174,7 +174,7 @@ impl<'a> Subject<'a> {
     /// Writes the JSON field of the cells, and its comma.
     fn write_field(self, format: Format, sink: &mut Sink) -> Result<()> {
         match format {
-            Format::None => return Ok(()),
+            Format::None | Format::Npy => return Ok(()),
             Format::Board => {
                 sink.put(r#""board":"#)?;
                 self.with_grid(|grid| json::board::write(grid, sink))?;
@@ -199,7 +199,7 @@ impl<'a> Subject<'a> {
     fn write_file(self, format: Format, sink: &mut Sink) -> Result<()> {
         let Self { cells, area, heading } = self;
         match (format, cells) {
-            (Format::None, _) => Ok(()),
+            (Format::None | Format::Npy, _) => Ok(()),
             (Format::Board, _) => self.with_grid(|grid| table::write(grid, sink)),
             (Format::Cells, _) => life::write_points(cells, heading, sink),
             (Format::Bits, _) => self.with_grid(|grid| pbm::write(grid, sink)),

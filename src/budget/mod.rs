@@ -9,6 +9,7 @@ mod map;
 mod memory;
 mod overdraft;
 mod progress;
+mod sharing;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};

@@ -46,6 +46,12 @@ impl From<Error> for Failure {
             Some(Cause::Limit(Limit::Reply)) => {
                 " Raise --max-memory, or ask for a --window or for --output macrocell.".into()
             }
+            Some(Cause::Limit(Limit::Array)) => {
+                " Raise --max-memory, or ask for fewer frames.".into()
+            }
+            Some(Cause::Stack) => {
+                " Write it to an .npy file, or give --batch for a line each.".into()
+            }
             Some(Cause::NoInput) => " Give a file, standard input, --pattern or --soup.".into(),
             Some(Cause::InAForm) => " Give the file alone.".into(),
             Some(Cause::Damaged) => " Is the file cut short?".into(),

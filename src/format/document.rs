@@ -3,7 +3,7 @@
 use super::number;
 use crate::error::{Code, Error, Result, quote};
 use crate::geometry::{Point, Rect};
-use crate::pattern::{Grid, Soup, Tree};
+use crate::pattern::{Grid, Soup, Stack, Tree};
 use crate::rule::{Rule, Spelling, Suffix};
 use crate::surface::Surface;
 
@@ -14,6 +14,7 @@ pub struct Document {
 
 pub enum Content {
     Board(Grid),
+    Stack(Stack),
     Soup(Soup),
     /// From the `cells` field.
     List(Tree),

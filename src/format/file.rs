@@ -7,7 +7,7 @@ use super::json::Object;
 use super::lines::Lines;
 use super::recognise::{Format, recognise};
 use super::unwrap::{Unwrapped, unwrap};
-use super::{apgcode, life, macrocell, matrix, pbm, picture, prose, rle, table};
+use super::{apgcode, life, macrocell, matrix, npy, pbm, picture, prose, rle, table};
 use crate::budget::Budget;
 use crate::error::{Error, Result, quote};
 
@@ -30,6 +30,10 @@ impl File {
 
     pub fn is_blank(&self) -> bool {
         self.text.trim_ascii_start().is_empty()
+    }
+
+    pub fn is_npy(&self) -> bool {
+        self.format == Format::Npy
     }
 
     /// The fields of a JSON object, or of the one for which a bare array stands.
@@ -80,6 +84,7 @@ impl File {
             Format::Array | Format::Matrix => {
                 matrix::read(text, budget)?.map(Content::Board).map(alone)
             }
+            Format::Npy => npy::read(text, budget).map(alone),
             Format::Pbm => pbm::read(text, budget).map(Content::Board).map(alone),
             Format::Apgcode => apgcode::read(lines).map(alone),
             Format::Rle => rle::read(below_prose()?, settings),

@@ -5,12 +5,14 @@ use memchr::memmem;
 use super::document::invalid;
 use crate::error::{Cause, Result};
 
+const ZIP: &str = "a ZIP archive. Unpack it. If it is a workbook, save its sheet as CSV, and if it \
+                   is an .npz file, save one array with `numpy.save`.";
 const WORKBOOK: &str = "a workbook. Save its sheet as CSV.";
 const ARCHIVE: &str = "an archive, but not gzip. Unpack it.";
 const IMAGE: &str = "an image, but not PBM. Send the pattern as text, or convert it to PBM.";
 
 const SIGNATURES: [(&[u8], &str); 9] = [
-    (b"PK\x03\x04", "a ZIP archive. Unpack it or, if it is a workbook, save its sheet as CSV."),
+    (b"PK\x03\x04", ZIP),
     (b"\xd0\xcf\x11\xe0", WORKBOOK),
     (b"7z\xbc\xaf", ARCHIVE),
     (b"\xfd7zXZ", ARCHIVE),

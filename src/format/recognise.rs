@@ -1,12 +1,13 @@
 //! Naming the format of a text. No reader is tried, and the name is final.
 
 use super::lines::{Line, Lines};
-use super::{apgcode, matrix, pbm, picture, prose, rle, table};
+use super::{apgcode, matrix, npy, pbm, picture, prose, rle, table};
 use crate::budget::Budget;
 use crate::error::Result;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
+    Npy,
     Pbm,
     Object,
     /// A matrix with nothing before it, in JSON or as a program spells it.
@@ -27,7 +28,9 @@ pub enum Format {
 /// The format, and the line that told it: by a signature, else a header, else the first row.
 pub fn recognise(text: &[u8], budget: &Budget) -> Result<(Format, usize)> {
     let lines = Lines::new(text, budget);
-    Ok(if pbm::has_signature(text) {
+    Ok(if npy::has_signature(text) {
+        (Format::Npy, 0)
+    } else if pbm::has_signature(text) {
         (Format::Pbm, 0)
     } else if starts_as_json(text) {
         (if text.trim_ascii_start()[0] == b'{' { Format::Object } else { Format::Array }, 0)
@@ -42,6 +45,11 @@ pub fn recognise(text: &[u8], budget: &Budget) -> Result<(Format, usize)> {
     } else {
         by_first_row(text, lines)?
     })
+}
+
+/// Whether a file's bytes are not text, and so must reach their reader as they are.
+pub fn is_binary(file: &[u8]) -> bool {
+    npy::has_signature(file) || pbm::has_signature(file)
 }
 
 /// Whether the text starts with `{"`, or as a JSON board does. Such text has no wrapping or prose.

@@ -9,8 +9,8 @@ use encoding_rs::UTF_8;
 
 use super::document::invalid;
 use super::lines::{self, Line, Lines, span};
-use super::recognise::{declared_by, starts_as_json};
-use super::{foreign, gzip, pbm, picture, rle};
+use super::recognise::{declared_by, is_binary, starts_as_json};
+use super::{foreign, gzip, picture, rle};
 use crate::budget::{Budget, Buffer};
 use crate::error::Result;
 
@@ -18,7 +18,7 @@ use crate::error::Result;
 const BLANKS: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
 const INVISIBLE: [char; 5] = ['\u{200b}', '\u{ad}', '\u{fe0e}', '\u{fe0f}', '\u{feff}'];
 
-/// Undoes gzip, up to `limit` bytes. All but a binary image is then text, and becomes UTF-8.
+/// Undoes gzip, up to `limit` bytes. All but an array or an image is then text, and becomes UTF-8.
 pub fn decode(mut bytes: Bytes, limit: usize, budget: &Budget) -> Result<Bytes> {
     // A .gz file may be compressed once more for the journey.
     for _ in 0..2 {
@@ -27,7 +27,7 @@ pub fn decode(mut bytes: Bytes, limit: usize, budget: &Budget) -> Result<Bytes> 
         }
     }
     foreign::refuse(&bytes)?;
-    if pbm::has_signature(&bytes) {
+    if is_binary(&bytes) {
         return Ok(bytes);
     }
     // At worst, each byte becomes a replacement character.
@@ -47,7 +47,9 @@ pub struct Unwrapped {
 
 /// `text` has been decoded.
 pub fn unwrap(mut text: Bytes, budget: &Budget) -> Result<Unwrapped> {
-    if !text.is_ascii() && !pbm::has_signature(&text) {
+    if is_binary(&text) {
+        return Ok(Unwrapped { text, prose: Bytes::new() });
+    } else if !text.is_ascii() {
         text = Bytes::from_owner(with_plain_blanks(&text, budget)?);
     }
     if text.trim_ascii_start().starts_with(b">")
@@ -94,10 +96,7 @@ fn unquoted(text: &[u8], budget: &Budget) -> Result<Buffer<u8>> {
 /// Where a Markdown fence or `[code]` tags open and close. A block in a comment, or after the start
 /// of a file, is a part of that file.
 fn code_block(text: &[u8], budget: &Budget) -> Result<Option<[Range<usize>; 2]>> {
-    if starts_as_json(text)
-        || pbm::has_signature(text)
-        || memchr::memchr3(b'`', b'~', b'[', text).is_none()
-    {
+    if starts_as_json(text) || memchr::memchr3(b'`', b'~', b'[', text).is_none() {
         return Ok(None);
     }
     // One backtick will do only around the whole text.

@@ -21,10 +21,9 @@ pub fn detail(error: &Error) -> String {
             "--time-limit",
             &format!("It reached generation {reached}. Ask for less, or try a less busy server."),
         ),
-        Cause::Limit(Limit::Time { generation: None }) => with_flag(
-            "--time-limit",
-            "It was still reading the request. Send a smaller one, or try a less busy server.",
-        ),
+        Cause::Limit(Limit::Time { generation: None }) => {
+            with_flag("--time-limit", "Send a smaller request, or try a less busy server.")
+        }
         Cause::Limit(Limit::Body) => with_flag(
             "--max-body",
             "Send the pattern as RLE or macrocell, which are far shorter than a matrix.",
@@ -33,6 +32,10 @@ pub fn detail(error: &Error) -> String {
             "--max-reply",
             "Ask for `output=macrocell`, for JSON with a `window` or `output=none`, or for a smaller \
              picture.",
+        ),
+        Cause::Limit(Limit::Array) => with_flag(
+            "--max-reply",
+            "Send fewer boards, or ask for fewer frames or a smaller `window`.",
         ),
         Cause::Limit(Limit::Frames) => {
             with_flag("--max-frames", "Raise `every`, or lower `generations`.")
@@ -52,6 +55,10 @@ pub fn detail(error: &Error) -> String {
         Cause::SeveralValues => {
             format!("{error} Several requests go to a route under /batch/, one on each line.")
         }
+        Cause::Stack => format!(
+            "{error} /next, /simulate and /frames give a stack with `output=npy`, and the routes under \
+             /batch/ a line for each board."
+        ),
         Cause::NeedsJson => error.to_string(),
         Cause::UnknownField { operation, known } => {
             format!("{error} /{operation} takes: {}.", known.join(", "))

@@ -51,13 +51,15 @@ impl Responder {
 
     fn head(&self, is_long: bool) -> Response<()> {
         let (media_type, compresses) = match self.whole.encoding {
-            Encoding::Json => ("application/json", true),
+            Encoding::Json | Encoding::JsonArray => ("application/json", true),
             // A decoder may hold a frame back until it has the next.
             Encoding::Frames => ("application/x-ndjson", false),
             Encoding::JsonLines => ("application/x-ndjson", true),
             Encoding::Text => ("text/plain; charset=utf-8", true),
             Encoding::Csv => ("text/csv", true),
             Encoding::Pbm => ("image/x-portable-bitmap", true),
+            // Compressing it would take many times as long as computing it.
+            Encoding::Npy => ("application/x-npy", false),
             Encoding::Png => ("image/png", false),
             Encoding::Gif => ("image/gif", false),
         };
@@ -80,7 +82,8 @@ impl Reply for Responder {
         self.whole.begin(encoding);
         if let Some(handler) = self.handler.take_if(|_| encoding.is_stream()) {
             let (sender, lines) = stream::channel();
-            handler.send(Stream { head: self.head(true), lines }).ok();
+            let after_an_error = if encoding == Encoding::JsonArray { "]\n" } else { "" };
+            handler.send(Stream { head: self.head(true), lines, after_an_error }).ok();
             self.stream = Some(sender);
         }
     }

@@ -73,17 +73,26 @@ impl Drop for Line {
 pub struct Stream {
     pub head: Response<()>,
     pub lines: Receiver,
+    /// What closes it if its job fails.
+    pub after_an_error: &'static str,
 }
 
 impl Stream {
     /// Its body is the lines, and then the error of the `job` if it has one.
     pub fn into_response(self, job: Job) -> Response {
-        let Self { mut head, lines } = self;
+        let Self { mut head, lines, after_an_error } = self;
         let failure = StreamFailure::default();
         head.extensions_mut().insert(failure.clone());
         // Asks nginx to pass each line on at once.
         head.headers_mut().insert("x-accel-buffering", HeaderValue::from_static("no"));
-        let source = Source { lines, job: job.fuse(), failure, last_line: None, lingers: false };
+        let source = Source {
+            lines,
+            after_an_error,
+            job: job.fuse(),
+            failure,
+            last_line: None,
+            lingers: false,
+        };
         let chunks = stream::unfold(source, async |mut source| {
             Some((stream::iter(source.next_chunks().await?), source))
         });
@@ -96,6 +105,7 @@ type Job = BoxFuture<'static, Result<Response>>;
 
 struct Source {
     lines: Receiver,
+    after_an_error: &'static str,
     job: Fuse<Job>,
     failure: StreamFailure,
     last_line: Option<Bytes>,
@@ -129,7 +139,7 @@ impl Source {
         self.lines.close();
         if let Some(error) = error {
             self.failure.0.get_or_init(|| Kind::of(error.code));
-            self.last_line = Some(problem::error_line(error).into());
+            self.last_line = Some((problem::error_line(error) + self.after_an_error).into());
         }
     }
 }

@@ -15,6 +15,7 @@ mod reshape;
 mod row_builder;
 mod runs;
 mod soup;
+mod stack;
 mod tree;
 
 // `races` builds `arena` once more, with others in the place of these two.
@@ -30,6 +31,7 @@ pub use grid::{Grid, GridBuilder};
 pub use interner::{Full, Interner};
 pub use row_builder::RowBuilder;
 pub use soup::Soup;
+pub use stack::{Stack, index_in};
 pub use tree::{Root, Tree};
 
 use crate::budget::Budget;

@@ -12,6 +12,8 @@ const MAX_BABY_STEPS: u64 = 4096;
 const FIRST_SEARCH: u64 = 16;
 /// A search stops for a fingerprint at most once in this many generations that it could skip.
 const GENERATIONS_PER_STOP: u64 = 4096;
+/// A run of up to this many generations has no search.
+pub const LONGEST_PLAIN_RUN: u64 = 2 * GENERATIONS_PER_STOP;
 /// Its stops may cost the work of the run so far, divided by this.
 const SEARCH_DIVISOR: Work = 16;
 
@@ -26,7 +28,7 @@ pub fn skip_ahead(world: &mut World, generations: u64) -> Result<()> {
     let (start, end) = (world.generation(), world.generation() + generations);
     // What the run has cost without its searches, and what it costs to stop for a fingerprint.
     let (mut run_work, mut stop_work) = (0, 0);
-    while end - world.generation() > 2 * GENERATIONS_PER_STOP {
+    while end - world.generation() > LONGEST_PLAIN_RUN {
         // Each search comes when the run is twice as old, so that an early cycle is found early.
         let (age, left) = (world.generation() - start, end - world.generation());
         world.anticipate(left);

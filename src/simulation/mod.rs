@@ -8,12 +8,14 @@ mod growth;
 mod objects;
 mod population;
 mod space;
+mod stack;
 mod statistics;
 mod world;
 
 pub use fate::{Fate, analyze};
 pub use growth::Growth;
 pub use objects::Species;
+pub use stack::{StackRun, record};
 pub use statistics::Statistics;
 pub use world::World;
 

@@ -194,7 +194,13 @@ fn fill_sides<I: Isa>(isa: I, shape: Shape, all: &mut [u64], pitch: usize, rows:
 
 /// Advances the vector of rows after `y` in every word column, two word columns at a time.
 #[inline(always)]
-fn sweep<I: Isa>(isa: I, logic: &impl Logic<I>, all: &mut [u64], pitch: usize, y: usize) {
+pub(super) fn sweep<I: Isa>(
+    isa: I,
+    logic: &impl Logic<I>,
+    all: &mut [u64],
+    pitch: usize,
+    y: usize,
+) {
     let rows = y..y + Vector::<I>::lanes::<u64>() + 2;
     let (west_ghost, rest) = all.split_at_mut(pitch);
     let (first, rest) = rest.split_at_mut(pitch);

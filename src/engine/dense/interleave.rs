@@ -88,7 +88,7 @@ fn locate(column: usize, words: usize) -> (usize, usize, u32) {
 
 /// Transposes a square of 64 by 64 bits in each lane, by swapping ever smaller off-diagonal blocks.
 #[inline(always)]
-fn transpose<I: Isa>(isa: I, square: &mut [Vector<I>; 64]) {
+pub(super) fn transpose<I: Isa>(isa: I, square: &mut [Vector<I>; 64]) {
     swap_blocks::<I, 32>(isa, square);
     swap_blocks::<I, 16>(isa, square);
     swap_blocks::<I, 8>(isa, square);

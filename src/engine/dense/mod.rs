@@ -14,6 +14,7 @@
 
 mod band;
 mod interleave;
+mod lockstep;
 mod panels;
 mod unfolding;
 
@@ -22,6 +23,7 @@ use std::sync::atomic::AtomicU64;
 use std::thread;
 
 use band::{Band, BandPass};
+pub use lockstep::Lockstep;
 
 use super::Kernel;
 use crate::budget::{Budget, Buffer};

@@ -155,7 +155,8 @@ impl<'a> Layout<'a> {
                 ));
             }
         }
-        let names_empty_columns = count > self.width && matches!(first.untrimmed, [.., b',' | b';' | b'\t']);
+        let names_empty_columns =
+            count > self.width && matches!(first.untrimmed, [.., b',' | b';' | b'\t']);
         if is_numbering && count != self.width || names_empty_columns {
             return Err(Code::NotRectangular.because(format!(
                 "This line names {count} columns, but the first row fills {}. Give each name a \

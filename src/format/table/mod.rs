@@ -58,7 +58,7 @@ fn read_board(lines: Lines, layout: &Layout) -> Result<Grid> {
                 None if !has_live_cell && is_dots_and_zeros(line) => {
                     return Err(picture::not_a_row(line.text, false));
                 }
-                None => return Err(invalid_cell(line, column, field, layout)),
+                None => return Err(invalid_cell(column, field, layout)),
             };
             (has_dead_cell, has_live_cell) = (has_dead_cell | !live, has_live_cell | live);
             rows.push(live.into(), 1)?;
@@ -118,7 +118,7 @@ fn is_dots_and_zeros(line: Line) -> bool {
 }
 
 #[cold]
-fn invalid_cell(line: Line, column: usize, field: &[u8], layout: &Layout) -> Error {
+fn invalid_cell(column: usize, field: &[u8], layout: &Layout) -> Error {
     let error = Code::InvalidCell.because(match field {
         [] => format!("Column {column} is empty, but a cell is 0 or 1."),
         _ => format!("Column {column} has {}, but a cell is 0 or 1.", quote(field)),

@@ -1,0 +1,139 @@
+//! Up to 64 boards of one size, advanced together. Each is one bit of every word.
+//!
+//! A word is then one cell of all the boards, and a column of the boards is a word column of a
+//! [`band`](super::band). No width wastes any bits, and any edge is a list of words to copy.
+
+use super::band::sweep;
+use super::interleave::transpose;
+use crate::budget::{Budget, Buffer};
+use crate::cost::{self, Work};
+use crate::engine::Kernel;
+use crate::engine::kernel::Routine;
+use crate::engine::logic::Logic;
+use crate::engine::vector::{Isa, MAX_LANES, Vector};
+use crate::error::Result;
+use crate::geometry::{Point, Rect};
+use crate::surface::Surface;
+
+/// A sweep moves all cells back by one word. They have room to do that so many times.
+const SLACK: usize = 256;
+
+pub struct Lockstep {
+    kernel: Kernel,
+    width: usize,
+    height: usize,
+    /// The distance from one column to the next.
+    pitch: usize,
+    /// From `start` on: the columns, with a ring of ghost cells around them.
+    words: Buffer<u64>,
+    start: usize,
+    /// The places of the ghosts that are dead, and of those that copy a cell, with that cell's.
+    walls: Buffer<u32>,
+    joins: Buffer<[u32; 2]>,
+}
+
+impl Lockstep {
+    pub const BOARDS: usize = 64;
+
+    /// Whether so many `boards` are faster together than one by one.
+    pub fn suits(area: Rect, boards: usize) -> bool {
+        const CACHED_CELLS: i128 = 1 << 16;
+        (1..=CACHED_CELLS).contains(&area.width().saturating_mul(area.height()))
+            && 2 * boards >= area.width().min(64) as usize
+    }
+
+    pub fn new(surface: Surface, kernel: Kernel, budget: &Budget) -> Result<Self> {
+        let area = surface.area;
+        let (width, height) = (area.width() as usize, area.height() as usize);
+        let pitch = (height.next_multiple_of(MAX_LANES) + 2) | 1;
+        let place = |cell: Point| ((cell.x + 1) * pitch as i128 + cell.y + 1) as u32;
+        let (mut walls, mut joins) = (Buffer::new(budget), Buffer::new(budget));
+        let rows = (-1..=area.right).flat_map(|x| [-1, area.bottom].map(|y| Point::new(x, y)));
+        let columns = (0..area.bottom).flat_map(|y| [-1, area.right].map(|x| Point::new(x, y)));
+        for ghost in rows.chain(columns) {
+            match surface.cover(Rect::new(ghost, 1, 1)).next() {
+                Some(patch) => joins.push([place(ghost), place(patch.cells.corner())])?,
+                None => walls.push(place(ghost))?,
+            }
+        }
+        let words = Buffer::filled(0, SLACK + (width + 2) * pitch, budget)?;
+        Ok(Self { kernel, width, height, pitch, words, start: SLACK, walls, joins })
+    }
+
+    /// Takes boards as a [`Stack`](crate::pattern::Stack) has them, one after another.
+    pub fn load(&mut self, boards: &[u64]) {
+        let words_per_board = (self.width * self.height).div_ceil(64);
+        let mut places = self.places();
+        for at in 0..words_per_board {
+            let square = transposed(boards[at..].iter().step_by(words_per_board).copied());
+            square.zip(&mut places).for_each(|(cell, place)| self.words[place] = cell);
+        }
+    }
+
+    /// Gives them back in the same way, with their starts `stride` words apart.
+    pub fn store(&self, boards: &mut [u64], stride: usize) {
+        let mut cells = self.places().map(|place| self.words[place]);
+        for at in 0..(self.width * self.height).div_ceil(64) {
+            let words = boards[at..].iter_mut().step_by(stride);
+            words.zip(transposed(&mut cells)).for_each(|(to, word)| *to = word);
+        }
+    }
+
+    /// Those of the cells, in reading order.
+    fn places(&self) -> impl Iterator<Item = usize> + use<> {
+        let Self { width, height, pitch, start, .. } = *self;
+        (1..=height).flat_map(move |y| (1..=width).map(move |x| start + x * pitch + y))
+    }
+
+    pub fn advance(&mut self, generations: u64) -> Result<()> {
+        let kernel = self.kernel.clone();
+        let work = super::generation_work((self.width * self.height) as u128, &kernel);
+        self.words.budget().spend(cost::dense::TRANSPOSE * (self.words.len() / 64) as Work)?;
+        kernel.run(Run { boards: self, generations, work })
+    }
+}
+
+/// The transpose of the first 64 words. Any that are missing count as 0.
+#[inline]
+fn transposed(mut words: impl Iterator<Item = u64>) -> impl Iterator<Item = u64> {
+    let isa = pulp::Scalar;
+    let mut square = std::array::from_fn(|_| Vector::splat(isa, words.next().unwrap_or(0)));
+    transpose(isa, &mut square);
+    square.into_iter().map(|row| {
+        let mut word = [0];
+        row.store(&mut word);
+        word[0]
+    })
+}
+
+struct Run<'a> {
+    boards: &'a mut Lockstep,
+    generations: u64,
+    /// That of one generation.
+    work: Work,
+}
+
+impl Routine for Run<'_> {
+    type Output = Result<()>;
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I, logic: &impl Logic<I>) -> Result<()> {
+        let Lockstep { width, height, pitch, words, start, walls, joins, .. } = self.boards;
+        let length = (*width + 2) * *pitch;
+        for _ in 0..self.generations {
+            words.budget().spend(self.work)?;
+            if *start == 0 {
+                words.copy_within(..length, SLACK);
+                *start = SLACK;
+            }
+            let all = &mut words[*start..][..length];
+            walls.iter().for_each(|&ghost| all[ghost as usize] = 0);
+            joins.iter().for_each(|&[ghost, cell]| all[ghost as usize] = all[cell as usize]);
+            for y in (0..*height).step_by(Vector::<I>::lanes::<u64>()) {
+                sweep(isa, logic, all, *pitch, y);
+            }
+            *start -= 1;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,89 @@
+//! Telling 0 and 1 in every type of number, by their bits.
+
+use npyz::{DType, Endianness, TypeChar};
+
+use crate::budget::{Budget, Buffer};
+use crate::cost;
+use crate::error::{Result, quote};
+use crate::format::document::invalid;
+
+/// The two kinds of `longdouble`: IEEE's, and x86's 80 bits, whose padding may hold anything.
+const QUADRUPLE_ONE: u128 = 0x3fff << 112;
+const EXTENDED_ONE: u128 = 0x3fff_8000 << 48;
+
+#[derive(Clone, Copy)]
+pub struct Number {
+    /// In bytes.
+    pub size: usize,
+    is_float: bool,
+    is_big_endian: bool,
+}
+
+impl Number {
+    pub fn of(dtype: &DType) -> Result<Self> {
+        use TypeChar::{Bool, Float, Int, Uint};
+        match dtype {
+            DType::Plain(plain)
+                if let kind @ (Bool | Int | Uint | Float) = plain.type_char()
+                    && let size @ (1 | 2 | 4 | 8 | 16) = plain.size_field() as usize =>
+            {
+                let is_big_endian = plain.endianness() == Endianness::Big;
+                Ok(Self { size, is_float: kind == Float, is_big_endian })
+            }
+            _ => Err(invalid(format!(
+                "The array's type is {}, but cells are booleans, integers or floats. Convert it \
+                 with `astype`.",
+                quote(dtype.descr().trim_matches('\''))
+            ))),
+        }
+    }
+
+    /// One byte for each number: 0, 1, or 2 for any other.
+    pub fn narrow(self, data: &[u8], budget: &Budget) -> Result<Buffer<u8>> {
+        match self.size {
+            2 => self.narrow_each::<2>(data, 0x3c00, 16, budget),
+            4 => self.narrow_each::<4>(data, 1f32.to_bits().into(), 32, budget),
+            8 => self.narrow_each::<8>(data, 1f64.to_bits().into(), 64, budget),
+            _ if data
+                .as_chunks()
+                .0
+                .iter()
+                .any(|&bytes| self.bits::<16>(bytes) == QUADRUPLE_ONE) =>
+            {
+                self.narrow_each::<16>(data, QUADRUPLE_ONE, 128, budget)
+            }
+            _ => self.narrow_each::<16>(data, EXTENDED_ONE, 80, budget),
+        }
+    }
+
+    /// A float has `width` bits, of which the last is its sign.
+    #[inline(always)]
+    fn narrow_each<const SIZE: usize>(
+        self,
+        data: &[u8],
+        float_one: u128,
+        width: u32,
+        budget: &Budget,
+    ) -> Result<Buffer<u8>> {
+        const PIECE: usize = 1 << 16;
+        let all = u128::MAX >> (128 - width);
+        let (one, magnitude) = if self.is_float { (float_one, all >> 1) } else { (1, all) };
+        let mut cells = Buffer::filled(0, data.len() / SIZE, budget)?;
+        for (cells, numbers) in cells.chunks_mut(PIECE).zip(data.as_chunks().0.chunks(PIECE)) {
+            budget.spend(cost::read::line(cells.len()))?;
+            for (cell, &bytes) in cells.iter_mut().zip(numbers) {
+                let bits = self.bits::<SIZE>(bytes) & all;
+                *cell = u8::from(bits & magnitude != 0) << u8::from(bits != one);
+            }
+        }
+        Ok(cells)
+    }
+
+    #[inline(always)]
+    fn bits<const SIZE: usize>(self, bytes: [u8; SIZE]) -> u128 {
+        let mut wide = [0; 16];
+        wide[..SIZE].copy_from_slice(&bytes);
+        let bits = u128::from_le_bytes(wide);
+        if self.is_big_endian { bits.swap_bytes() >> (128 - 8 * SIZE) } else { bits }
+    }
+}

@@ -1,0 +1,88 @@
+//! Many boards of one size, as an array holds them.
+
+use super::Grid;
+use crate::bits;
+use crate::budget::{Budget, Buffer};
+use crate::cost::{self, Work};
+use crate::error::Result;
+use crate::geometry::Rect;
+
+/// Each board fills whole words, with one bit for each cell in reading order. Spare bits are 0.
+pub struct Stack {
+    /// The array's axes before those of a board. With none, it holds one board.
+    pub axes: Vec<u64>,
+    pub area: Rect,
+    pub words: Buffer<u64>,
+}
+
+impl Stack {
+    /// Its boards are dead.
+    pub fn new(axes: Vec<u64>, area: Rect, budget: &Budget) -> Result<Self> {
+        let mut stack = Self { axes, area, words: Buffer::new(budget) };
+        let words = stack.len().saturating_mul(stack.words_per_board());
+        stack.words = Buffer::filled(0, words, budget)?;
+        Ok(stack)
+    }
+
+    /// The number of boards.
+    pub fn len(&self) -> usize {
+        let length = |&axis| usize::try_from(axis).unwrap_or(usize::MAX);
+        self.axes.iter().map(length).fold(1, usize::saturating_mul)
+    }
+
+    pub fn cells_per_board(&self) -> usize {
+        let cells = self.area.width().saturating_mul(self.area.height());
+        cells.try_into().unwrap_or(usize::MAX)
+    }
+
+    pub fn words_per_board(&self) -> usize {
+        self.cells_per_board().div_ceil(64)
+    }
+
+    pub fn words_of(&self, board: usize) -> &[u64] {
+        &self.words[board * self.words_per_board()..][..self.words_per_board()]
+    }
+
+    /// A copy of one board, at the expense of `budget`.
+    pub fn board(&self, index: usize, budget: &Budget) -> Result<Grid> {
+        let (from, mut grid) = (self.words_of(index), Grid::new(self.area, budget)?);
+        budget.spend(cost::pattern::GRID_WORD * grid.words().len() as Work)?;
+        let places = places_of_words(&grid);
+        for (word, (start, cells)) in grid.words_mut().iter_mut().zip(places) {
+            let pair = u128::from(from[start / 64])
+                | u128::from(from.get(start / 64 + 1).copied().unwrap_or(0)) << 64;
+            *word = (pair >> (start % 64)) as u64 & bits::span(0, cells as i128);
+        }
+        Ok(grid)
+    }
+
+    /// Sets the words of one `board`.
+    pub fn store(grid: &Grid, board: &mut [u64]) -> Result<()> {
+        board.fill(0);
+        for (&word, (start, _)) in grid.words().iter().zip(places_of_words(grid)) {
+            let pair = u128::from(word) << (start % 64);
+            board[start / 64] |= pair as u64;
+            if let Some(next) = board.get_mut(start / 64 + 1) {
+                *next |= (pair >> 64) as u64;
+            }
+        }
+        grid.budget().spend(cost::pattern::GRID_WORD * grid.words().len() as Work)
+    }
+}
+
+/// For each word of a grid, its first cell in reading order and the cells left in that row.
+fn places_of_words(grid: &Grid) -> impl Iterator<Item = (usize, usize)> + use<> {
+    let width = grid.width();
+    let rows = if width == 0 { 0 } else { grid.height() };
+    (0..rows).flat_map(move |y| (0..width).step_by(64).map(move |x| (y * width + x, width - x)))
+}
+
+/// The index along each axis, as in `[3, 0]`, of the item at `place` in C order.
+pub fn index_in(shape: &[u64], place: usize) -> String {
+    let mut rest = place as u64;
+    let mut index = shape.to_vec();
+    for axis in index.iter_mut().rev() {
+        (*axis, rest) = (rest % *axis, rest / *axis);
+    }
+    format!("{index:?}")
+}
