@@ -66,7 +66,7 @@ paths:
             schema: { $ref: '#/components/schemas/PatternFile' }
       responses:
         '200':
-          description: The next state
+          description: The next state. With `raw` or `output=npy` it is a bare file, as the schema `Output` says.
           content:
             application/json:
               schema: { $ref: '#/components/schemas/State' }
@@ -77,9 +77,8 @@ paths:
                 cells:
                   summary: A blinker on the unbounded plane
                   value: { cells: [[0, -1], [0, 0], [0, 1]], generation: 1, population: 3, rule: B3/S23, topology: unbounded, x: 0, 'y': -1, width: 1, height: 3 }
-            text/plain: { schema: { $ref: '#/components/schemas/RawFile' } }
-            text/csv: { schema: { $ref: '#/components/schemas/RawFile' } }
-            image/x-portable-bitmap: { schema: { type: string, format: binary } }
+          # Under `content`, these would make every generated client's reply a union with text.
+          x-files: &files [text/plain, text/csv, image/x-portable-bitmap, application/x-npy]
         '400': { $ref: '#/components/responses/Malformed' }
         '408': { $ref: '#/components/responses/RequestTimeout' }
         '413': { $ref: '#/components/responses/BodyTooLarge' }
@@ -129,7 +128,7 @@ paths:
           application/octet-stream: *file
       responses:
         '200':
-          description: The last state
+          description: The last state. With `raw` or `output=npy` it is a bare file, as the schema `Output` says.
           content:
             application/json:
               schema: { $ref: '#/components/schemas/State' }
@@ -143,9 +142,7 @@ paths:
                 window:
                   summary: A part of the plane
                   value: { board: [[0, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]], generation: 4, population: 5, rule: B3/S23, topology: unbounded, x: 0, 'y': 0, width: 4, height: 3, partial: true }
-            text/plain: { schema: { $ref: '#/components/schemas/RawFile' } }
-            text/csv: { schema: { $ref: '#/components/schemas/RawFile' } }
-            image/x-portable-bitmap: { schema: { type: string, format: binary } }
+          x-files: *files
         '400': { $ref: '#/components/responses/Malformed' }
         '408': { $ref: '#/components/responses/RequestTimeout' }
         '413': { $ref: '#/components/responses/BodyTooLarge' }
@@ -279,10 +276,18 @@ paths:
           application/octet-stream: *file
       responses:
         '200':
-          description: One JSON object a line. The schema is that of one line.
+          description: One JSON object a line, whose schema this is. With `output=npy`, one array of all frames.
           content:
             application/x-ndjson:
               schema: { $ref: '#/components/schemas/Frame' }
+              examples:
+                blinker:
+                  summary: A blinker's period
+                  value: |
+                    {"board":[[0,0,0],[1,1,1],[0,0,0]],"generation":0,"population":3,"rule":"B3/S23","topology":"bounded","width":3,"height":3}
+                    {"board":[[0,1,0],[0,1,0],[0,1,0]],"generation":1,"population":3,"rule":"B3/S23","topology":"bounded","width":3,"height":3}
+                    {"board":[[0,0,0],[1,1,1],[0,0,0]],"generation":2,"population":3,"rule":"B3/S23","topology":"bounded","width":3,"height":3}
+          x-files: [application/x-npy]
         '400': { $ref: '#/components/responses/Malformed' }
         '408': { $ref: '#/components/responses/RequestTimeout' }
         '413': { $ref: '#/components/responses/BodyTooLarge' }
@@ -385,13 +390,15 @@ paths:
       tags: [batch]
       summary: Many states, each one generation later
       description: &batch |
-        Takes JSON Lines: one request a line, with blank lines skipped. The query applies to every
-        line, and a line that contradicts it is an error, except in the fields of a posted reply.
-        The reply has one line for each request, in order, as the single route would give it. It begins when the whole body has been read, and is gzipped on request.
+        Takes a JSON array of requests. The body may also be JSON Lines (`application/x-ndjson`), with
+        one request a line and blank lines skipped, or a stack of boards in a NumPy `.npy` file. The
+        query applies to every request, and one that contradicts it is an error, except in the fields
+        of a posted reply. Each gets the answer that the single route would give it, in order. The
+        reply begins when the whole body has been read, and is gzipped on request.
 
-        A request that fails gives the line `{"error": PROBLEM}` with its `batch_line`, and the rest
-        go on. A batch is one job with one time limit. If it is stopped, the last line is that error,
-        and its `batch_line` is the first request that was not answered. `raw` is refused.
+        A request that fails gives `{"error": PROBLEM}` with its `batch_line`, and the rest go on. A
+        batch is one job with one time limit. If it is stopped, the last answer is that error, and its
+        `batch_line` is the first request that was not answered. `raw` and `output=npy` are refused.
       parameters:
         - $ref: '#/components/parameters/output'
         - $ref: '#/components/parameters/changes'
@@ -408,20 +415,28 @@ paths:
         - $ref: '#/components/parameters/density'
       requestBody:
         content:
-          application/x-ndjson:
-            schema: { $ref: '#/components/schemas/Requests' }
+          application/json:
+            schema:
+              type: array
+              items:
+                anyOf: [{ $ref: '#/components/schemas/NextRequest' }, { $ref: '#/components/schemas/State' }, { $ref: '#/components/schemas/Analysis' }]
             examples:
               two:
                 summary: Two requests
-                value: |
-                  [[0,1,0],[0,1,0],[0,1,0]]
-                  {"bits": "QCDgAA==", "width": 3, "height": 4}
+                value: [{ board: [[0, 1, 0], [0, 1, 0], [0, 1, 0]] }, { board: [[1, 1], [1, 0]] }]
       responses:
         '200':
-          description: One JSON object a line. The schema is that of one line.
+          description: An answer for each request. They are an array if the requests are, and else lines.
           content:
-            application/x-ndjson:
-              schema: { $ref: '#/components/schemas/Frame' }
+            application/json:
+              schema: &next-answers { type: array, items: { $ref: '#/components/schemas/Frame' } }
+              examples:
+                two:
+                  summary: Two requests
+                  value:
+                    - { board: [[0, 0, 0], [1, 1, 1], [0, 0, 0]], generation: 1, population: 3, rule: B3/S23, topology: bounded, width: 3, height: 3 }
+                    - { board: [[1, 1], [1, 1]], generation: 1, population: 4, rule: B3/S23, topology: bounded, width: 2, height: 2 }
+            application/x-ndjson: { schema: *next-answers }
         '400': { $ref: '#/components/responses/Malformed' }
         '408': { $ref: '#/components/responses/RequestTimeout' }
         '413': { $ref: '#/components/responses/BodyTooLarge' }
@@ -453,20 +468,28 @@ paths:
         - $ref: '#/components/parameters/density'
       requestBody:
         content:
-          application/x-ndjson:
-            schema: { $ref: '#/components/schemas/Requests' }
+          application/json:
+            schema:
+              type: array
+              items:
+                anyOf: [{ $ref: '#/components/schemas/SimulateRequest' }, { $ref: '#/components/schemas/State' }, { $ref: '#/components/schemas/Analysis' }]
             examples:
               two:
                 summary: Two requests
-                value: |
-                  {"soup": 1, "width": 8, "height": 8, "generations": 5}
-                  {"soup": 2, "width": 8, "height": 8, "generations": 5}
+                value: [{ soup: 1, width: 8, height: 8, generations: 5, output: bits }, { soup: 2, width: 8, height: 8, generations: 5, output: bits }]
       responses:
         '200':
-          description: One JSON object a line. The schema is that of one line.
+          description: An answer for each request. They are an array if the requests are, and else lines.
           content:
-            application/x-ndjson:
-              schema: { $ref: '#/components/schemas/Frame' }
+            application/json:
+              schema: &simulate-answers { type: array, items: { $ref: '#/components/schemas/Frame' } }
+              examples:
+                two:
+                  summary: Two requests
+                  value:
+                    - { bits: DGtoSBgQAwA=, generation: 5, population: 17, rule: B3/S23, topology: bounded, width: 8, height: 8 }
+                    - { bits: AAkFBwDgGBg=, generation: 5, population: 14, rule: B3/S23, topology: bounded, width: 8, height: 8 }
+            application/x-ndjson: { schema: *simulate-answers }
         '400': { $ref: '#/components/responses/Malformed' }
         '408': { $ref: '#/components/responses/RequestTimeout' }
         '413': { $ref: '#/components/responses/BodyTooLarge' }
@@ -499,20 +522,28 @@ paths:
         - $ref: '#/components/parameters/density'
       requestBody:
         content:
-          application/x-ndjson:
-            schema: { $ref: '#/components/schemas/Requests' }
+          application/json:
+            schema:
+              type: array
+              items:
+                anyOf: [{ $ref: '#/components/schemas/AnalyzeRequest' }, { $ref: '#/components/schemas/State' }, { $ref: '#/components/schemas/Analysis' }]
             examples:
               two:
                 summary: Two requests
-                value: |
-                  {"pattern": "3o!"}
-                  {"pattern": "bo$2bo$3o!"}
+                value: [{ pattern: 3o!, output: none }, { pattern: o!, output: none }]
       responses:
         '200':
-          description: One JSON object a line. The schema is that of one line.
+          description: An answer for each request. They are an array if the requests are, and else lines.
           content:
-            application/x-ndjson:
-              schema: { $ref: '#/components/schemas/AnalysisLine' }
+            application/json:
+              schema: &analyze-answers { type: array, items: { $ref: '#/components/schemas/AnalysisLine' } }
+              examples:
+                two:
+                  summary: Two requests
+                  value:
+                    - { generation: 0, population: 3, rule: B3/S23, topology: unbounded, x: 0, 'y': 0, width: 3, height: 1, fate: oscillator, period: 2, objects: [{ apgcode: xp2_7, name: blinker, count: 1 }] }
+                    - { generation: 1, population: 0, rule: B3/S23, topology: unbounded, x: 0, 'y': 0, width: 0, height: 0, fate: extinct, objects: [] }
+            application/x-ndjson: { schema: *analyze-answers }
         '400': { $ref: '#/components/responses/Malformed' }
         '408': { $ref: '#/components/responses/RequestTimeout' }
         '413': { $ref: '#/components/responses/BodyTooLarge' }
@@ -613,7 +644,7 @@ components:
     raw:
       name: raw
       in: query
-      description: &raw Reply with the bare file, and no JSON around it. Not with `window`, `changes` or `output=none`. Default false.
+      description: &raw Reply with the bare file, and no JSON around it. Not with `changes` or `output=none`, and with `window` only for `output=npy`. Default false.
       schema: { type: boolean }
     window:
       name: window
@@ -826,14 +857,8 @@ components:
       description: A whole number, which may also be written as `1e6` or in a string.
       type: [integer, string, 'null']
       pattern: *whole
-    RawFile:
-      description: The reply to `raw=true`. `output=board` gives CSV of 0 and 1, `cells` gives Life 1.06, `bits` a binary PBM, and the others their own file.
-      type: string
-    Requests:
-      description: JSON Lines, each of which is a body for the single route. It may be gzipped.
-      type: string
     PatternFile:
-      description: A file in RLE, plaintext, Life 1.05 or 1.06 or macrocell, a table or matrix of 0 and 1, a picture in two symbols, an apgcode, a PBM image, or JSON. It may be gzipped.
+      description: A file in RLE, plaintext, Life 1.05 or 1.06 or macrocell, a table or matrix of 0 and 1, a picture in two symbols, an apgcode, a PBM image, a NumPy `.npy` array, or JSON. It may be gzipped. An array of more than two axes is a stack of boards, for `/next`, `/simulate` and `/frames`.
       type: string
       format: binary
 
@@ -912,7 +937,7 @@ components:
         name: { description: Only for the common objects of B3/S23., type: string }
         count: { type: integer, format: int64, minimum: 1 }
     Frame:
-      description: A line of a stream. Of frames, only the last can be an error.
+      description: A frame, or an answer in a batch. Of frames, only the last can be an error.
       oneOf:
         - $ref: '#/components/schemas/State'
         - $ref: '#/components/schemas/StreamError'
@@ -940,10 +965,14 @@ components:
     Output:
       description: |
         The form of the cells in the reply. `rle`, `plaintext` and `macrocell` go in `pattern`, and
-        `none` leaves only the figures. By default `cells`, `bits` and macrocell come back as they were
-        sent, anything that is read as a board as `board`, and the rest as `rle`.
+        `none` leaves only the figures. By default `cells`, `bits`, macrocell and arrays come back as they
+        were sent, anything else that is read as a board as `board`, and the rest as `rle`.
+
+        `npy` is a bare NumPy array of bytes (`application/x-npy`), of the window or else the grid. It is
+        not for `/analyze`, a batch or `changes`. With `raw`, `board` is CSV (`text/csv`), `bits` a binary
+        PBM (`image/x-portable-bitmap`), `cells` Life 1.06 and the others their own file (`text/plain`).
       type: string
-      enum: [board, cells, rle, plaintext, macrocell, bits, none]
+      enum: [board, cells, rle, plaintext, macrocell, bits, npy, none]
     PictureFormat: { description: Default png., type: string, enum: [png, gif] }
     Fate:
       type: string
@@ -962,7 +991,7 @@ components:
           anyOf: [{ $ref: '#/components/schemas/ErrorCode' }, { type: string }]
         detail: { description: 'What is wrong, where, and what to do. The wording may change.', type: string }
         pointer: { description: 'The place of the fault in a JSON body, such as /board/2/1.', type: string }
-        batch_line: { description: 'In a batch, the line of the body that has the request, from 1.', type: integer, minimum: 1 }
+        batch_line: { description: 'In a batch, the line, element or board that is the request, from 1.', type: integer, minimum: 1 }
         line: { description: 'The place of the fault in a file, from 1.', type: integer, minimum: 1 }
         generation: { description: 'For `time_limit`, the counter that the job had reached, where that is known.', type: integer, format: int64, minimum: 0 }
     ErrorCode:

@@ -8,7 +8,7 @@
 # waterbear.mc.gz.
 #
 # PREVIOUS=path/to/lifed adds an earlier release to the peers of `http`.
-# Needs Linux, Python 3, g++, and Debian's golly and wrk. It installs lifelib and numpy under target/.
+# Needs Linux, Python 3, g++, and Debian's golly and wrk. It installs lifelib, numpy and requests under target/.
 set -euo pipefail
 if [[ ${1-} == */* ]]; then
     LARGE=$(realpath "$1")
@@ -25,7 +25,7 @@ if [ ! -x $work/lifelib ]; then
     g++ -std=c++11 -O3 -march=native -w -I$work/python/lifelib benches/compare/lifelib.cpp -o $work/lifelib
 fi
 g++ -O2 -march=native benches/compare/gates.cpp -o $work/gates
-if [ ! -d $work/numpy ]; then
-    python3 -m pip install --quiet --target $work/numpy numpy
+if [ ! -d $work/numpy/requests ]; then
+    python3 -m pip install --quiet --upgrade --target $work/numpy numpy requests
 fi
 PYTHONPATH=$work/numpy exec python3 -B benches/compare "$@"

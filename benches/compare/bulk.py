@@ -1,15 +1,26 @@
 """Many boards, and the cheap ways to get them in and out, against numpy and against JSON."""
 
 import base64
+import io
 import json
 from functools import partial
 
 import numpy as np
+import requests
 from numpy.typing import NDArray
 from programs import Server, Timer, race, timed
 from report import ms, row, table
 
 Boards = NDArray[np.uint8]
+#: Shapes, and the generations to run.
+STACKS = [
+    ((100_000, 25, 25), 5),
+    ((20_000, 25, 25), 100),
+    ((200_000, 8, 8), 100),
+    ((3_000, 64, 65), 100),
+    ((300, 200, 200), 100),
+    ((50, 500, 500), 100),
+]
 
 
 def step(boards: Boards) -> Boards:
@@ -19,11 +30,19 @@ def step(boards: Boards) -> Boards:
     return np.asarray((block == 3) | ((block == 4) & (boards == 1))).view(np.uint8)
 
 
-def step_by_neighbours(boards: Boards) -> Boards:
-    """The same, as it is usually written: one roll for each of the eight neighbours."""
-    shifts = [(y, x) for y in (-1, 0, 1) for x in (-1, 0, 1) if x or y]
-    neighbours = sum(np.roll(boards, shift, (-2, -1)) for shift in shifts)
-    return np.asarray((neighbours == 3) | ((neighbours == 2) & (boards == 1))).view(np.uint8)
+def in_numpy(boards: Boards, generations: int) -> Boards:
+    for _ in range(generations):
+        boards = step(boards)
+    return boards
+
+
+def through_lifed(lifed: Server, boards: Boards, generations: int) -> Boards:
+    """From an array to an array, as the recipes do it."""
+    file = io.BytesIO()
+    np.save(file, boards)
+    url = f"http://127.0.0.1:{lifed.port}/simulate?generations={generations}&topology=torus"
+    after: Boards = np.load(io.BytesIO(requests.post(url, file.getvalue(), timeout=60).content))
+    return after
 
 
 def bits(board: Boards) -> str:
@@ -40,19 +59,21 @@ def bulk(lifed: Server) -> None:
         row(job, ms(own), f"{peer}, {ms(seconds)} ms", f"{seconds / own:.2f}×")
 
     random = np.random.default_rng(0)
-    stack = random.integers(0, 2, (100_000, 25, 25), np.uint8)
+    for shape, generations in STACKS:
+        stack = random.integers(0, 2, shape, np.uint8)
+        ways = [partial(through_lifed, lifed), in_numpy]
+        assert np.array_equal(*(way(stack, generations) for way in ways))
+        own, peer = race(*(Timer(partial(timed, partial(way, stack, generations))) for way in ways))
+        job = f"{shape[0]:,} tori of {shape[2]}×{shape[1]}, {generations} generations"
+        report(job, own, "numpy", peer)
+
+    stack = random.integers(0, 2, STACKS[0][0], np.uint8)
     path = "/batch/simulate?generations=5&topology=torus&width=25&height=25"
     lines = "".join(f'{{"bits":"{bits(board)}"}}\n' for board in stack).encode()
-    steps = {"numpy, 8 rolls": step_by_neighbours, "numpy, 4 rolls": step}
     found = [json.loads(line)["bits"] for line in lifed.exchange(path, lines).splitlines()]
-    timers = [exchange(path, lines)]
-    for one in steps.values():
-        five_steps = partial(lambda step: step(step(step(step(step(stack))))), one)
-        assert found == [bits(board) for board in five_steps()]
-        timers.append(Timer(partial(timed, five_steps)))
-    own, *peers = race(*timers)
-    for peer, seconds in zip(steps, peers, strict=True):
-        report("100,000 tori of 25×25, 5 generations", own, peer, seconds)
+    assert found == [bits(board) for board in in_numpy(stack, 5)]
+    own, peer = race(exchange(path, lines), Timer(partial(timed, partial(in_numpy, stack, 5))))
+    report("the first, as a batch of `bits` lines", own, "numpy", peer)
 
     size = "width=2048&height=2048"
     torus = f"soup=1&{size}&topology=torus&output=none&generations=5000"

@@ -10,7 +10,7 @@ pub fn input(query: &str, body: &[u8], delivery: Delivery) -> Input {
         body: body.to_vec().into(),
         options: form_urlencoded::parse(query.as_bytes()).into_owned().collect(),
         delivery,
-        may_get_an_array: true,
+        may_reply_npy: delivery != Delivery::InABatch,
         limits: LIMITS,
         budget: Budget::of(4 << 20).allowing(1_000_000),
     }

@@ -29,7 +29,7 @@ fn yes() -> bool {
 
 pub fn run(input: Input, reply: &mut dyn Reply) -> Result<()> {
     let mut request =
-        Request::deserialize(Input { may_get_an_array: false, ..input }, Operation::Analyze)?;
+        Request::deserialize(Input { may_reply_npy: false, ..input }, Operation::Analyze)?;
     let AnalyzeOptions { max_generations, census, measure } = request.options()?;
     let start = Start::validate(&mut request)?;
     let output = Output::validate(request, &start)?;

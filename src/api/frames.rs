@@ -28,13 +28,13 @@ pub fn run(input: Input, reply: &mut dyn Reply) -> Result<()> {
     let mut schedule = Schedule::new(generations, every, request.limits)?;
     let start = Start::validate(&mut request)?;
     let mut output = Output::validate(request, &start)?;
-    if output.is_an_array() {
+    if output.is_npy() {
         return array::write_frames(start, &output, schedule, reply);
     }
     let mut state = start.into_state()?;
     state.plan(schedule.generations)?;
 
-    output.remember(&mut state)?;
+    output.snapshot_for_changes(&mut state)?;
     let first = output.json(&mut state, ())?;
     let only_counts = output.format == Format::None && !output.tells_changes;
     let figures = only_counts.then(|| output.figures(&state)).transpose()?;
@@ -47,7 +47,7 @@ pub fn run(input: Input, reply: &mut dyn Reply) -> Result<()> {
             continue;
         }
         state.world.budget().spend(cost::write::FRAME)?;
-        output.remember(&mut state)?;
+        output.snapshot_for_changes(&mut state)?;
         state.world.advance(schedule.next().unwrap_or(0))?;
         reply.put(output.json(&mut state, ())?)?;
     }

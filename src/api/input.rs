@@ -16,7 +16,7 @@ pub struct Input {
     pub options: Options,
     pub delivery: Delivery,
     /// False where only JSON will do, as in a batch.
-    pub may_get_an_array: bool,
+    pub may_reply_npy: bool,
     pub limits: Limits,
     pub budget: Budget,
 }

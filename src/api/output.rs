@@ -44,7 +44,7 @@ impl Format {
     fn of(cells: &Content, request: &Request) -> Self {
         match cells {
             _ if request.has("bits") => Self::Bits,
-            _ if request.file.is_npy() && request.may_get_an_array => Self::Npy,
+            _ if request.file.is_npy() && request.may_reply_npy => Self::Npy,
             Content::Board(_) | Content::Stack(_) | Content::Soup(_) => Self::Board,
             Content::List(_) => Self::Cells,
             Content::File(..) => Self::Rle,
@@ -72,8 +72,8 @@ impl Output {
         let format = output.unwrap_or(Format::of(&start.cells, &request));
         let output = Self { format, window, is_raw: raw, tells_changes: changes, before: None };
         let surface = start.placement.surface;
-        if output.is_an_array() {
-            return check_for_an_array(&request, changes).map(|()| output);
+        if output.is_npy() {
+            return check_npy(&request, changes).map(|()| output);
         } else if raw {
             output.check_file(surface)?;
         }
@@ -83,7 +83,7 @@ impl Output {
         Ok(output)
     }
 
-    pub fn is_an_array(&self) -> bool {
+    pub fn is_npy(&self) -> bool {
         self.format == Format::Npy
     }
 
@@ -100,7 +100,7 @@ impl Output {
     }
 
     /// Keeps the present cells, if the reply is to tell what changes.
-    pub fn remember(&mut self, state: &mut State) -> Result<()> {
+    pub fn snapshot_for_changes(&mut self, state: &mut State) -> Result<()> {
         if self.tells_changes {
             self.before = None;
             self.before = Some(Snapshot::of(state.world.pattern()?, self.window)?);
@@ -122,11 +122,9 @@ impl Output {
     }
 }
 
-pub fn check_for_an_array(request: &Request, tells_changes: bool) -> Result<()> {
+pub fn check_npy(request: &Request, tells_changes: bool) -> Result<()> {
     let detail = match () {
-        _ if !request.may_get_an_array => {
-            "This reply cannot be an array. Ask for another `output`."
-        }
+        _ if !request.may_reply_npy => "This reply cannot be an array. Ask for another `output`.",
         _ if tells_changes => {
             "An array has no place for `changes`. Ask for another `output`, such as board."
         }

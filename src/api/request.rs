@@ -23,7 +23,7 @@ pub struct Request {
     pub file: File,
     pub is_json: bool,
     pub delivery: Delivery,
-    pub may_get_an_array: bool,
+    pub may_reply_npy: bool,
     pub limits: Limits,
     pub budget: Budget,
 }
@@ -41,9 +41,10 @@ pub enum Origin {
 }
 
 impl Request {
+    /// Reads the body, and checks the names of the fields. [`Self::options`] gives them their types.
     pub fn deserialize(input: Input, operation: Operation) -> Result<Self> {
-        let Input { body, options, delivery, may_get_an_array, limits, budget } = input;
-        let file = File::open(format::decode(body, limits.max_body, &budget)?, &budget)?;
+        let Input { body, options, delivery, may_reply_npy, limits, budget } = input;
+        let file = File::recognise(format::decode(body, limits.max_body, &budget)?, &budget)?;
         if options.is_empty() {
             source::check_not_empty(&file)?;
         }
@@ -56,7 +57,7 @@ impl Request {
             options.iter().map(|(name, text)| (name.clone(), as_json(operation, name, text)));
         fields.extend(names::declare(options.collect(), Origin::Option, operation)?);
         let request =
-            Self { fields, board, file, is_json, delivery, may_get_an_array, limits, budget };
+            Self { fields, board, file, is_json, delivery, may_reply_npy, limits, budget };
         match operation.fields().iter().find(|own| own.is_required && !request.has(&own.name)) {
             None => Ok(request),
             Some(Declaration { name, .. }) => Err(Code::InvalidRequest

@@ -20,11 +20,11 @@ pub fn run(input: Input, reply: &mut dyn Reply) -> Result<()> {
     let SimulateOptions { generations } = request.options()?;
     let start = Start::validate(&mut request)?;
     let mut output = Output::validate(request, &start)?;
-    if output.is_an_array() {
+    if output.is_npy() {
         return array::write_last_state(start, &output, generations.0, reply);
     }
     let mut state = start.into_state()?;
-    output.remember(&mut state)?;
+    output.snapshot_for_changes(&mut state)?;
     state.advance(generations.0)?;
     output.write(&mut state, (), reply)
 }

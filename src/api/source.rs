@@ -51,7 +51,7 @@ pub fn read(request: &mut Request, size: Option<Rect>, settings: Settings) -> Re
         Content::Board(bits.read_string(budget, |text| bitmap::read_base64(&text, size, budget))?)
     } else if let Some(pattern) = request.field("pattern") {
         return pattern.read_string(budget, |text| {
-            let file = File::open(text, budget)?;
+            let file = File::recognise(text, budget)?;
             let document = file.read(settings)?;
             file.check_prose(&document.settings).map(|()| document)
         });

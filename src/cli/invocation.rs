@@ -39,7 +39,7 @@ impl Invocation {
             body: self.read_body(&budget)?,
             options: self.options.into(),
             delivery: Delivery::Intact,
-            may_get_an_array: !self.destination.as_deref().is_some_and(extension::is_json),
+            may_reply_npy: !self.destination.as_deref().is_some_and(extension::is_json),
             // Only memory is limited. As the limit of a reply, it refuses a vast one at once.
             limits: Limits {
                 max_body: usize::MAX,

@@ -22,7 +22,7 @@ pub struct File {
 }
 
 impl File {
-    pub fn open(bytes: Bytes, budget: &Budget) -> Result<Self> {
+    pub fn recognise(bytes: Bytes, budget: &Budget) -> Result<Self> {
         let Unwrapped { text, prose } = unwrap(bytes, budget)?;
         let (format, first_line) = recognise(&text, budget)?;
         Ok(Self { text, prose, format, first_line, budget: budget.clone() })

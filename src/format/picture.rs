@@ -34,10 +34,10 @@ fn after_cells(line: Line<'_>) -> &str {
 /// Whether a line starts with `#` and has letters, so that it may be a comment. Life 1.05's `#R`
 /// and `#P` are not: skipping them would lose a rule or a position.
 fn is_remark(line: Line) -> bool {
-    let cells = &line.text[..line.text.len() - after_cells(line).len()];
+    let cells = || &line.text[..line.text.len() - after_cells(line).len()];
     line.starts_with(b'#')
         && line.text.iter().any(|mark| mark.is_ascii_alphabetic() && !b"Oo".contains(mark))
-        && !cells.contains(&b'.')
+        && !cells().contains(&b'.')
         && line.directive("#R").or(line.directive("#P")).is_none()
 }
 
@@ -75,8 +75,7 @@ pub fn read(lines: Lines, mut settings: Settings) -> Result<Document> {
         let is_word =
             |word: &[u8]| word.len() > 1 && word.iter().any(|&mark| state(mark.into()).is_none());
         line.starts_with(b'!')
-            || line.starts_with(b'#')
-                && is_remark(line)
+            || is_remark(line)
                 && !after_cells(line).is_empty()
                 && (!has_hash_cells || words(line.text).skip(1).any(is_word))
     };

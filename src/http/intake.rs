@@ -34,7 +34,7 @@ pub(super) async fn read(app: &App, request: Request) -> Result<Input, Problem> 
         body,
         options: head.uri.query().map(options).unwrap_or_default(),
         delivery: if is_form(&head.headers) { Delivery::AsAForm } else { Delivery::Intact },
-        may_get_an_array: true,
+        may_reply_npy: true,
         limits: app.limits,
         budget,
     })

@@ -7,10 +7,12 @@ use axum::extract::{FromRequest, Request};
 use axum::http::header;
 use axum::response::Response;
 use scopeguard::ScopeGuard;
+use tokio::sync::oneshot;
 use tokio::task::spawn_blocking;
 
 use super::problem::{self, Problem, Unread};
 use super::responder::Responder;
+use super::stream::Stream;
 use super::ticket::Ticket;
 use super::{App, intake, pool};
 use crate::api::{Input, Reply};
@@ -32,36 +34,21 @@ impl FromRequest<Arc<App>> for Job {
     }
 }
 
-impl Job {
-    /// Responds when `operation` has ended, or has begun a stream.
-    pub async fn run_on_blocking_pool(
-        self,
-        operation: impl FnOnce(Input, &mut dyn Reply) -> error::Result<()> + Send + 'static,
-    ) -> Result<Response, Problem> {
-        let Self { app, input, may_compress } = self;
-        let (ticket, budget) = (Arc::new(Ticket::new(app.pool.clone())), input.budget.clone());
-        budget.supervise(ticket.clone());
-        let (mut responder, mut stream) = Responder::new(ticket.clone(), may_compress, &budget);
+/// The `run` of an operation.
+pub trait Run: FnOnce(Input, &mut dyn Reply) -> error::Result<()> + Send + 'static {}
 
-        let permit = scopeguard::guard(ticket.clone(), |ticket| ticket.release());
-        let thread = spawn_blocking(move || {
-            let _released_when_the_work_stops = permit;
-            pool::mark_thread_as_computing();
-            // Dropping the responder here would wake the handler once more, and too early.
-            (operation(input, &mut responder).map(|()| responder.take_response()), responder)
-        });
-        // When the client leaves, hyper drops this future, and that stops the job.
-        let stop = ticket.unwanted.clone().drop_guard();
-        let mut outcome = Box::pin(async move {
-            let (_stop, cancellation) = (stop, app.metrics.cancellation());
-            let outcome = tokio::select! {
-                biased;
-                joined = thread => joined.map_or_else(|_panic| Err(problem::bug()), |ended| ended.0),
-                error = ticket.overdue(&budget) => Err(error),
-            };
-            ScopeGuard::into_inner(cancellation);
-            outcome
-        });
+impl<F: FnOnce(Input, &mut dyn Reply) -> error::Result<()> + Send + 'static> Run for F {}
+
+impl Job {
+    /// Responds when the operation has ended.
+    pub async fn run_on_blocking_pool(self, run: impl Run) -> Result<Response, Problem> {
+        Ok(self.outcome(run, None).await?)
+    }
+
+    /// Responds as soon as the operation begins a stream, and else when it has ended.
+    pub async fn stream_from_blocking_pool(self, run: impl Run) -> Result<Response, Problem> {
+        let (begin, mut stream) = oneshot::channel();
+        let mut outcome = Box::pin(self.outcome(run, Some(begin)));
         tokio::select! {
             biased;
             Ok(stream) = &mut stream => Ok(stream.into_response(outcome)),
@@ -71,6 +58,35 @@ impl Job {
                 Err(_) => Ok(ended?),
             },
         }
+    }
+
+    /// When the client leaves, hyper drops this future, and that stops the job.
+    async fn outcome(
+        self,
+        run: impl Run,
+        begin: Option<oneshot::Sender<Stream>>,
+    ) -> error::Result<Response> {
+        let Self { app, input, may_compress } = self;
+        // Each check of the budget asks the ticket, which knows the deadline and the job's turn.
+        let (ticket, budget) = (Arc::new(Ticket::new(app.pool.clone())), input.budget.clone());
+        budget.supervise(ticket.clone());
+        let mut responder = Responder::new(ticket.clone(), may_compress, begin, &budget);
+        let (_stop, cancellation) = (ticket.unwanted.drop_guard_ref(), app.metrics.cancellation());
+
+        let permit = scopeguard::guard(ticket.clone(), |ticket| ticket.release());
+        let thread = spawn_blocking(move || {
+            let _released_when_the_work_stops = permit;
+            pool::mark_thread_as_computing();
+            // Dropping the responder here would wake the handler once more, and too early.
+            (run(input, &mut responder).map(|()| responder.take_response()), responder)
+        });
+        let outcome = tokio::select! {
+            biased;
+            joined = thread => joined.map_or_else(|_panic| Err(problem::bug()), |ended| ended.0),
+            error = ticket.overdue(&budget) => Err(error),
+        };
+        ScopeGuard::into_inner(cancellation);
+        outcome
     }
 }
 
@@ -92,13 +108,10 @@ mod tests {
         Arc::new(App::new(&Config::from_arg_matches(&matches).unwrap()))
     }
 
-    async fn post(
-        app: &Arc<App>,
-        operation: impl FnOnce(Input, &mut dyn Reply) -> error::Result<()> + Send + 'static,
-    ) -> String {
+    async fn post(app: &Arc<App>, operation: impl Run) -> String {
         let request = Request::new(Body::from("[[1,1,1]]"));
         let job = Job::from_request(request, app).await.ok().unwrap();
-        let body = job.run_on_blocking_pool(operation).await.into_response().into_body();
+        let body = job.stream_from_blocking_pool(operation).await.into_response().into_body();
         String::from_utf8(to_bytes(body, usize::MAX).await.unwrap().into()).unwrap()
     }
 
@@ -118,7 +131,7 @@ mod tests {
         let app = app();
         for is_a_stream in [false, true] {
             let ((_release, released), (has_worker, worker_is_taken)) =
-                (mpsc::channel::<()>(), tokio::sync::oneshot::channel());
+                (mpsc::channel::<()>(), oneshot::channel());
             let deaf = post(&app, move |input, reply| {
                 if is_a_stream {
                     reply.begin(Encoding::JsonLines);

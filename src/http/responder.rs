@@ -34,10 +34,10 @@ impl Responder {
     pub fn new(
         ticket: Arc<Ticket>,
         may_compress: bool,
+        handler: Option<oneshot::Sender<Stream>>,
         budget: &Budget,
-    ) -> (Self, oneshot::Receiver<Stream>) {
-        let ((handler, begun), whole) = (oneshot::channel(), WholeReply::new(budget));
-        (Self { ticket, may_compress, whole, handler: Some(handler), stream: None }, begun)
+    ) -> Self {
+        Self { ticket, may_compress, whole: WholeReply::new(budget), handler, stream: None }
     }
 
     /// The bytes keep their reservation until the last of them is sent.
@@ -90,6 +90,7 @@ impl Reply for Responder {
 
     fn put(&mut self, bytes: Buffer<u8>) -> Result<()> {
         let Some(stream) = &self.stream else { return self.whole.put(bytes) };
+        self.ticket.check_for_a_refusal()?;
         stream.send(Bytes::from_owner(bytes));
         Ok(self.flush()?)
     }
@@ -98,6 +99,7 @@ impl Reply for Responder {
 impl Write for Responder {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let Some(stream) = &self.stream else { return self.whole.write(bytes) };
+        self.ticket.check_for_a_refusal().map_err(io::Error::other)?;
         stream.send(Bytes::copy_from_slice(bytes));
         Ok(bytes.len())
     }
@@ -105,8 +107,9 @@ impl Write for Responder {
     /// Waits until the reader of a stream has room for more.
     fn flush(&mut self) -> io::Result<()> {
         self.ticket.end_line();
-        let room = self.stream.as_ref().and_then(stream::Sender::room_to_wait_for);
-        room.map_or(Ok(()), |room| self.ticket.wait_for_reader(room, self.whole.bytes.budget()))
-            .map_err(io::Error::other)
+        if let Some(room) = self.stream.as_ref().and_then(stream::Sender::room_to_wait_for) {
+            self.ticket.wait_for_reader(room, self.whole.bytes.budget());
+        }
+        Ok(())
     }
 }

@@ -60,7 +60,7 @@ async fn analyze(job: Job) -> Result<Response, Problem> {
 }
 
 async fn frames(job: Job) -> Result<Response, Problem> {
-    job.run_on_blocking_pool(api::frames::run).await
+    job.stream_from_blocking_pool(api::frames::run).await
 }
 
 async fn render(job: Job) -> Result<Response, Problem> {
@@ -68,7 +68,7 @@ async fn render(job: Job) -> Result<Response, Problem> {
 }
 
 async fn batch(operation: Operation, job: Job) -> Result<Response, Problem> {
-    job.run_on_blocking_pool(move |input, reply| {
+    job.stream_from_blocking_pool(move |input, reply| {
         api::batch::run(operation, input, problem::error_line, reply).map(drop)
     })
     .await

@@ -41,6 +41,8 @@ struct Standing {
     /// Each wait moves this on by its length.
     deadline: Instant,
     next_yield: Instant,
+    /// Why a wait failed. It ends the job, so that no part of it waits again.
+    refusal: Option<Error>,
     /// The thread's processor time at the first check, and at the first since the latest line.
     job_began: Option<Duration>,
     line_began: Option<Duration>,
@@ -50,8 +52,14 @@ impl Ticket {
     pub fn new(pool: Arc<Pool>) -> Self {
         let now = Instant::now();
         let (deadline, next_yield) = (now + pool.time_limit, now + YIELD_INTERVAL);
-        let standing =
-            Standing { permit: None, deadline, next_yield, job_began: None, line_began: None };
+        let standing = Standing {
+            permit: None,
+            deadline,
+            next_yield,
+            refusal: None,
+            job_began: None,
+            line_began: None,
+        };
         Self {
             runtime: Handle::current(),
             unwanted: CancellationToken::new(),
@@ -63,13 +71,14 @@ impl Ticket {
     /// Resolves if the job misses its time limit, and takes its permit. So a job that never checks
     /// its budget costs one thread, and not the service.
     pub async fn overdue(&self, budget: &Budget) -> Error {
-        let mut left = self.pool.time_limit;
+        let mut left = self.pool.time_limit + GRACE;
         loop {
-            sleep(left + GRACE).await;
-            left = Duration::ZERO;
+            sleep(left).await;
+            // While the job waits, it holds the lock and its clock stands still.
+            left = GRACE;
             if let Ok(mut standing) = self.standing.try_lock() {
-                left = standing.deadline.saturating_duration_since(Instant::now());
-                if standing.deadline + GRACE <= Instant::now() {
+                left = (standing.deadline + GRACE).saturating_duration_since(Instant::now());
+                if left.is_zero() {
                     standing.permit = None;
                     return self.out_of_time(budget);
                 }
@@ -89,14 +98,25 @@ impl Ticket {
         standing.permit.take_if(|permit| is_of(permit, &self.pool.stream_lines));
     }
 
-    /// Waits until a stream's reader has made `room`. A slow reader costs it its permit.
-    pub fn wait_for_reader(&self, room: impl Future, budget: &Budget) -> Result<()> {
-        let mut room = pin!(room);
-        if self.block_on(async { timeout(PROMPT_READER, &mut room).await })?.is_ok() {
-            return Ok(());
+    /// Waits until a stream's reader has made `room`. A slow reader costs it its permit. If it may
+    /// not wait, the job learns that when it next checks or writes, since it may be done already.
+    pub fn wait_for_reader(&self, room: impl Future, budget: &Budget) {
+        let (mut room, since) = (pin!(room), Instant::now());
+        let is_prompt = self.block_on(async { timeout(PROMPT_READER, &mut room).await.is_ok() });
+        let standing = &mut *lock(&self.standing);
+        // That wait kept the permit, so it counts as computing if it held up another job.
+        if self.pool.waiting() == 0 {
+            standing.deadline += since.elapsed();
         }
-        let _place = self.pool.queue(budget.held())?;
-        self.wait(&mut lock(&self.standing), room).map(drop)
+        if !is_prompt.unwrap_or(false) {
+            let waited =
+                self.pool.queue(budget.held()).and_then(|_place| self.wait(standing, room));
+            standing.refusal = standing.refusal.take().or(waited.err());
+        }
+    }
+
+    pub fn check_for_a_refusal(&self) -> Result<()> {
+        lock(&self.standing).refusal.clone().map_or(Ok(()), Err)
     }
 
     /// Waits for a permit: one of `slices` if there is a place in their queue, and else a worker.
@@ -159,6 +179,8 @@ impl Supervisor for Ticket {
         }
         if self.unwanted.is_cancelled() || self.pool.stopping.is_cancelled() {
             return Err(problem::stopping());
+        } else if let Some(refusal) = &standing.refusal {
+            return Err(refusal.clone());
         } else if now > standing.deadline {
             return Err(self.out_of_time(budget));
         } else if self.has_worker(standing) {
@@ -176,7 +198,8 @@ impl Supervisor for Ticket {
         if slices.is_some_and(|slices| standing.holds(slices)) {
             return Ok(());
         }
-        self.wait_for_permit(standing, slices, budget)
+        let waited = self.wait_for_permit(standing, slices, budget);
+        waited.inspect_err(|refusal| standing.refusal = Some(refusal.clone()))
     }
 
     fn lend_worker(&self) -> Option<Box<dyn Send>> {

@@ -82,6 +82,7 @@ impl World {
     /// After an error the state is undefined.
     pub fn advance(&mut self, generations: u64) -> Result<()> {
         match self.topology() {
+            _ if generations <= cycle::LONGEST_PLAIN_RUN => self.compute(generations),
             // With no joined edge to shorten its steps, HashLife already makes repetition cheap.
             Topology::Unbounded | Topology::Strip => self.compute(generations),
             _ => cycle::skip_ahead(self, generations),

@@ -66,6 +66,31 @@ fn each_line_is_what_the_single_route_gives() {
 }
 
 #[test]
+fn an_array_of_requests_gets_an_array_of_answers() {
+    let server = Server::start();
+    let requests = ["[[1,1,1]]", r#"{"pattern": "],\""}"#, EXAMPLE];
+    let lines = server.call("/batch/next", requests.join("\n")).lines();
+    for separator in [",", " ,\r\n\n\t"] {
+        let body = format!("\n[ {} ]\n", requests.join(separator));
+        assert_eq!(server.call("/batch/next", body).state(), json!(lines));
+    }
+    assert_eq!(server.call("/batch/next", " [ ]").state(), json!([]));
+    let answers = server.call("/batch/next", "[{}, 1]").state();
+    assert_has(&answers[1]["error"], &json!({ "code": "invalid_request", "batch_line": 2 }));
+    server.call("/batch/next", format!("[{EXAMPLE},")).problem(400, "malformed");
+}
+
+#[test]
+fn an_array_that_is_stopped_is_closed() {
+    let server = Server::with(&["--time-limit", "300ms"]);
+    for requests in [&[ENDLESS][..], &[QUICK, ENDLESS, QUICK]] {
+        let answers = server.call("/batch/simulate", format!("[{}]", requests.join(","))).lines();
+        let expected = json!({ "code": "time_limit", "batch_line": answers.len() });
+        assert_has(&answers[requests.len() / 2]["error"], &expected);
+    }
+}
+
+#[test]
 fn many_lines_keep_their_order_on_any_number_of_workers() {
     let boards: Vec<_> = (0..6000).map(|seed| oracle::soup(3 + seed % 9, 4, seed as u64)).collect();
     let body: String = boards.iter().map(|board| format!("{}\r\n", json!(board))).collect();

@@ -8,7 +8,7 @@ use std::process::{Command, Output, Stdio};
 use flate2::read::GzDecoder;
 
 use crate::support::waiting::eventually;
-use crate::support::{EXAMPLE, GLIDER, GOSPER_GUN, R_PENTOMINO, Server, gzip};
+use crate::support::{EXAMPLE, GLIDER, GOSPER_GUN, R_PENTOMINO, Server, gzip, npy};
 
 /// Chaos that neither settles nor repeats.
 const ENDLESS: &str = "--generations 1e18 --rule B2/S --topology torus --width 509 --height 503";
@@ -241,4 +241,20 @@ fn a_job_handles_both_signals() {
         eventually("it ends", || process.try_wait().unwrap().is_some());
         assert!(!process.wait().unwrap().success());
     }
+}
+
+#[test]
+fn an_array_is_written_only_where_one_is_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments, input: &[u8]| run(lifed(arguments).current_dir(&folder), input);
+    let saved = |name| fs::read(folder.path().join(name)).unwrap();
+    printed(run("next -o one.npy", b"[[1,1,1]]"));
+    assert_eq!(npy::read(&saved("one.npy")), (vec![1, 3], vec![0, 1, 0]));
+    printed(run("frames one.npy --generations 1 -o run.npy", b""));
+    assert_eq!(npy::read(&saved("run.npy")), (vec![2, 1, 3], vec![0, 1, 0, 0, 0, 0]));
+    printed(run("frames one.npy --generations 1 -o run.JSONL", b""));
+    assert!(saved("run.JSONL").starts_with(br#"{"board":[[0,1,0]]"#));
+    assert_fails(run("next one.npy --output npy -o x.json", b""), 2, "cannot be an array");
+    assert_fails(run("next run.npy -o x.json", b""), 1, "--batch");
+    assert_fails(run("analyze one.npy -o x.npy", b""), 2, "cannot write");
 }

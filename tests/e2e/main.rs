@@ -5,6 +5,7 @@ mod oracle;
 mod support;
 
 mod agreement;
+mod arrays;
 mod batches;
 mod boards;
 mod changes;

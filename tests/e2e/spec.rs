@@ -27,15 +27,6 @@ fn every_example_gets_the_reply_that_is_shown_for_it() {
     let server = Server::start();
     for (path, operation) in operations("post") {
         let content = &operation["requestBody"]["content"];
-        if let Some(batch) = content.get("application/x-ndjson") {
-            let lines =
-                server.call(path, batch["examples"]["two"]["value"].as_str().unwrap()).lines();
-            assert!(
-                lines.len() == 2 && lines.iter().all(|line| line["error"].is_null()),
-                "{lines:?}"
-            );
-            continue;
-        }
         let shown = &operation["responses"]["200"]["content"]["application/json"]["examples"];
         let requests = &content["application/json"]["examples"];
         for (name, example) in entries(requests) {
@@ -43,6 +34,10 @@ fn every_example_gets_the_reply_that_is_shown_for_it() {
             assert_eq!(reply.status, 200, "{path} {name}: {}", reply.text());
             if reply.header("content-type") == "application/json" {
                 assert_eq!(reply.state(), shown[name]["value"], "{path} {name}");
+            } else if let Some(lines) =
+                operation["responses"]["200"]["content"].get("application/x-ndjson")
+            {
+                assert_eq!(reply.text(), lines["examples"][name]["value"], "{path} {name}");
             }
         }
     }

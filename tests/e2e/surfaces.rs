@@ -8,7 +8,7 @@ use crate::oracle::{self, Cells, Edges, Size};
 use crate::support::{GLIDER, Server, assert_has, cells_in};
 
 /// The first has no symmetry, so it tells every neighbour from every other.
-const RULES: [&str; 4] = [
+pub const RULES: [&str; 4] = [
     "MAPRXx2nznYZEGZwOW9vPvIWzfOkcveH8Gw6mtE8TBDbdcp/mm9nozrpqB9HewlsbCH7+JsB/8NIdfbCzN3dzilxg",
     "B24/S135H",
     "B13/S012V",
@@ -47,11 +47,16 @@ fn soup((width, height): Size) -> oracle::Board {
     oracle::soup(side(width), side(height), 1)
 }
 
-/// The oracle's reading of [`RULES`].
-fn lives(rule: &str, alive: bool, around: u8) -> bool {
+/// The oracle's reading of a rule such as those of [`RULES`].
+pub fn lives(rule: &str, alive: bool, around: u8) -> bool {
     let [nw, n, ne, w, e, sw, s, se] = std::array::from_fn(|at| around >> at & 1);
     let Some(map) = rule.strip_prefix("MAP") else {
-        let count = n + w + e + s + if rule.ends_with('H') { nw + se } else { 0 };
+        let corners = match rule.chars().last() {
+            Some('V') => 0,
+            Some('H') => nw + se,
+            _ => nw + se + ne + sw,
+        };
+        let count = n + w + e + s + corners;
         return rule.split('/').nth(alive.into()).unwrap().contains(&count.to_string());
     };
     let config =

@@ -12,8 +12,12 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let operation = OPERATIONS[usize::from(*operation) % OPERATIONS.len()];
     // The body starts with a blank line, so it is never taken for gzip or UTF-16 as a whole.
     let (query, body) = rest.split_at(rest.iter().take_while(|&&byte| byte != b'\n').count());
-    let query = String::from_utf8_lossy(query);
+    let (query, body) = (String::from_utf8_lossy(query), String::from_utf8_lossy(body));
+    let body = body.as_bytes();
     let Some((reply, was_stopped)) = run_batch(operation, &query, body) else { return };
+    if reply.starts_with(b"[") {
+        return assert!(was_stopped || reply.ends_with(b"]\n"));
+    }
 
     let mut answers = reply.split_inclusive(|&byte| byte == b'\n');
     let lines = (1..).zip(body.split(|&byte| byte == b'\n'));
@@ -25,7 +29,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
             Err(code) if is_over_budget(code) => continue,
             Err(code) => error_line(code, Some(number)),
             Ok(json) if json.starts_with(b"{") => String::from_utf8(json).unwrap(),
-            Ok(_raw_file) => error_line(Code::InvalidRequest, Some(number)),
+            Ok(_file) => error_line(Code::InvalidRequest, Some(number)),
         };
         let answer = str::from_utf8(answer).unwrap();
         // A line has less memory than a request alone.
@@ -38,7 +42,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 
 /// The reply's lines, and whether the batch was stopped. Nothing if it is refused as a whole.
 fn run_batch(operation: Operation, query: &str, body: &[u8]) -> Option<(Vec<u8>, bool)> {
-    let (input, mut reply) = (input(query, body, Delivery::Intact), WholeReply::new(&Budget::of(1 << 30)));
+    let (input, mut reply) =
+        (input(query, body, Delivery::Intact), WholeReply::new(&Budget::of(1 << 30)));
     let word = |error: Error| error_line(refusal(error.code, &error.detail), error.batch_line);
     let stop = batch::run(operation, input, word, &mut reply).err();
     match stop.map(|error| (refusal(error.code, &error.detail), error.batch_line)) {

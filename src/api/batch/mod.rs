@@ -28,7 +28,7 @@ pub fn run(
     reply: &mut dyn Reply,
 ) -> Result<u64> {
     let body = std::mem::take(&mut input.body);
-    input.may_get_an_array = false;
+    input.may_reply_npy = false;
     check_options(operation, &input)?;
     let budget = &input.budget;
     let requests = &Requests::of(format::decode(body, input.limits.max_body, budget)?, budget)?;
@@ -52,7 +52,7 @@ fn check_options(operation: Operation, input: &Input) -> Result<()> {
     request.fields.iter().try_for_each(|field| (field.declaration.check)(&request))?;
     state::read_rule(&request)?;
     if request.field("output").is_some_and(|output| output.text() == "npy") {
-        output::check_for_an_array(&request, false)?;
+        output::check_npy(&request, false)?;
     }
     let is_raw = request.field("raw").is_some_and(|raw| raw.text() == "true");
     if is_raw { Err(no_raw().in_an_option()) } else { Ok(()) }

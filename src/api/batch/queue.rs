@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::requests::{Place, Requests};
 use crate::api::{Encoding, Reply};
 use crate::budget::Buffer;
-use crate::error::{Code, Error, Result};
+use crate::error::{Error, Result};
 
 /// No request is begun while the answers that wait for an earlier one have this many bytes.
 pub const MAX_EARLY_BYTES: usize = 128 << 10;
@@ -98,9 +98,7 @@ impl<'a> Queue<'a> {
             self.early_bytes -= answer.len();
             match self.write(&task, answer) {
                 Ok(()) => self.written += 1,
-                // All is sent, so it does not matter that there is no room to wait for the reader.
-                Err(error) if task.is_last && error.code == Code::Overloaded => {}
-                Err(error) => self.stop_at(task.place.number + 1, error),
+                Err(error) => self.stop_at(task.place.number, error),
             }
         }
     }

@@ -25,6 +25,8 @@ pub struct Object {
 }
 
 impl Object {
+    /// serde_json cannot hand a value to another reader, so it reads as far as the board. When the
+    /// scanner has read that, serde_json reads the short text that is left without it.
     pub fn read(text: &Bytes, budget: &Budget) -> Result<Self> {
         let start = match Fields::read(text, true, budget)? {
             Fields { board_at: Some(start), .. } => start,

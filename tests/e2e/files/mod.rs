@@ -45,7 +45,7 @@ fn assert_faults(code: &str, faults: &[(&str, u64, &str)]) {
 }
 
 /// Tries the same random values on every run.
-fn for_all<S: Strategy>(cases: u32, values: S, test: impl Fn(S::Value)) {
+pub fn for_all<S: Strategy>(cases: u32, values: S, test: impl Fn(S::Value)) {
     let config = Config { cases, failure_persistence: None, ..Config::default() };
     let mut runner =
         TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));

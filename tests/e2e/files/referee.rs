@@ -14,10 +14,11 @@ struct Body<'a> {
     board: &'a RawValue,
 }
 
-/// `None` for a body that is more or less than a board.
+/// `None` for a body that is more or less than a board, or that may have a web page's blanks.
 pub fn judge(body: &str) -> Option<Verdict> {
     let first = body.trim_ascii_start().chars().next();
-    if !matches!(first, Some('[' | '{')) || body.to_uppercase().contains("[M2]") {
+    if !matches!(first, Some('[' | '{')) || !body.is_ascii() || body.to_uppercase().contains("[M2]")
+    {
         None
     } else if serde_json::from_str::<IgnoredAny>(body).is_err() {
         // Text that is not JSON may still be a pasted form, unless it starts as an object.

@@ -16,7 +16,7 @@ const WIDTHS: [usize; 17] = [0, 1, 2, 7, 8, 9, 15, 16, 17, 63, 64, 65, 72, 73, 1
 #[rustfmt::skip]
 const INSERTIONS: [&str; 28] = [
     "", " ", "\n", "\t", "\x0c", ",", ", ", "[", "]", "],[", "0", "1", "2", "-", ".", "e", "\"", "}",
-    ".0", "e0", "E-1", "0,", "true", "false", "null", "1.00000000000000000001", "[]", "é",
+    ".0", "e0", "E-1", "0,", "true", "false", "null", "1.00000000000000000001", "[]", "?",
 ];
 
 /// Compact, as Python spaces it, and on many lines; bare and as a field.

@@ -1,5 +1,6 @@
 //! What the tests share.
 
+pub mod npy;
 mod picture;
 mod reply;
 mod server;

@@ -36,10 +36,17 @@ impl Reply {
         let response = resolve(&operation["responses"][reply.status.to_string()]);
         let media_type = reply.header("content-type").split(';').next().unwrap();
         let content = &response["content"][media_type];
-        assert!(content.is_object(), "the spec lacks {} {media_type} for {sent:?}", reply.status);
+        let is_a_file =
+            response["x-files"].as_array().is_some_and(|files| files.contains(&media_type.into()));
+        let status = reply.status;
+        assert!(
+            content.is_object() || is_a_file,
+            "the spec lacks {status} {media_type} for {sent:?}"
+        );
         if media_type.ends_with("json") {
+            let schema = &content["schema"];
             for line in reply.lines() {
-                assert_valid(&line, &content["schema"]);
+                assert_valid(&line, schema.get("items").unwrap_or(schema));
             }
         }
         if reply.status == 200 {
@@ -49,8 +56,11 @@ impl Reply {
         reply
     }
 
-    /// The JSON on each line.
+    /// The JSON on each line, or the elements of an array.
     pub fn lines(&self) -> Vec<Value> {
+        if self.body.starts_with(b"[") {
+            return serde_json::from_slice(&self.body).unwrap();
+        }
         self.text().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 }
