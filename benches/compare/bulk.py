@@ -63,7 +63,8 @@ def bulk(lifed: Server) -> None:
         stack = random.integers(0, 2, shape, np.uint8)
         ways = [partial(through_lifed, lifed), in_numpy]
         assert np.array_equal(*(way(stack, generations) for way in ways))
-        own, peer = race(*(Timer(partial(timed, partial(way, stack, generations))) for way in ways))
+        timers = (Timer(partial(timed, partial(way, stack, generations))) for way in ways)
+        own, peer = race(*timers, fewest_rounds=7)
         job = f"{shape[0]:,} tori of {shape[2]}×{shape[1]}, {generations} generations"
         report(job, own, "numpy", peer)
 

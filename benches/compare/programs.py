@@ -28,10 +28,10 @@ class Timer:
     load: Callable[[], float] = lambda: 0.0
 
 
-def race(*timers: Timer) -> list[float]:
+def race(*timers: Timer, fewest_rounds: int = 2) -> list[float]:
     """Each one's best seconds. They take turns, so that a noisy spell hits all of them."""
     start, rounds = time.perf_counter(), list[list[tuple[float, float]]]()
-    while len(rounds) < 2 or (len(rounds) < 40 and time.perf_counter() - start < 6):
+    while len(rounds) < fewest_rounds or (len(rounds) < 40 and time.perf_counter() - start < 6):
         rounds.append([(timer.run(), timer.load()) for timer in timers])
     return [
         min(run for run, _ in times) - min(load for _, load in times)

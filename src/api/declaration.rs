@@ -1,6 +1,7 @@
 //! Which fields each operation takes. The types that declare them serve the body, the query, the
 //! flags, help and errors alike.
 
+use std::any::TypeId;
 use std::sync::LazyLock;
 
 use schemars::JsonSchema;
@@ -26,7 +27,8 @@ pub struct Declaration {
     pub choices: Vec<String>,
     /// Its JSON Schema, which has its doc comment as the description.
     pub(super) schema: Value,
-    /// Deserializes the group of options that it belongs to.
+    /// The type of the group of options that it belongs to, and a function that deserializes that.
+    pub(super) group: TypeId,
     pub(super) check: fn(&Request) -> Result<()>,
 }
 
@@ -81,7 +83,7 @@ fn with_state<const N: usize>(own: [Vec<Declaration>; N], left_out: &[&str]) -> 
         .collect()
 }
 
-fn group<T: JsonSchema + DeserializeOwned>() -> Vec<Declaration> {
+fn group<T: JsonSchema + DeserializeOwned + 'static>() -> Vec<Declaration> {
     let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
     let group = settings.into_generator().into_root_schema_for::<T>().to_value();
     let texts = |list: &Value| -> Vec<String> {
@@ -99,6 +101,7 @@ fn group<T: JsonSchema + DeserializeOwned>() -> Vec<Declaration> {
         is_required: texts(&group["required"]).contains(name),
         choices: texts(&schema["enum"]),
         schema: schema.clone(),
+        group: TypeId::of::<T>(),
         check: |request| request.options::<T>().map(drop),
     };
     group["properties"].as_object().into_iter().flatten().map(declare).collect()

@@ -1,5 +1,6 @@
 //! A request's fields, from its JSON body and from its options. serde turns them into types.
 
+use std::any::TypeId;
 use std::borrow::Cow;
 
 use bytes::Bytes;
@@ -67,15 +68,15 @@ impl Request {
     }
 
     /// A group of options, such as those of the output.
-    pub fn options<T: DeserializeOwned>(&self) -> Result<T> {
+    pub fn options<T: DeserializeOwned + 'static>(&self) -> Result<T> {
         let wins =
             |field: &&Field| self.field(field.name()).is_some_and(|won| won.origin == field.origin);
-        deserialize(self.fields.iter().filter(wins))
+        deserialize(self, wins)
     }
 
     /// The same, as the body alone gives it.
-    pub fn options_in_body<T: DeserializeOwned>(&self) -> Result<T> {
-        deserialize(self.fields.iter().filter(|field| field.origin == Origin::Body))
+    pub fn options_in_body<T: DeserializeOwned + 'static>(&self) -> Result<T> {
+        deserialize(self, |field| field.origin == Origin::Body)
     }
 
     /// The field that counts for `name`.
@@ -109,14 +110,19 @@ impl Request {
     }
 }
 
-fn deserialize<'a, T: DeserializeOwned>(
-    fields: impl Iterator<Item = &'a Field> + Clone,
+fn deserialize<'a, T: DeserializeOwned + 'static>(
+    request: &'a Request,
+    counts: impl Fn(&&'a Field) -> bool + Clone,
 ) -> Result<T> {
-    let fields = fields.filter(|field| field.declaration.is_short());
+    let is_of_the_group = |own: &Declaration| own.group == TypeId::of::<T>() && own.is_short();
+    let fields =
+        request.fields.iter().filter(|field| is_of_the_group(field.declaration)).filter(counts);
     let entries = fields.clone().map(|field| {
         (field.name(), serde_json::from_slice::<&RawValue>(&field.json).unwrap_or(RawValue::NULL))
     });
-    serde_path_to_error::deserialize(MapDeserializer::new(entries)).map_err(|error| {
+    // Tracking the path is slow, and so is left to a second try.
+    let tracked = |_| serde_path_to_error::deserialize(MapDeserializer::new(entries.clone()));
+    T::deserialize(MapDeserializer::new(entries.clone())).or_else(tracked).map_err(|error| {
         let (name, error): (_, serde_json::Error) = (error.path().to_string(), error.into_inner());
         match fields.clone().find(|field| field.name() == name) {
             Some(field) => field.refuse(Code::InvalidRequest, &error.to_string()),
@@ -130,6 +136,9 @@ fn as_json(operation: Operation, name: &str, text: &str) -> Bytes {
     let is_bool = ["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word));
     match operation.field(name).map(|declaration| declaration.usage) {
         Some(Usage::Switch) if is_bool => text.to_ascii_lowercase(),
+        _ if text.bytes().all(|byte| byte.is_ascii_digit() || byte.is_ascii_lowercase()) => {
+            ["\"", text, "\""].concat()
+        }
         Some(Usage::Text) => serde_json::Value::from(text).to_string(),
         // The plus of `1e+6` may have turned into a blank on its way.
         _ => serde_json::Value::from(text.to_lowercase().replace("e ", "e+").trim_start())

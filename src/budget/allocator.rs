@@ -24,6 +24,22 @@ pub fn tune(max_memory: usize, cpus: usize) {
     }
 }
 
+/// Asks Linux for huge pages under a large block, as numpy does. Touching the small pages of an
+/// array would take longer than all the work on it.
+#[inline]
+pub fn prefer_huge_pages<T>(block: &Vec<T>) {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if let bytes @ LARGE_BLOCK.. = block.capacity() * size_of::<T>() {
+        // With glibc's own words around the block, so that its mapping stays one and can grow.
+        let before = block.as_ptr().addr() % rustix::param::page_size();
+        let start = block.as_ptr().wrapping_byte_sub(before).cast_mut().cast();
+        // SAFETY: this advice changes no byte. If it fails, the pages stay small.
+        unsafe { libc::madvise(start, before + bytes + 16, libc::MADV_HUGEPAGE) };
+    }
+    #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+    let _ = block;
+}
+
 /// Gives the system the free pages that lie between blocks in use.
 pub fn trim() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]

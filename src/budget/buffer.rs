@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use super::allocator::LARGE_BLOCK;
+use super::allocator::{LARGE_BLOCK, prefer_huge_pages};
 use super::{Budget, Reservation};
 use crate::cost::{self, Work};
 use crate::error::Result;
@@ -22,7 +22,9 @@ impl<T> Buffer<T> {
         T: Clone,
     {
         let reservation = budget.reserve(len.saturating_mul(size_of::<T>()))?;
-        Ok(Self { items: vec![value; len], reservation })
+        let items = vec![value; len];
+        prefer_huge_pages(&items);
+        Ok(Self { items, reservation })
     }
 
     /// Takes over a `Vec` that a library made, and the memory that was reserved for that.
@@ -90,6 +92,7 @@ impl<T> Buffer<T> {
         if capacity > self.items.capacity() {
             self.reservation.resize(capacity.saturating_mul(size_of::<T>()))?;
             self.items.reserve_exact(more);
+            prefer_huge_pages(&self.items);
         }
         Ok(())
     }

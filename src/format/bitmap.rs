@@ -23,14 +23,16 @@ pub fn base64_length(area: Rect) -> u128 {
 
 /// `bytes` must have the [`length`] of `area`. Bits beyond its width are dropped.
 pub(super) fn unpack(bytes: &[u8], area: Rect, budget: &Budget) -> Result<Grid> {
+    budget.spend(cost::read::line(bytes.len()))?;
     let mut grid = Grid::new(area, budget)?;
     let (width, words_per_row) = (grid.width(), grid.words_per_row());
-    let rows = bytes.chunks(width.div_ceil(8).max(1));
-    for (words, bytes) in grid.words_mut().chunks_mut(words_per_row.max(1)).zip(rows) {
-        budget.spend(cost::read::line(bytes.len()))?;
-        for (word, bytes) in words.iter_mut().zip(bytes.chunks(8)) {
-            let packed = bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
-            *word = packed.reverse_bits() >> (64 - 8 * bytes.len());
+    for (y, words) in grid.words_mut().chunks_mut(words_per_row.max(1)).enumerate() {
+        for (word, at) in words.iter_mut().zip((y * width.div_ceil(8)..).step_by(8)) {
+            // Eight bytes at once, of which those of the next row are then cleared.
+            let eight = bytes[at..].first_chunk().copied().unwrap_or_else(|| {
+                std::array::from_fn(|byte| bytes.get(at + byte).copied().unwrap_or(0))
+            });
+            *word = u64::from_be_bytes(eight).reverse_bits();
         }
         words[words_per_row - 1] &= u64::MAX >> (64 * words_per_row - width);
     }
@@ -38,17 +40,16 @@ pub(super) fn unpack(bytes: &[u8], area: Rect, budget: &Budget) -> Result<Grid> 
 }
 
 pub(super) fn pack(grid: &Grid) -> Result<Buffer<u8>> {
-    let mut bytes = Buffer::filled(0, length(grid.area()) as usize, grid.budget())?;
-    let rows = grid.words().chunks(grid.words_per_row().max(1));
-    for (bytes, words) in bytes.chunks_mut(grid.width().div_ceil(8).max(1)).zip(rows) {
-        grid.budget().spend(cost::read::line(bytes.len()))?;
-        for (bytes, word) in bytes.chunks_mut(8).zip(words) {
-            bytes
-                .iter_mut()
-                .zip(word.reverse_bits().to_be_bytes())
-                .for_each(|(to, byte)| *to = byte);
+    let length = length(grid.area()) as usize;
+    grid.budget().spend(cost::read::line(length))?;
+    // A row's last word reaches into the next row, which then overwrites it.
+    let mut bytes = Buffer::filled(0, length + 8, grid.budget())?;
+    for (y, words) in grid.words().chunks(grid.words_per_row().max(1)).enumerate() {
+        for (word, at) in words.iter().zip((y * grid.width().div_ceil(8)..).step_by(8)) {
+            bytes[at..at + 8].copy_from_slice(&word.reverse_bits().to_be_bytes());
         }
     }
+    bytes.truncate(length);
     Ok(bytes)
 }
 

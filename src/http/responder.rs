@@ -11,7 +11,7 @@ use axum::response::Response;
 use tokio::sync::oneshot;
 
 use super::middleware::Compressible;
-use super::stream::{self, Stream};
+use super::stream::{Channel, Stream};
 use super::ticket::Ticket;
 use crate::api::{Encoding, Reply, WholeReply};
 use crate::budget::{Budget, Buffer};
@@ -27,7 +27,7 @@ pub struct Responder {
     whole: WholeReply,
     /// Tells the handler that a stream has begun.
     handler: Option<oneshot::Sender<Stream>>,
-    stream: Option<stream::Sender>,
+    stream: Option<Arc<Channel>>,
 }
 
 impl Responder {
@@ -81,17 +81,16 @@ impl Reply for Responder {
     fn begin(&mut self, encoding: Encoding) {
         self.whole.begin(encoding);
         if let Some(handler) = self.handler.take_if(|_| encoding.is_stream()) {
-            let (sender, lines) = stream::channel();
+            let lines = self.stream.insert(Arc::default()).clone();
             let after_an_error = if encoding == Encoding::JsonArray { "]\n" } else { "" };
             handler.send(Stream { head: self.head(true), lines, after_an_error }).ok();
-            self.stream = Some(sender);
         }
     }
 
     fn put(&mut self, bytes: Buffer<u8>) -> Result<()> {
         let Some(stream) = &self.stream else { return self.whole.put(bytes) };
         self.ticket.check_for_a_refusal()?;
-        stream.send(Bytes::from_owner(bytes));
+        stream.send_buffer(bytes);
         Ok(self.flush()?)
     }
 }
@@ -100,15 +99,15 @@ impl Write for Responder {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let Some(stream) = &self.stream else { return self.whole.write(bytes) };
         self.ticket.check_for_a_refusal().map_err(io::Error::other)?;
-        stream.send(Bytes::copy_from_slice(bytes));
+        stream.send(bytes);
         Ok(bytes.len())
     }
 
     /// Waits until the reader of a stream has room for more.
     fn flush(&mut self) -> io::Result<()> {
         self.ticket.end_line();
-        if let Some(room) = self.stream.as_ref().and_then(stream::Sender::room_to_wait_for) {
-            self.ticket.wait_for_reader(room, self.whole.bytes.budget());
+        if let Some(stream) = self.stream.as_ref().filter(|stream| stream.is_full()) {
+            self.ticket.wait_for_reader(stream.room(), self.whole.bytes.budget());
         }
         Ok(())
     }

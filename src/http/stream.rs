@@ -1,19 +1,22 @@
 //! The channel from a job that streams to the body of its response. It is bounded in bytes.
 
 use std::convert::Infallible;
-use std::sync::{Arc, OnceLock};
+use std::mem::take;
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use axum::body::{Body, Bytes};
 use axum::http::HeaderValue;
 use axum::response::Response;
-use futures_util::future::{BoxFuture, Fuse, FusedFuture};
-use futures_util::{FutureExt, StreamExt, stream};
-use tokio::sync::{mpsc, watch};
+use futures_util::future::BoxFuture;
+use futures_util::{StreamExt, stream};
+use tokio::sync::Notify;
 use tokio::time::sleep;
 
 use super::problem::{self, Kind};
-use crate::error::{Error, Result};
+use crate::budget::Buffer;
+use crate::error::Result;
+use crate::lock::lock;
 
 /// A job waits while this many bytes of its stream are unsent.
 const WINDOW: usize = 128 << 10;
@@ -24,55 +27,91 @@ const LINGER: Duration = Duration::from_millis(1);
 #[derive(Clone, Default)]
 pub struct StreamFailure(pub Arc<OnceLock<Kind>>);
 
-pub fn channel() -> (Sender, Receiver) {
-    let (lines, receiver) = mpsc::unbounded_channel();
-    (Sender { lines, unsent: watch::Sender::new(0) }, receiver)
+#[derive(Default)]
+pub struct Channel {
+    outbox: Mutex<Outbox>,
+    has_more: Notify,
+    has_room: Notify,
 }
 
-type Receiver = mpsc::UnboundedReceiver<Line>;
-
-pub struct Sender {
-    lines: mpsc::UnboundedSender<Line>,
-    unsent: watch::Sender<usize>,
+#[derive(Default)]
+struct Outbox {
+    chunks: Vec<Bytes>,
+    /// The short lines after those, copied together.
+    gathered: Vec<u8>,
+    /// With the chunks that the connection has taken, and not yet written.
+    unsent: usize,
+    is_closed: bool,
 }
 
-impl Sender {
+impl Channel {
     /// Never waits, so that a stream which fails ends with a whole line.
-    pub fn send(&self, bytes: Bytes) {
-        self.unsent.send_modify(|unsent| *unsent += bytes.len());
-        self.lines.send(Line { bytes, unsent: self.unsent.clone() }).ok();
+    pub fn send(&self, line: &[u8]) {
+        self.add(line.len(), |outbox| outbox.gathered.extend_from_slice(line));
     }
 
-    /// `None` if there is room already.
-    pub fn room_to_wait_for(&self) -> Option<impl Future> {
-        let room = async { drop(self.unsent.subscribe().wait_for(|&bytes| bytes < WINDOW).await) };
-        (*self.unsent.borrow() >= WINDOW).then_some(room)
+    /// The same, but a long line is not copied.
+    pub fn send_buffer(&self, line: Buffer<u8>) {
+        if line.len() < WINDOW {
+            return self.send(&line);
+        }
+        self.add(line.len(), |outbox| {
+            outbox.chunks.extend([take(&mut outbox.gathered).into(), Bytes::from_owner(line)]);
+        });
+    }
+
+    fn add(&self, length: usize, add: impl FnOnce(&mut Outbox)) {
+        let outbox = &mut *lock(&self.outbox);
+        if !outbox.is_closed {
+            outbox.unsent += length;
+            add(outbox);
+            self.has_more.notify_one();
+        }
+    }
+
+    pub fn is_full(&self) -> bool {
+        lock(&self.outbox).unsent >= WINDOW
+    }
+
+    pub async fn room(&self) {
+        while self.is_full() {
+            self.has_room.notified().await;
+        }
+    }
+
+    fn take_chunks(self: &Arc<Self>) -> Vec<Bytes> {
+        let outbox = &mut *lock(&self.outbox);
+        let chunks =
+            take(&mut outbox.chunks).into_iter().chain([take(&mut outbox.gathered).into()]);
+        let unsent = |bytes| Bytes::from_owner(Unsent { bytes, channel: self.clone() });
+        chunks.filter(|bytes| !bytes.is_empty()).map(unsent).collect()
     }
 }
 
-/// Bytes that count as unsent until they are dropped.
-pub struct Line {
+/// Bytes that count against the window until they are dropped.
+struct Unsent {
     bytes: Bytes,
-    unsent: watch::Sender<usize>,
+    channel: Arc<Channel>,
 }
 
-impl AsRef<[u8]> for Line {
+impl AsRef<[u8]> for Unsent {
     fn as_ref(&self) -> &[u8] {
         &self.bytes
     }
 }
 
-impl Drop for Line {
+impl Drop for Unsent {
     fn drop(&mut self) {
-        let length = std::mem::take(&mut self.bytes).len();
-        self.unsent.send_modify(|unsent| *unsent -= length);
+        let length = take(&mut self.bytes).len();
+        lock(&self.channel.outbox).unsent -= length;
+        self.channel.has_room.notify_one();
     }
 }
 
 /// A stream that has begun.
 pub struct Stream {
     pub head: Response<()>,
-    pub lines: Receiver,
+    pub lines: Arc<Channel>,
     /// What closes it if its job fails.
     pub after_an_error: &'static str,
 }
@@ -85,14 +124,7 @@ impl Stream {
         head.extensions_mut().insert(failure.clone());
         // Asks nginx to pass each line on at once.
         head.headers_mut().insert("x-accel-buffering", HeaderValue::from_static("no"));
-        let source = Source {
-            lines,
-            after_an_error,
-            job: job.fuse(),
-            failure,
-            last_line: None,
-            lingers: false,
-        };
+        let source = Source { lines, after_an_error, job: Some(job), failure, lingers: false };
         let chunks = stream::unfold(source, async |mut source| {
             Some((stream::iter(source.next_chunks().await?), source))
         });
@@ -104,42 +136,33 @@ impl Stream {
 type Job = BoxFuture<'static, Result<Response>>;
 
 struct Source {
-    lines: Receiver,
+    lines: Arc<Channel>,
     after_an_error: &'static str,
-    job: Fuse<Job>,
+    /// Until it has ended.
+    job: Option<Job>,
     failure: StreamFailure,
-    last_line: Option<Bytes>,
     lingers: bool,
 }
 
 impl Source {
     async fn next_chunks(&mut self) -> Option<Vec<Bytes>> {
+        let job = self.job.as_mut()?;
         if self.lingers {
             sleep(LINGER).await;
         }
-        let mut lines = Vec::new();
-        while lines.is_empty() {
-            tokio::select! {
-                biased;
-                1.. = self.lines.recv_many(&mut lines, WINDOW) => {}
-                outcome = &mut self.job, if !self.job.is_terminated() => self.end(outcome.err()),
-                else => return self.last_line.take().map(|line| vec![line]),
-            }
-        }
-        let length: usize = lines.iter().map(|line| line.bytes.len()).sum();
-        self.lingers = length < WINDOW / 8;
-        Some(if length < 2 * WINDOW {
-            vec![Vec::from_iter(lines.iter().map(AsRef::as_ref)).concat().into()]
-        } else {
-            lines.into_iter().map(Bytes::from_owner).collect()
-        })
-    }
-
-    fn end(&mut self, error: Option<Error>) {
-        self.lines.close();
-        if let Some(error) = error {
+        let outcome = tokio::select! {
+            biased;
+            outcome = job => Some(outcome),
+            () = self.lines.has_more.notified() => None,
+        };
+        lock(&self.lines.outbox).is_closed = outcome.is_some();
+        self.job.take_if(|_| outcome.is_some());
+        let mut chunks = self.lines.take_chunks();
+        self.lingers = chunks.iter().map(Bytes::len).sum::<usize>() < WINDOW / 8;
+        if let Some(Err(error)) = outcome {
             self.failure.0.get_or_init(|| Kind::of(error.code));
-            self.last_line = Some((problem::error_line(error) + self.after_an_error).into());
+            chunks.push((problem::error_line(error) + self.after_an_error).into());
         }
+        Some(chunks)
     }
 }

@@ -27,6 +27,8 @@ pub struct Lockstep {
     /// From `start` on: the columns, with a ring of ghost cells around them.
     words: Buffer<u64>,
     start: usize,
+    /// The places of the cells, in reading order.
+    cells: Buffer<u32>,
     /// The places of the ghosts that are dead, and of those that copy a cell, with that cell's.
     walls: Buffer<u32>,
     joins: Buffer<[u32; 2]>,
@@ -56,33 +58,29 @@ impl Lockstep {
                 None => walls.push(place(ghost))?,
             }
         }
+        let cells = (0..area.bottom).flat_map(|y| (0..area.right).map(move |x| Point::new(x, y)));
+        let cells = Buffer::collect(cells.map(place), budget)?;
         let words = Buffer::filled(0, SLACK + (width + 2) * pitch, budget)?;
-        Ok(Self { kernel, width, height, pitch, words, start: SLACK, walls, joins })
+        Ok(Self { kernel, width, height, pitch, words, start: SLACK, cells, walls, joins })
     }
 
     /// Takes boards as a [`Stack`](crate::pattern::Stack) has them, one after another.
     pub fn load(&mut self, boards: &[u64]) {
-        let words_per_board = (self.width * self.height).div_ceil(64);
-        let mut places = self.places();
-        for at in 0..words_per_board {
+        let (words, words_per_board) =
+            (&mut self.words[self.start..], self.cells.len().div_ceil(64));
+        for (at, places) in self.cells.chunks(64).enumerate() {
             let square = transposed(boards[at..].iter().step_by(words_per_board).copied());
-            square.zip(&mut places).for_each(|(cell, place)| self.words[place] = cell);
+            places.iter().zip(square).for_each(|(&place, cell)| words[place as usize] = cell);
         }
     }
 
     /// Gives them back in the same way, with their starts `stride` words apart.
     pub fn store(&self, boards: &mut [u64], stride: usize) {
-        let mut cells = self.places().map(|place| self.words[place]);
-        for at in 0..(self.width * self.height).div_ceil(64) {
-            let words = boards[at..].iter_mut().step_by(stride);
-            words.zip(transposed(&mut cells)).for_each(|(to, word)| *to = word);
+        let words = &self.words[self.start..];
+        for (at, places) in self.cells.chunks(64).enumerate() {
+            let square = transposed(places.iter().map(|&place| words[place as usize]));
+            boards[at..].iter_mut().step_by(stride).zip(square).for_each(|(to, word)| *to = word);
         }
-    }
-
-    /// Those of the cells, in reading order.
-    fn places(&self) -> impl Iterator<Item = usize> + use<> {
-        let Self { width, height, pitch, start, .. } = *self;
-        (1..=height).flat_map(move |y| (1..=width).map(move |x| start + x * pitch + y))
     }
 
     pub fn advance(&mut self, generations: u64) -> Result<()> {
@@ -95,15 +93,13 @@ impl Lockstep {
 
 /// The transpose of the first 64 words. Any that are missing count as 0.
 #[inline]
-fn transposed(mut words: impl Iterator<Item = u64>) -> impl Iterator<Item = u64> {
+fn transposed(words: impl Iterator<Item = u64>) -> [u64; 64] {
     let isa = pulp::Scalar;
-    let mut square = std::array::from_fn(|_| Vector::splat(isa, words.next().unwrap_or(0)));
+    let (mut square, mut result) = ([Vector::splat(isa, 0); 64], [0; 64]);
+    square.iter_mut().zip(words).for_each(|(row, word)| *row = Vector::splat(isa, word));
     transpose(isa, &mut square);
-    square.into_iter().map(|row| {
-        let mut word = [0];
-        row.store(&mut word);
-        word[0]
-    })
+    square.iter().zip(result.chunks_exact_mut(1)).for_each(|(row, word)| row.store(word));
+    result
 }
 
 struct Run<'a> {
