@@ -24,15 +24,19 @@ pub mod kernel {
 pub mod tiles {
     use super::Work;
 
-    /// One step of one tile under Conway's rule, with the copying of its margin.
-    pub const STEP: Work = 70;
-    /// The same under any rule, if the result is in the cache.
-    pub const CACHED_STEP: Work = 90;
+    /// Copying the active rows of one tile out and back, and waking its neighbours.
+    pub const BAND: Work = 22;
+    /// A vector advances several of those rows by a generation at once.
+    pub const ROWS_PER_UNIT: Work = 5;
+    /// So this is a whole step of a whole tile, under Conway's rule.
+    pub const STEP: Work = 54;
     /// A new tile: its memory, its entry in the map, and looking up its eight neighbours.
     pub const CREATE: Work = 170;
     /// Finding one tile by its place, at the edge of a grid, and copying from it or waking it.
     pub const PATCH: Work = 40;
-    /// Reading all the rows of a tile, to count its cells or to wake its neighbours.
+    /// Looking up a tile's population, or sometimes counting it.
+    pub const COUNT: Work = 4;
+    /// Reading all the rows of a tile, to wake its neighbours.
     pub const SCAN: Work = 20;
     /// Moving one leaf of a tree into a tile, and back.
     pub const CONVERT_LEAF: Work = 200;
@@ -91,8 +95,8 @@ pub mod pattern {
     pub const INTERN_NODE: Work = 50;
     /// Moving one node in a collection, or entering it in a new table.
     pub const MOVE_NODE: Work = 10;
-    /// Sorting one leaf into a quarter of its square.
-    pub const PARTITION_LEAF: Work = 5;
+    /// One leaf's share in sorting many.
+    pub const SORT_LEAF: Work = 50;
     /// Finding the value of one row of spans in the next column.
     pub const READ_SPAN: Work = 3;
     /// Allocating the halves of a strip of nodes, when listing runs.
@@ -107,8 +111,8 @@ pub mod analysis {
     /// Splitting cells into objects costs about as much as running them for this many generations.
     pub const SPLIT_GENERATIONS: u64 = 20_000;
 
-    /// Appending one cell to a list.
-    pub const LIST_CELL: Work = 10;
+    /// Appending one cell to a list, and its share in sorting that.
+    pub const LIST_CELL: Work = 30;
     /// Allocating the list for one generation of an object.
     pub const PHASE: Work = 100;
     /// Finding the live cells around one site, and looking up their owners.

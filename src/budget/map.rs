@@ -33,6 +33,15 @@ impl<K: Hash + Eq, V> Map<K, V> {
         Ok(self.entries.entry(key).or_default())
     }
 
+    pub fn try_clone(&self) -> Result<Self>
+    where
+        K: Clone,
+        V: Clone,
+    {
+        let reservation = self.reservation.budget().reserve(self.reservation.bytes())?;
+        Ok(Self { entries: self.entries.clone(), reservation })
+    }
+
     #[inline]
     fn make_room(&mut self) -> Result<()> {
         if self.entries.len() == self.entries.capacity() {

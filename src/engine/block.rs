@@ -23,23 +23,25 @@ pub fn advance<I: Isa, Row: bytemuck::Pod>(
 ) {
     let lanes = Vector::<I>::lanes::<Row>();
     for generation in 1..=generations {
-        for vector in 0..(height - 2 * generation).div_ceil(lanes) {
-            let rows = &mut rows[vector * lanes..];
+        let vectors = (height - 2 * generation).div_ceil(lanes);
+        let (rows, mut y) = (&mut rows[..vectors * lanes + 2], 0);
+        while let Some(rows) = rows.get_mut(y..y + lanes + 2) {
             let middle = Triple::load(isa, rows);
             let [west, east] = middle.flanks();
             let mut next = logic.next(Pair::new(middle, east), west);
             if let Some(walls) = walls {
-                next = next & Vector::load(isa, &walls[vector * lanes + generation..]);
+                next = next & Vector::load(isa, &walls[y + generation..]);
             }
             next.store(rows);
+            y += lanes;
         }
     }
 }
 
 /// The rows of a block in which the cells of `area` are set.
-pub fn mask<const ROWS: usize>(area: Rect) -> [u64; ROWS] {
+pub fn mask<const ROWS: usize>(area: Rect) -> [u32; ROWS] {
     let [top, bottom] = [area.top, area.bottom].map(|y| y.clamp(0, ROWS as i128) as usize);
     let mut rows = [0; ROWS];
-    rows[top..bottom.max(top)].fill(bits::span(area.left, area.right));
+    rows[top..bottom.max(top)].fill(bits::span(area.left, area.right) as u32);
     rows
 }

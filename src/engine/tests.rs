@@ -10,7 +10,6 @@ use super::tiles::Tiles;
 use super::vector::Isa;
 use super::{Cpu, Kernel};
 use crate::budget::Supervisor;
-use crate::cost;
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Pattern, Tree};
 use crate::rule::Rule;
@@ -257,12 +256,12 @@ proptest! {
 
     #[test]
     fn tiles_in_steps_of_any_length(
-        case in Case::any(), rule in testing::plane_rule(), steps in prop::collection::vec(0..11u64, 1..4),
+        case in Case::any(), rule in testing::plane_rule(), steps in prop::collection::vec(prop_oneof![0..11u64, 11..40u64], 1..4),
     ) {
         let expected = case.after(rule, steps.iter().sum());
         for (cpu, kernel) in kernels(rule) {
             let (mut tree, surface) = case.start();
-            let mut tiles = Tiles::load(&tree, surface).unwrap();
+            let mut tiles = Tiles::load(&tree, surface, &kernel).unwrap();
             for &step in &steps {
                 prop_assert_eq!(tiles.advance(&kernel, step, u64::MAX, usize::MAX).unwrap().0, step);
             }
@@ -270,6 +269,9 @@ proptest! {
             prop_assert_eq!(tiles.population().unwrap(), expected.len() as u128);
             let points = expected.iter().map(|&(x, y)| Point::new(x.into(), y.into()));
             prop_assert_eq!(tiles.bounds().unwrap(), Rect::around(points));
+            let mut listed = oracle::Cells::new();
+            tiles.for_each_cell(|cell| Ok(listed.extend([(cell.x as i64, cell.y as i64)]))).unwrap();
+            prop_assert_eq!(&listed, &expected);
             prop_assert_eq!(&testing::cells(Pattern::Tree(&tree)), &expected, "{}", cpu);
         }
     }
@@ -303,21 +305,36 @@ proptest! {
 fn tiles_drop_the_trail_of_a_glider() {
     let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into();
     let mut tree = testing::tree(&glider, &testing::budget());
-    let mut tiles = Tiles::load(&tree, Surface::PLANE).unwrap();
-    tiles.advance(&Kernel::new(Rule::LIFE, Cpu::best()), 400_000, u64::MAX, usize::MAX).unwrap();
+    let kernel = Kernel::new(Rule::LIFE, Cpu::best());
+    let mut tiles = Tiles::load(&tree, Surface::PLANE, &kernel).unwrap();
+    tiles.advance(&kernel, 400_000, u64::MAX, usize::MAX).unwrap();
     tiles.save(&mut tree).unwrap();
     assert_eq!(testing::cells(Pattern::Tree(&tree)), testing::moved(&glider, 100_000, 100_000));
     assert!(tiles.len() < 300, "{} tiles", tiles.len());
 }
 
 #[test]
-fn tiles_count_only_their_own_work_and_stop_when_it_is_used_up() {
-    // For two steps this glider stays too far from its tile's edges to wake another.
-    let glider = [(21, 5), (22, 6), (20, 7), (21, 7), (22, 7)].into();
-    let mut tiles =
-        Tiles::load(&testing::tree(&glider, &testing::budget()), Surface::PLANE).unwrap();
-    let kernel = Kernel::new(Rule::LIFE, Cpu::best());
-    // The first step also reserves memory, which the budget counts and the tiles must not.
-    let work = cost::tiles::SCAN + 2 * cost::tiles::STEP;
-    assert_eq!(tiles.advance(&kernel, 1000, work, usize::MAX).unwrap(), (8, work));
+fn tiles_stop_when_their_work_is_used_up() {
+    let glider = [(11, 5), (12, 6), (10, 7), (11, 7), (12, 7)].into();
+    let (tree, kernel) =
+        (testing::tree(&glider, &testing::budget()), Kernel::new(Rule::LIFE, Cpu::best()));
+    let load = || Tiles::load(&tree, Surface::PLANE, &kernel).unwrap();
+    let (_, work) = load().advance(&kernel, 8, u64::MAX, usize::MAX).unwrap();
+    assert_eq!(load().advance(&kernel, 1000, work, usize::MAX).unwrap(), (8, work));
+}
+
+#[test]
+fn what_dies_in_the_first_step_does_not_come_back_from_an_old_phase() {
+    let block_and_a_far_cell = [(0, 0), (1, 0), (0, 1), (1, 1), (5, 20)].into();
+    for rule in ["B3/S23", "B3/S2-i34q"].map(testing::rule) {
+        for generations in 1..20 {
+            let (tree, kernel) = (
+                testing::tree(&block_and_a_far_cell, &testing::budget()),
+                Kernel::new(rule, Cpu::best()),
+            );
+            let mut tiles = Tiles::load(&tree, Surface::PLANE, &kernel).unwrap();
+            tiles.advance(&kernel, generations, u64::MAX, usize::MAX).unwrap();
+            assert_eq!(tiles.population().unwrap(), 4, "{rule} {generations}");
+        }
+    }
 }

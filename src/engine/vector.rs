@@ -1,7 +1,7 @@
 //! A vector of bits, and the instruction sets that can hold one.
 //!
 //! The kernels are written once against [`Vector`]. An instruction set supplies only shifts, two
-//! byte shuffles and, if it has one, a three-input gate. Everything here must inline into the
+//! byte shuffles, a test for zero and, if it has one, a three-input gate. Everything here must inline into the
 //! function that `pulp` compiles with that set enabled.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
@@ -94,6 +94,13 @@ pub trait Isa: pulp::Simd {
         signs
     }
 
+    /// One bit for each 32-bit half of a lane, which is set if that is not 0.
+    #[inline(always)]
+    fn nonzero_halves(self, bits: Self::u64s) -> u32 {
+        let halves: &[u32] = bytemuck::cast_slice(std::slice::from_ref(&bits));
+        halves.iter().rev().fold(0, |all, &half| all << 1 | u32::from(half != 0))
+    }
+
     /// The function with this truth table, if one instruction computes it.
     #[inline(always)]
     fn ternary<const TABLE: i32>(self, _: [Self::u64s; 3]) -> Option<Self::u64s> {
@@ -124,6 +131,11 @@ impl Isa for pulp::x86::V4 {
     fn blend(self, signs: Self::u64s, off: Self::u64s, on: Self::u64s) -> Self::u64s {
         let signs = self.avx512bw._mm512_movepi8_mask(cast(signs));
         cast(self.avx512bw._mm512_mask_blend_epi8(signs, cast(off), cast(on)))
+    }
+
+    #[inline(always)]
+    fn nonzero_halves(self, bits: Self::u64s) -> u32 {
+        self.avx512f._mm512_test_epi32_mask(cast(bits), cast(bits)).into()
     }
 
     #[inline(always)]
@@ -158,6 +170,12 @@ impl Isa for pulp::x86::V3 {
     fn push_zero_flags(self, flags: Self::u64s, bytes: Self::u64s) -> Self::u64s {
         let zeros = self.avx2._mm256_cmpeq_epi8(cast(bytes), cast([0u8; 32]));
         cast(self.avx2._mm256_avg_epu8(cast(flags), zeros))
+    }
+
+    #[inline(always)]
+    fn nonzero_halves(self, bits: Self::u64s) -> u32 {
+        let zeros = self.avx2._mm256_cmpeq_epi32(cast(bits), cast([0u8; 32]));
+        self.avx._mm256_movemask_ps(cast(zeros)) as u32 ^ 0xff
     }
 }
 
@@ -242,6 +260,11 @@ impl<I: Isa> Vector<I> {
     #[inline(always)]
     pub fn blend(self, off: Self, on: Self) -> Self {
         Self(self.0, self.0.blend(self.1, off.1, on.1))
+    }
+
+    #[inline(always)]
+    pub fn nonzero_halves(self) -> u32 {
+        self.0.nonzero_halves(self.1)
     }
 
     #[inline(always)]

@@ -65,6 +65,11 @@ impl World {
         self.space.pattern()
     }
 
+    /// Visits the live cells, in no particular order.
+    pub(super) fn for_each_cell(&mut self, visit: impl FnMut(Point) -> Result<()>) -> Result<()> {
+        self.space.for_each_cell(visit)
+    }
+
     /// The grid, or on an endless surface the bounding box of the live cells.
     pub fn extent(&self) -> Result<Rect> {
         self.space.extent()

@@ -40,7 +40,7 @@ impl Within {
     fn compute(self, recursion: &mut Recursion, square: Squares) -> Result<(), Halt> {
         recursion.count(cost::hashlife::WALL)?;
         if square.level == Tree::MIN_LEVEL {
-            recursion.small_base_case(square, Some(&block::mask(self.0).map(|row| row as u32)))
+            recursion.small_base_case(square, Some(&block::mask(self.0)))
         } else {
             recursion.recurse(square, |recursion, parts| self.results(recursion, parts))
         }

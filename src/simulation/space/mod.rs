@@ -75,9 +75,7 @@ impl Space {
     pub fn try_clone(&mut self) -> Result<Self> {
         let cells = match &mut self.cells {
             Cells::Dense(grid) => Cells::Dense(grid.try_clone()?),
-            Cells::Sparse(sparse) => {
-                Cells::Sparse(Sparse::new(sparse.tree()?.try_clone()?, self.surface))
-            }
+            Cells::Sparse(sparse) => Cells::Sparse(sparse.try_clone()?),
         };
         let turns = Turns { expected: 0, ..self.turns };
         Ok(Self { cells, turns, kernel: self.kernel.clone(), ..*self })
@@ -102,6 +100,18 @@ impl Space {
                 self.turns.tile_excess = self.turns.tile_excess.saturating_add(conversion);
                 Pattern::Tree(sparse.tree()?)
             }
+        })
+    }
+
+    /// Visits the live cells, in no particular order.
+    pub fn for_each_cell(&mut self, mut visit: impl FnMut(Point) -> Result<()>) -> Result<()> {
+        if let Cells::Sparse(sparse) = &self.cells
+            && let Some(tiles) = &sparse.tiles
+        {
+            return tiles.for_each_cell(visit);
+        }
+        self.pattern()?.for_each_run(|run| {
+            (0..run.length).try_for_each(|x| visit(run.start + Point::new(x, 0)))
         })
     }
 

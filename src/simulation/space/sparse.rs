@@ -8,11 +8,13 @@ use crate::engine::hashlife::{HashLife, StepError};
 use crate::engine::tiles::Tiles;
 use crate::error::Result;
 use crate::geometry::Rect;
-use crate::pattern::Tree;
+use crate::pattern::{Forest, Id, Root, Tree};
 use crate::surface::Surface;
 
 /// Saving tiles may always leave this many nodes of garbage.
 const TOLERATED_NODES: usize = 1 << 17;
+/// Tiles are quicker to copy than to convert, but a tree may be far smaller.
+const COPIED_TILE_BYTES: usize = 1 << 19;
 
 /// The most memory for tiles, and for the forest beside them. Tiles double when they are pruned.
 pub fn tile_room(budget: &Budget) -> usize {
@@ -33,6 +35,19 @@ impl Sparse {
     pub fn new(tree: Tree, surface: Surface) -> Box<Self> {
         let hashlife = HashLife::new(tree, surface);
         Box::new(Self { hashlife, tree_is_current: true, tiles: None, saved_nodes: 0 })
+    }
+
+    /// A copy with no memo.
+    pub fn try_clone(&mut self) -> Result<Box<Self>> {
+        let surface = self.hashlife.surface;
+        let Some(tiles) = self.tiles.as_ref().filter(|tiles| tiles.bytes() <= COPIED_TILE_BYTES)
+        else {
+            return Ok(Self::new(self.tree()?.try_clone()?, surface));
+        };
+        let root = Root { id: Id::EMPTY, ..self.hashlife.tree.root() };
+        let mut copy = Self::new(Tree::new(Forest::new(self.budget())?, root)?, surface);
+        (copy.tiles, copy.tree_is_current) = (Some(tiles.try_clone()?), false);
+        Ok(copy)
     }
 
     pub fn budget(&self) -> &Budget {
@@ -71,11 +86,11 @@ impl Sparse {
     }
 
     /// The tiles, for a caller that will advance them.
-    pub fn tiles_mut(&mut self) -> Result<&mut Tiles> {
+    pub fn tiles_mut(&mut self, kernel: &Kernel) -> Result<&mut Tiles> {
         if self.tiles.is_none() && self.hashlife.bytes() > tile_room(self.budget()) {
             self.hashlife.collect_garbage(&mut [], tile_room(self.budget()))?;
         }
-        let load = || Tiles::load(&self.hashlife.tree, self.hashlife.surface);
+        let load = || Tiles::load(&self.hashlife.tree, self.hashlife.surface, kernel);
         let tiles = self.tiles.take().map_or_else(load, Ok)?;
         self.tree_is_current = false;
         Ok(self.tiles.insert(tiles))

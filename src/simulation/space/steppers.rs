@@ -37,7 +37,7 @@ impl Space {
         let length = turns.length.max(DENSE_TURN_GENERATIONS * self.dense_rate);
         self.turns = Turns { length, rate: Some(self.dense_rate), tile_excess: 0, ..turns };
 
-        let fits = leaves as usize * Tiles::LEAF_BYTES <= tile_room(grid.budget());
+        let fits = leaves as usize * Tiles::leaf_bytes(&self.kernel) <= tile_room(grid.budget());
         // The estimate is rough, so tiles must look a good deal cheaper.
         let tile_rate = tile_rate * 3 / 2 + leaves * surcharge;
         let saving = self.dense_rate.saturating_sub(tile_rate).saturating_mul(horizon);
@@ -50,7 +50,7 @@ impl Space {
         if suits_tiles || self.turns.credit > 0 {
             let sparse = Tree::from_grid(grid, grid.area()).and_then(|tree| {
                 let mut sparse = Sparse::new(tree, self.surface);
-                suits_tiles.then(|| sparse.tiles_mut()).transpose()?;
+                suits_tiles.then(|| sparse.tiles_mut(&self.kernel)).transpose()?;
                 Ok(sparse)
             });
             match sparse {
@@ -72,11 +72,11 @@ impl Space {
             return Ok(0);
         };
         let (turns, room) = (&mut self.turns, tile_room(sparse.budget()));
-        let tiles = sparse.tiles_mut()?;
+        let tiles = sparse.tiles_mut(&self.kernel)?;
         let (done, work) = tiles.advance(&self.kernel, generations, turns.left.min(SLICE), room)?;
         let (count, is_full) = (tiles.len() as Work, tiles.bytes() > room);
         turns.left = turns.left.saturating_sub(work);
-        turns.rate = Some(tiles.work_per_generation(&self.kernel).min(self.dense_rate));
+        turns.rate = Some(tiles.work_per_generation().min(self.dense_rate));
 
         let stop = if done == generations { cost::dense::STOP_GENERATIONS } else { 0 };
         let dense_work = self.dense_rate.saturating_mul(done + stop);
@@ -110,7 +110,7 @@ impl Space {
         let guess = (conversion / CONVERSION_GENERATIONS).saturating_mul(self.kernel.cost_factor());
         let horizon = self.turns.horizon(generations);
         let tile_rate = self.turns.rate.unwrap_or(guess).saturating_add(conversion / horizon);
-        let fits = leaves <= (tile_room(sparse.budget()) / Tiles::LEAF_BYTES) as Work;
+        let fits = leaves <= (tile_room(sparse.budget()) / Tiles::leaf_bytes(&self.kernel)) as Work;
         // A stepper skips its turn if expanding the tree would take all of it.
         if conversion <= self.turns.length {
             if (self.dense_rate <= tile_rate || !fits) && self.try_dense()? {

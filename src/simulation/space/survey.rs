@@ -9,8 +9,8 @@ use crate::pattern::{Grid, leaf};
 use crate::surface::Surface;
 
 const MAX_SAMPLES: usize = 128;
-/// A sample is one word wide, and as tall as a tile with its margin.
-const ROWS: usize = tiles::BLOCK_HEIGHT;
+/// A sample is one word wide, and as tall as a leaf with a tile's margin.
+const ROWS: usize = leaf::SIDE + 2 * tiles::STEP;
 
 /// Estimates for the whole grid.
 pub struct Survey {
@@ -53,7 +53,7 @@ impl Survey {
         let active_samples = active.len();
         active.sort_unstable();
         active.dedup();
-        let tiles = grid.width().div_ceil(tiles::WIDTH) * grid.height().div_ceil(leaf::SIDE);
+        let tiles = grid.width().div_ceil(tiles::WIDTH) * grid.height().div_ceil(tiles::HEIGHT);
         let active_tiles = (tiles * active_samples / count) as Work;
         Ok(Self {
             leaves: (sites * leaves / count) as Work,

@@ -17,7 +17,7 @@ pub struct Turns {
     /// What one generation costs the stepper, once that is known.
     pub rate: Option<Work>,
     /// The rate at the end of the turn before.
-    pub earlier_rate: Work,
+    pub earlier_rate: Option<Work>,
     /// HashLife runs while this is above 0.
     pub credit: Work,
     /// HashLife's next step is at most this many generations, a power of two.
@@ -35,7 +35,7 @@ impl Turns {
             length,
             left,
             rate: None,
-            earlier_rate: Work::MAX,
+            earlier_rate: None,
             credit: 0,
             max_step,
             tile_excess: 0,
@@ -57,9 +57,14 @@ impl Turns {
     /// converting so many `leaves` for.
     pub fn end_turn(&mut self, leaves: Work, generations: u64) {
         let (rate, credit) = (self.work(1), self.work(self.horizon(generations)) / CREDIT_DIVISOR);
-        // A first step that fails wastes its whole length, which is little only if the pattern grows.
-        let is_growing = rate / 5 * 4 > std::mem::replace(&mut self.earlier_rate, rate);
-        let risk = if is_growing { 0 } else { self.work(FIRST_STEP) };
+        let earlier = self.earlier_rate.replace(rate).unwrap_or(rate);
+        let risk = match () {
+            // A first step that fails wastes its whole length, which is little if the pattern grows.
+            _ if rate / 5 * 4 > earlier => 0,
+            // Chaos that is dying down has far less work left than its rate suggests.
+            _ if earlier / 5 * 4 > rate => Work::MAX,
+            _ => self.work(2 * FIRST_STEP),
+        };
         self.end_turn_with(if credit > risk.max(2 * leaves * CONVERT_LEAF) { credit } else { 0 });
     }
 
