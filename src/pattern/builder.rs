@@ -2,13 +2,16 @@
 
 use std::iter::successors;
 
-use super::forest::{Forest, Id, try_quad};
+use super::forest::{Forest, Id};
 use super::leaf::{self, Leaf};
 use super::{Root, Tree};
 use crate::budget::{Budget, Buffer, Map};
 use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
+
+/// Nodes are added this many at a time, so that their waits for memory overlap.
+const BATCH: usize = 64;
 
 pub struct TreeBuilder {
     /// By column and row, counted in leaves.
@@ -64,41 +67,67 @@ impl Tree {
     /// Makes `leaves` the whole pattern. Each comes with its column and row, counted in leaves from
     /// the centre, and no two may have the same.
     pub fn replace_leaves(&mut self, leaves: impl Iterator<Item = ([i64; 2], Leaf)>) -> Result<()> {
-        let mut placed = Buffer::new(self.budget());
-        let mut magnitudes = 0;
-        for (place, leaf) in leaves.filter(|(_, leaf)| *leaf != leaf::EMPTY) {
-            self.budget().spend(cost::pattern::INTERN_NODE)?;
-            placed.push((place, self.forest.add_leaf(leaf)?))?;
-            magnitudes |= place[0].max(!place[0]) | place[1].max(!place[1]);
+        let (mut places, mut ids) = (Buffer::new(self.budget()), Buffer::new(self.budget()));
+        let (mut batch, mut magnitudes, mut population) = (Vec::with_capacity(BATCH), 0, 0);
+        let mut leaves = leaves.filter(|(_, leaf)| *leaf != leaf::EMPTY).peekable();
+        while leaves.peek().is_some() {
+            for (place, leaf) in leaves.by_ref().take(BATCH) {
+                magnitudes |= place[0].max(!place[0]) | place[1].max(!place[1]);
+                population += u128::from(leaf::population(&leaf));
+                places.push(place)?;
+                batch.push(leaf);
+            }
+            ids.extend_with(Id::EMPTY, batch.len())?;
+            self.forest.add_leaves(&batch, &mut ids[places.len() - batch.len()..])?;
+            batch.clear();
         }
         // The bits that a place needs, with its sign. The offset below makes all places unsigned.
         let depth = 65 - magnitudes.leading_zeros();
-        for (place, _) in placed.iter_mut() {
-            *place = place.map(|at| at + (1 << (depth - 1)));
+        let code = |place: [i64; 2]| morton_code(place.map(|at| (at + (1 << (depth - 1))) as u64));
+        let mut nodes = Buffer::collect(places.into_iter().map(code).zip(ids), self.budget())?;
+        self.budget().spend(cost::pattern::SORT_LEAF * nodes.len() as Work)?;
+        nodes.sort_unstable_by_key(|&(code, _)| code);
+        for _ in 0..depth {
+            join_level(&mut self.forest, &mut nodes)?;
         }
-        let id = assemble(&mut self.forest, &mut placed, depth)?;
-        self.set_root(Root { id, level: leaf::LEVEL + depth, ..self.root })
+        let id = nodes.first().map_or(Id::EMPTY, |&(_, id)| id);
+        self.set_root(Root { id, level: leaf::LEVEL + depth, ..self.root })?;
+        self.known_population = Some(population);
+        Ok(())
     }
 }
 
-/// Builds a node `depth` levels above its leaves. Bit `depth - 1` of a place picks its quarter.
-fn assemble(forest: &mut Forest, leaves: &mut [([i64; 2], Id)], depth: u32) -> Result<Id> {
-    if depth == 0 || leaves.is_empty() {
-        return Ok(leaves.first().map_or(Id::EMPTY, |&(_, id)| id));
-    }
-    let partitioning = cost::pattern::PARTITION_LEAF * leaves.len() as Work;
-    forest.budget().spend(partitioning + cost::pattern::INTERN_NODE)?;
-    let split = |leaves: &mut [([i64; 2], Id)], axis: usize| {
-        let mut low = 0;
-        for at in 0..leaves.len() {
-            leaves.swap(low, at);
-            low += usize::from(leaves[low].0[axis] >> (depth - 1) & 1 == 0);
+/// The bits of a column and a row in turn. In that order the quarters of any node are together.
+fn morton_code([column, row]: [u64; 2]) -> u128 {
+    let spread = |mut bits: u128| {
+        for shift in [32, 16, 8, 4, 2, 1] {
+            bits = (bits | bits << shift) & (u128::MAX / ((1 << shift) + 1));
         }
-        low
+        bits
     };
-    let south = split(leaves, 1);
-    let (north_east, south_east) = (split(&mut leaves[..south], 0), split(&mut leaves[south..], 0));
-    let starts = [0, north_east, south, south + south_east, leaves.len()];
-    let quad = try_quad(|at| assemble(forest, &mut leaves[starts[at]..starts[at + 1]], depth - 1))?;
-    forest.join(quad)
+    spread(column.into()) | spread(row.into()) << 1
+}
+
+/// Replaces `nodes`, which are sorted by their Morton codes, with their parents.
+fn join_level(forest: &mut Forest, nodes: &mut Buffer<(u128, Id)>) -> Result<()> {
+    let (mut read, mut written) = (0, 0);
+    let (mut quads, mut ids) = ([[Id::EMPTY; 4]; BATCH], [Id::EMPTY; BATCH]);
+    while read < nodes.len() {
+        let mut count = 0;
+        while count < BATCH && read < nodes.len() {
+            let parent = nodes[read].0 >> 2;
+            quads[count] = [Id::EMPTY; 4];
+            while let Some(&(code, id)) = nodes.get(read).filter(|node| node.0 >> 2 == parent) {
+                quads[count][code as usize % 4] = id;
+                read += 1;
+            }
+            nodes[written + count].0 = parent;
+            count += 1;
+        }
+        forest.join_all(&quads[..count], &mut ids[..count])?;
+        nodes[written..][..count].iter_mut().zip(ids).for_each(|(node, id)| node.1 = id);
+        written += count;
+    }
+    nodes.truncate(written);
+    Ok(())
 }

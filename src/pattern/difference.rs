@@ -67,7 +67,7 @@ impl Grid {
 impl Tree {
     fn combine(&self, other: &Self, operator: Operator) -> Result<Self> {
         // In one forest and about one centre, equal squares are equal nodes.
-        let Self { mut forest, root: other } = other.centred_at(self.root.centre)?;
+        let Self { mut forest, root: other, .. } = other.centred_at(self.root.centre)?;
         let own = Root { id: forest.import(&self.forest, self.root.id)?, ..self.root };
         let combined = forest.combine(own, other, operator)?;
         Self::new(forest, combined)

@@ -12,6 +12,7 @@ use super::Root;
 use super::arena::{Arena, Places};
 use super::leaf::{self, Leaf};
 use crate::budget::{Budget, Map};
+use crate::cost::{self, Work};
 use crate::error::Result;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
@@ -96,11 +97,23 @@ impl Forest {
     }
 
     pub fn add_leaf(&mut self, leaf: Leaf) -> Result<Id> {
-        self.add_node(|interner, ids| interner.add_leaves(&[leaf], ids))
+        let mut ids = [Id::EMPTY];
+        self.add_nodes(|interner| interner.add_leaves(&[leaf], &mut ids)).map(|()| ids[0])
     }
 
     pub fn join(&mut self, quad: Quad) -> Result<Id> {
-        self.add_node(|interner, ids| interner.join(&[quad], ids))
+        let mut ids = [Id::EMPTY];
+        self.add_nodes(|interner| interner.join(&[quad], &mut ids)).map(|()| ids[0])
+    }
+
+    pub(super) fn add_leaves(&mut self, leaves: &[Leaf], ids: &mut [Id]) -> Result<()> {
+        self.budget().spend(cost::pattern::INTERN_NODE * leaves.len() as Work)?;
+        self.add_nodes(|interner| interner.add_leaves(leaves, ids))
+    }
+
+    pub(super) fn join_all(&mut self, quads: &[Quad], ids: &mut [Id]) -> Result<()> {
+        self.budget().spend(cost::pattern::INTERN_NODE * quads.len() as Work)?;
+        self.add_nodes(|interner| interner.join(quads, ids))
     }
 
     /// The rows of four leaves.

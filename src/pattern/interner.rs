@@ -70,16 +70,15 @@ impl Forest {
         }
     }
 
-    /// Adds one node, and grows as far as that takes.
+    /// Adds nodes, and grows as far as that takes.
     #[inline(always)]
-    pub(super) fn add_node(
+    pub(super) fn add_nodes(
         &mut self,
-        intern: impl Fn(&mut Interner, &mut [Id]) -> Result<(), Full>,
-    ) -> Result<Id> {
-        let mut ids = [Id::EMPTY];
-        while let Err(full) = self.with_interner(|interner| intern(interner, &mut ids)) {
+        mut intern: impl FnMut(&mut Interner) -> Result<(), Full>,
+    ) -> Result<()> {
+        while let Err(full) = self.with_interner(&mut intern) {
             self.grow(full, usize::MAX)?;
         }
-        Ok(ids[0])
+        Ok(())
     }
 }

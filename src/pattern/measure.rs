@@ -1,11 +1,15 @@
-//! Measurements of a tree, computed once for each different node, however often it occurs.
+//! Measurements of a tree, in time that follows its different nodes, however often they occur.
 
 use super::Tree;
 use super::forest::{Forest, Id, try_quad};
 use super::leaf::{self, Leaf};
 use crate::budget::Map;
+use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
+
+/// A value that took fewer nodes to compute is not worth an entry in a map.
+const WORTH_KEEPING: u32 = 16;
 
 /// Computes a value for each leaf, and combines the values of a branch's quarters. An empty node
 /// has the default value.
@@ -17,32 +21,69 @@ struct Fold<'a, T, L, B> {
     of_branch: B,
 }
 
-impl<'a, T: Copy + Default, L: Fn(&Leaf) -> T, B: Fn([T; 4], u32) -> T> Fold<'a, T, L, B> {
-    fn new(forest: &'a Forest, of_leaf: L, of_branch: B) -> Self {
-        Self { forest, known: Map::new(forest.budget()), of_leaf, of_branch }
-    }
-
-    fn of(&mut self, id: Id, level: u32) -> Result<T> {
-        if id.is_empty() {
-            return Ok(T::default());
-        }
+impl<T: Copy + Default, L: Fn(&Leaf) -> T, B: Fn([T; 4], u32) -> T> Fold<'_, T, L, B> {
+    /// The value of a node, and how many nodes it would take to compute again.
+    fn of(&mut self, id: Id, level: u32) -> Result<(T, u32)> {
         if id.is_leaf() {
-            return Ok((self.of_leaf)(&self.forest.leaf(id)));
+            return Ok(((self.of_leaf)(&self.forest.leaf(id)), 1));
         }
         if let Some(&value) = self.known.get(&id) {
-            return Ok(value);
+            return Ok((value, 1));
         }
-        let quad = self.forest.quad(id);
-        let quarters = try_quad(|quarter| self.of(quad[quarter], level - 1))?;
+        let (mut quarters, mut nodes) = ([T::default(); 4], 1);
+        for (quarter, child) in quarters.iter_mut().zip(self.forest.quad(id)) {
+            if !child.is_empty() {
+                let (value, more) = self.of(child, level - 1)?;
+                (*quarter, nodes) = (value, nodes + more);
+            }
+        }
         let value = (self.of_branch)(quarters, level - 1);
-        self.known.insert(id, value)?;
-        Ok(value)
+        if nodes < WORTH_KEEPING {
+            return Ok((value, nodes));
+        }
+        self.forest.budget().spend(cost::pattern::VISIT_NODE * Work::from(nodes))?;
+        self.known.insert(id, value).map(|()| (value, 1))
+    }
+}
+
+/// Finds how far a node's live cells are from one of its sides. That side's half decides it, unless
+/// it is empty, so few nodes are visited.
+struct Gaps<'a> {
+    forest: &'a Forest,
+    known: Map<(Id, u8), u64>,
+}
+
+impl Gaps<'_> {
+    /// For the left, top, right and bottom side: the quarters along it.
+    const HALVES: [[usize; 2]; 4] = [[0, 2], [0, 1], [1, 3], [2, 3]];
+
+    /// The node is not empty.
+    fn of(&mut self, id: Id, level: u32, side: usize) -> Result<u64> {
+        self.forest.budget().spend(cost::pattern::VISIT_NODE)?;
+        if id.is_leaf() {
+            let (Rect { left, top, right, bottom }, end) =
+                (leaf::bounds(&self.forest.leaf(id)), leaf::SIDE as i128);
+            return Ok([left, top, end - right, end - bottom][side] as u64);
+        }
+        let half = |side: usize| Self::HALVES[side].map(|quarter| self.forest.quad(id)[quarter]);
+        let (before, [one, other]) = match half(side) {
+            [Id::EMPTY, Id::EMPTY] => (1 << (level - 1), half(side ^ 2)),
+            near => (0, near),
+        };
+        if one.is_empty() || other.is_empty() {
+            return Ok(before + self.of(if one.is_empty() { other } else { one }, level - 1, side)?);
+        }
+        if let Some(&gap) = self.known.get(&(id, side as u8)) {
+            return Ok(gap);
+        }
+        let gap = before + self.of(one, level - 1, side)?.min(self.of(other, level - 1, side)?);
+        self.known.insert((id, side as u8), gap).map(|()| gap)
     }
 }
 
 impl Tree {
     pub fn population(&self) -> Result<u128> {
-        self.sum(leaf::population)
+        self.known_population.map_or_else(|| self.sum(leaf::population), Ok)
     }
 
     /// Adds up a count over all occurrences of leaves that have a live cell.
@@ -56,7 +97,8 @@ impl Tree {
         of_leaf: impl Fn(&Leaf) -> T,
         of_branch: impl Fn([T; 4], u32) -> T,
     ) -> Result<T> {
-        Fold::new(&self.forest, of_leaf, of_branch).of(self.root.id, self.root.level)
+        let (forest, known) = (&self.forest, Map::new(self.budget()));
+        Ok(Fold { forest, known, of_leaf, of_branch }.of(self.root.id, self.root.level)?.0)
     }
 
     /// The bounding box of the live cells; all zero if there are none.
@@ -66,15 +108,15 @@ impl Tree {
 
     /// A function that gives the bounding box of any node, placed on a square.
     pub fn node_bounds(&self) -> impl FnMut(Id, Rect) -> Result<Rect> {
-        let mut fold = Fold::new(&self.forest, leaf::bounds, |quarters: [Rect; 4], level| {
-            let square = Rect::new(Point::ORIGIN, 2 << level, 2 << level);
-            let placed =
-                (0..4).map(|quarter| quarters[quarter].moved(square.quarter(quarter).corner()));
-            placed.fold(Rect::default(), Rect::union)
-        });
+        let mut gaps = Gaps { forest: &self.forest, known: Map::new(self.budget()) };
         move |id, square| {
-            let bounds = fold.of(id, square.width().ilog2())?;
-            Ok(if id.is_empty() { bounds } else { bounds.moved(square.corner()) })
+            if id.is_empty() {
+                return Ok(Rect::default());
+            }
+            let [left, top, right, bottom] =
+                try_quad(|side| gaps.of(id, square.width().ilog2(), side).map(i128::from))?;
+            let corner = square.corner() + Point::new(left, top);
+            Ok(Rect::new(corner, square.width() - left - right, square.height() - top - bottom))
         }
     }
 }

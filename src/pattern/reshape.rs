@@ -19,14 +19,14 @@ impl Tree {
 
     /// The same cells in the same places, divided into quarters at `centre`.
     pub fn centred_at(&self, centre: Point) -> Result<Self> {
-        let Self { mut forest, root } = self.try_clone()?;
+        let Self { mut forest, root, .. } = self.try_clone()?;
         let moved = forest.moved(root, root.centre - centre)?;
         Self::new(forest, Root { centre, ..moved })
     }
 
     /// The cells, turned about the tree's centre.
     pub fn turned(&self, orientation: Orientation) -> Result<Self> {
-        let Self { mut forest, root } = self.try_clone()?;
+        let Self { mut forest, root, .. } = self.try_clone()?;
         let root = forest.turned(root, orientation)?;
         Self::new(forest, root)
     }

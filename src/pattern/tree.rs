@@ -11,6 +11,8 @@ use crate::geometry::{Point, Rect, out_of_range};
 pub struct Tree {
     pub(super) forest: Forest,
     pub(super) root: Root,
+    /// Counted as the leaves were added, until the root changes.
+    pub(super) known_population: Option<u128>,
 }
 
 /// A node at a place on the plane, with only dead cells beyond it.
@@ -36,7 +38,7 @@ impl Tree {
     const MAX_LEVEL: u32 = 64;
 
     pub fn new(forest: Forest, root: Root) -> Result<Self> {
-        let mut tree = Self { forest, root };
+        let mut tree = Self { forest, root, known_population: None };
         tree.set_root(root)?;
         Ok(tree)
     }
@@ -68,7 +70,7 @@ impl Tree {
     pub fn try_clone(&self) -> Result<Self> {
         let mut forest = Forest::new(self.budget())?;
         let id = forest.import(&self.forest, self.root.id)?;
-        Ok(Self { forest, root: Root { id, ..self.root } })
+        Ok(Self { forest, root: Root { id, ..self.root }, ..*self })
     }
 
     pub fn budget(&self) -> &Budget {
@@ -104,7 +106,7 @@ impl Tree {
         if root.level > Self::MAX_LEVEL {
             return Err(out_of_range());
         }
-        self.root = root;
+        (self.root, self.known_population) = (root, None);
         Ok(())
     }
 
