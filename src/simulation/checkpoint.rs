@@ -24,9 +24,10 @@ const BRIEF_ON_THE_PLANE: (u64, u64) = (288, 1536);
 /// The same for a thorough one: enough for objects whose periods add up to 120, and to 1,000.
 const THOROUGH_ON_THE_PLANE: (u64, u64) = (3072, 24_576);
 
-/// The ages at which to look, in order. The last is `limit`.
-pub fn ages(limit: u64) -> impl Iterator<Item = u64> {
-    let earlier = |&age: &u64| Some(age - age / 3).filter(|&age| age >= FIRST_CHECKPOINT);
+/// The ages at which to look, in order, from `first` on. The last is `limit`.
+pub fn ages(first: u64, limit: u64) -> impl Iterator<Item = u64> {
+    let earlier =
+        |&age: &u64| Some(age - age / 3).filter(|&age| age >= first.max(FIRST_CHECKPOINT));
     std::iter::successors(Some(limit), earlier).collect::<Vec<_>>().into_iter().rev()
 }
 

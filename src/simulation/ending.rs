@@ -6,24 +6,33 @@ use super::objects::Debris;
 use crate::error::Result;
 use crate::geometry::Point;
 
-/// Objects are watched for this long at first, and then twice as long each time.
-const FIRST_WATCH: u64 = 64;
+/// Objects are watched for this long at first. The next watch is full, and each later one twice that.
+const FIRST_WATCH: u64 = 4;
+const FULL_WATCH: u64 = 64;
 const LONGEST_WATCH: u64 = 2048;
-/// Watching goes cell by cell, so there is a bound on the population for the first watch, and on
+/// Watching goes cell by cell, so there is a bound on the population up to a full watch, and on
 /// cells times generations for the longer ones, which may be spent on no debris at all.
 const MAX_POPULATION: u128 = 1 << 22;
 const MAX_WATCHED_CELLS: u128 = 1 << 24;
 
 pub enum Ending {
     Cycle(Cycle),
-    Debris(Debris),
+    /// Objects that never meet, with their cycle if they recur as a whole.
+    Objects(Debris, Option<Cycle>),
 }
 
 impl Ending {
+    pub fn cycle(&self) -> Option<Cycle> {
+        match *self {
+            Self::Cycle(cycle) => Some(cycle),
+            Self::Objects(_, cycle) => cycle,
+        }
+    }
+
     /// Whether the pattern has reached this ending. Once true, it stays true.
     pub fn holds(&self, world: &mut World) -> Result<bool> {
         match self {
-            Self::Debris(debris) => debris.is_all_of(world),
+            Self::Objects(debris, _) => debris.is_all_of(world),
             Self::Cycle(cycle) => {
                 let mut later = world.try_clone()?;
                 later.compute(cycle.period)?;
@@ -49,17 +58,30 @@ pub fn prove_cycle(world: &mut World, longest: u64) -> Result<Option<Proof>> {
     Ok(Some(Proof { ending: Ending::Cycle(smallest), generation }))
 }
 
+/// The ending of objects that will not meet soon, unless they do later.
+pub fn prove_objects(debris: Debris) -> Result<Option<Proof>> {
+    let generation = debris.generation();
+    let ending = if debris.is_a_cycle() {
+        debris.cycle()?.map(|cycle| match debris.each_recurs_after(cycle.period) {
+            true => Ending::Objects(debris, Some(cycle)),
+            // A census takes those that change places for one object.
+            false => Ending::Cycle(cycle),
+        })
+    } else {
+        debris.prove()?.map(|debris| Ending::Objects(debris, None))
+    };
+    Ok(ending.map(|ending| Proof { ending, generation }))
+}
+
 /// The search for debris, from one checkpoint to the next.
 pub struct DebrisSearch {
     /// How long to watch the objects next time.
     watch: u64,
-    /// Whether they were found to move as one, so that the pattern is a cycle and never debris.
-    is_ruled_out: bool,
 }
 
 impl DebrisSearch {
     pub fn new() -> Self {
-        Self { watch: FIRST_WATCH, is_ruled_out: false }
+        Self { watch: FIRST_WATCH }
     }
 
     /// Tries one watch, if that ends within `ahead` generations.
@@ -68,12 +90,10 @@ impl DebrisSearch {
             return Ok(None);
         }
         let Some(debris) = Debris::split(world, self.watch, ahead - self.watch)? else {
-            self.watch *= 2;
+            self.watch = FULL_WATCH.max(2 * self.watch);
             return Ok(None);
         };
-        self.is_ruled_out = debris.is_a_cycle();
-        let generation = debris.generation();
-        Ok(debris.prove()?.map(|debris| Proof { ending: Ending::Debris(debris), generation }))
+        prove_objects(debris)
     }
 
     /// Tries every watch, until one is long enough.
@@ -91,10 +111,10 @@ impl DebrisSearch {
     fn may_watch(&self, world: &World, ahead: u64) -> Result<bool> {
         let is_affordable = world.population()?
             <= match self.watch {
-                FIRST_WATCH => MAX_POPULATION,
+                ..=FULL_WATCH => MAX_POPULATION,
                 watch => MAX_WATCHED_CELLS / u128::from(watch),
             };
-        Ok(!self.is_ruled_out && is_affordable && self.watch <= ahead.min(LONGEST_WATCH))
+        Ok(is_affordable && self.watch <= ahead.min(LONGEST_WATCH))
     }
 }
 

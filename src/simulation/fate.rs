@@ -1,15 +1,14 @@
 //! How a pattern ends, and the first generation at which it does.
 //!
-//! The pattern runs from one [`checkpoint`] to the next until an ending is proved. Bisection then
-//! finds where that began.
+//! The pattern runs through its [`youth`], and then from one [`checkpoint`] to the next, until an
+//! ending is proved. Bisection then finds where that began.
 
-use super::World;
-use super::checkpoint;
 use super::cycle::Cycle;
 use super::ending::{DebrisSearch, Ending};
 use super::growth::{self, Growth};
 use super::objects::{self, Species};
 use super::statistics::{self, Statistics};
+use super::{World, checkpoint, youth};
 use crate::budget::Buffer;
 use crate::error::Result;
 use crate::geometry::Point;
@@ -54,8 +53,8 @@ impl Analysis {
 
     /// Only for a still life, an oscillator or a spaceship.
     pub fn statistics(&mut self) -> Result<Option<Statistics>> {
-        match self.ending {
-            Some(Ending::Cycle(cycle)) if self.fate != Fate::Extinct => {
+        match self.ending.as_ref().and_then(Ending::cycle) {
+            Some(cycle) if self.fate != Fate::Extinct => {
                 statistics::measure(self.world.try_clone()?, cycle).map(Some)
             }
             _ => Ok(None),
@@ -69,7 +68,7 @@ impl Analysis {
             self.world.topology() == Topology::Unbounded && self.world.rule().is_isotropic();
         let ending = self.ending.as_ref().filter(|_| has_codes);
         let census = ending.map(|ending| match ending {
-            Ending::Debris(debris) => debris.census(),
+            Ending::Objects(debris, _) => debris.census(),
             Ending::Cycle(cycle) => objects::census(&mut self.world, *cycle),
         });
         census.transpose()
@@ -79,12 +78,18 @@ impl Analysis {
 /// No fate is reported that begins after `limit` generations, nor a recurrence that completes then.
 pub fn analyze(mut now: World, limit: u64) -> Result<Analysis> {
     let (mut start, mut previous) = (now.try_clone()?, now.try_clone()?);
-    let (mut ages, mut debris) = (checkpoint::ages(limit), DebrisSearch::new());
+    let mut proof = youth::follow(&mut now, &mut previous, limit)?;
+    let mut ages = checkpoint::ages(now.generation() - start.generation(), limit);
+    let mut debris = DebrisSearch::new();
     let proof = loop {
+        if let Some(proof) = proof {
+            break proof;
+        }
         let age = ages.next().unwrap_or(limit);
         now.advance_to(start.generation() + age)?;
-        match checkpoint::examine(&mut start, &previous, &mut now, limit, &mut debris)? {
-            Some(proof) => break proof,
+        proof = checkpoint::examine(&mut start, &previous, &mut now, limit, &mut debris)?;
+        match proof {
+            Some(_) => {}
             None if age == limit => return Analysis::undecided(now, limit, [previous, start]),
             None => previous = now.try_clone()?,
         }
@@ -97,16 +102,16 @@ pub fn analyze(mut now: World, limit: u64) -> Result<Analysis> {
         true => first_state_of(&ending, start.try_clone()?, previous.generation())?,
         false => first_state_of(&ending, previous, proof.generation)?,
     };
-    let (fate, completes_after) = match ending {
-        Ending::Debris(_) => (Fate::Debris, 0),
-        Ending::Cycle(Cycle { period: 1, .. }) if world.population()? == 0 => (Fate::Extinct, 0),
-        Ending::Cycle(Cycle { period, displacement }) => match (period, displacement) {
+    let (fate, completes_after) = match ending.cycle() {
+        None => (Fate::Debris, 0),
+        Some(Cycle { period: 1, .. }) if world.population()? == 0 => (Fate::Extinct, 0),
+        Some(Cycle { period, displacement }) => match (period, displacement) {
             (1, Point::ORIGIN) => (Fate::StillLife, period),
             (_, Point::ORIGIN) => (Fate::Oscillator { period }, period),
             _ => (Fate::Spaceship { period, displacement }, period),
         },
     };
-    if world.generation() - start.generation() + completes_after > limit {
+    if completes_after.saturating_add(world.generation() - start.generation()) > limit {
         let mut last = start.try_clone()?;
         last.advance(limit)?;
         return Analysis::undecided(last, limit, [start]);
@@ -121,7 +126,8 @@ fn first_state_of(ending: &Ending, mut world: World, mut already: u64) -> Result
     }
     while already - world.generation() > 1 {
         let mut middle = world.try_clone()?;
-        middle.advance_to(world.generation().midpoint(already))?;
+        // Steps that are powers of two suit the engines best.
+        middle.advance(1 << (already - world.generation() - 1).ilog2())?;
         if ending.holds(&mut middle)? {
             already = middle.generation();
         } else {

@@ -11,6 +11,7 @@ mod space;
 mod stack;
 mod statistics;
 mod world;
+mod youth;
 
 pub use fate::{Fate, analyze};
 pub use growth::Growth;

@@ -133,6 +133,43 @@ fn debris_does_not_wait_for_its_objects_joint_period() {
 }
 
 #[test]
+fn oscillators_recur_together_after_the_least_multiple_of_their_periods() {
+    let server = Server::start();
+    // George Collins's tumbler, John Conway's pentadecathlon and a blinker.
+    let objects = ["bo5bo$obo3bobo$o2bobo2bo$2bo3bo$2b2ob2o!", "2bo4bo$2ob4ob2o$2bo4bo!", "3o!"];
+    let cells = (0..).zip(objects).flat_map(|(at, object)| place(&server, object, 40 * at, 0));
+    let cells = cells.collect();
+    assert_eq!((1..=210).find(|&period| after(&cells, period) == cells), Some(210));
+    for limit in [210, 100_000] {
+        let expected = json!({ "fate": "oscillator", "period": 210, "generation": 0 });
+        assert_has(&analyze(&server, &cells, limit), &expected);
+    }
+    assert_has(&analyze(&server, &cells, 209), &json!({ "fate": "undecided", "generation": 209 }));
+}
+
+#[test]
+fn a_glider_that_skirts_a_line_of_blocks_meets_only_the_one_in_its_way() {
+    let server = Server::start();
+    let block = |x: i64, y: i64| [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)];
+    let mut cells = place(&server, GLIDER, 0, 0);
+    cells.extend((1..2000).flat_map(|at| block(7 * at + 6, 7 * at)));
+    let reply = analyze(&server, &cells, 100);
+    assert_has(&reply, &json!({ "fate": "debris", "generation": 0 }));
+    assert_eq!(census(&reply), [("xs4_33", 1999), ("xq4_153", 1)]);
+    cells.extend(block(7000, 7001));
+    assert_eq!(analyze(&server, &cells, 100)["fate"], "undecided");
+}
+
+#[test]
+fn the_parts_of_an_oscillator_are_one_object_wherever_it_lies() {
+    let server = Server::start();
+    let pentadecathlon = after(&place(&server, "2bo4bo$2ob4ob2o$2bo4bo!", 0, 0), 7);
+    let upright = |at: i64| pentadecathlon.iter().map(move |&(x, y)| (y + 20 * at, x + at - 20));
+    let reply = analyze(&server, &(0..40).flat_map(upright).collect(), 1000);
+    assert_eq!(census(&reply), [("xp15_4r4z4r4", 40)]);
+}
+
+#[test]
 fn an_object_whose_parts_seldom_meet_is_found_in_debris() {
     // Two pentadecathlons send a glider back and forth.
     let (server, pentadecathlon) = (Server::start(), "2bo4bo$2ob4ob2o$2bo4bo!");

@@ -22,12 +22,13 @@ impl Cells {
     pub fn of(world: &mut World) -> Result<Self> {
         let mut cells = Buffer::new(world.budget());
         cells.reserve_exact(world.population()?.try_into().unwrap_or(usize::MAX))?;
-        world.pattern()?.for_each_run(|run| {
-            (0..run.length).try_for_each(|x| {
-                cells.budget().spend(cost::analysis::LIST_CELL)?;
-                cells.push(run.start + Point::new(x, 0))
-            })
-        })?;
+        world.for_each_cell(|cell| cells.push(cell))?;
+        Self::sorted(cells)
+    }
+
+    pub fn sorted(mut cells: Buffer<Point>) -> Result<Self> {
+        cells.budget().spend(cost::analysis::LIST_CELL * cells.len() as Work)?;
+        cells.sort_unstable();
         Ok(Self(cells))
     }
 
@@ -41,6 +42,11 @@ impl Cells {
 
     pub fn bounds(&self) -> Rect {
         Rect::around(self.iter().copied())
+    }
+
+    /// The cells as seen from the first, which is the same wherever they are.
+    pub fn shape(&self) -> impl Iterator<Item = Point> {
+        self.iter().map(|&cell| cell - self[0])
     }
 
     pub fn next(&self, rule: Rule) -> Result<Self> {
@@ -69,7 +75,7 @@ impl Cells {
     }
 
     /// How far `earlier` must move to equal these cells, if it can.
-    fn displacement_from(&self, earlier: &Self) -> Option<Point> {
+    pub fn displacement_from(&self, earlier: &Self) -> Option<Point> {
         let displacement = *self.first()? - *earlier.first()?;
         let moved = earlier.iter().map(|&cell| cell + displacement);
         moved.eq(self.iter().copied()).then_some(displacement)

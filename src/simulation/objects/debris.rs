@@ -4,10 +4,12 @@
 //! near each other only for a span of time that can be computed. Two with the same velocity repeat
 //! together. So checking finitely many generations decides whether any two ever meet.
 
+use std::iter::from_fn;
 use std::ops::RangeInclusive;
 
+use super::approach::{self, Approach};
 use super::cells::Cells;
-use super::orbit::{ALWAYS, Orbit, Time};
+use super::orbit::{Orbit, Time};
 use super::{Census, Species, groups};
 use crate::budget::Buffer;
 use crate::cost;
@@ -15,26 +17,23 @@ use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
 use crate::simulation::World;
+use crate::simulation::cycle::Cycle;
 
 /// The most joint phases of neighbouring oscillators that are worth checking.
 const MAX_JOINT_PERIOD: Time = 1 << 20;
 
+/// A group gets this long to recur, however brief the watch.
+const COMMON_PERIOD: u64 = 4;
+
 pub struct Debris {
     rule: Rule,
+    /// Copies of one object are next to each other.
     orbits: Buffer<Orbit>,
-    /// Sorted by orbit.
     approaches: Buffer<Approach>,
     /// The generation that is the orbits' time 0.
     generation: u64,
     /// The last time at which the orbits, run backward, meet.
     last_meeting: Time,
-}
-
-/// The times at which two orbits are near enough that they might meet.
-struct Approach {
-    orbit: usize,
-    other: usize,
-    times: RangeInclusive<Time>,
 }
 
 impl Debris {
@@ -43,13 +42,20 @@ impl Debris {
     /// they may be parts of one object, which a longer watch would find.
     pub fn split(world: &mut World, watch: u64, horizon: u64) -> Result<Option<Self>> {
         let rule = world.rule();
+        let mut groups = groups::split(&Cells::of(world)?, rule, watch, None)?;
+        // The largest is the likeliest not to recur.
+        groups
+            .sort_unstable_by(|a, b| b.len().cmp(&a.len()).then_with(|| a.shape().cmp(b.shape())));
         let mut orbits = Buffer::new(world.budget());
-        for group in groups::split(&Cells::of(world)?, rule, watch, None)? {
-            let Some(orbit) = Orbit::find(&group, rule, watch)? else { return Ok(None) };
-            orbits.push(orbit)?;
+        orbits.reserve_exact(groups.len())?;
+        for copies in groups.chunk_by(|a, b| a.shape().eq(b.shape())) {
+            let Some(orbit) = Orbit::find(&copies[0], rule, watch.max(COMMON_PERIOD))? else {
+                return Ok(None);
+            };
+            copies.iter().try_for_each(|copy| orbits.push(orbit.moved(copy[0] - copies[0][0])))?;
         }
-        orbits.sort_unstable_by_key(|orbit| (!orbit.is_moving(), orbit.envelope.left));
-        let (approaches, generation) = (approaches(&orbits)?, world.generation() + watch);
+        drop(groups);
+        let (approaches, generation) = (approach::all(&orbits)?, world.generation() + watch);
         let debris = Self { rule, orbits, approaches, generation, last_meeting: Time::MIN };
         for approaches in debris.approaches_by_orbit() {
             if debris.meets_a_companion(approaches)? {
@@ -64,11 +70,29 @@ impl Debris {
         self.orbits.iter().all(|orbit| orbit.has_velocity_of(&self.orbits[0]))
     }
 
-    /// The debris, unless it is a cycle or its objects will meet.
-    pub fn prove(mut self) -> Result<Option<Self>> {
-        if self.is_a_cycle() {
+    /// The shortest cycle of such objects, unless that is longer than any run.
+    pub fn cycle(&self) -> Result<Option<Cycle>> {
+        let Some(mut period) = joint_period(self.orbits.iter(), u64::MAX.into()) else {
             return Ok(None);
+        };
+        let (first, longest) = (self.cells_at(0)?, self.orbits.iter().map(Orbit::period).max());
+        let displacement = |time: Time| Ok(self.cells_at(time)?.displacement_from(&first));
+        // Objects may take each other's places, and the whole then recurs before they do.
+        for factor in 2..=longest.unwrap_or(1) {
+            while period % factor == 0 && displacement(period / factor)?.is_some() {
+                period /= factor;
+            }
         }
+        displacement(period)
+            .map(|by| Some(Cycle { period: period as u64, displacement: by.unwrap_or_default() }))
+    }
+
+    pub fn each_recurs_after(&self, period: u64) -> bool {
+        self.orbits.iter().all(|orbit| Time::from(period) % orbit.period() == 0)
+    }
+
+    /// The debris, unless its objects will meet.
+    pub fn prove(mut self) -> Result<Option<Self>> {
         let since_generation_0 = -Time::from(self.generation)..=Time::MAX;
         self.last_meeting = self.last_collision(since_generation_0)?.unwrap_or(Time::MIN);
         Ok((self.last_meeting < 0).then_some(self))
@@ -81,23 +105,23 @@ impl Debris {
     /// Whether an earlier state is already exactly these objects, with no meeting still to come.
     pub fn is_all_of(&self, world: &mut World) -> Result<bool> {
         let time = Time::from(world.generation()) - Time::from(self.generation);
-        if time <= self.last_meeting {
-            return Ok(false);
-        }
-        let mut expected = Buffer::collect(
-            self.orbits.iter().flat_map(|orbit| orbit.cells_at(time)),
-            world.budget(),
-        )?;
-        expected.sort_unstable();
-        Ok(world.population()? == expected.len() as u128 && *Cells::of(world)? == *expected)
+        let population = self.orbits.iter().map(|orbit| orbit.cells_at(time).len() as u128);
+        Ok(time > self.last_meeting
+            && world.population()? == population.sum()
+            && *Cells::of(world)? == *self.cells_at(time)?)
     }
 
     pub fn census(&self) -> Result<Buffer<Species>> {
         let mut census = Census::new(self.rule, self.orbits.budget());
-        for orbit in self.orbits.iter() {
-            census.add(orbit.first_phase(), orbit.cycle())?;
+        for copies in self.orbits.chunk_by(Orbit::is_a_copy_of) {
+            census.add(copies[0].first_phase(), copies[0].cycle(), copies.len() as u64)?;
         }
         census.finish()
+    }
+
+    fn cells_at(&self, time: Time) -> Result<Cells> {
+        let cells = self.orbits.iter().flat_map(|orbit| orbit.cells_at(time));
+        Cells::sorted(Buffer::collect(cells, self.orbits.budget())?)
     }
 
     fn approaches_by_orbit(&self) -> impl Iterator<Item = &[Approach]> {
@@ -108,41 +132,50 @@ impl Debris {
     /// a meeting from time 0 on, since any such meeting disproves the debris.
     fn last_collision(&self, times: RangeInclusive<Time>) -> Result<Option<Time>> {
         let mut last = None;
-        for approaches in self.approaches_by_orbit() {
-            for passing in approaches.iter().filter(|approach| approach.times != ALWAYS) {
-                let from = last.map_or(*times.start(), |last| last + 1).max(*passing.times.start());
-                for time in (from..=*passing.times.end().min(times.end())).rev() {
-                    let near = approaches.iter().filter(|approach| approach.times.contains(&time));
-                    if self.meet(passing.orbit, near, time)? {
-                        last = Some(time);
-                        break;
-                    }
-                }
-                if last >= Some(0) {
-                    return Ok(last);
-                }
+        let ships = self.approaches_by_orbit().filter(|own| self.orbits[own[0].orbit].is_moving());
+        for approaches in ships {
+            let from = last.map_or(*times.start(), |last| last + 1);
+            last = self.last_collision_of(approaches, from..=*times.end())?.or(last);
+            if last >= Some(0) {
+                break;
             }
         }
         Ok(last)
     }
 
+    /// Follows one ship backward in time, and skips the spans in which it passes nothing.
+    fn last_collision_of(
+        &self,
+        approaches: &[Approach],
+        times: RangeInclusive<Time>,
+    ) -> Result<Option<Time>> {
+        let (mut earlier, mut near) = (approaches.iter().peekable(), Vec::new());
+        let mut time = *times.end();
+        while time >= *times.start() {
+            near.extend(from_fn(|| earlier.next_if(|approach| *approach.times.end() >= time)));
+            near.retain(|approach| *approach.times.start() <= time);
+            if near.iter().all(|approach| approach.lasts_for_ever()) {
+                let Some(next) = earlier.peek() else { break };
+                time = *next.times.end();
+            } else if self.meet(approaches[0].orbit, near.iter().copied(), time)? {
+                return Ok(Some(time));
+            } else {
+                time -= 1;
+            }
+        }
+        Ok(None)
+    }
+
     /// Whether an orbit may meet one of those that stay near it for ever.
     fn meets_a_companion(&self, approaches: &[Approach]) -> Result<bool> {
         let orbit = approaches[0].orbit;
-        let companions = approaches.iter().filter(|approach| approach.times == ALWAYS);
-        let mut joint_period = self.orbits[orbit].period();
-        for period in companions.clone().map(|approach| self.orbits[approach.other].period()) {
-            let multiples = (1..=period).map(|factor| factor * joint_period);
-            match multiples
-                .take_while(|&joint| joint <= MAX_JOINT_PERIOD)
-                .find(|joint| joint % period == 0)
-            {
-                Some(joint) => joint_period = joint,
-                None => return Ok(true),
-            }
-        }
-        for time in 0..joint_period {
-            if self.meet(orbit, companions.clone(), time)? {
+        let companions = &approaches[..approaches.partition_point(Approach::lasts_for_ever)];
+        let all = companions.iter().map(|approach| approach.other).chain([orbit]);
+        let Some(period) = joint_period(all.map(|at| &self.orbits[at]), MAX_JOINT_PERIOD) else {
+            return Ok(true);
+        };
+        for time in (0..period).take_while(|_| !companions.is_empty()) {
+            if self.meet(orbit, companions.iter(), time)? {
                 return Ok(true);
             }
         }
@@ -187,24 +220,10 @@ impl Debris {
     }
 }
 
-/// Every orbit's approaches to others, by orbit. Ships must come first, and then the others from
-/// left to right.
-fn approaches(orbits: &Buffer<Orbit>) -> Result<Buffer<Approach>> {
-    let mut approaches = Buffer::new(orbits.budget());
-    for (at, orbit) in orbits.iter().enumerate() {
-        let in_reach =
-            |other: &Orbit| orbit.is_moving() || other.envelope.left < orbit.envelope.right;
-        for (other_at, other) in
-            (at + 1..).zip(&orbits[at + 1..]).take_while(|entry| in_reach(entry.1))
-        {
-            approaches.budget().spend(cost::analysis::APPROACH)?;
-            let times = orbit.times_near(other);
-            if !times.is_empty() {
-                approaches.push(Approach { orbit: at, other: other_at, times: times.clone() })?;
-                approaches.push(Approach { orbit: other_at, other: at, times })?;
-            }
-        }
-    }
-    approaches.sort_unstable_by_key(|approach| approach.orbit);
-    Ok(approaches)
+/// The least common multiple of the periods, if that is at most `longest`.
+fn joint_period<'a>(mut orbits: impl Iterator<Item = &'a Orbit>, longest: Time) -> Option<Time> {
+    orbits.try_fold(1, |joint, orbit| {
+        let multiples = (1..).map(|factor| factor * joint);
+        multiples.take_while(|&joint| joint <= longest).find(|joint| joint % orbit.period() == 0)
+    })
 }

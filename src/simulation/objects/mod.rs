@@ -1,6 +1,7 @@
 //! Taking a settled pattern apart into still lifes, oscillators and spaceships.
 
 mod apgcode;
+mod approach;
 mod cells;
 mod debris;
 mod groups;
@@ -28,7 +29,7 @@ pub struct Species {
 /// The objects of a whole state that recurs.
 pub fn census(world: &mut World, cycle: Cycle) -> Result<Buffer<Species>> {
     let mut census = Census::new(world.rule(), world.budget());
-    census.add(&Cells::of(world)?, cycle)?;
+    census.add(&Cells::of(world)?, cycle, 1)?;
     census.finish()
 }
 
@@ -43,18 +44,18 @@ impl Census {
         Self { rule, species: Buffer::new(budget), by_code: Map::new(budget) }
     }
 
-    /// Counts the objects among `cells`, which together have this cycle.
-    fn add(&mut self, cells: &Cells, cycle: Cycle) -> Result<()> {
+    /// Counts the objects in `count` copies of `cells`, which together have this cycle.
+    fn add(&mut self, cells: &Cells, cycle: Cycle, count: u64) -> Result<()> {
         for object in groups::split(cells, self.rule, cycle.period, Some(cycle.displacement))? {
             let apgcode = apgcode::of(&object, self.rule)?;
             if let Some(&index) = self.by_code.get(&apgcode) {
-                self.species[index].count += 1;
+                self.species[index].count += count;
                 continue;
             }
             let _memory = self.species.budget().reserve(2 * apgcode.len())?;
             let name = names::of(&apgcode).filter(|_| self.rule.is_life());
             self.by_code.insert(apgcode.clone(), self.species.len())?;
-            self.species.push(Species { apgcode, name, count: 1, _memory })?;
+            self.species.push(Species { apgcode, name, count, _memory })?;
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! A group of cells that recurs when left alone, and so has a known place at any time.
 
 use std::ops::RangeInclusive;
+use std::rc::Rc;
 
 use super::cells::Cells;
 use crate::budget::Buffer;
@@ -18,8 +19,11 @@ pub const ALWAYS: RangeInclusive<Time> = Time::MIN..=Time::MAX;
 /// not may grow large. Any further phases are computed again afterwards.
 const MAX_UNPROVED_CELLS: usize = 1 << 16;
 
+/// Copies of one object share their phases.
 pub struct Orbit {
-    phases: Buffer<Cells>,
+    phases: Rc<Buffer<Cells>>,
+    /// From those to this copy.
+    offset: Point,
     displacement: Point,
     /// A box that always holds the cells and their neighbours, if it moves at the orbit's velocity.
     pub envelope: Rect,
@@ -33,7 +37,7 @@ impl Orbit {
                 return Ok(());
             }
             kept_cells += phase.len();
-            // There may be a million orbits, and most have one phase or two.
+            // There may be a million shapes, and most have one phase or two.
             phases.reserve_exact(1)?;
             phases.push(phase.try_clone()?)
         };
@@ -45,9 +49,19 @@ impl Orbit {
         }
         let all = phases.iter().map(Cells::bounds).fold(Rect::default(), Rect::union);
         let envelope = all.union(all.moved(-displacement)).grown(1);
-        Ok(Some(Self { phases, displacement, envelope }))
+        Ok(Some(Self { phases: Rc::new(phases), offset: Point::ORIGIN, displacement, envelope }))
     }
 
+    pub fn moved(&self, by: Point) -> Self {
+        let (offset, envelope) = (self.offset + by, self.envelope.moved(by));
+        Self { phases: self.phases.clone(), offset, envelope, ..*self }
+    }
+
+    pub fn is_a_copy_of(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.phases, &other.phases)
+    }
+
+    /// At the place of any one copy.
     pub fn first_phase(&self) -> &Cells {
         &self.phases[0]
     }
@@ -68,9 +82,10 @@ impl Orbit {
         self.displacement * other.period() == other.displacement * self.period()
     }
 
-    pub fn cells_at(&self, time: Time) -> impl Iterator<Item = Point> {
-        let moved = self.displacement * time.div_euclid(self.period());
-        self.phases[time.rem_euclid(self.period()) as usize].iter().map(move |&cell| cell + moved)
+    pub fn cells_at(&self, time: Time) -> impl ExactSizeIterator<Item = Point> {
+        let laps = time.div_euclid(self.period());
+        let moved = self.offset + self.displacement * laps;
+        self.phases[(time - laps * self.period()) as usize].iter().map(move |&cell| cell + moved)
     }
 
     /// A span that covers all the times at which the two envelopes overlap.
