@@ -4,8 +4,8 @@
 #     benches/compare.sh [FOLDER] [SECTION]...
 #
 # The sections are grids, kernel, sparse, rules, surfaces, plane, patterns, large, cramped, streams,
-# files, http, fate, bulk and hunt. `large` needs a FOLDER with gemini, caterpillar, pi and
-# waterbear.mc.gz.
+# curves, files, http, fate, census, bulk and hunt. `large` needs a FOLDER with gemini, caterpillar,
+# pi and waterbear.mc.gz.
 #
 # PREVIOUS=path/to/lifed adds an earlier release to the peers of `http`.
 # Needs Linux, Python 3, g++, and Debian's golly and wrk. It installs lifelib, numpy and requests under target/.
@@ -20,10 +20,13 @@ cd "$(dirname "$0")/.."
 work=target/compare
 cargo build --release --example obvious
 cargo build --release
-if [ ! -x $work/lifelib ]; then
+if [ ! -d $work/python/lifelib ]; then
     python3 -m pip install --quiet --upgrade --no-deps --target $work/python python-lifelib
-    g++ -std=c++11 -O3 -march=native -w -I$work/python/lifelib benches/compare/lifelib.cpp -o $work/lifelib
 fi
+for peer in lifelib census; do
+    [ -x $work/$peer ] ||
+        g++ -std=c++11 -O3 -march=native -w -pthread -I$work/python/lifelib benches/compare/$peer.cpp -o $work/$peer
+done
 g++ -O2 -march=native benches/compare/gates.cpp -o $work/gates
 if [ ! -d $work/numpy/requests ]; then
     python3 -m pip install --quiet --upgrade --target $work/numpy numpy requests

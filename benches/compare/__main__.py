@@ -9,13 +9,14 @@ from statistics import geometric_mean
 
 import programs
 from bulk import bulk
-from cliffs import kernel, rules, sparse, streams, surfaces
+from cliffs import curves, kernel, rules, sparse, streams, surfaces
+from fate import census, fate
 from files import files
 from hunt import hunt
 from large import cramped, large
-from programs import LIFED, OBVIOUS, ONE_CORE, Server, Timer, race, serving, timed
+from programs import LIFED, OBVIOUS, ONE_CORE, Server, race, serving
 from report import ms, row, table
-from samples import ACORN, GOLLY, GUN, LIDKA, R_PENTOMINO, save_rle, soup_json, soup_rle
+from samples import ACORN, GOLLY, GUN, LIDKA, save_rle, soup_json, soup_rle
 
 
 def grids(lifed: Server) -> None:
@@ -165,27 +166,10 @@ def http(_: Server) -> None:
             row(name, f"{own:,.0f}", *cells)
 
 
-def fate(lifed: Server) -> None:
-    table("Pattern", "Settles at", "`/analyze`, ms", "`/simulate`, ms", "Ratio")
-
-    def timer(path: str, pattern: str) -> Timer:
-        return Timer(lambda: timed(lambda: lifed.post(path, pattern.encode())))
-
-    for name, pattern, settles in [
-        ("R-pentomino", R_PENTOMINO, 1103),
-        ("acorn", ACORN, 5206),
-        ("Lidka", LIDKA, 29053),
-    ]:
-        assert lifed.post("/analyze", pattern.encode())["generation"] == settles
-        analyze, simulate = race(
-            timer("/analyze", pattern), timer(f"/simulate?generations={settles}", pattern)
-        )
-        row(name, f"{settles:,}", ms(analyze), ms(simulate), f"{analyze / simulate:.1f}×")
-
-
 def main() -> None:
     engines = (grids, kernel, sparse, rules, surfaces, plane, patterns, large, cramped, streams)
-    sections = {one.__name__: one for one in (*engines, files, http, fate, bulk, hunt)}
+    others = (files, http, fate, census, bulk, hunt)
+    sections = {one.__name__: one for one in (*engines, curves, *others)}
     with serving(*ONE_CORE, LIFED, "--workers", "1", "--port") as lifed:
         for name in sys.argv[1:] or sections:
             sections[name](lifed)

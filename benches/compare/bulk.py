@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -61,8 +62,8 @@ def bulk(lifed: Server) -> None:
     random = np.random.default_rng(0)
     for shape, generations in STACKS:
         stack = random.integers(0, 2, shape, np.uint8)
-        ways = [partial(through_lifed, lifed), in_numpy]
-        assert np.array_equal(*(way(stack, generations) for way in ways))
+        ways: list[Callable[[Boards, int], Boards]] = [partial(through_lifed, lifed), in_numpy]
+        assert np.array_equal(ways[0](stack, generations), ways[1](stack, generations))
         timers = (Timer(partial(timed, partial(way, stack, generations))) for way in ways)
         own, peer = race(*timers, fewest_rounds=7)
         job = f"{shape[0]:,} tori of {shape[2]}×{shape[1]}, {generations} generations"

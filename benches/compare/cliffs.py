@@ -1,12 +1,14 @@
 """Work that one engine alone would be slow at."""
 
+import json
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import programs
 from programs import LIFED, ONE_CORE, WORK, Server, Timer, race, serving, timed
 from report import ms, row, table
-from samples import GLIDER, GOLLY, GUN, R_PENTOMINO, save_rle, soup_cells, soup_rle
+from samples import ACORN, GLIDER, GOLLY, GUN, LIDKA, R_PENTOMINO, save_rle, soup_cells, soup_rle
 
 ASYMMETRIC = (
     "MAPRXx2nznYZEGZwOW9vPvIWzfOkcveH8Gw6mtE8TBDbdcp/mm9nozrpqB9HewlsbCH7+JsB/8NIdfbCzN3dzilxg"
@@ -64,7 +66,7 @@ def rules(lifed: Server) -> None:
         "B2e3-anq4cik5ajr6en/S1c2-ak3-jq4aeiw5cky7c",
         "B34/S34",
     ]:
-        beside_quicklife(lifed, rule, soup_rle(512, 512, rule), 1000)
+        beside_quicklife(lifed, rule, soup_rle(512, 512, rule), 2000)
 
 
 def surfaces(lifed: Server) -> None:
@@ -93,6 +95,21 @@ def streams(lifed: Server) -> None:
             timer(f"/simulate?{query}", body),
         )
         row(f"{name} to 2^{power}", ms(frames), ms(whole), f"{frames / whole:.1f}")
+
+
+def curves(lifed: Server) -> None:
+    table("The population of 10,000 generations", "lifed, ms", "`bgolly -i 1`, ms", "Ratio")
+    path = "/frames?generations=10000&output=none"
+    patterns = {"Gosper gun": GUN, "R-pentomino": R_PENTOMINO, "acorn": ACORN, "Lidka": LIDKA}
+    for name, cells in patterns.items():
+        file = save_rle("curve.rle", cells)
+        ask = partial(lifed.exchange, path, cells.encode())
+        run = partial(programs.bgolly, "QuickLife", file, 10_000, "-i", "1")
+        expected = [int(line.split()[-1].replace(",", "")) for line in run().splitlines()[-10_000:]]
+        assert [json.loads(line)["population"] for line in ask().splitlines()[1:]] == expected
+        load = partial(timed, partial(programs.bgolly, "QuickLife", file, 0))
+        own, golly = race(Timer(partial(timed, ask)), Timer(partial(timed, run), load))
+        row(name, ms(own), ms(golly), f"{golly / own:.1f}×")
 
 
 def kernel(lifed: Server) -> None:

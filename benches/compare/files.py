@@ -39,6 +39,12 @@ def files(lifed: Server) -> None:
             own, usual = race(timer(own_output + query, body), timer(board_output, board))
             row(f"{job} {name}", ms(own), ms(usual), f"{own / usual:.2f}×")
 
+    table(
+        "300,000 `cells`", "Scattered over 10⁶ × 10⁶, ms", "Over 1000 × 1000, ms", "Times as long"
+    )
+    far, near = race(*(timer("none", random_cells(300_000, side)) for side in [10**6, 1000]))
+    row("reading", ms(far), ms(near), f"{far / near:.1f}")
+
     table("Reading", "MB", "ms", "Peak MiB of the process")
     for name, body in every_format(lifed):
         with serving(*ONE_CORE, LIFED, "--port") as fresh:
@@ -51,6 +57,11 @@ def files(lifed: Server) -> None:
                 ms(*race(Timer(partial(timed, read)))),
                 f"{peak:.0f}",
             )
+
+
+def random_cells(count: int, side: int) -> bytes:
+    places = random.Random(0).sample(range(side * side), count)
+    return json.dumps({"cells": [divmod(place, side) for place in places]}).encode()
 
 
 def every_format(lifed: Server) -> Iterator[tuple[str, bytes]]:

@@ -8,7 +8,7 @@ constexpr int BYTES = 64;
 constexpr double GATES = 8;
 #else
 constexpr int BYTES = 32;
-constexpr double GATES = 19.5;
+constexpr double GATES = 18;
 #endif
 typedef unsigned long Vector __attribute__((vector_size(BYTES)));
 
