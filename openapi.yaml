@@ -175,6 +175,7 @@ paths:
         - $ref: '#/components/parameters/census'
         - $ref: '#/components/parameters/measure'
         - $ref: '#/components/parameters/output'
+        - $ref: '#/components/parameters/raw'
         - $ref: '#/components/parameters/window'
         - $ref: '#/components/parameters/rule'
         - $ref: '#/components/parameters/topology'
@@ -202,7 +203,7 @@ paths:
           application/octet-stream: *file
       responses:
         '200':
-          description: The state in which it settles, with its fate
+          description: The state in which it settles, with its fate. With `raw` it is that state alone, as a bare file.
           content:
             application/json:
               schema: { $ref: '#/components/schemas/Analysis' }
@@ -230,6 +231,7 @@ paths:
                 spaceship:
                   summary: A glider
                   value: { cells: [[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]], generation: 0, population: 5, rule: B3/S23, topology: unbounded, x: 0, 'y': 0, width: 3, height: 3, fate: spaceship, period: 4, displacement: [1, 1], objects: [{ apgcode: xq4_153, name: glider, count: 1 }] }
+          x-files: [text/plain, text/csv, image/x-portable-bitmap]
         '400': { $ref: '#/components/responses/Malformed' }
         '408': { $ref: '#/components/responses/RequestTimeout' }
         '413': { $ref: '#/components/responses/BodyTooLarge' }
@@ -315,6 +317,7 @@ paths:
         - $ref: '#/components/parameters/live'
         - $ref: '#/components/parameters/dead'
         - $ref: '#/components/parameters/grid'
+        - $ref: '#/components/parameters/follow'
         - $ref: '#/components/parameters/window'
         - $ref: '#/components/parameters/rule'
         - $ref: '#/components/parameters/topology'
@@ -336,6 +339,9 @@ paths:
               gif:
                 summary: A glider round a torus
                 value: { pattern: bo$2bo$3o!, topology: torus, width: 8, height: 8, generations: 31, format: gif, size: 160 }
+              follow:
+                summary: A spaceship by name, kept in view
+                value: { pattern: weekender, generations: 6, format: gif, follow: true, size: 200 }
               png:
                 summary: What the R-pentomino leaves
                 value: { pattern: b2o$2o$bo!, generations: 1103, size: 600, live: 1f6feb }
@@ -356,7 +362,7 @@ paths:
       parameters:
         - name: pattern
           in: query
-          description: The text of a pattern file. Give this or `soup`.
+          description: The text of a pattern file, or a name such as `glider`. Give this or `soup`.
           schema: { type: string }
           example: bo$2bo$3o!
         - $ref: '#/components/parameters/soup'
@@ -369,6 +375,7 @@ paths:
         - $ref: '#/components/parameters/live'
         - $ref: '#/components/parameters/dead'
         - $ref: '#/components/parameters/grid'
+        - $ref: '#/components/parameters/follow'
         - $ref: '#/components/parameters/window'
         - $ref: '#/components/parameters/rule'
         - $ref: '#/components/parameters/topology'
@@ -644,7 +651,7 @@ components:
     raw:
       name: raw
       in: query
-      description: &raw Reply with the bare file, and no JSON around it. Not with `changes` or `output=none`, and with `window` only for `output=npy`. Default false.
+      description: &raw Reply with the bare file, and no JSON around it. Not with `changes`, `measure` or `output=none`, and with `window` only for `output=npy`. Default false.
       schema: { type: boolean }
     window:
       name: window
@@ -654,7 +661,7 @@ components:
     pattern:
       name: pattern
       in: query
-      description: The text of a pattern file. With this, the body may be empty.
+      description: The text of a pattern file, or a name such as `glider`. With this, the body may be empty.
       schema: { type: string }
     soup:
       name: soup
@@ -736,6 +743,11 @@ components:
       in: query
       description: &grid The colour of one-pixel lines between the cells and round the view, as RRGGBB. They are drawn only if cells can be 4 pixels or more apart.
       schema: { type: string, pattern: *colour }
+    follow:
+      name: follow
+      in: query
+      description: &follow Keep the bounding box of the live cells in the middle of each frame. The view has the largest width and height among the frames, and a margin. Not with `window`. Default false.
+      schema: { type: boolean }
 
   schemas:
     # Each route's body names the replies beside its request. A reply is a valid request anyway, but
@@ -766,6 +778,7 @@ components:
             census: { description: *census, type: [boolean, 'null'] }
             measure: { description: *measure, type: [boolean, 'null'] }
             output: *output
+            raw: *raw-field
       unevaluatedProperties: false
     FramesRequest:
       allOf:
@@ -789,6 +802,7 @@ components:
             live: { description: *live, type: [string, 'null'], pattern: *colour }
             dead: { description: *dead, type: [string, 'null'], pattern: *colour }
             grid: { description: *grid, type: [string, 'null'], pattern: *colour }
+            follow: { description: *follow, type: [boolean, 'null'] }
       unevaluatedProperties: false
 
     StateInput:
@@ -802,11 +816,15 @@ components:
           type: [array, 'null']
           items: { $ref: '#/components/schemas/Row' }
         cells:
-          description: Live cells as [x, y]. Repeats are harmless.
+          description: Live cells as [x, y]. Repeats are harmless. A coordinate may be a string, so that JavaScript can send one past 2^53.
           type: [array, 'null']
-          items: { $ref: '#/components/schemas/Point' }
+          items:
+            type: array
+            items: &whole-or-string { type: [integer, string], pattern: &whole '^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$' }
+            minItems: 2
+            maxItems: 2
         pattern:
-          description: The text of a file in RLE, plaintext, Life 1.05 or 1.06 or macrocell, a table or matrix of 0 and 1, a picture in two symbols, or an apgcode.
+          description: The text of a file in RLE, plaintext, Life 1.05 or 1.06 or macrocell, a table or matrix of 0 and 1, a picture in two symbols, or an apgcode. Or else a name, which is any that a census gives, `R-pentomino`, `acorn`, `glider gun` or `replicator`.
           type: [string, 'null']
         bits:
           description: &bits The rows of a board of `width` and `height`, in padded base64. Each row fills whole bytes, with its first cell in the top bit, as from `numpy.packbits(board, axis=1)`.
@@ -839,7 +857,7 @@ components:
           description: Only this rectangle, as [x, y, width, height] or "x,y,width,height". Cells off a grid are dead.
           type: [array, string, 'null']
           pattern: *window
-          items: { type: [integer, string], pattern: &whole '^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$' }
+          items: *whole-or-string
           minItems: 4
           maxItems: 4
         partial: { description: 'Refused if true, so that a window never passes for the whole.', type: [boolean, 'null'] }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::output::Output;
+use super::output::{self, Output};
 use super::state::{Start, State};
 use super::values::Generations;
 use super::{Input, Operation, Reply, Request};
@@ -33,6 +33,9 @@ pub fn run(input: Input, reply: &mut dyn Reply) -> Result<()> {
     let AnalyzeOptions { max_generations, census, measure } = request.options()?;
     let start = Start::validate(&mut request)?;
     let output = Output::validate(request, &start)?;
+    if measure && output.is_raw {
+        return Err(output::raw_conflict("`measure`, for which a file has no place"));
+    }
     let state = start.into_state()?;
 
     state.plan_at_most(max_generations.0)?;
@@ -40,7 +43,8 @@ pub fn run(input: Input, reply: &mut dyn Reply) -> Result<()> {
     let with_a_way_out = |error: Error| {
         error.prefaced("The fate is proved, and comes without its objects if `census` is false.")
     };
-    let objects = if census { analysis.census().map_err(with_a_way_out)? } else { None };
+    let lists_objects = census && !output.is_raw;
+    let objects = if lists_objects { analysis.census().map_err(with_a_way_out)? } else { None };
     let statistics = if measure { analysis.statistics()? } else { None };
 
     let mut state = State { world: analysis.world, ..state };

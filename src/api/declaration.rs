@@ -55,10 +55,7 @@ impl Operation {
                 with_state([group::<SimulateOptions>(), group::<OutputOptions>()], &[])
             }),
             LazyLock::new(|| {
-                with_state(
-                    [group::<AnalyzeOptions>(), group::<OutputOptions>()],
-                    &["changes", "raw"],
-                )
+                with_state([group::<AnalyzeOptions>(), group::<OutputOptions>()], &["changes"])
             }),
             LazyLock::new(|| {
                 with_state([group::<FramesOptions>(), group::<OutputOptions>()], &["raw"])

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::Request;
 use super::state::{Start, State};
 use super::values::Window;
-use crate::error::{Cause, Code, Result};
+use crate::error::{Cause, Code, Error, Result};
 use crate::format::{Content, Sink, bitmap, golly, json, plaintext, table};
 use crate::geometry::Rect;
 use crate::pattern::Snapshot;
@@ -95,8 +95,7 @@ impl Output {
             Format::Rle | Format::Macrocell => return golly::check_surface(surface),
             _ => return Ok(()),
         };
-        let detail = format!("`raw` does not go with {conflict}. Remove one of them.");
-        Err(Code::InvalidRequest.because(detail).caused_by(Cause::NeedsJson).in_an_option())
+        Err(raw_conflict(conflict))
     }
 
     /// Keeps the present cells, if the reply is to tell what changes.
@@ -120,6 +119,12 @@ impl Output {
             _ => Ok(()),
         }
     }
+}
+
+/// The error for `raw` beside an option that only JSON can serve.
+pub fn raw_conflict(option: &str) -> Error {
+    let detail = format!("`raw` does not go with {option}. Remove one of them.");
+    Code::InvalidRequest.because(detail).caused_by(Cause::NeedsJson).in_an_option()
 }
 
 pub fn check_npy(request: &Request, tells_changes: bool) -> Result<()> {

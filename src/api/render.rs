@@ -46,6 +46,9 @@ pub(super) struct RenderOptions {
     grid: Option<Colour>,
     /// The rectangle to show, as x,y,width,height. The default is the grid, or all live cells.
     window: Option<Window>,
+    /// Keep the live cells in the middle of each frame, as for a spaceship.
+    #[serde(default)]
+    follow: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
@@ -60,6 +63,10 @@ pub fn run(input: Input, reply: &mut dyn Reply) -> Result<()> {
     let mut request = Request::deserialize(input, Operation::Render)?;
     let options: RenderOptions = request.options()?;
     refuse_a_lone_counter(&request)?;
+    if options.follow && options.window.is_some() {
+        let detail = "`follow` moves the view, and `window` fixes it. Remove one of them.";
+        return Err(request.locate("follow", Code::InvalidRequest.because(detail)));
+    }
     options.window.map(|window| window.in_range(&request)).transpose()?;
     let frames = (options.format == PictureFormat::Gif)
         .then(|| Schedule::new(options.generations, options.every, request.limits))
@@ -91,28 +98,43 @@ fn refuse_a_lone_counter(request: &Request) -> Result<()> {
 impl RenderOptions {
     fn write_png(&self, mut world: World, sink: &mut Sink) -> Result<()> {
         world.advance(self.generations.0)?;
-        let view = self.view(&mut world, |world| world.extent())?;
+        let view = self.view(&mut world, live_box)?;
         image::write_png(world.pattern()?, view, &self.palette(view), sink)
     }
 
     fn write_gif(&self, mut world: World, schedule: Schedule, sink: &mut Sink) -> Result<()> {
-        let view = self.view(&mut world, |world| area_of_all_frames(world, schedule))?;
+        let view = self.view(&mut world, |world| self.area_of_all_frames(world, schedule))?;
         let delay = Duration::from_millis(self.delay.0);
         let mut animation = Animation::new(view, &self.palette(view), delay, sink)?;
         for step in [0].into_iter().chain(schedule) {
             world.advance(step)?;
-            animation.add_frame(world.pattern()?)?;
+            let view = if self.follow { view.centred_on(live_box(&mut world)?) } else { view };
+            animation.add_frame(world.pattern()?, view)?;
         }
         animation.finish()
     }
 
-    /// The window, else the grid, else the `live_area` with a margin.
+    /// Runs a copy through the frames, which takes less memory than keeping them all.
+    fn area_of_all_frames(&self, world: &mut World, schedule: Schedule) -> Result<Rect> {
+        let mut copy = world.try_clone()?;
+        [0].into_iter().chain(schedule).try_fold(Rect::default(), |area, step| {
+            copy.advance(step)?;
+            if !self.follow {
+                return Ok(area.union(copy.extent()?));
+            }
+            // A view that follows needs only the size of each frame, and not its place.
+            let live = live_box(&mut copy)?;
+            Ok(area.union(live.moved(-live.middle())))
+        })
+    }
+
+    /// The window, else a grid that is not followed, else the `live_area` with a margin.
     fn view(
         &self,
         world: &mut World,
         live_area: impl FnOnce(&mut World) -> Result<Rect>,
     ) -> Result<View> {
-        let area = match (self.window, world.surface().grid()) {
+        let area = match (self.window, world.surface().grid().filter(|_| !self.follow)) {
             (Some(Window(window)), _) => window,
             (None, None) => live_area(world)?.in_range()?.grown(1),
             (None, Some(grid)) => grid,
@@ -127,11 +149,8 @@ impl RenderOptions {
     }
 }
 
-/// Runs a copy through the frames, which takes less memory than keeping them all.
-fn area_of_all_frames(world: &mut World, mut schedule: Schedule) -> Result<Rect> {
-    let mut copy = world.try_clone()?;
-    schedule.try_fold(copy.extent()?, |area, step| {
-        copy.advance(step)?;
-        Ok(area.union(copy.extent()?))
-    })
+/// The bounding box of the live cells, even on a grid.
+fn live_box(world: &mut World) -> Result<Rect> {
+    let cells = world.pattern()?;
+    cells.crop(cells.area()?)?.bounds()?.in_range()
 }

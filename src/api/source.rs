@@ -20,7 +20,7 @@ pub struct SourceFields {
     /// Live cells as [x, y].
     #[schemars(with = "Option<Vec<[i64; 2]>>", extend("x-usage" = "body-only"))]
     cells: Option<IgnoredAny>,
-    /// The text of a pattern file, in place of a file.
+    /// The text of a pattern file, or a name such as glider, in place of a file.
     #[schemars(with = "Option<String>", extend("x-usage" = "text"))]
     pattern: Option<IgnoredAny>,
     /// The rows in base64. Each fills whole bytes, with its first cell in the top bit.

@@ -7,7 +7,7 @@ use super::json::Object;
 use super::lines::Lines;
 use super::recognise::{Format, recognise};
 use super::unwrap::{Unwrapped, unwrap};
-use super::{apgcode, life, macrocell, matrix, npy, pbm, picture, prose, rle, table};
+use super::{apgcode, life, macrocell, matrix, named, npy, pbm, picture, prose, rle, table};
 use crate::budget::Budget;
 use crate::error::{Error, Result, quote};
 
@@ -51,7 +51,7 @@ impl File {
     pub fn may_lack_line_breaks(&self) -> bool {
         let text = self.text.trim_ascii();
         let is_whole = match self.format {
-            Format::Matrix | Format::Apgcode => true,
+            Format::Matrix | Format::Apgcode | Format::Name(_) => true,
             Format::BareRle => memchr::memchr(b'!', text) == Some(text.len() - 1),
             _ => false,
         };
@@ -95,6 +95,7 @@ impl File {
             Format::MCell => refuse_mcell(lines, settings),
             Format::Table => table::read(lines, settings),
             Format::Picture => picture::read(lines, settings),
+            Format::Name(named) => named.read(settings, budget),
             Format::Unknown => Err(unknown(lines)?),
         }
     }
@@ -113,10 +114,15 @@ fn unknown(mut lines: Lines) -> Result<Error> {
     let Some(first) = lines.first(|line| !line.is_blank_or_comment())? else {
         return Ok(invalid("The file has no cells: it is empty, or holds only comments."));
     };
-    let hint = if first.text.contains(&0) { " If it is UTF-16, save it as UTF-8." } else { "" };
+    let hint = match named::nearest(first.text) {
+        _ if first.text.contains(&0) => " If it is UTF-16, save it as UTF-8.".into(),
+        Some(name) => format!(" Did you mean `{name}`, with nothing else?"),
+        None => String::new(),
+    };
     Ok(first.locate(invalid(format!(
         "{} is not the start of a pattern. lifed reads JSON, a matrix or table of 0 and 1, a \
-         picture of `.` and `O`, RLE, macrocell, Life 1.05 or 1.06, or an apgcode.{hint}",
+         picture of `.` and `O`, RLE, macrocell, Life 1.05 or 1.06, an apgcode, or a name such as \
+         `glider`.{hint}",
         quote(first.text)
     ))))
 }

@@ -15,6 +15,7 @@ pub mod life;
 mod lines;
 pub mod macrocell;
 mod matrix;
+pub mod named;
 pub mod npy;
 pub mod number;
 pub mod pbm;

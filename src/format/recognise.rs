@@ -1,6 +1,7 @@
 //! Naming the format of a text. No reader is tried, and the name is final.
 
 use super::lines::{Line, Lines};
+use super::named::{self, Named};
 use super::{apgcode, matrix, npy, pbm, picture, prose, rle, table};
 use crate::budget::Budget;
 use crate::error::Result;
@@ -22,6 +23,7 @@ pub enum Format {
     Apgcode,
     Table,
     Picture,
+    Name(&'static Named),
     Unknown,
 }
 
@@ -43,7 +45,10 @@ pub fn recognise(text: &[u8], budget: &Budget) -> Result<(Format, usize)> {
     } else if rle::is_bare(lines.clone())? {
         (Format::BareRle, 0)
     } else {
-        by_first_row(text, lines)?
+        match by_first_row(text, lines)? {
+            (Format::Unknown, _) => (named::find(text).map_or(Format::Unknown, Format::Name), 0),
+            found => found,
+        }
     })
 }
 

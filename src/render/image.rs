@@ -49,7 +49,6 @@ pub fn write_png(
 /// A GIF that loops for ever.
 pub struct Animation<W: Write> {
     encoder: gif::Encoder<W>,
-    view: View,
     hundredths: u16,
 }
 
@@ -60,12 +59,13 @@ impl<W: Write> Animation<W> {
             gif::Encoder::new(out, width, height, palette.as_flattened()).map_err(from_gif)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(from_gif)?;
         let hundredths = ((delay.max(SHORTEST_DELAY).as_millis() + 5) / 10) as u16;
-        Ok(Self { encoder, view, hundredths })
+        Ok(Self { encoder, hundredths })
     }
 
-    pub fn add_frame(&mut self, pattern: Pattern) -> Result<()> {
-        let (width, height) = self.view.size();
-        let pixels = self.view.draw(pattern)?;
+    /// `view` must have the size of the one that the animation began with.
+    pub fn add_frame(&mut self, pattern: Pattern, view: View) -> Result<()> {
+        let (width, height) = view.size();
+        let pixels = view.draw(pattern)?;
         // The encoder compresses a whole frame into a buffer of its own.
         let _memory = pattern.budget().reserve(pixels.len() / 2)?;
         let compressing = cost::render::PIXEL * pixels.len() as Work;

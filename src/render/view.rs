@@ -5,7 +5,7 @@
 
 use crate::budget::{Buffer, Map};
 use crate::error::Result;
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use crate::pattern::{Id, Pattern, Tree, leaf};
 use crate::{bits, cost};
 
@@ -38,6 +38,13 @@ impl View {
         const SMALLEST_PITCH: usize = 4;
         let view = Self::new(area, size.checked_sub(1).filter(|&size| size > 0)?);
         (view.zoom >= SMALLEST_PITCH).then_some(Self { has_lines: true, ..view })
+    }
+
+    /// The same size and scale, with `cells` in the middle.
+    pub fn centred_on(self, cells: Rect) -> Self {
+        let (width, height) = (self.area.width(), self.area.height());
+        let margin = Point::new((width - cells.width()) / 2, (height - cells.height()) / 2);
+        Self { area: Rect::new(cells.corner() - margin, width, height), ..self }
     }
 
     pub fn has_lines(self) -> bool {

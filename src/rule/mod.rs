@@ -7,7 +7,7 @@ mod names;
 mod notation;
 mod suffix;
 
-pub use names::named_in;
+pub use names::{named_in, plain};
 pub use notation::Spelling;
 pub use suffix::Suffix;
 

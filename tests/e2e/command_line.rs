@@ -69,6 +69,7 @@ fn every_operation_prints_the_bytes_of_its_route() {
         ("analyze", "max_generations=2000", R_PENTOMINO.as_bytes()),
         ("analyze", "census=false&generation=5", GLIDER.as_bytes()),
         ("frames", "generations=10&every=4", EXAMPLE.as_bytes()),
+        ("render", "pattern=loafer&generations=7&format=gif&follow=true", b""),
         ("render", "generations=30&size=99&live=1f6feb", GOSPER_GUN.as_bytes()),
         ("render", "generations=8&format=gif&delay=50&grid=cccccc", GLIDER.as_bytes()),
     ] {
@@ -118,6 +119,8 @@ fn an_extension_chooses_the_format() {
         ("next --output RLE --raw", "a.rle", "/next?raw=true&output=rle"),
         ("next --output macrocell", "a.json", "/next?output=macrocell"),
         ("next --raw", "a.txt", "/next?raw=true"),
+        ("analyze", "ash.rle", "/analyze?raw=true&output=rle"),
+        ("analyze", "ash.json", "/analyze"),
         ("frames --generations 2", "a.jsonl", "/frames?generations=2"),
         ("render", "a.png", "/render"),
         ("render", "a.gif", "/render?format=gif"),
@@ -172,7 +175,8 @@ fn a_failure_is_one_line_and_leaves_the_old_file() {
         ("render --format gif -o new.png", GLIDER, 2, "--format gif"),
         ("next --x 3e9 --y 0 -o new.rle", GLIDER, 1, ".mc"),
         ("next --window 0,0,1,1 -o new.rle", GLIDER, 2, "`window`"),
-        ("analyze -o new.rle", GLIDER, 2, ".json"),
+        ("analyze -o new.png", GLIDER, 2, ".rle"),
+        ("analyze --measure -o new.rle", GLIDER, 2, "`measure`"),
         ("render -o old.json", GLIDER, 2, ".png"),
         ("--time-limit 1s next", GLIDER, 2, "--time-limit"),
     ] {

@@ -49,6 +49,10 @@ fn a_bad_cell() {
         ("/next", "[[null]]", "/board/0/0", "`null`"),
         ("/next", r#"{"cells": [[0,0],[1,2,3]]}"#, "/cells/1", "two integers"),
         ("/next", r#"{"cells": [[0.5,0]]}"#, "/cells/0", "two integers"),
+        ("/next", r#"{"cells": [["1",0],["0.5",0]]}"#, "/cells/1", "two integers"),
+        ("/next", r#"{"cells": [[0,""]]}"#, "/cells/0", "two integers"),
+        ("/next", r#"{"cells": [["1\",2]",3]]}"#, "/cells/0", "two integers"),
+        ("/next", r#"{"cells": ["1,2"]}"#, "/cells/0", "two integers"),
     ];
     assert_refused(422, "invalid_cell", &cases);
 }
@@ -140,6 +144,7 @@ fn a_job_that_can_never_fit() {
     let cases = [
         ("/next", r#"{"cells": [], "x": 0, "y": -4000000000000000001}"#, "/y", "4e18"),
         ("/next", r#"{"cells": [], "window": [1, 0, 1e19, 0]}"#, "/window", "4e18"),
+        ("/next", r#"{"cells": [[0, "-5e18"]]}"#, "/cells/0", "4e18"),
         ("/next", r#"{"cells": [], "generation": 1e40}"#, "/generation", "9e18"),
         ("/next?generation=9e18", GLIDER, "", "9e18"),
         ("/frames?generation=9e18&generations=1", GLIDER, "", "9e18"),

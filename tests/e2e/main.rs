@@ -17,6 +17,7 @@ mod fate;
 mod files;
 mod frames;
 mod large_grids;
+mod names;
 mod operations;
 mod pages;
 mod pictures;

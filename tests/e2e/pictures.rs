@@ -111,6 +111,54 @@ fn a_gif_shows_every_frame_in_one_view() {
 }
 
 #[test]
+fn a_view_that_follows_has_each_frames_cells_in_its_middle() {
+    let server = Server::start();
+    // A glider, and a soup whose box changes its shape.
+    let glider = Cells::from([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
+    for start in [glider, oracle::cells_of(&oracle::soup(9, 8, 4))] {
+        let start: Cells = start.iter().map(|(x, y)| (x + 40, y + 30)).collect();
+        let frames: Vec<Cells> = life_from(start.clone()).take(22).step_by(3).collect();
+        let largest = |side: usize| frames.iter().map(|cells| with_margin(cells)[side]).max();
+        let (width, height) = (largest(2).unwrap(), largest(3).unwrap());
+        let centred = |cells: &Cells| {
+            let [x, y, own_width, own_height] = bounding_box(cells);
+            [x - (width - own_width) / 2, y - (height - own_height) / 2, width, height]
+        };
+        let request = json!({ "cells": start, "generations": 21, "every": 3, "follow": true });
+        for surface in ["topology=unbounded", "topology=torus&width=90&height=70"] {
+            for size in [4, 100] {
+                let path = format!("/render?{surface}&size={size}");
+                let gif = server.call(&format!("{path}&format=gif"), &request).gif();
+                let expected = frames.iter().map(|cells| (draw(cells, centred(cells), size), 100));
+                assert!(gif.into_iter().eq(expected), "{path}");
+                let (png, last) = (server.call(&path, &request).png(), &frames[7]);
+                assert!(png == draw(last, with_margin(last), size), "{path}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_view_follows_to_extinction_and_far_away_but_not_out_of_range_or_in_a_window() {
+    let server = Server::start();
+    let call = |query: &str, body: &str| {
+        server.call(&format!("/render?format=gif&follow=true&size=5&{query}"), body)
+    };
+    let dying = call("generations=1", "o!").gif();
+    assert_eq!((dying[0].0[1][1], &dying[1].0), (BLACK, &vec![vec![WHITE; 3]; 3]));
+    assert_eq!(call("generations=1", "[]").gif().len(), 2);
+
+    let far = "generations=1e18&every=1e18";
+    let flight = call(far, GLIDER).gif();
+    assert_eq!((flight[0].0[3][1], &flight[0]), (BLACK, &flight[1]));
+    call(&format!("{far}&x=3.9e18&y=0"), GLIDER).problem(422, "too_large");
+
+    let problem = call("window=0,0,5,5", GLIDER).problem(422, "invalid_request");
+    assert!(problem["detail"].as_str().unwrap().contains("`window`"), "{problem}");
+    assert_eq!(server.call("/render?follow=false&window=0,0,5,5", GLIDER).status, 200);
+}
+
+#[test]
 fn a_state_with_no_cells_is_a_blank_picture() {
     let server = Server::start();
     for (query, body) in [("", "[]"), ("generations=1", "o!"), ("window=0,0,0,0", "o!")] {

@@ -248,3 +248,12 @@ fn x_and_y_place_cells_that_are_not_an_edited_reply() {
         assert_eq!(placed["cells"], json!([[x, y], [x + 1, y]]), "{query} {body}");
     }
 }
+
+#[test]
+fn a_coordinate_may_be_a_string() {
+    let (server, far) = (Server::start(), (1i64 << 60) + 1);
+    let blinker =
+        format!(r#"{{"cells": [["{far}", "-1e0"], [{far}, "0"], [ "{far}" , "\u0031" ]]}}"#);
+    let across = json!([[far - 1, 0], [far, 0], [far + 1, 0]]);
+    assert_eq!(server.call("/next", blinker).state()["cells"], across);
+}

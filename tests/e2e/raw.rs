@@ -48,6 +48,26 @@ fn life_106_keeps_the_place_and_another_rule() {
 }
 
 #[test]
+fn an_analysis_saves_the_state_that_it_ends_in() {
+    let server = Server::start();
+    let start = oracle::Cells::from([(0, 0), (1, 0), (2, 0), (1, 1)]);
+    // The T-tetromino is a traffic light from generation 9, and is undecided before.
+    for (query, generation) in [("output=rle", 9), ("output=macrocell&max_generations=5", 5)] {
+        let file = server.call(&format!("/analyze?raw=true&{query}"), json!({ "cells": start }));
+        assert_eq!(file.header("content-type"), TEXT);
+        let opened = server.call("/simulate?generations=0&output=cells", file.text()).state();
+        assert_eq!(opened["generation"], generation);
+        assert_eq!(cells_in(&opened), life_from(start.clone()).nth(generation).unwrap());
+    }
+    let table = server.call("/analyze?raw=true", "[[1,1,0],[1,0,0]]");
+    assert_eq!((table.header("content-type"), &*table.text()), ("text/csv", "1,1,0\n1,1,0\n"));
+
+    server.post("/batch/analyze?raw=true", EXAMPLE).problem(422, "invalid_request");
+    let lines = server.post("/batch/analyze", r#"{"pattern": "3o!", "raw": true}"#).lines();
+    assert_eq!(lines[0]["error"]["pointer"], "/raw");
+}
+
+#[test]
 fn every_file_of_an_empty_plane_opens_again() {
     let server = Server::start();
     for output in ["cells", "bits", "rle", "plaintext", "macrocell"] {
@@ -66,7 +86,10 @@ fn what_is_no_whole_file_is_refused() {
         ("/next?raw=true&output=rle&width=9&height=2000000001", "too_large", "JSON"),
         ("/next?raw=true&output=macrocell&rule=Life:T0,3000000000", "too_large", "JSON"),
         ("/next?raw=yes", "invalid_request", "true or false"),
-        ("/analyze?raw=true", "invalid_request", "/next or /simulate"),
+        ("/frames?raw=true&generations=1", "invalid_request", "/next or /simulate or /analyze"),
+        ("/analyze?raw=true&measure=true", "invalid_request", "`measure`"),
+        ("/analyze?raw=true&output=none", "invalid_request", "`output` none"),
+        ("/analyze?raw=true&window=0,0,2,2", "invalid_request", "`window`"),
         ("/next?raw=true&width=32&height=17", "too_large", "--max-reply"),
     ] {
         let problem = server.call(path, EXAMPLE).problem(422, code);

@@ -1,6 +1,7 @@
 //! A list of live cells, as `[x, y]` pairs.
 
 use super::scanner::Scanner;
+use super::unquoted;
 use crate::budget::Budget;
 use crate::cost;
 use crate::error::{Code, Result};
@@ -36,10 +37,14 @@ pub fn read(text: &[u8], budget: &Budget) -> Result<Tree> {
     cells.finish()
 }
 
-/// Two integers in brackets.
+/// Two integers in brackets. Either may be in a string, since JavaScript rounds large numbers.
 fn pair(scanner: &mut Scanner) -> Option<Point> {
-    let mut integer_after =
-        |mark| scanner.take(mark).then(|| number::integer(scanner.scalar()?))?;
+    let mut integer_after = |mark| {
+        scanner.take(mark).then(|| match scanner.scalar() {
+            Some(digits) => number::integer(digits),
+            None => number::integer(unquoted(scanner.string()?).as_bytes()),
+        })?
+    };
     let cell = Point::new(integer_after(b'[')?, integer_after(b',')?);
     scanner.take(b']').then_some(cell)
 }

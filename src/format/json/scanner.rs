@@ -53,6 +53,15 @@ impl<'a> Scanner<'a> {
         Some(&text[..end])
     }
 
+    /// Passes a string if one comes next, and returns it with its quotes. It ends at the first
+    /// quote, even an escaped one, which no number has.
+    pub fn string(&mut self) -> Option<&'a str> {
+        let text = self.skip_blanks();
+        let (string, rest) = text.split_at(memchr::memchr(b'"', text.strip_prefix(b"\"")?)? + 2);
+        self.rest = rest;
+        str::from_utf8(string).ok()
+    }
+
     /// Words for the value that comes next, for an error.
     pub fn describe(mut self) -> String {
         match self.skip_blanks() {

@@ -5,7 +5,6 @@ mod approach;
 mod cells;
 mod debris;
 mod groups;
-mod names;
 mod orbit;
 
 pub use debris::Debris;
@@ -16,6 +15,7 @@ use super::World;
 use super::cycle::Cycle;
 use crate::budget::{Budget, Buffer, Map, Reservation};
 use crate::error::Result;
+use crate::format::named;
 use crate::rule::Rule;
 
 /// One kind of object in a census.
@@ -53,7 +53,7 @@ impl Census {
                 continue;
             }
             let _memory = self.species.budget().reserve(2 * apgcode.len())?;
-            let name = names::of(&apgcode).filter(|_| self.rule.is_life());
+            let name = named::name_of(&apgcode).filter(|_| self.rule.is_life());
             self.by_code.insert(apgcode.clone(), self.species.len())?;
             self.species.push(Species { apgcode, name, count, _memory })?;
         }
