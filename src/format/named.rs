@@ -59,7 +59,14 @@ const PATTERNS: &[Named] = &[
     object(&["toad"], "xp2_7e"),     // Simon Norton
     object(&["beacon"], "xp2_318c"), // John Conway
     object(&["clock"], "xp2_2a54"),  // Simon Norton
-    object(&["pulsar"], "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401"), // John Conway
+    // John Conway. Its apgcode draws a less familiar phase.
+    Named {
+        rle: Some(
+            "2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o2$\
+             2b3o3b3o$o4bobo4bo$o4bobo4bo$o4bobo4bo2$2b3o3b3o!",
+        ),
+        ..object(&["pulsar"], "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401")
+    },
     object(&["figure eight"], "xp8_gk2gb3z11"), // Simon Norton
     object(&["Kok's galaxy"], "xp8_4b23021eaz57840c4d2"), // Jan Kok
     object(&["pentadecathlon"], "xp15_4r4z4r4"), // John Conway
