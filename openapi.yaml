@@ -443,7 +443,14 @@ paths:
                   value:
                     - { board: [[0, 0, 0], [1, 1, 1], [0, 0, 0]], generation: 1, population: 3, rule: B3/S23, topology: bounded, width: 3, height: 3 }
                     - { board: [[1, 1], [1, 1]], generation: 1, population: 4, rule: B3/S23, topology: bounded, width: 2, height: 2 }
-            application/x-ndjson: { schema: *next-answers }
+            application/x-ndjson:
+              schema: *next-answers
+              examples:
+                two:
+                  summary: Two requests
+                  value: |
+                    {"board":[[0,0,0],[1,1,1],[0,0,0]],"generation":1,"population":3,"rule":"B3/S23","topology":"bounded","width":3,"height":3}
+                    {"board":[[1,1],[1,1]],"generation":1,"population":4,"rule":"B3/S23","topology":"bounded","width":2,"height":2}
         '400': { $ref: '#/components/responses/Malformed' }
         '408': { $ref: '#/components/responses/RequestTimeout' }
         '413': { $ref: '#/components/responses/BodyTooLarge' }
@@ -496,7 +503,14 @@ paths:
                   value:
                     - { bits: DGtoSBgQAwA=, generation: 5, population: 17, rule: B3/S23, topology: bounded, width: 8, height: 8 }
                     - { bits: AAkFBwDgGBg=, generation: 5, population: 14, rule: B3/S23, topology: bounded, width: 8, height: 8 }
-            application/x-ndjson: { schema: *simulate-answers }
+            application/x-ndjson:
+              schema: *simulate-answers
+              examples:
+                two:
+                  summary: Two requests
+                  value: |
+                    {"bits":"DGtoSBgQAwA=","generation":5,"population":17,"rule":"B3/S23","topology":"bounded","width":8,"height":8}
+                    {"bits":"AAkFBwDgGBg=","generation":5,"population":14,"rule":"B3/S23","topology":"bounded","width":8,"height":8}
         '400': { $ref: '#/components/responses/Malformed' }
         '408': { $ref: '#/components/responses/RequestTimeout' }
         '413': { $ref: '#/components/responses/BodyTooLarge' }
@@ -550,7 +564,14 @@ paths:
                   value:
                     - { generation: 0, population: 3, rule: B3/S23, topology: unbounded, x: 0, 'y': 0, width: 3, height: 1, fate: oscillator, period: 2, objects: [{ apgcode: xp2_7, name: blinker, count: 1 }] }
                     - { generation: 1, population: 0, rule: B3/S23, topology: unbounded, x: 0, 'y': 0, width: 0, height: 0, fate: extinct, objects: [] }
-            application/x-ndjson: { schema: *analyze-answers }
+            application/x-ndjson:
+              schema: *analyze-answers
+              examples:
+                two:
+                  summary: Two requests
+                  value: |
+                    {"generation":0,"population":3,"rule":"B3/S23","topology":"unbounded","x":0,"y":0,"width":3,"height":1,"fate":"oscillator","period":2,"objects":[{"apgcode":"xp2_7","name":"blinker","count":1}]}
+                    {"generation":1,"population":0,"rule":"B3/S23","topology":"unbounded","x":0,"y":0,"width":0,"height":0,"fate":"extinct","objects":[]}
         '400': { $ref: '#/components/responses/Malformed' }
         '408': { $ref: '#/components/responses/RequestTimeout' }
         '413': { $ref: '#/components/responses/BodyTooLarge' }
@@ -567,16 +588,16 @@ paths:
       responses:
         '200':
           description: The process serves
-          content: &text
-            text/plain: { schema: { type: string } }
+          content:
+            text/plain: { schema: { type: string }, example: "ok\n" }
   /readyz:
     get:
       operationId: readiness
       tags: [operate]
       summary: Readiness
       responses:
-        '200': { description: Ready for requests, content: *text }
-        '503': { description: Shutdown has begun, content: *text }
+        '200': { description: Ready for requests, content: { text/plain: { schema: { type: string }, example: "ready\n" } } }
+        '503': { description: Shutdown has begun, content: { text/plain: { schema: { type: string }, example: "draining\n" } } }
   /metrics:
     get:
       operationId: metrics
@@ -586,7 +607,12 @@ paths:
         '200':
           description: Every name begins with `lifed_` or `process_`
           content:
-            application/openmetrics-text: { schema: { type: string } }
+            application/openmetrics-text:
+              schema: { type: string }
+              example: |
+                # HELP process_cpu_seconds User and system CPU time
+                # TYPE process_cpu_seconds counter
+                process_cpu_seconds_total 0.2
   /openapi.yaml:
     get:
       operationId: spec
@@ -606,7 +632,7 @@ paths:
         '200':
           description: A page that shows the API and can send requests
           content: &page
-            text/html: { schema: { type: string } }
+            text/html: {}
   /:
     get:
       operationId: playground
@@ -1041,20 +1067,30 @@ components:
         image/gif: { schema: { type: string, format: binary } }
     Malformed:
       description: '`malformed`: an empty body, broken JSON or broken gzip'
-      content: &problem
+      content:
         application/problem+json:
           schema: { $ref: '#/components/schemas/Problem' }
+          example: { type: '/docs#malformed', title: Malformed body, status: 400, code: malformed, detail: 'The input is empty. Send JSON such as {"board": [[0,1],[1,1]]} or a pattern file, or put `pattern` in the query, or `soup`.' }
     RequestTimeout:
       description: '`request_timeout`: the body arrived too slowly'
-      content: *problem
+      content:
+        application/problem+json:
+          schema: { $ref: '#/components/schemas/Problem' }
+          example: { type: '/docs#request_timeout', title: Body too slow, status: 408, code: request_timeout, detail: 'The body did not arrive in 30s (--client-timeout). Send it faster, or compress it.' }
     BodyTooLarge:
       description: '`body_too_large`: the body is over the limit, after any decompression'
-      content: *problem
+      content:
+        application/problem+json:
+          schema: { $ref: '#/components/schemas/Problem' }
+          example: { type: '/docs#body_too_large', title: Body too large, status: 413, code: body_too_large, detail: 'After any decompression, the input is larger than 64.0 MiB (--max-body). Send the pattern as RLE or macrocell, which are far shorter than a matrix.' }
     UnsupportedEncoding:
       description: '`unsupported_encoding`: a `Content-Encoding` other than gzip'
       headers:
         Accept-Encoding: { description: 'The encoding that is read: gzip.', required: true, schema: { type: string } }
-      content: *problem
+      content:
+        application/problem+json:
+          schema: { $ref: '#/components/schemas/Problem' }
+          example: { type: '/docs#unsupported_encoding', title: Unsupported encoding, status: 415, code: unsupported_encoding, detail: 'The Content-Encoding `br` is not read. Use gzip, or none.' }
     Refused:
       description: |
         The request was read, but cannot be run.
@@ -1077,7 +1113,13 @@ components:
       description: '`overloaded`: there is no room now, so try again'
       headers:
         Retry-After: { description: Seconds to wait., required: true, schema: { type: integer } }
-      content: *problem
+      content:
+        application/problem+json:
+          schema: { $ref: '#/components/schemas/Problem' }
+          example: { type: '/docs#overloaded', title: Server overloaded, status: 429, code: overloaded, detail: 'The 256 places for jobs that wait (--queue) are taken. Try again shortly.' }
     Internal:
       description: '`internal`: a bug. The server goes on'
-      content: *problem
+      content:
+        application/problem+json:
+          schema: { $ref: '#/components/schemas/Problem' }
+          example: { type: '/docs#internal', title: Internal error, status: 500, code: internal, detail: 'The request hit a bug in lifed. Report it with the x-request-id header of this reply.' }

@@ -34,14 +34,43 @@ const writeExample = (key, value) =>
 const inRows = (json) =>
   typeof json === "string" ? json.replace(/\[[\s\d,-]+\]/g, (row) => row.replace(/\s/g, "")) : json;
 
-const examplesInRows = {
+/** @typedef {(schema: unknown, type?: string, config?: object, example?: unknown) => unknown} Sampler */
+
+/** The viewer would put quotes round JSON lines, and make up the example "string" for a picture. */
+const examplesAsWritten = {
   ...rewritingSpec(writeExample),
-  /** @this {{fn: {getSampleSchema: (...request: unknown[]) => unknown}}} */
+  /** @this {{fn: {getSampleSchema: Sampler}}} */
   afterLoad() {
     const sample = this.fn.getSampleSchema;
-    this.fn.getSampleSchema = (...request) => inRows(sample(...request));
+    this.fn.getSampleSchema = (schema, type, config, example) => {
+      if (typeof example === "string") return example;
+      if (type && example === undefined) return `(a file of the type ${type})`;
+      return inRows(sample(schema, type, config, example));
+    };
   },
 };
+
+/**
+ * @typedef {(change: {value: unknown, pathMethod: string[]}) => unknown} Action
+ * @typedef {object} Bodies
+ * @property {Record<string, Action>} oas3Actions
+ * @property {{requestContentType: (...pathMethod: string[]) => unknown}} oas3Selectors
+ */
+
+/** @type {(original: Action, system: Bodies) => Action} */
+const setRequestContentType =
+  (original, { oas3Actions, oas3Selectors }) =>
+  (change) => {
+    const { value, pathMethod } = change;
+    if ((oas3Selectors.requestContentType(...pathMethod) ?? value) !== value) {
+      oas3Actions.setRetainRequestBodyValueFlag({ value: false, pathMethod });
+      oas3Actions.setRequestBodyValue({ value: undefined, pathMethod });
+    }
+    return original(change);
+  };
+
+/** The viewer would keep a chosen file as the body, and send it in place of the JSON on show. */
+const bodyOfItsType = { statePlugins: { oas3: { wrapActions: { setRequestContentType } } } };
 
 /** @type {(key: string, value: {in?: string, schema?: {type?: unknown}} | null) => unknown} */
 const allowText = (_, value) => {
@@ -116,5 +145,5 @@ Reflect.get(
   tryItOutEnabled: true,
   displayRequestDuration: true,
   validatorUrl: null,
-  plugins: [repliesAsSent, examplesInRows, numbersAsTyped, plainTitles],
+  plugins: [repliesAsSent, examplesAsWritten, bodyOfItsType, numbersAsTyped, plainTitles],
 });

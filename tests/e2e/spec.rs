@@ -34,9 +34,15 @@ fn every_example_gets_the_reply_that_is_shown_for_it() {
             assert_eq!(reply.status, 200, "{path} {name}: {}", reply.text());
             if reply.header("content-type") == "application/json" {
                 assert_eq!(reply.state(), shown[name]["value"], "{path} {name}");
-            } else if let Some(lines) =
+            }
+            if let Some(lines) =
                 operation["responses"]["200"]["content"].get("application/x-ndjson")
             {
+                // A batch answers in lines if it is asked in lines.
+                let one = std::slice::from_ref(&example["value"]);
+                let requests = example["value"].as_array().map_or(one, Vec::as_slice);
+                let body: String = requests.iter().map(|request| format!("{request}\n")).collect();
+                let reply = server.call(path, body);
                 assert_eq!(reply.text(), lines["examples"][name]["value"], "{path} {name}");
             }
         }
