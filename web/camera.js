@@ -9,6 +9,8 @@ const UNIT = 2 ** Number(FRACTION);
 const FARTHEST = (4n * 10n ** 18n) << FRACTION;
 const [LEAST_SCALE, MOST_SCALE] = [2 ** -56, 80];
 
+/** @typedef {Point & Pick<Camera, "scale" | "width" | "height" | "isFitted">} View */
+
 export class Camera {
   /** CSS pixels a cell. */
   scale = 16;
@@ -19,6 +21,17 @@ export class Camera {
   isFitted = false;
   #x = 0n;
   #y = 0n;
+
+  /** @returns {View} All that it takes to see the same again. */
+  get view() {
+    const { scale, width, height, isFitted } = this;
+    return { x: this.#x, y: this.#y, scale, width, height, isFitted };
+  }
+
+  set view({ x, y, ...rest }) {
+    [this.#x, this.#y] = [x, y];
+    Object.assign(this, rest);
+  }
 
   /**
    * @param {number} left
@@ -50,8 +63,6 @@ export class Camera {
    */
   pan(right, down) {
     this.isFitted = false;
-    const inRange = (/** @type {bigint} */ at) =>
-      at > FARTHEST ? FARTHEST : at < -FARTHEST ? -FARTHEST : at;
     this.#x = inRange(this.#x - this.#units(right));
     this.#y = inRange(this.#y - this.#units(down));
   }
@@ -87,6 +98,15 @@ export class Camera {
     this.isFitted = true;
   }
 
+  /** @returns {Area} The cells on the screen, as far as the server has coordinates. */
+  visibleArea() {
+    const [from, to] = [this.cellAt(0, 0), this.cellAt(this.width - 1, this.height - 1)];
+    const [x, y, right, bottom] = [from.x, from.y, to.x, to.y].map(
+      (at) => inRange(at << FRACTION) >> FRACTION,
+    );
+    return { x, y, width: right - x + 1n, height: bottom - y + 1n };
+  }
+
   /** @param {Area} area */
   seesSomeOf({ x, y, width, height }) {
     const [from, to] = [this.placeOf({ x, y }), this.placeOf({ x: x + width, y: y + height })];
@@ -98,3 +118,6 @@ export class Camera {
     return BigInt(Math.round((pixels / this.scale) * UNIT));
   }
 }
+
+/** @type {(at: bigint) => bigint} */
+const inRange = (at) => (at > FARTHEST ? FARTHEST : at < -FARTHEST ? -FARTHEST : at);

@@ -1,10 +1,10 @@
 // What becomes of the pattern, and the census of what it leaves.
 
 /** @import {Reply} from "./api.js" */
-/** @import {State} from "./state.js" */
-/** @import {Moment} from "./timeline.js" */
+/** @import {Analysis, State} from "./state.js" */
 import { call, frames } from "./api.js";
 import { create, element, grouped, onClick } from "./dom.js";
+import { meaningOf } from "./glossary.js";
 import { openObject } from "./patterns.js";
 import { advise } from "./problems.js";
 import { fit } from "./stage.js";
@@ -17,8 +17,14 @@ const FIRST_LIMIT = 100_000n;
 const CURVE_SAMPLES = 300n;
 
 export function setUpFate() {
-  onClick("analyze", () => performRun("Analyzing", analyze));
-  timeline.watch(() => show(timeline.now));
+  const button = element("analyze");
+  onClick("analyze", async () => {
+    if (button.ariaDisabled === "true") return;
+    button.ariaDisabled = "true";
+    await performRun("Analyzing", analyze, "The analysis was stopped before it found a fate.");
+    button.ariaDisabled = "false";
+  });
+  timeline.watch(show);
 }
 
 /**
@@ -26,18 +32,27 @@ export function setUpFate() {
  * @param {AbortSignal} signal
  */
 async function analyze(signal) {
-  const { state, origin } = timeline.now;
-  const further = state.analysis?.fate === "undecided" ? 10n * state.analysis.limit : FIRST_LIMIT;
-  const limit = inOneRequest(further);
+  const { state, origin } = timeline;
+  const earlier = state.analysis?.fate === "undecided" ? state.analysis : undefined;
+  const limit = inOneRequest(earlier ? 10n * earlier.limit : FIRST_LIMIT);
   const query = { max_generations: limit, measure: "true", output: "macrocell" };
   const reply = await call("analyze", query, body(origin), signal).catch(
     advise("time_limit", "The server stopped before it found a fate. Jump shows what comes later."),
   );
-  const reached = { ...fromReply(reply), analysis: { ...reply, pattern: "", limit } };
+  // The server does not watch a vast pattern for growth, so the last sighting stands.
+  const growth = reply.growth ?? earlier?.growth;
+  const growthAt = reply.growth ? reply.generation : earlier?.growthAt;
+  const analysis = { ...reply, pattern: "", limit, growth, growthAt };
+  const reached = { ...fromReply(reply), analysis };
   // Until the curve arrives, the plot must not draw a straight line in its place.
   timeline.show({ ...timeline.now, state: reached, samples: [sampleOf(reached)] });
   if (!isGrid(reached)) fit();
-  timeline.reach(reached, await curve(origin, reached.generation, signal));
+  try {
+    timeline.reach(reached, await curve(origin, reached.generation, signal));
+  } catch (error) {
+    // The fate is on show, so to stop now loses nothing worth a note.
+    if (!signal.aborted) throw error;
+  }
 }
 
 /**
@@ -55,14 +70,15 @@ async function curve(from, end, signal) {
   return samples.slice(0, -1);
 }
 
-/** @param {Moment} moment */
-function show({ state, origin }) {
+function show() {
+  const { state, origin } = timeline;
   const { analysis } = state;
   const objects = analysis?.objects ?? [];
   const verdict = analysis ? describe(analysis, origin) : "How does this pattern end?";
   // A screen reader would announce even the same words anew.
   if (element("verdict").textContent !== verdict) element("verdict").textContent = verdict;
   element("verdict").classList.toggle("quiet", !analysis);
+  element("verdict").title = analysis?.fate === "debris" ? meaningOf("debris") : "";
   element("analyze").textContent = analysis?.fate === "undecided" ? "Look further" : "Analyze";
   element("statistics").textContent = analysis ? figuresOf(analysis) : "";
   element("statistics").hidden = !element("statistics").textContent;
@@ -92,10 +108,11 @@ function opener(apgcode) {
 }
 
 /**
- * @param {Reply} analysis
+ * @param {Analysis} analysis
  * @param {State} origin What came before it is unknown, and may have had the same fate.
  */
-function describe({ fate, generation, period = 0n, displacement = [0n, 0n], growth }, origin) {
+function describe(analysis, origin) {
+  const { fate, generation, period = 0n, displacement = [0n, 0n] } = analysis;
   const place = placeName(origin);
   const when = `generation ${grouped(generation)}${place ? `, on this ${place}` : ""}`;
   const isAlready = generation > 0n && generation === origin.generation;
@@ -112,10 +129,20 @@ function describe({ fate, generation, period = 0n, displacement = [0n, 0n], grow
     case "debris":
       return `Debris ${since}: objects that never meet again.`;
     default:
-      return growth
-        ? `Still growing at ${when}, as a gun or a puffer does: by ${grouped(growth.population)} cells every ${grouped(growth.period)} generations.`
-        : `Undecided at ${when}.`;
+      return describeUndecided(analysis, when);
   }
+}
+
+/**
+ * @param {Analysis} analysis
+ * @param {string} when
+ */
+function describeUndecided({ generation, growth, growthAt = generation }, when) {
+  if (!growth) return `Undecided at ${when}.`;
+  const rate = `by ${grouped(growth.population)} cells every ${grouped(growth.period)} generations`;
+  return growthAt === generation
+    ? `Still growing at ${when}, as a gun or a puffer does: ${rate}.`
+    : `Undecided at ${when}. When last measured, at ${grouped(growthAt)}, it was growing ${rate}.`;
 }
 
 /** @param {Reply} analysis */

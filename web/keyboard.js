@@ -36,9 +36,17 @@ export function setUpKeyboard() {
     },
     { capture: true },
   );
+  // Likewise a field gives the keys back once its text is entered.
+  document.addEventListener("change", leaveField);
+  document.addEventListener("keyup", (event) => event.key === "Enter" && leaveField(event));
   canvas.addEventListener("keydown", steerCursor);
   canvas.addEventListener("focus", () => canvas.matches(":focus-visible") && pointAt(inView()));
   canvas.addEventListener("blur", () => pointAt(undefined));
+}
+
+/** @param {Event} event */
+function leaveField({ target }) {
+  if (target instanceof HTMLInputElement && takesText(target)) target.blur();
 }
 
 /** @param {KeyboardEvent} event */
@@ -58,8 +66,7 @@ function buttonFor({ key: typed, target, ctrlKey, metaKey, altKey, shiftKey }) {
   const key = typed.toLowerCase();
   if (altKey || (takesText(target) && key !== "escape")) return undefined;
   if (ctrlKey || metaKey) return { z: shiftKey ? "redo" : "undo", y: "redo" }[key];
-  const users = key === " " ? "button, summary, select" : "select";
-  return matches(target, users) && key !== "escape" ? undefined : BUTTONS[key];
+  return key === " " && matches(target, "button, summary") ? undefined : BUTTONS[key];
 }
 
 /** @param {KeyboardEvent} event */

@@ -5,6 +5,7 @@ import { Problem } from "./problems.js";
 
 /** Browsers refuse addresses of about twice this length. */
 const LONGEST_LINK = 1_000_000;
+const FRAGMENT = /#(length|pattern)=/;
 
 /** @param {string} pattern */
 export function linkTo(pattern) {
@@ -14,14 +15,16 @@ export function linkTo(pattern) {
   throw new Problem("Too large for a link", "Save the pattern as a file.");
 }
 
-/** @param {string} text */
+/** @param {string} text Words may stand round the link. One in a file's comment does not count. */
 export function isLink(text) {
-  return /^[^\s#!]*\/[^\s#]*#(length|pattern)=/.test(text.trim());
+  const before = text.slice(0, Math.max(text.search(FRAGMENT), 0));
+  const line = before.slice(before.lastIndexOf("\n") + 1).trim();
+  return line.includes("/") && !/^[#!]/.test(line);
 }
 
 /** @param {string} link */
 export function patternIn(link) {
-  const fields = new URLSearchParams(link.slice(link.indexOf("#") + 1).replace(/\s/g, ""));
+  const fields = new URLSearchParams(link.slice(link.search(FRAGMENT) + 1).replace(/\s/g, ""));
   const [text, length] = [fields.get("pattern") ?? "", fields.get("length")];
   // A sentence round the link may go on after the pattern's last line.
   const pattern = text.replace(length ? /\n[^\n]+$/ : /\n[.,;:?)\]>"']+$/, "\n");

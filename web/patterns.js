@@ -1,15 +1,14 @@
 // Where patterns come from: classics, soups, files, the clipboard and links.
 
-/** @import {Classic} from "./classics.js" */
 /** @import {State} from "./state.js" */
 import { call, url } from "./api.js";
-import { CLASSICS, GUN } from "./classics.js";
+import { CLASSICS, FIRST_CLASSIC } from "./classics.js";
 import { create, element, find, onClick, onSubmit, takesText } from "./dom.js";
 import { isLink, patternIn } from "./links.js";
 import { parseWhole } from "./numbers.js";
-import { advise } from "./problems.js";
-import { canvas, fit } from "./stage.js";
-import { bareRule, body, compute, sameSurface, withRule } from "./state.js";
+import { advise, hasCode } from "./problems.js";
+import { canvas, fit, follow } from "./stage.js";
+import { bareRule, body, compute, placeName, sameSurface, withRule } from "./state.js";
 import { afterOthers, cancel, perform, showNote } from "./tasks.js";
 import { timeline } from "./timeline.js";
 
@@ -19,8 +18,8 @@ const [PLANE_SOUP, GRID_SOUP] = [48n, 1024n];
 const SEEDS = [0n, 2n ** 63n - 1n];
 
 export function setUpPatterns() {
-  element("classics").append(...CLASSICS.map(classicButton));
-  onClick("soup", () => loadSoup(`${Math.floor(Math.random() * 1e6)}`));
+  element("classics").append(...Object.entries(CLASSICS).map(classicButton));
+  onClick("soup", () => begin((signal) => soupOf(BigInt(Math.floor(Math.random() * 1e6)), signal)));
   onClick("clear", () => begin((signal) => inThisWorld({ cells: [] }, signal)));
   acceptSeeds();
   acceptFiles();
@@ -29,9 +28,9 @@ export function setUpPatterns() {
 
 /** @param {{isRestored: boolean}} page */
 export function openFirstPattern({ isRestored }) {
-  if (isRestored) afterOthers(fit);
+  if (isRestored) afterOthers(follow);
   if (isLink(location.href)) load(location.href);
-  else if (!isRestored) load(GUN.rle);
+  else if (!isRestored) load(FIRST_CLASSIC);
   addEventListener("hashchange", ({ newURL }) => isLink(newURL) && load(newURL));
   // A reload may try a link again that failed, but must not open one over later work.
   timeline.watch(() => {
@@ -69,52 +68,65 @@ function begin(make) {
  * @param {object} fields
  * @param {AbortSignal} signal
  */
-async function inThisWorld(fields, signal) {
-  const { state, start } = timeline.now;
-  const computed = await compute(body(state, { ...fields, generation: 0 }), signal);
-  return { ...computed, displacedRule: start.displacedRule };
+function inThisWorld(fields, signal) {
+  return compute(body(timeline.state, { ...fields, generation: 0 }), signal);
 }
 
-/** @param {string} text The seed. */
-function loadSoup(text) {
+function soupSize() {
+  const { width, height } = timeline.state;
+  return [width, height].map((side) => (side > GRID_SOUP ? GRID_SOUP : side || PLANE_SOUP));
+}
+
+/**
+ * @param {bigint} seed
+ * @param {AbortSignal} signal
+ */
+async function soupOf(seed, signal) {
+  const [width, height] = soupSize();
+  // As RLE it has its place about the middle, on a surface of any size.
+  const query = { soup: seed, width, height, generations: 0, output: "rle" };
+  const { pattern } = await call("simulate", query, "", signal);
+  return { ...(await inThisWorld({ pattern }, signal)), seed };
+}
+
+/** @param {string} text */
+function loadSeed(text) {
   return begin(async (signal) => {
-    const seed = parseWhole(text, "seed", SEEDS);
-    const [width, height] = [timeline.state.width, timeline.state.height].map((side) =>
-      side > GRID_SOUP ? GRID_SOUP : side || PLANE_SOUP,
-    );
-    // As RLE it has its place about the middle, on a surface of any size.
-    const query = { soup: seed, width, height, generations: 0, output: "rle" };
-    const { pattern } = await call("simulate", query, "", signal);
-    return { ...(await inThisWorld({ pattern }, signal)), seed };
+    const soup = await soupOf(parseWhole(text, "seed", SEEDS), signal);
+    const size = soupSize().join(" × ");
+    showNote(`This soup is ${size} cells. On a grid of another size, its seed gives another.`);
+    return soup;
   });
 }
 
 /**
- * The grid stays, and so does the rule, unless this classic or the one before needs its own.
- * @param {Classic} classic
+ * A classic has its own rule. It goes on the present grid if it fits, and else on the plane.
+ * @param {string} name
  */
-function loadClassic({ name, rle, rule: own }) {
+function loadClassic(name) {
   begin(async (signal) => {
-    const { state, start } = timeline.now;
-    const chosen = start.displacedRule ?? bareRule(state.rule);
-    const loaded = await inThisWorld(
-      { pattern: rle, rule: withRule(state, own ?? chosen) },
-      signal,
-    );
-    if (!own && chosen !== "B3/S23")
-      showNote(`${name} is a pattern of Life, and not of this rule.`);
-    return { ...loaded, displacedRule: own && chosen };
+    const { state } = timeline;
+    const alone = await compute(name, signal);
+    if (alone.rule !== bareRule(state.rule)) showNote(`${name} brings its rule, ${alone.rule}.`);
+    if (sameSurface(alone, state)) return alone;
+    try {
+      return await inThisWorld({ pattern: name, rule: withRule(state, alone.rule) }, signal);
+    } catch (error) {
+      if (!hasCode(error, "outside_grid")) throw error;
+      showNote(`${name} does not fit the ${placeName(state)}, so the topology is now Unbounded.`);
+      return alone;
+    }
   });
 }
 
-/** @param {Classic} classic */
-function classicButton(classic) {
+/** @param {[string, string]} classic */
+function classicButton([name, about]) {
   const picture = create("span");
-  const query = { pattern: classic.rle, size: 228, live: "ffffff", dead: "000000" };
+  const query = { pattern: name, size: 228, live: "ffffff", dead: "000000" };
   picture.style.maskImage = `url("${url("render", query)}")`;
-  const button = create("button", picture, classic.name);
-  button.title = classic.about;
-  button.addEventListener("click", () => loadClassic(classic));
+  const button = create("button", picture, name);
+  button.title = about;
+  button.addEventListener("click", () => loadClassic(name));
   return button;
 }
 
@@ -122,7 +134,7 @@ function acceptSeeds() {
   const field = find("seed", HTMLInputElement);
   const submit = async () => {
     const { value } = field;
-    if (value.trim()) await loadSoup(value);
+    if (value.trim()) await loadSeed(value);
     // What was refused must not look as if it applied.
     if (field.value === value) field.value = field.defaultValue;
   };
@@ -132,7 +144,7 @@ function acceptSeeds() {
     if (key === "Enter" && field.value === field.defaultValue) submit();
   });
   timeline.watch(() => {
-    const { state, start } = timeline.now;
+    const { state, start } = timeline;
     const seed = sameSurface(state, start) ? `${start.seed ?? ""}` : "";
     if (seed !== field.defaultValue) field.value = field.defaultValue = seed;
   });

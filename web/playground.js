@@ -3,6 +3,7 @@
 import { setUpDoublePress } from "./double-press.js";
 import { setUpFate } from "./fate.js";
 import { setUpFigures } from "./figures.js";
+import { setUpGlossary } from "./glossary.js";
 import { setUpKeyboard } from "./keyboard.js";
 import { openFirstPattern, setUpPatterns } from "./patterns.js";
 import { setUpPointer } from "./pointer.js";
@@ -20,6 +21,7 @@ setUpPointer();
 setUpKeyboard();
 setUpTransport();
 setUpFigures();
+setUpGlossary();
 setUpWorld();
 setUpFate();
 setUpShare();

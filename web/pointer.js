@@ -15,6 +15,8 @@ const pressed = new Map();
  * @type {Stroke | undefined}
  */
 let stroke;
+/** The camera's, when the stroke began. */
+let strokeScale = 0;
 
 export function setUpPointer() {
   canvas.addEventListener("pointerdown", press);
@@ -40,6 +42,7 @@ function press(event) {
   if (!draws) return;
   const cell = camera.cellAt(place.left, place.top);
   stroke = { cells: [cell], isLive: !looksLive(cell) };
+  strokeScale = camera.scale;
   strokes.add(stroke);
   repaint();
   // A finger may yet be joined by another, and a pinch does not pause.
@@ -54,6 +57,8 @@ function dropStroke() {
 
 /** @param {PointerEvent} event */
 function move(event) {
+  // A zoom ends a stroke, or the same move of the hand could cross any number of cells.
+  if (stroke && camera.scale !== strokeScale) release(event);
   const [from, to] = [pressed.get(event.pointerId), placeOf(event)];
   pointAt(canDraw() ? camera.cellAt(to.left, to.top) : undefined);
   if (!from) return;

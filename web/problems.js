@@ -52,7 +52,7 @@ export function problemOf({ code, title, detail }) {
     const advice = "It fills all empty space. End it with a grid's size, as in “B0/S8:T64,64”.";
     return new Problem("The rule needs a grid", advice, code);
   }
-  const quoted = detail.replace(/`([^`]*)`/g, "“$1”");
+  const quoted = countedFromOne(detail).replace(/`([^`]*)`/g, "“$1”");
   // After its first sentence, the detail of these is about requests.
   if (code === "invalid_request" || (code === "malformed" && !/\bLine \d/.test(detail))) {
     return notAPattern(/^(“[^”]*”|.)*?\.(?= |$)/.exec(quoted)?.[0] ?? quoted);
@@ -62,6 +62,13 @@ export function problemOf({ code, title, detail }) {
     quoted,
   ];
   return new Problem(ownTitle, ownDetail, code);
+}
+
+/** @param {string} detail The server counts a matrix's rows and columns from 0, as programs do. */
+function countedFromOne(detail) {
+  return detail.replace(/^(Line \d+: )?Row \d+(, column \d+)?/, (place) =>
+    place.replace(/(?<=Row |column )\d+/g, (index) => `${Number(index) + 1}`),
+  );
 }
 
 /**

@@ -5,14 +5,12 @@
 import { call, callForFile, url } from "./api.js";
 import { element, find, grouped, onClick } from "./dom.js";
 import { linkTo } from "./links.js";
-import { colour } from "./paint.js";
+import { gifOfView, pngOfView } from "./pictures.js";
 import { advise } from "./problems.js";
 import { body, inOneRequest, isGrid } from "./state.js";
 import { perform } from "./tasks.js";
 import { timeline } from "./timeline.js";
-import { pace } from "./transport.js";
 
-const GIF_FRAMES = 60n;
 /** Up to this population RLE is short, and it is easier to read than macrocell. */
 const MOST_RLE_CELLS = 5000n;
 const MOST_BOARD_CELLS = 256n;
@@ -35,14 +33,10 @@ export function setUpShare() {
       save(state, extension, await file.catch(advise("too_large", advice)));
     });
   }
-  offer("save-png", "Drawing", (state, signal) =>
-    savePicture(state, { format: "png", generations: 0, size: 1024 }, signal),
+  offer("save-png", "Drawing", async (state) => save(state, "png", await pngOfView()));
+  offer("save-gif", "Drawing", async (state, signal) =>
+    save(state, "gif", await gifOfView(state, signal)),
   );
-  offer("save-gif", "Drawing", (state, signal) => {
-    const { rate, every } = pace();
-    const schedule = { generations: every * (GIF_FRAMES - 1n), every, delay: 1000 / rate };
-    return savePicture(state, { format: "gif", ...schedule }, signal);
-  });
   offer("copy-link", "Copying", copyLink);
   offer("copy-curl", "Copying", copyCurl);
   timeline.watch(() => (element("copied").hidden = true));
@@ -60,17 +54,6 @@ function convert(state, output, signal) {
 /** @param {State} state */
 function shortFormat(state) {
   return state.population > MOST_RLE_CELLS ? "macrocell" : "rle";
-}
-
-/**
- * @param {State} state
- * @param {Query & {format: string}} options
- * @param {AbortSignal} signal
- */
-async function savePicture(state, options, signal) {
-  const colours = { live: colour("live").slice(1), dead: colour("dead").slice(1) };
-  const picture = await callForFile("render", { ...options, ...colours }, body(state), signal);
-  save(state, options.format, picture);
 }
 
 /**
@@ -101,7 +84,7 @@ async function copyLink(state, signal) {
  * @param {AbortSignal} signal
  */
 async function copyCurl(state, signal) {
-  const { origin } = timeline.now;
+  const { origin } = timeline;
   const age = state.generation - origin.generation;
   const start = inOneRequest(age) === age ? origin : state;
   const isSmallBoard = isGrid(start) && start.width * start.height <= MOST_BOARD_CELLS;

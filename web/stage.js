@@ -122,11 +122,15 @@ function showTool() {
   canvas.classList.toggle("draws", canDraw());
 }
 
+/** A view that was fitted to another size is fitted again, as when a phone is turned. */
+function measure() {
+  const isResized = camera.width !== canvas.clientWidth || camera.height !== canvas.clientHeight;
+  [camera.width, camera.height] = [canvas.clientWidth, canvas.clientHeight];
+  if (isResized && camera.isFitted) fit();
+  repaint();
+}
+
 export function setUpStage() {
-  const measure = () => {
-    [camera.width, camera.height] = [canvas.clientWidth, canvas.clientHeight];
-    repaint();
-  };
   measure();
   new ResizeObserver(measure).observe(canvas);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", repaint);

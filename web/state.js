@@ -18,8 +18,12 @@ const MOST_GENERATIONS = 10n ** 18n;
  * @property {bigint} width Of the surface, whose middle is at (0, 0). It is 0 if there is no end.
  * @property {bigint} height
  * @property {bigint} [seed] If the state is a soup.
- * @property {string} [displacedRule] If a classic brought the state's rule: the one before.
- * @property {Reply & {limit: bigint}} [analysis] If the state came from `/analyze`.
+ * @property {Analysis} [analysis] If the state came from `/analyze`.
+ */
+
+/**
+ * `limit` is how far it looked. `growthAt` is the generation at which its `growth` was seen.
+ * @typedef {Reply & {limit: bigint, growthAt?: bigint}} Analysis
  */
 
 /** @type {State} */

@@ -42,7 +42,7 @@ export function performRun(label, work, noteIfDropped) {
       await work(AbortSignal.any([signal, run.signal]));
     } catch (error) {
       if (!run.signal.aborted) throw error;
-      if (noteIfDropped && !signal.aborted) showNote(noteIfDropped);
+      if (noteIfDropped) showNote(noteIfDropped);
     }
   });
   latestRun = run;

@@ -13,14 +13,14 @@ const MOST_NODES = 2_000_000;
 /**
  * @typedef {object} Moment
  * @property {State} state
- * @property {State} origin What was last loaded or edited. The state descends from it.
- * @property {State} start Where Rewind goes: the origin, unless that was edited in mid-run.
+ * @property {State[]} origins The state that was loaded, and then the last edit of each generation
+ *   that has one. Any generation of the run descends from the last of them that is no later.
  * @property {Sample[]} samples The latest populations.
  */
 
 class Timeline {
   /** @type {Moment} */
-  now = { state: EMPTY, origin: EMPTY, start: EMPTY, samples: [] };
+  now = { state: EMPTY, origins: [EMPTY], samples: [] };
   /** @type {Moment[]} */
   #past = [];
   /** @type {Moment[]} */
@@ -30,6 +30,16 @@ class Timeline {
 
   get state() {
     return this.now.state;
+  }
+
+  /** Where the run began. */
+  get start() {
+    return this.now.origins[0];
+  }
+
+  /** What was last loaded or edited. The state descends from it. */
+  get origin() {
+    return this.now.origins[this.now.origins.length - 1];
   }
 
   /** Whether nothing has been loaded yet. */
@@ -62,11 +72,10 @@ class Timeline {
   /**
    * Goes on from a changed state of the same generation.
    * @param {State} state
-   * @param {State} [start] If the change applies to that too.
    */
-  edit(state, start = this.now.start) {
-    if (state.generation === start.generation) return this.#commit(startingAt(state));
-    this.#commit({ state, origin: state, start, samples: this.#samplesUpTo([state]) });
+  edit(state) {
+    const earlier = this.now.origins.filter(({ generation }) => generation < state.generation);
+    this.#commit({ state, origins: [...earlier, state], samples: this.#samplesUpTo([state]) });
   }
 
   /**
@@ -75,9 +84,10 @@ class Timeline {
    * @param {Sample[]} [way] The populations that led there.
    */
   reach(state, way = []) {
-    const moment = { ...this.now, state, samples: this.#samplesUpTo([...way, state]) };
-    if (state.generation >= moment.origin.generation) this.show(moment);
-    else this.#commit({ ...moment, origin: moment.start });
+    const origins = this.now.origins.filter(({ generation }) => generation <= state.generation);
+    const moment = { state, origins, samples: this.#samplesUpTo([...way, state]) };
+    if (origins.length === this.now.origins.length) this.show(moment);
+    else this.#commit(moment);
   }
 
   undo() {
@@ -129,8 +139,7 @@ export const sampleOf = ({ generation, population }) => ({ generation, populatio
 /** @type {(state: State) => Moment} */
 export const startingAt = (state) => ({
   state,
-  origin: state,
-  start: state,
+  origins: [state],
   samples: [sampleOf(state)],
 });
 

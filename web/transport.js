@@ -1,11 +1,12 @@
 // Moving through time: play, step, jump and rewind; and undo and redo.
 
+/** @import {State} from "./state.js" */
 /** @import {Sample} from "./timeline.js" */
 import { element, find, grouped, onClick, onSubmit } from "./dom.js";
 import { parseWhole } from "./numbers.js";
 import { Problem } from "./problems.js";
 import { fit, follow } from "./stage.js";
-import { body, compute, inOneRequest, isGrid, run, shownArea } from "./state.js";
+import { body, compute, inOneRequest, isGrid, run, sameSurface, shownArea } from "./state.js";
 import {
   afterOthers,
   expectNothingFor,
@@ -16,6 +17,7 @@ import {
   stopRun,
 } from "./tasks.js";
 import { sampleOf, timeline } from "./timeline.js";
+import { inWorldOf } from "./world.js";
 
 /** Generations a second, for each notch of the slider. */
 const SPEEDS = [1, 2, 5, 10, 20, 50, 150, 500, 1500, 10_000, 100_000, 1_000_000];
@@ -34,6 +36,15 @@ export function pace() {
   return { speed, rate, every: BigInt(speed / rate) };
 }
 
+/** The slider's notch, as a tab keeps it. */
+export const speedSetting = {
+  get: () => slider.value,
+  set(/** @type {string} */ notch) {
+    slider.value = notch;
+    showSpeed();
+  },
+};
+
 export function setUpTransport() {
   // The same click may leave a field, whose change ends the play before the click arrives.
   let wasPlaying = false;
@@ -42,9 +53,9 @@ export function setUpTransport() {
     plays > 0 || (detail > 0 && wasPlaying) ? stopRun() : play(),
   );
   onClick("step", () => perform("Stepping", step));
-  onClick("rewind", () => withFit(() => timeline.reach(timeline.now.start)));
-  onClick("undo", () => withFit(() => timeline.undo()));
-  onClick("redo", () => withFit(() => timeline.redo()));
+  onClick("rewind", () => perform("Rewinding", rewind));
+  onClick("undo", () => afterOthers(() => withFit(() => timeline.undo())));
+  onClick("redo", () => afterOthers(() => withFit(() => timeline.redo())));
   onSubmit("jump", () => {
     const { value } = find("target", HTMLInputElement);
     performRun("Jumping", (signal) => jump(value, signal), `The jump to ${value} was dropped.`);
@@ -54,7 +65,7 @@ export function setUpTransport() {
   slider.addEventListener("change", () => plays > 0 && play());
   showSpeed();
   timeline.watch(() => {
-    const { state, start } = timeline.now;
+    const { state, start } = timeline;
     element("undo").ariaDisabled = `${!timeline.canUndo}`;
     element("redo").ariaDisabled = `${!timeline.canRedo}`;
     element("rewind").ariaDisabled = `${state.generation === start.generation}`;
@@ -92,9 +103,9 @@ async function step(signal) {
  * @param {AbortSignal} signal
  */
 async function jump(text, signal) {
-  const { state, origin, start } = timeline.now;
+  const { state, origin, start } = timeline;
   const target = parseWhole(text, "generation", [0n, LAST_GENERATION]);
-  const from = [state, origin, start].find(({ generation }) => generation <= target);
+  const from = [...timeline.now.origins, state].findLast(({ generation }) => generation <= target);
   if (!from) {
     const detail = `Life only runs forward, and this run began at ${grouped(start.generation)}.`;
     throw new Problem("Too early", detail);
@@ -115,27 +126,41 @@ async function jump(text, signal) {
     }
   } while (reached.generation < target);
   timeline.reach(reached, way);
-  if (!isGrid(reached)) fit();
-  if (target < origin.generation) {
-    showNote(`That is before your edit at ${grouped(origin.generation)}. Undo brings it back.`);
-  }
+  if (!isGrid(reached) || !sameSurface(reached, state)) fit();
+  noteIfBefore(origin);
 }
 
 /**
- * Changes the state at once, and fits the view if what is there has quite another size or place.
+ * Goes to the start, and takes the present rule and grid along.
+ * @param {AbortSignal} signal
+ */
+async function rewind(signal) {
+  const { state, origin, start } = timeline;
+  const again = await inWorldOf(state, start, signal);
+  withFit(() => (again === start ? timeline.reach(start) : timeline.load(again)));
+  noteIfBefore(origin);
+  if (!sameSurface(again, state)) showNote("The start keeps its own grid, so as to stay whole.");
+}
+
+/** @param {State} edit It is lost if the state on show is earlier. */
+function noteIfBefore({ generation }) {
+  if (timeline.state.generation >= generation) return;
+  showNote(`This is before your edit at generation ${grouped(generation)}. Undo returns to it.`);
+}
+
+/**
+ * Changes the state, and fits the view if what is there has quite another size or place.
  * @param {() => void} change
  */
 function withFit(change) {
-  afterOthers(() => {
-    const left = shownArea(timeline.state);
-    change();
-    const area = shownArea(timeline.state);
-    const [before, after] = [left, area].map(({ width, height }) => Number(width + height) + 64);
-    const moved = Math.hypot(Number(area.x - left.x), Number(area.y - left.y));
-    const isEmpty = left.width === 0n || area.width === 0n;
-    if (isEmpty) follow({ always: true });
-    else if (Math.abs(before - after) + moved > Math.min(before, after)) fit();
-  });
+  const left = shownArea(timeline.state);
+  change();
+  const area = shownArea(timeline.state);
+  const [before, after] = [left, area].map(({ width, height }) => Number(width + height) + 64);
+  const moved = Math.hypot(Number(area.x - left.x), Number(area.y - left.y));
+  const isEmpty = left.width === 0n || area.width === 0n;
+  if (isEmpty) follow({ always: true });
+  else if (Math.abs(before - after) + moved > Math.min(before, after)) fit();
 }
 
 /**

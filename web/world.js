@@ -2,12 +2,21 @@
 
 /** @import {Area} from "./macrocell.js" */
 /** @import {State} from "./state.js" */
-import { element, find } from "./dom.js";
+import { element, find, grouped } from "./dom.js";
 import { parseWhole } from "./numbers.js";
 import { hasCode, Problem } from "./problems.js";
 import { crossesEdge, rolledOffEdges } from "./seams.js";
 import { fit } from "./stage.js";
-import { bareRule, body, compute, hasCell, isGrid, sameSurface, withRule } from "./state.js";
+import {
+  bareRule,
+  body,
+  compute,
+  hasCell,
+  isGrid,
+  placeName,
+  sameSurface,
+  withRule,
+} from "./state.js";
 import { perform, showNote } from "./tasks.js";
 import { timeline } from "./timeline.js";
 
@@ -27,11 +36,11 @@ const settings = [
   {
     field: find("rule", HTMLInputElement),
     read: (state) => state.rule,
-    // A suffix such as `:T30,20` brings its own grid. Without one, the grid stays.
+    // A suffix such as `:T30,20` brings its grid, and takes it away when it is deleted.
     write: (rule, state) =>
-      rule.includes(":")
+      `${rule}${state.rule}`.includes(":")
         ? { rule, topology: null, width: null, height: null }
-        : { rule: withRule(state, rule) },
+        : { rule },
   },
   {
     field: find("topology", HTMLSelectElement),
@@ -69,30 +78,27 @@ function sideSetting(name) {
 async function change(setting) {
   const { value } = setting.field;
   await perform("Changing the world", async (signal) => {
-    const { state, start } = timeline.now;
+    const { state } = timeline;
     const fields = setting.write(value, state);
     const { changed, isCut } = await inOtherWorld(state, fields, signal);
     if (changed.rule === state.rule && sameSurface(changed, state)) return;
-    const isAtStart = start.generation === state.generation;
-    const newStart = isAtStart ? changed : await startLike(changed, start, signal);
-    timeline.edit(changed, newStart);
+    timeline.edit(changed);
     if (!sameSurface(changed, state) && isGrid(changed)) fit();
     if (isCut) showNote("Any cells that met across the edge are now apart. Undo joins them again.");
-    if (!sameSurface(newStart, changed)) {
-      showNote("The start of this run would not stay whole here, so Rewind returns to its grid.");
-    }
   });
   // What was refused must not look as if it applied.
   if (setting.field.value === value) setting.field.value = setting.read(timeline.state);
 }
 
 /**
- * The start of the run, with as much of another state's world as it can have unharmed.
+ * The start of a run, with as much of another state's rule and grid as it can have unharmed.
  * @param {State} other
  * @param {State} start
  * @param {AbortSignal} signal
  */
-async function startLike({ rule, topology, width, height }, start, signal) {
+export async function inWorldOf(other, start, signal) {
+  if (other.rule === start.rule && sameSurface(other, start)) return start;
+  const { rule, topology, width, height } = other;
   for (const fields of [{ rule, topology, width, height }, { rule: withRule(start, rule) }]) {
     try {
       const { changed, isCut } = await inOtherWorld(start, fields, signal);
@@ -127,9 +133,7 @@ async function inOtherWorld(state, fields, signal) {
   const changed = await having({ ...cells, ...(mustMove && centred(size, empty)) });
   // On another surface the same seed gives other cells.
   const seed = sameSurface(changed, state) ? state.seed : undefined;
-  const keepsRule = bareRule(changed.rule) === bareRule(state.rule);
-  const displacedRule = keepsRule ? state.displacedRule : undefined;
-  return { changed: { ...changed, seed, displacedRule }, isCut: isOpened && !rolled };
+  return { changed: { ...changed, seed }, isCut: isOpened && !rolled };
 }
 
 /** @typedef {{width: bigint, height: bigint}} Size */
@@ -159,7 +163,11 @@ function show() {
     const value = setting.read(timeline.state);
     if (value !== setting.shown) setting.field.value = setting.shown = value;
   }
-  element("size").hidden = !isGrid(timeline.state);
+  const { state } = timeline;
+  element("size").hidden = !isGrid(state);
+  const size = isGrid(state) ? `${grouped(state.width)} × ${grouped(state.height)}` : "";
+  const place = `${size} ${placeName(state) ?? "unbounded"}`.trim();
+  element("world").textContent = `${bareRule(state.rule)} · ${place}`;
 }
 
 /**

@@ -7,9 +7,10 @@
  * @property {number} height
  * @property {string} rule
  * @property {number} generation
+ * @property {boolean} [isEdited]
  */
 
-/** @typedef {{now: Board, edited: Board, start: Board}} Moment */
+/** @typedef {Board[]} Run The board of every generation so far, as the user last saw or left it. */
 
 /** @type {(side: number) => number[]} */
 const range = (side) => Array.from({ length: side }, (_, at) => at - (side >> 1));
@@ -28,15 +29,14 @@ export function pictureOf(board) {
   );
 }
 
-/** @type {(board: Board, generation: number) => Board} */
-function at(board, generation) {
-  if (board.generation === generation) return board;
+/** @type {(board: Board) => Board} */
+function next(board) {
   const places = range(board.height).flatMap((y) => range(board.width).map((x) => [x, y]));
   const cells = places.filter(([x, y]) => {
     const near = board.cells.filter(([u, v]) => Math.max(Math.abs(u - x), Math.abs(v - y)) === 1);
     return board.rule.split("/")[Number(isLive(board, x, y))].includes(`${near.length}`);
   });
-  return at({ ...board, cells, generation: board.generation + 1 }, generation);
+  return { ...board, cells, generation: board.generation + 1, isEdited: false };
 }
 
 /**
@@ -56,25 +56,29 @@ function inWorld(board, { width, height, rule }) {
   return cells && { ...board, cells, width, height, rule };
 }
 
+/** @type {(one: Board, other: Board) => boolean} */
+const sameWorld = (one, other) =>
+  one.rule === other.rule && one.width === other.width && one.height === other.height;
+
 export class Model {
-  /** @type {Moment[]} */
+  /** @type {Run[]} */
   past = [];
-  /** @type {Moment[]} */
+  /** @type {Run[]} */
   undone = [];
 
   /** @param {Board} board */
   constructor(board) {
-    /** @type {Moment} */
-    this.moment = { now: board, edited: board, start: board };
+    /** @type {Run} */
+    this.run = [board];
   }
 
   get now() {
-    return this.moment.now;
+    return this.run[this.run.length - 1];
   }
 
   /** @param {Board} board */
   load(board) {
-    this.#commit({ now: board, edited: board, start: board });
+    this.#commit([board]);
   }
 
   /**
@@ -87,51 +91,52 @@ export class Model {
     const xs = columns.map((column) => range(this.now.width)[column]);
     const others = this.now.cells.filter(([u, v]) => v !== y || !xs.includes(u));
     const drawn = isLive(this.now, xs[0], y) ? [] : xs.map((x) => [x, y]);
-    this.#edit({ ...this.now, cells: [...others, ...drawn] }, this.moment.start);
+    this.#edit({ ...this.now, cells: [...others, ...drawn] });
   }
 
   /** @param {Partial<Board>} change */
   changeWorld(change) {
-    const [{ now, start }, world] = [this.moment, { ...this.now, ...change }];
-    const changed = inWorld(now, world);
-    if (!changed || JSON.stringify(world) === JSON.stringify(now)) return;
-    this.#edit(changed, inWorld(start, world) ?? { ...start, rule: world.rule });
+    const changed = inWorld(this.now, { ...this.now, ...change });
+    if (changed && !sameWorld(changed, this.now)) this.#edit(changed);
   }
 
   /** @param {number} generation */
   goTo(generation) {
-    const { now, edited, start } = this.moment;
-    if (generation < edited.generation)
-      this.#commit({ now: at(start, generation), edited: start, start });
-    else
-      this.moment = {
-        edited,
-        start,
-        now: at(generation < now.generation ? edited : now, generation),
-      };
+    const run = this.run.slice(0, generation + 1);
+    while (run.length <= generation) run.push(next(run[run.length - 1]));
+    if (this.run.slice(generation + 1).some((board) => board.isEdited)) this.#commit(run);
+    else this.run = run;
+  }
+
+  rewind() {
+    const [start] = this.run;
+    const again = inWorld(start, this.now) ?? { ...start, rule: this.now.rule };
+    if (sameWorld(again, start)) this.goTo(0);
+    else this.load(again);
   }
 
   undo() {
-    if (this.past.length) this.undone.push(this.moment);
-    this.moment = this.past.pop() ?? this.moment;
+    if (this.past.length) this.undone.push(this.run);
+    this.run = this.past.pop() ?? this.run;
   }
 
   redo() {
-    if (this.undone.length) this.past.push(this.moment);
-    this.moment = this.undone.pop() ?? this.moment;
+    if (this.undone.length) this.past.push(this.run);
+    this.run = this.undone.pop() ?? this.run;
   }
 
   reload() {
     [this.past, this.undone] = [[], []];
   }
 
-  /** @type {(board: Board, start: Board) => void} */
-  #edit = (board, start) =>
-    this.#commit({ now: board, edited: board, start: board.generation === 0 ? board : start });
+  /** @param {Board} board */
+  #edit(board) {
+    this.#commit([...this.run.slice(0, -1), { ...board, isEdited: true }]);
+  }
 
-  /** @param {Moment} moment */
-  #commit(moment) {
-    this.past.push(this.moment);
-    [this.moment, this.undone] = [moment, []];
+  /** @param {Run} run */
+  #commit(run) {
+    this.past.push(this.run);
+    [this.run, this.undone] = [run, []];
   }
 }

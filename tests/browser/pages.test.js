@@ -205,7 +205,7 @@ browserTest(
   async (page) => {
     const life = await Playground.open(page);
     const markup = "<img src=x><b>bold</b>";
-    for (const body of ["[[0,1],[1]]", JSON.stringify({ board: [[1]], [markup]: 1 })]) {
+    for (const body of ["0,1\n1\n", JSON.stringify({ board: [[1]], [markup]: 1 })]) {
       await life.paste(body);
       const refusal = await fetch(`${service.direct}simulate?generations=0`, {
         method: "POST",

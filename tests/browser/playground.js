@@ -52,7 +52,7 @@ export class Playground {
 
   /** @param {string} text */
   async paste(text) {
-    await this.press("Paste…");
+    await this.button("Paste…").click();
     await this.page.getByRole("textbox", { name: "Paste a pattern" }).fill(text);
     await this.press("Load");
   }

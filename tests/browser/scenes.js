@@ -30,7 +30,8 @@ export async function crowdPlayground(frame) {
       "#analyze": "Look further",
       "#busy-label": "Computing the next frame",
       "#busy-time": "120 s",
-      "#note": "The start of this run would not stay whole here, so Rewind returns to its grid.",
+      "#note": `This is before your edit at generation ${figure}. Undo returns to it.`,
+      "#world": "B2-ak3ajnqr4ceikt/S12-k3-cn4iqrw · 4,000,000 × 4,000,000 cross-surface",
       "#error-title": "Not a generation",
       "#error-detail": `“${figure}” is out of range. Use 0 to ${figure}.`,
       "#copied-note": "Copied to the clipboard.",
@@ -40,7 +41,7 @@ export async function crowdPlayground(frame) {
     }
     const hidden = "#busy, #note, #error, #size, #statistics, #copied";
     for (const part of document.querySelectorAll(hidden)) part.removeAttribute("hidden");
-    document.querySelector("details")?.setAttribute("open", "");
+    for (const part of document.querySelectorAll("details")) part.open = true;
     document.querySelector("[value=cross_surface]")?.setAttribute("selected", "");
     // Each painting writes the cursor's place, so the script is left with a stand-in.
     const place = /** @type {HTMLElement} */ (document.getElementById("place"));

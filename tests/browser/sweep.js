@@ -79,6 +79,7 @@ export function findFaults({ height, step, controls, texts }) {
   function* faults() {
     // What sticks to the foot of the window is a fault only if scrolling cannot clear it.
     scrollTo(0, root.scrollHeight);
+    document.querySelector("aside")?.scrollTo(0, 1e6);
     if (root.scrollWidth > root.clientWidth) yield "the page scrolls sideways";
     const shown = known
       .map(({ part, around }) => ({ part, around, box: boxOf(part) }))

@@ -40,11 +40,18 @@ browserTest("links are opened whole or not at all, and only once", {}, async (pa
   await page.getByRole("link", { name: "Playground", exact: true }).click();
   await life.settle();
   assert.deepEqual(await life.figures(), ["1", "5"]);
-  for (const text of [link, `<${link}>, thanks`, link.replace("http://", "")]) {
+  for (const text of [
+    link,
+    `<${link}>, thanks`,
+    link.replace("http://", ""),
+    `Hi!\nTry #1: ${link}`,
+  ]) {
     await life.press("Step");
     await life.paste(text);
     assert.deepEqual(await life.figures(), ["0", "5"]);
   }
+  await life.paste(`#C From ${link}\n3o!`);
+  assert.deepEqual(await life.figures(), ["0", "3"], "a link in a comment is not the pattern");
   await life.press("Paste…");
   assert.equal(await page.getByRole("textbox", { name: "Paste a pattern" }).inputValue(), "");
 });
@@ -71,28 +78,12 @@ browserTest("Rewind keeps a grid that the start needs, and says so", {}, async (
   const life = await Playground.open(page, "x = 20, y = 20, rule = Life:K20*,20\n8$o$bo$2o17bo!");
   await life.enter("To generation", "20");
   await life.enter("Width", "40");
-  assert.match(await life.text("note"), /^The start .* Rewind returns to its grid\.$/);
-  await life.enter("Rule", "HighLife");
-  await life.press("Rewind", "Step");
+  await life.enter("Rule", "HighLife:K40*,20");
+  await life.press("Rewind");
+  assert.match(await life.text("note"), /The start keeps its own grid/);
+  await life.press("Step");
   assert.equal(await page.getByLabel("Rule").inputValue(), "B36/S23:K20*,20");
   assert.deepEqual(await life.figures(), ["1", "5"]);
-});
-
-browserTest("a classic's own rule lasts until the next classic", {}, async (page) => {
-  const life = await Playground.open(page);
-  const ruleAfter = (/** @type {string[]} */ ...buttons) =>
-    life.press(...buttons).then(() => page.getByLabel("Rule").inputValue());
-  await life.enter("Rule", "Seeds");
-  assert.equal(await ruleAfter("Replicator", "Step"), "B36/S23");
-  await page.reload();
-  assert.equal(await ruleAfter("Glider", "Undo", "Acorn"), "B2/S");
-  await life.press("Replicator", "Clear");
-  await page.getByLabel("Topology").selectOption("torus");
-  assert.equal(await ruleAfter("Acorn"), "B2/S");
-  await life.press("Replicator");
-  await life.enter("Rule", "Life");
-  await life.enter("Rule", "HighLife");
-  assert.equal(await ruleAfter("Glider"), "B36/S23");
 });
 
 browserTest("a link that gets no reply is still there for a reload", {}, async (page) => {
@@ -127,12 +118,14 @@ browserTest("time may pass what one request can ask for", {}, async (page) => {
 browserTest("the rarer grids open, play and keep their rule", {}, async (page) => {
   const life = await Playground.open(page, GLIDER_ON_A_TORUS.replace("T8,8", "K8*,8"));
   assert.equal(await page.getByLabel("Topology").inputValue(), "klein_bottle");
-  await life.enter("Rule", "HighLife");
   await life.press("Glider", "Analyze");
-  assert.equal(await page.getByLabel("Rule").inputValue(), "B36/S23:K8*,8");
+  assert.equal(await page.getByLabel("Rule").inputValue(), "B3/S23:K8*,8");
   assert.match(await life.text("verdict"), /period 64 from generation 0, on this Klein bottle/);
   await life.enter("Rule", "Life:T0,6");
   await life.enter("To generation", "2.4e+12");
+  assert.deepEqual(await life.figures(), ["2,400,000,000,000", "5"]);
+  await life.enter("Rule", "B3/S23");
+  assert.equal(await page.getByLabel("Topology").inputValue(), "unbounded", "the suffix is gone");
   assert.deepEqual(await life.figures(), ["2,400,000,000,000", "5"]);
 });
 
@@ -199,6 +192,8 @@ browserTest("a fate is told from the start, with its curve and its objects", {},
   assert.match(await life.text("verdict"), /by 5 cells every 30 generations/);
   await life.press("Look further");
   assert.equal(await life.text("generation"), "1,000,000");
+  await life.press("Look further");
+  assert.match(await life.text("verdict"), /10,000,000.* by 5 cells every 30 generations/);
 
   await life.press("R-pentomino");
   await life.enter("To generation", "2610");
@@ -222,9 +217,11 @@ browserTest("a seed gives the soup that the API gives", {}, async (page) => {
   assert.equal(await page.getByLabel("Seed").inputValue(), "42");
   await life.enter("Width", "6");
   assert.equal(await page.getByLabel("Seed").inputValue(), "");
+  await life.enter("Seed", "42");
+  assert.match(await life.text("note"), /^This soup is 6 × 3 cells\. .* another size/);
 });
 
-browserTest("errors say what to do on the page", { refusals: 3 }, async (page) => {
+browserTest("errors say what to do on the page", { refusals: 2 }, async (page) => {
   const life = await Playground.open(page);
   await life.enter("Rule", "B0/S");
   assert.match(await life.text("error-detail"), /End it with a grid's size/);
@@ -234,8 +231,6 @@ browserTest("errors say what to do on the page", { refusals: 3 }, async (page) =
   await life.paste(GLIDER_ON_A_TORUS);
   await life.enter("Width", "2");
   assert.equal(await life.text("error-detail"), "It needs a width of 3 and a height of 3.");
-  await life.press("Pulsar");
-  assert.match(await life.text("error-detail"), /^Make the grid larger/);
 });
 
 browserTest("pasted text gets no advice about requests", { refusals: 5 }, async (page) => {
@@ -248,6 +243,18 @@ browserTest("pasted text gets no advice about requests", { refusals: 5 }, async 
   assert.match(await life.text("error-detail"), /^Line 1: “curl .*” is not the start of a pattern/);
   await life.paste('{"pattern": "3o!", "raw": true}');
   assert.deepEqual(await life.figures(), ["0", "3"]);
+});
+
+browserTest("rows and columns count from 1, as lines do", { refusals: 3 }, async (page) => {
+  const life = await Playground.open(page);
+  for (const [text, place] of [
+    ["[[0,1],\n[1]]", "Row 2:"],
+    ["board = [[0,1],\n[1]]", "Line 2: Row 2:"],
+    ["[[0,1],\n[7,1]]", "Row 2, column 1 is “7”"],
+  ]) {
+    await life.paste(text);
+    assert.equal((await life.text("error-detail")).slice(0, place.length), place);
+  }
 });
 
 browserTest("far out, Draw is off, and zooming in finds the cells", {}, async (page) => {
@@ -306,14 +313,6 @@ browserTest("a double click on a button that vanishes draws nothing", {}, async 
   await life.button("Load").dblclick();
   await life.settle();
   assert.deepEqual(await life.figures(), ["0", "5"]);
-});
-
-browserTest("a jump to before an edit says that it drops the edit", {}, async (page) => {
-  const life = await Playground.open(page, GLIDER_ON_A_TORUS);
-  await life.enter("To generation", "8");
-  await life.enter("Width", "12");
-  await life.enter("To generation", "7");
-  assert.match(await life.text("note"), /before your edit at 8/);
 });
 
 browserTest("a copy of the tab has its state, even if no more than that fits", {}, async (page) => {

@@ -26,6 +26,12 @@ function anyBoard() {
 const asMatrix = (board) =>
   JSON.stringify(pictureOf(board).map((row) => [...row].map((mark) => Number(mark === "O"))));
 
+/** @type {(generation: number, life: Playground, model: Model) => Promise<void>} */
+function jumpTo(generation, life, model) {
+  model.goTo(generation);
+  return life.enter("To generation", `${generation}`);
+}
+
 /** @type {Record<string, (life: Playground, model: Model) => Promise<unknown>>} */
 const ACTIONS = {
   async drawOrErase(life, model) {
@@ -67,13 +73,18 @@ const ACTIONS = {
     await life.press("Step");
     model.goTo(model.now.generation + 1);
   },
-  async jump(life, model) {
-    model.goTo(below(8));
-    await life.enter("To generation", `${model.now.generation}`);
+  jump: (life, model) => jumpTo(below(8), life, model),
+  async editTwiceAndJumpBetween(life, model) {
+    const first = model.now.generation + 1;
+    for (const generation of [first, first + 2]) {
+      await jumpTo(generation, life, model);
+      await ACTIONS[below(4) ? "drawOrErase" : "changeRule"](life, model);
+    }
+    await jumpTo(first + below(2), life, model);
   },
   async rewind(life, model) {
     await life.page.keyboard.press("r");
-    model.goTo(0);
+    model.rewind();
   },
   async cancelAJump(life) {
     const { isHeld, release } = await life.hold("frames");
@@ -98,7 +109,8 @@ browserTest("a random walk keeps to the model", { hasTouch: true }, async (page)
   while (taken.length < LENGTH || new Set(taken).size < Object.keys(ACTIONS).length) {
     taken.push(names[below(names.length)]);
     await ACTIONS[taken[taken.length - 1]](life, model);
-    await page.evaluate(() => /** @type {HTMLElement} */ (document.activeElement).blur());
+    // This takes the cursor's outline off the cells.
+    await page.locator("canvas").blur();
     const { width, height, generation, cells, rule } = model.now;
     const { picture } = await life.look(width, height);
     assert.deepEqual(
