@@ -148,6 +148,17 @@ fn oscillators_recur_together_after_the_least_multiple_of_their_periods() {
 }
 
 #[test]
+fn two_objects_that_change_places_recur_sooner_than_either() {
+    // Each goes round one loop, and they never meet. The periods are bgolly's.
+    let (server, path) = (Server::start(), "/analyze?rule=B2e3-ky4ryz5cj6ei/S2-c3-jq4ein6e");
+    for (pattern, period) in [("2o$2o$3o!", 120), ("2o$2o5b3o$3o5b2o$8b2o!", 60)] {
+        let reply = server.post(path, pattern).state();
+        assert_has(&reply, &json!({ "fate": "oscillator", "period": period, "generation": 0 }));
+        assert!(matches!(census(&reply)[..], [(_, 1)]), "{reply}");
+    }
+}
+
+#[test]
 fn a_glider_that_skirts_a_line_of_blocks_meets_only_the_one_in_its_way() {
     let server = Server::start();
     let block = |x: i64, y: i64| [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)];
