@@ -9,7 +9,7 @@ use super::hashlife::{HashLife, StepError};
 use super::tiles::Tiles;
 use super::vector::Isa;
 use super::{Cpu, Kernel};
-use crate::budget::Supervisor;
+use crate::budget::{Buffer, Supervisor};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Pattern, Tree};
 use crate::rule::Rule;
@@ -269,9 +269,10 @@ proptest! {
             prop_assert_eq!(tiles.population().unwrap(), expected.len() as u128);
             let points = expected.iter().map(|&(x, y)| Point::new(x.into(), y.into()));
             prop_assert_eq!(tiles.bounds().unwrap(), Rect::around(points));
-            let mut listed = oracle::Cells::new();
-            tiles.for_each_cell(|cell| Ok(listed.extend([(cell.x as i64, cell.y as i64)]))).unwrap();
-            prop_assert_eq!(&listed, &expected);
+            let mut listed = Buffer::new(tree.budget());
+            tiles.for_each_cell(|cell| listed.push((cell.x as i64, cell.y as i64))).unwrap();
+            listed.sort_unstable();
+            prop_assert!(listed.iter().eq(&expected));
             prop_assert_eq!(&testing::cells(Pattern::Tree(&tree)), &expected, "{}", cpu);
         }
     }
