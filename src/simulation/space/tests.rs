@@ -125,9 +125,9 @@ proptest! {
 
     #[test]
     fn a_board_stays_dense_if_tiles_would_not_fit(edges in testing::common_edges()) {
-        let block = |at: i64| [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| (at % 16 * 16 + x + 2, at / 16 * 16 + y + 2));
-        let board = testing::board(&(0..128).flat_map(block).collect(), 263, 131);
-        for (memory, engine) in [(1 << 20, Engine::Tiles), (48 << 10, Engine::Dense)] {
+        let block = |at: i64| [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| (at % 32 * 16 + x + 2, at / 32 * 16 + y + 2));
+        let board = testing::board(&(0..512).flat_map(block).collect(), 519, 259);
+        for (memory, engine) in [(4 << 20, Engine::Tiles), (128 << 10, Engine::Dense)] {
             let mut space = Space::of_grid(testing::grid(&board, &Budget::of(memory)), testing::surface(&board, edges), Rule::LIFE);
             space.anticipate(1000);
             prop_assert_eq!(engines_of_run(space, (&board, edges), Rule::LIFE, &[20]), [engine]);

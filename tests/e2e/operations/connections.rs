@@ -48,7 +48,10 @@ fn a_short_idle_timeout_cuts_neither_a_job_nor_a_reply() {
 #[test]
 fn the_longest_idle_connection_gives_way() {
     let server = Server::with(&["--max-connections", "3", "--client-timeout", NEVER]);
-    let [oldest, silent, newest] = [kept_alive(&server), Wire::open(&server), kept_alive(&server)];
+    let [oldest, silent] = [kept_alive(&server), Wire::open(&server)];
+    // A busy server may take up connections that come together in any order.
+    std::thread::sleep(Duration::from_millis(300));
+    let newest = kept_alive(&server);
     let _probes = [(); 2].map(|()| kept_alive(&server));
     assert_eq!([oldest.rest(), silent.rest()], ["", ""]);
     assert_eq!(ask_again(newest).status, 200);
