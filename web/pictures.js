@@ -9,6 +9,8 @@ import { pace } from "./transport.js";
 
 const GIF_FRAMES = 60n;
 const GIF_PIXELS = 800;
+/** From far away a few cells are single pixels, which only a small picture does not lose. */
+const [FEW_CELLS, FAR_GIF_PIXELS] = [1000n, 200];
 /** A larger or slower spaceship is not worth the wait to find out that it is one. */
 const [MOST_SHIP_CELLS, MOST_SHIP_PERIOD] = [10_000n, 500];
 
@@ -32,7 +34,7 @@ export async function gifOfView(state, signal) {
     generations: every * (GIF_FRAMES - 1n),
     every,
     delay: 1000 / rate,
-    size: GIF_PIXELS,
+    size: camera.scale < 1 && state.population <= FEW_CELLS ? FAR_GIF_PIXELS : GIF_PIXELS,
     live: colour("live").slice(1),
     dead: colour("dead").slice(1),
     ...((await travels(state, signal)) ? { follow: "true" } : { window: windowOn(state) }),

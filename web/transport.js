@@ -149,12 +149,14 @@ function noteIfBefore({ generation }) {
 }
 
 /**
- * Changes the state, and fits the view if what is there has quite another size or place.
+ * Changes the state, and fits the view to another grid, or to cells of quite another size or place.
  * @param {() => void} change
  */
 function withFit(change) {
-  const left = shownArea(timeline.state);
+  const { state } = timeline;
+  const left = shownArea(state);
   change();
+  if (isGrid(timeline.state) && !sameSurface(timeline.state, state)) return fit();
   const area = shownArea(timeline.state);
   const [before, after] = [left, area].map(({ width, height }) => Number(width + height) + 64);
   const moved = Math.hypot(Number(area.x - left.x), Number(area.y - left.y));

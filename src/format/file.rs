@@ -116,7 +116,7 @@ fn unknown(mut lines: Lines) -> Result<Error> {
     };
     let hint = match named::nearest(first.text) {
         _ if first.text.contains(&0) => " If it is UTF-16, save it as UTF-8.".into(),
-        Some(name) => format!(" Did you mean `{name}`, with nothing else?"),
+        Some(name) => format!(" The nearest name is `{name}`, which must stand alone."),
         None => String::new(),
     };
     Ok(first.locate(invalid(format!(

@@ -72,6 +72,7 @@ function measure(page, file) {
 browserTest("pictures show the view, and a GIF follows a spaceship", {}, async (page) => {
   // Two blocks, a million cells apart.
   const life = await Playground.open(page, "2o999998b2o$2o999998b2o!");
+  assert.ok((await measure(page, await life.download("GIF"))).dark > 5e-5, "far away");
   for (let presses = 0; presses < 16; presses++) await page.keyboard.press("+");
   await life.settle();
   const view = await page.locator("canvas").boundingBox();

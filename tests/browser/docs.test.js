@@ -4,9 +4,6 @@
 import assert from "node:assert/strict";
 import { browserTest } from "./browser.js";
 
-/** The viewer is slow to paint. */
-const SMALL = { viewport: { width: 640, height: 200 } };
-
 /** @type {(text: string) => string} */
 const withoutBlanks = (text) => text.replace(/\s/g, "");
 
@@ -47,7 +44,7 @@ async function checkBody(reply, operation) {
   assert.equal(withoutBlanks(body), withoutBlanks(shown ?? ""), reply.url());
 }
 
-browserTest("every example gets the reply that is shown for it", SMALL, async (page) => {
+browserTest("every example gets the reply that is shown for it", {}, async (page) => {
   await page.goto("docs");
   await page.locator(".opblock").first().waitFor();
   let sent = 0;
@@ -74,21 +71,17 @@ browserTest("every example gets the reply that is shown for it", SMALL, async (p
   assert.ok(sent >= 21, `only ${sent} examples were found`);
 });
 
-browserTest(
-  "the JSON on show is sent, and not a file that was chosen before",
-  SMALL,
-  async (page) => {
-    await page.goto("docs");
-    const operation = page.locator("#operations-run-nextState");
-    await operation.locator(".opblock-summary-control").click();
-    const type = operation.getByLabel("Request content type");
-    const population = async () => (await (await send(page, operation)).json()).population;
-    await type.selectOption("application/octet-stream");
-    const blinker = { name: "blinker.rle", mimeType: "text/plain", buffer: Buffer.from("3o!") };
-    await operation.locator("input[type=file]").setInputFiles(blinker);
-    assert.equal(await population(), 3);
-    await type.selectOption("application/json");
-    assert.match(await operation.locator("textarea").inputValue(), /"board"/);
-    assert.equal(await population(), 5);
-  },
-);
+browserTest("the JSON on show is sent, and not a file that was chosen before", {}, async (page) => {
+  await page.goto("docs");
+  const operation = page.locator("#operations-run-nextState");
+  await operation.locator(".opblock-summary-control").click();
+  const type = operation.getByLabel("Request content type");
+  const population = async () => (await (await send(page, operation)).json()).population;
+  await type.selectOption("application/octet-stream");
+  const blinker = { name: "blinker.rle", mimeType: "text/plain", buffer: Buffer.from("3o!") };
+  await operation.locator("input[type=file]").setInputFiles(blinker);
+  assert.equal(await population(), 3);
+  await type.selectOption("application/json");
+  assert.match(await operation.locator("textarea").inputValue(), /"board"/);
+  assert.equal(await population(), 5);
+});

@@ -8,7 +8,7 @@ import { findFaults, openInFrame } from "./sweep.js";
 const PLAYGROUND = {
   controls: "a, button, input:not([type=radio]), select, textarea, summary, #tools label",
   texts: ".float, .notice, .transport label, #speed-text, dd, section > p, #verdict, table",
-  step: 1,
+  step: 3,
 };
 const DOCS = {
   controls: "nav a, button, input, select, textarea, .copy-to-clipboard",

@@ -76,6 +76,9 @@ browserTest("the view pans, zooms and fits", {}, async (page) => {
   assert.ok(places[0][2].x - places[0][0].x < 40);
   await life.press("Fit");
   assert.deepEqual(await corner(), fitted);
+  await life.enter("Height", "20");
+  await life.press("Undo");
+  assert.deepEqual(await corner(), fitted, "Undo fits the grid that it brings back");
 });
 
 browserTest("files are dropped, opened and pasted", {}, async (page) => {

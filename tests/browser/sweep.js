@@ -1,4 +1,4 @@
-// Looks for faults of layout at every width. The page is in a frame, which a script can resize and
+// Looks for faults of layout across a range of widths. The page is in a frame, which a script can resize and
 // measure at once, where resizing the window would wait for a painting each time.
 
 /** @import {Page} from "playwright-core" */

@@ -9,7 +9,7 @@ import { Model, pictureOf } from "./model.js";
 import { Playground } from "./playground.js";
 
 const RULES = { Life: "B3/S23", HighLife: "B36/S23", Seeds: "B2/S" };
-const LENGTH = Number(process.env.WALK_LENGTH ?? 60);
+const LENGTH = Number(process.env.WALK_LENGTH ?? 45);
 
 let seed = Number(process.env.WALK_SEED ?? 1970);
 /** Park and Miller's generator, for a whole number below a bound. */

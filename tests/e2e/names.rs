@@ -82,8 +82,8 @@ fn a_name_above_a_pattern_is_only_its_title() {
 fn an_unknown_name_is_refused_with_the_nearest() {
     let server = Server::start();
     for (text, words) in [
-        ("pulser", "Did you mean `pulsar`"),
-        ("glider\nblock", "with nothing else"),
+        ("pulser", "nearest name is `pulsar`"),
+        ("glider\nblock", "must stand alone"),
         ("Gemini", "a name such as `glider`"),
         ("'", "a name such as `glider`"),
         (&"glider ".repeat(100_000), "a name such as `glider`"),
