@@ -25,11 +25,11 @@ pub mod tiles {
     use super::Work;
 
     /// Copying the active rows of one tile out and back, and waking its neighbours.
-    pub const BAND: Work = 22;
+    pub const BAND: Work = 52;
     /// A vector advances several of those rows by a generation at once.
     pub const ROWS_PER_UNIT: Work = 5;
     /// So this is a whole step of a whole tile, under Conway's rule.
-    pub const STEP: Work = 54;
+    pub const STEP: Work = 84;
     /// A new tile: its memory, its entry in the map, and looking up its eight neighbours.
     pub const CREATE: Work = 170;
     /// Finding one tile by its place, at the edge of a grid, and copying from it or waking it.

@@ -49,7 +49,8 @@ def census(lifed: Server) -> None:
     count = sum(found["count"] for found in objects if found["apgcode"] == "xs4_33")
 
     def lifelib() -> float:
-        seconds, found = subprocess.check_output([*ONE_CORE, WORK / "census", str(SOUPS)]).split()
+        command = [*ONE_CORE, str(WORK / "census"), str(SOUPS)]
+        seconds, found = subprocess.run(command, capture_output=True, check=True).stdout.split()
         # It proves nothing, so it may stop before a glider hits something.
         assert abs(int(found) - count) < count / 500, f"{int(found)} blocks, and not {count}"
         return float(seconds)

@@ -6,7 +6,7 @@ use super::leaf::{self, Leaf};
 use crate::budget::Map;
 use crate::cost::{self, Work};
 use crate::error::Result;
-use crate::geometry::{Point, Rect};
+use crate::geometry::Rect;
 
 /// A value that took fewer nodes to compute is not worth an entry in a map.
 const WORTH_KEEPING: u32 = 16;
@@ -109,14 +109,20 @@ impl Tree {
     /// A function that gives the bounding box of any node, placed on a square.
     pub fn node_bounds(&self) -> impl FnMut(Id, Rect) -> Result<Rect> {
         let mut gaps = Gaps { forest: &self.forest, known: Map::new(self.budget()) };
+        let mut known = Map::<Id, Rect>::new(self.budget());
         move |id, square| {
             if id.is_empty() {
                 return Ok(Rect::default());
+            } else if id.is_leaf() {
+                return Ok(leaf::bounds(&self.forest.leaf(id)).moved(square.corner()));
+            } else if let Some(bounds) = known.get(&id) {
+                return Ok(bounds.moved(square.corner()));
             }
+            let side = square.width();
             let [left, top, right, bottom] =
-                try_quad(|side| gaps.of(id, square.width().ilog2(), side).map(i128::from))?;
-            let corner = square.corner() + Point::new(left, top);
-            Ok(Rect::new(corner, square.width() - left - right, square.height() - top - bottom))
+                try_quad(|at| gaps.of(id, side.ilog2(), at).map(i128::from))?;
+            let bounds = Rect { left, top, right: side - right, bottom: side - bottom };
+            known.insert(id, bounds).map(|()| bounds.moved(square.corner()))
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::cost::tiles::CONVERT_LEAF;
 /// HashLife's credit is at most this many turns.
 const MAX_CREDIT_TURNS: Work = 8;
 /// Its credit starts at no more than the work that is left, divided by this.
-const CREDIT_DIVISOR: Work = 24;
+const CREDIT_DIVISOR: Work = 32;
 const FIRST_STEP: u64 = 64;
 
 #[derive(Clone, Copy)]
