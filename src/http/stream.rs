@@ -39,7 +39,7 @@ struct Outbox {
     chunks: Vec<Bytes>,
     /// The short lines after those, copied together.
     gathered: Vec<u8>,
-    /// With the chunks that the connection has taken, and not yet written.
+    /// With the chunks that the connection has taken, until it asks for more.
     unsent: usize,
     is_closed: bool,
 }
@@ -79,32 +79,16 @@ impl Channel {
         }
     }
 
-    fn take_chunks(self: &Arc<Self>) -> Vec<Bytes> {
+    fn take_chunks(&self) -> Vec<Bytes> {
         let outbox = &mut *lock(&self.outbox);
         let chunks =
             take(&mut outbox.chunks).into_iter().chain([take(&mut outbox.gathered).into()]);
-        let unsent = |bytes| Bytes::from_owner(Unsent { bytes, channel: self.clone() });
-        chunks.filter(|bytes| !bytes.is_empty()).map(unsent).collect()
+        chunks.filter(|bytes: &Bytes| !bytes.is_empty()).collect()
     }
-}
 
-/// Bytes that count against the window until they are dropped.
-struct Unsent {
-    bytes: Bytes,
-    channel: Arc<Channel>,
-}
-
-impl AsRef<[u8]> for Unsent {
-    fn as_ref(&self) -> &[u8] {
-        &self.bytes
-    }
-}
-
-impl Drop for Unsent {
-    fn drop(&mut self) {
-        let length = take(&mut self.bytes).len();
-        lock(&self.channel.outbox).unsent -= length;
-        self.channel.has_room.notify_one();
+    fn make_room(&self, sent: usize) {
+        lock(&self.outbox).unsent -= sent;
+        self.has_room.notify_one();
     }
 }
 
@@ -124,7 +108,7 @@ impl Stream {
         head.extensions_mut().insert(failure.clone());
         // Asks nginx to pass each line on at once.
         head.headers_mut().insert("x-accel-buffering", HeaderValue::from_static("no"));
-        let source = Source { lines, after_an_error, job: Some(job), failure, lingers: false };
+        let source = Source { lines, after_an_error, job: Some(job), failure, taken: None };
         let chunks = stream::unfold(source, async |mut source| {
             Some((stream::iter(source.next_chunks().await?), source))
         });
@@ -141,14 +125,18 @@ struct Source {
     /// Until it has ended.
     job: Option<Job>,
     failure: StreamFailure,
-    lingers: bool,
+    /// The bytes of the latest chunks.
+    taken: Option<usize>,
 }
 
 impl Source {
     async fn next_chunks(&mut self) -> Option<Vec<Bytes>> {
         let job = self.job.as_mut()?;
-        if self.lingers {
-            sleep(LINGER).await;
+        if let Some(sent) = self.taken {
+            self.lines.make_room(sent);
+            if sent < WINDOW / 8 {
+                sleep(LINGER).await;
+            }
         }
         let outcome = tokio::select! {
             biased;
@@ -158,7 +146,7 @@ impl Source {
         lock(&self.lines.outbox).is_closed = outcome.is_some();
         self.job.take_if(|_| outcome.is_some());
         let mut chunks = self.lines.take_chunks();
-        self.lingers = chunks.iter().map(Bytes::len).sum::<usize>() < WINDOW / 8;
+        self.taken = Some(chunks.iter().map(Bytes::len).sum());
         if let Some(Err(error)) = outcome {
             self.failure.0.get_or_init(|| Kind::of(error.code));
             chunks.push((problem::error_line(error) + self.after_an_error).into());

@@ -109,6 +109,18 @@ fn many_lines_keep_their_order_on_any_number_of_workers() {
 }
 
 #[test]
+fn lines_that_each_fill_the_streams_window_all_come() {
+    let (server, board) = (Server::start(), oracle::soup(400, 400, 1));
+    let next = json!(oracle::next_board(&board, oracle::Edges::Walls, oracle::life));
+    for is_gzipped in [false, true] {
+        let body = format!("{}\n", json!(board)).repeat(3);
+        let boards =
+            lines_of(&server, "/batch/next", body, is_gzipped).map(|line| line["board"] == next);
+        assert_eq!(Vec::from_iter(boards), [true; 3]);
+    }
+}
+
+#[test]
 fn a_fault_in_the_query_is_an_ordinary_error() {
     let server = Server::start();
     for (path, code) in [
