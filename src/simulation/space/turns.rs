@@ -63,7 +63,7 @@ impl Turns {
             _ if rate / 5 * 4 > earlier => 0,
             // Chaos that is dying down has far less work left than its rate suggests.
             _ if earlier / 5 * 4 > rate => Work::MAX,
-            _ => self.work(2 * FIRST_STEP),
+            _ => self.work(FIRST_STEP),
         };
         self.end_turn_with(if credit > risk.max(2 * leaves * CONVERT_LEAF) { credit } else { 0 });
     }
