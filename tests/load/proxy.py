@@ -95,7 +95,7 @@ def main() -> None:
             verdict.check(is_passed_on(server, front, EXAMPLE), "/next")
             largest = Request("/next", board(5790))
             verdict.check(is_passed_on(server, front, largest), "a body and a reply of 64 MiB")
-            long_url = Request(f"/render?pattern={'ob' * 10_000}!&scale=1")
+            long_url = Request(f"/render?pattern={'ob' * 10_000}!")
             verdict.check(is_passed_on(server, front, long_url), "a URL of 20 KB")
             verdict.check(first_line_comes_early(front), "a stream's first line, before its second")
             wait_until(server.is_idle)
