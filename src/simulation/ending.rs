@@ -62,11 +62,7 @@ pub fn prove_cycle(world: &mut World, longest: u64) -> Result<Option<Proof>> {
 pub fn prove_objects(debris: Debris) -> Result<Option<Proof>> {
     let generation = debris.generation();
     let ending = if debris.is_a_cycle() {
-        debris.cycle()?.map(|cycle| match debris.each_recurs_after(cycle.period) {
-            true => Ending::Objects(debris, Some(cycle)),
-            // A census takes those that change places for one object.
-            false => Ending::Cycle(cycle),
-        })
+        debris.cycle()?.map(|cycle| Ending::Objects(debris, Some(cycle)))
     } else {
         debris.prove()?.map(|debris| Ending::Objects(debris, None))
     };

@@ -68,8 +68,10 @@ impl Analysis {
             self.world.topology() == Topology::Unbounded && self.world.rule().is_isotropic();
         let ending = self.ending.as_ref().filter(|_| has_codes);
         let census = ending.map(|ending| match ending {
-            Ending::Objects(debris, _) => debris.census(),
-            Ending::Cycle(cycle) => objects::census(&mut self.world, *cycle),
+            Ending::Objects(debris, None) => debris.census(),
+            Ending::Objects(_, Some(cycle)) | Ending::Cycle(cycle) => {
+                objects::census(&mut self.world, *cycle)
+            }
         });
         census.transpose()
     }

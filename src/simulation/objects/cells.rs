@@ -49,6 +49,10 @@ impl Cells {
         self.iter().map(|&cell| cell - self[0])
     }
 
+    pub fn is_a_copy_of(&self, other: &Self) -> bool {
+        self.displacement_from(other).is_some()
+    }
+
     pub fn next(&self, rule: Rule) -> Result<Self> {
         let mut next = Buffer::new(self.budget());
         self.for_each_site(|site| if site.lives(rule) { next.push(site.at) } else { Ok(()) })?;

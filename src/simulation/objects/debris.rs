@@ -42,13 +42,10 @@ impl Debris {
     /// they may be parts of one object, which a longer watch would find.
     pub fn split(world: &mut World, watch: u64, horizon: u64) -> Result<Option<Self>> {
         let rule = world.rule();
-        let mut groups = groups::split(&Cells::of(world)?, rule, watch, None)?;
-        // The largest is the likeliest not to recur.
-        groups
-            .sort_unstable_by(|a, b| b.len().cmp(&a.len()).then_with(|| a.shape().cmp(b.shape())));
+        let groups = groups::split(&Cells::of(world)?, rule, watch, None)?;
         let mut orbits = Buffer::new(world.budget());
         orbits.reserve_exact(groups.len())?;
-        for copies in groups.chunk_by(|a, b| a.shape().eq(b.shape())) {
+        for copies in groups.chunk_by(Cells::is_a_copy_of) {
             let Some(orbit) = Orbit::find(&copies[0], rule, watch.max(COMMON_PERIOD))? else {
                 return Ok(None);
             };
@@ -85,10 +82,6 @@ impl Debris {
         }
         displacement(period)
             .map(|by| Some(Cycle { period: period as u64, displacement: by.unwrap_or_default() }))
-    }
-
-    pub fn each_recurs_after(&self, period: u64) -> bool {
-        self.orbits.iter().all(|orbit| Time::from(period) % orbit.period() == 0)
     }
 
     /// The debris, unless its objects will meet.

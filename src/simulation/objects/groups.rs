@@ -8,7 +8,8 @@ use crate::error::Result;
 use crate::geometry::Point;
 use crate::rule::Rule;
 
-/// The cells `generations` later, in groups that never met on the way.
+/// The cells `generations` later, in groups that never met on the way. The largest come first, and
+/// copies of one shape together.
 ///
 /// Every cell starts as a group, a new cell joins the group of its parents, and groups that meet
 /// are merged. If the cells then recur with a `displacement`, each also joins the group of the cell
@@ -116,10 +117,12 @@ impl Groups {
         let owned = owners.iter().zip(cells.iter()).map(|(&owner, &cell)| (self.find(owner), cell));
         let mut owned = Buffer::collect(owned, budget)?;
         owned.sort_unstable();
-        let mut groups = Buffer::new(budget);
+        let mut groups = Buffer::<Cells>::new(budget);
         for group in owned.chunk_by(|a, b| a.0 == b.0) {
             groups.push(Cells(Buffer::collect(group.iter().map(|entry| entry.1), budget)?))?;
         }
+        groups
+            .sort_unstable_by(|a, b| b.len().cmp(&a.len()).then_with(|| a.shape().cmp(b.shape())));
         Ok(groups)
     }
 }

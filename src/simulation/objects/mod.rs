@@ -46,8 +46,10 @@ impl Census {
 
     /// Counts the objects in `count` copies of `cells`, which together have this cycle.
     fn add(&mut self, cells: &Cells, cycle: Cycle, count: u64) -> Result<()> {
-        for object in groups::split(cells, self.rule, cycle.period, Some(cycle.displacement))? {
-            let apgcode = apgcode::of(&object, self.rule)?;
+        let objects = groups::split(cells, self.rule, cycle.period, Some(cycle.displacement))?;
+        for copies in objects.chunk_by(Cells::is_a_copy_of) {
+            let (apgcode, count) =
+                (apgcode::of(&copies[0], self.rule)?, count * copies.len() as u64);
             if let Some(&index) = self.by_code.get(&apgcode) {
                 self.species[index].count += count;
                 continue;
