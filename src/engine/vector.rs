@@ -8,6 +8,8 @@ use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use bytemuck::{Pod, bytes_of, bytes_of_mut, cast};
 
+use crate::bits::{EACH_BYTE, nonzero};
+
 /// An instruction set that this processor is known to have.
 #[derive(Clone, Copy, Debug)]
 pub enum Cpu {
@@ -59,8 +61,6 @@ impl Cpu {
 /// The most 64-bit lanes that a vector has.
 pub const MAX_LANES: usize = 8;
 
-const EACH_BYTE: u64 = u64::MAX / 0xff;
-
 /// Shifts act on each 64-bit lane, and a shift by 64 clears it.
 pub trait Isa: pulp::Simd {
     /// Whether one instruction computes any function of three vectors.
@@ -98,7 +98,7 @@ pub trait Isa: pulp::Simd {
     #[inline(always)]
     fn nonzero_halves(self, bits: Self::u64s) -> u32 {
         let halves: &[u32] = bytemuck::cast_slice(std::slice::from_ref(&bits));
-        halves.iter().rev().fold(0, |all, &half| all << 1 | u32::from(half != 0))
+        nonzero(halves) as u32
     }
 
     /// The function with this truth table, if one instruction computes it.

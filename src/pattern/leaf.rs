@@ -1,5 +1,6 @@
 //! The smallest node of a tree: 16 by 16 cells.
 
+use crate::bits;
 use crate::geometry::{Orientation, Rect};
 
 /// A node of level k is 2^k cells wide.
@@ -17,8 +18,7 @@ pub fn population(leaf: &Leaf) -> u32 {
 
 pub fn bounds(leaf: &Leaf) -> Rect {
     let columns = leaf.iter().fold(0, |all, row| all | row);
-    let rows = leaf.iter().rev().fold(0, |all, &row| all << 1 | u64::from(row != 0));
-    Rect::around_bits(columns.into(), rows)
+    Rect::around_bits(columns.into(), bits::nonzero(leaf))
 }
 
 /// The leaf, turned about its middle.

@@ -13,7 +13,8 @@ impl Tiles {
         tree.for_each_leaf(&mut |corner, leaf| {
             let from_centre = corner - tree.root().centre;
             let [column, row] = [from_centre.x, from_centre.y].map(|at| (at >> leaf::LEVEL) as i64);
-            let in_pair = leaf.map(|cells| u64::from(cells) << (column.rem_euclid(3) * 16));
+            let in_pair =
+                leaf.map(|cells| u64::from(cells) << (column.rem_euclid(3) as usize * SIDE));
             for half in 0..2 {
                 let part = in_pair.map(|cells| (cells >> (half * WIDTH)) as u32 % (1 << WIDTH));
                 if part == [0; SIDE] {

@@ -31,7 +31,7 @@ impl Tiles {
     pub fn for_each_cell(&self, mut visit: impl FnMut(Point) -> Result<()>) -> Result<()> {
         for (place, rows) in self.live_tiles()? {
             let corner = self.area(place).corner();
-            for y in bits::ones(live_rows(rows)) {
+            for y in bits::ones(bits::nonzero(rows)) {
                 let mut columns = bits::ones((rows[y] >> STEP).into());
                 columns.try_for_each(|x| visit(corner + Point::new(x as i128, y as i128)))?;
             }
@@ -41,7 +41,7 @@ impl Tiles {
 
     fn bounds_of(&self, place: Place, rows: &TileRows) -> Rect {
         let columns = rows.iter().fold(0, |all, row| all | row) >> STEP;
-        Rect::around_bits(columns.into(), live_rows(rows)).moved(self.area(place).corner())
+        Rect::around_bits(columns.into(), bits::nonzero(rows)).moved(self.area(place).corner())
     }
 
     fn live_tiles(&self) -> Result<impl Iterator<Item = (Place, &TileRows)>> {
@@ -64,9 +64,4 @@ impl Tiles {
             count
         })
     }
-}
-
-/// One bit for each row that has a live cell.
-fn live_rows(rows: &TileRows) -> u64 {
-    rows.iter().rev().fold(0, |all, &row| all << 1 | u64::from(row != 0))
 }

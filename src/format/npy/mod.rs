@@ -6,6 +6,7 @@ use npyz::{DType, NpyHeader, Order, WriteOptions, WriterBuilder};
 
 use super::Sink;
 use super::document::{Content, invalid};
+use crate::bits::EACH_BYTE;
 use crate::budget::{Budget, Buffer};
 use crate::cost::{self, Work};
 use crate::error::{Cause, Code, Error, Result, quote};
@@ -18,7 +19,6 @@ const LONGEST_HEADER: usize = 10_000;
 const MOST_AXES: usize = 64;
 /// Boards with no cells take no room in a file, so its length does not bound their number.
 const MOST_EMPTY_BOARDS: usize = 1_000_000;
-const EACH_BYTE: u64 = u64::MAX / 0xff;
 
 pub fn has_signature(file: &[u8]) -> bool {
     file.starts_with(b"\x93NUMPY")
