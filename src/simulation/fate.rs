@@ -80,20 +80,19 @@ impl Analysis {
 /// No fate is reported that begins after `limit` generations, nor a recurrence that completes then.
 pub fn analyze(mut now: World, limit: u64) -> Result<Analysis> {
     let (mut start, mut previous) = (now.try_clone()?, now.try_clone()?);
-    let mut proof = youth::follow(&mut now, &mut previous, limit)?;
-    let mut ages = checkpoint::ages(now.generation() - start.generation(), limit);
-    let mut debris = DebrisSearch::new();
-    let proof = loop {
-        if let Some(proof) = proof {
-            break proof;
-        }
-        let age = ages.next().unwrap_or(limit);
-        now.advance_to(start.generation() + age)?;
-        proof = checkpoint::examine(&mut start, &previous, &mut now, limit, &mut debris)?;
-        match proof {
-            Some(_) => {}
-            None if age == limit => return Analysis::undecided(now, limit, [previous, start]),
-            None => previous = now.try_clone()?,
+    let proof = if let Some(proof) = youth::follow(&mut now, &mut previous, limit)? {
+        proof
+    } else {
+        let mut ages = checkpoint::ages(now.generation() - start.generation(), limit);
+        let mut debris = DebrisSearch::new();
+        loop {
+            let age = ages.next().unwrap_or(limit);
+            now.advance_to(start.generation() + age)?;
+            match checkpoint::examine(&mut start, &previous, &mut now, limit, &mut debris)? {
+                Some(proof) => break proof,
+                None if age == limit => return Analysis::undecided(now, limit, [previous, start]),
+                None => previous = now.try_clone()?,
+            }
         }
     };
     drop(now);
