@@ -9,12 +9,14 @@ info:
     - Every route takes a **state**: a `board`, a list of `cells`, a `pattern` file, packed `bits` or
       the seed of a `soup`, with its rule and topology. x is the column and grows to the right; y is the row and grows downward.
     - **A reply is a valid request.** Post it back and the run goes on, unless it was cut down by
-      `window` or `output=none`. A fact that it states twice must still agree after an edit.
+      `window` or `output=none`. Its `cells` may be edited freely, and any other fact that it states twice must still agree.
       Nothing is stored, and the same request gives the same reply.
     - The body is a JSON object, a bare array (a `board`) or a file (a `pattern`), plain or gzipped.
       Its content decides which, so it needs no `Content-Type`. A large reply is gzipped on request.
+      An `Accept-Encoding` that allows neither gzip nor identity is ignored.
     - Every field but `board`, `cells` and `bits` can also go in the query. The query wins over the body, and
       the body over the file. `null` is the same as absent; an unknown or repeated field is an error.
+      Fields that a body takes only because replies have them, such as `statistics`, are an error in the query.
     - Numbers are exact integers. A request may write one as `1e6` or as a string. JavaScript's
       `JSON.parse` rounds those past 2^53.
     - Later releases may add reply fields, fates and error codes.
@@ -397,11 +399,17 @@ paths:
       tags: [batch]
       summary: Many states, each one generation later
       description: &batch |
-        Takes a JSON array of requests. The body may also be JSON Lines (`application/x-ndjson`), with
-        one request a line and blank lines skipped, or a stack of boards in a NumPy `.npy` file. The
-        query applies to every request, and one that contradicts it is an error, except in the fields
-        of a posted reply. Each gets the answer that the single route would give it, in order. The
-        reply begins when the whole body has been read, and is gzipped on request.
+        Takes a JSON array of requests. The body may also be:
+
+        - One request a line, as in JSON Lines (`application/x-ndjson`). A line is JSON, a name, an apgcode,
+          or an RLE that ends in `!`. Blank lines are skipped.
+        - RLE files one after another, of which the first has a header. Each is one request.
+        - A stack of boards in a NumPy `.npy` file.
+
+        Any other pattern file is `invalid_request`. The query applies to every request, and one that
+        contradicts it is an error, except in the fields of a posted reply. Each gets the answer that the
+        single route would give it, in order. The reply begins when the whole body has been read, and is
+        gzipped on request.
 
         A request that fails gives `{"error": PROBLEM}` with its `batch_line`, and the rest go on. A
         batch is one job with one time limit. If it is stopped, the last answer is that error, and its
@@ -838,11 +846,11 @@ components:
       items: { $ref: '#/components/schemas/Row' }
       properties:
         board:
-          description: Rows of cells, all of one length. 1 or true is live, and 0 or false is dead.
+          description: Rows of cells, all of one length. 1 or true is live, and 0 or false is dead. It may not be larger than the body's `width` and `height`.
           type: [array, 'null']
           items: { $ref: '#/components/schemas/Row' }
         cells:
-          description: Live cells as [x, y]. Repeats are harmless. A coordinate may be a string, so that JavaScript can send one past 2^53.
+          description: Live cells as [x, y]. An entry may be repeated, unless all numbers are 0 or 1, which makes it a `board`. A coordinate may be a string, so that JavaScript can send one past 2^53.
           type: [array, 'null']
           items:
             type: array
@@ -872,8 +880,9 @@ components:
             The column of the input's top-left corner. Give both `x` and `y`, or neither. Without them,
             coordinates are kept, and a rectangle starts at (0, 0) on the plane and is centred on a grid.
 
-            In a reply on the plane, or beside `width` and `height` there, they must be the corner of the `cells`.
-            To move those, give them in the query.
+            In a reply on the plane, a tube or a strip, they only describe the `cells`, which stay where they are.
+            In any other body there that has `width` and `height`, they must be the corner of the `cells`.
+            To move such cells, give `x` and `y` in the query.
           $ref: '#/components/schemas/Integer'
           minimum: -4000000000000000000
           maximum: 4000000000000000000
@@ -887,7 +896,7 @@ components:
           minItems: 4
           maxItems: 4
         partial: { description: 'Refused if true, so that a window never passes for the whole.', type: [boolean, 'null'] }
-        population: { description: 'Marks the body as a reply, whose figures must agree with its cells. The value is ignored.' }
+        population: { description: 'Marks the body as a reply, whose figures must agree with its board, file or suffix. The value is ignored.' }
         fate: &ignored { description: 'Ignored, so that a reply can be posted back.' }
         period: *ignored
         displacement: *ignored
@@ -902,7 +911,7 @@ components:
       type: [integer, string, 'null']
       pattern: *whole
     PatternFile:
-      description: A file in RLE, plaintext, Life 1.05 or 1.06 or macrocell, a table or matrix of 0 and 1, a picture in two symbols, an apgcode, a PBM image, a NumPy `.npy` array, or JSON. It may be gzipped. An array of more than two axes is a stack of boards, for `/next`, `/simulate` and `/frames`.
+      description: A file in RLE, plaintext, Life 1.05 or 1.06 or macrocell, a table or matrix of 0 and 1, a picture in two symbols, an apgcode, a PBM image, a NumPy `.npy` array, or JSON. It may be gzipped. An array of more than two axes is a stack of boards, for `/next`, `/simulate` and `/frames`. With four or more axes, a last axis of 1 is a channel, which the reply keeps.
       type: string
       format: binary
 
@@ -1035,7 +1044,7 @@ components:
           anyOf: [{ $ref: '#/components/schemas/ErrorCode' }, { type: string }]
         detail: { description: 'What is wrong, where, and what to do. The wording may change.', type: string }
         pointer: { description: 'The place of the fault in a JSON body, such as /board/2/1.', type: string }
-        batch_line: { description: 'In a batch, the line, element or board that is the request, from 1.', type: integer, minimum: 1 }
+        batch_line: { description: 'In a batch, the line, element, RLE file or board that is the request, from 1.', type: integer, minimum: 1 }
         line: { description: 'The place of the fault in a file, from 1.', type: integer, minimum: 1 }
         generation: { description: 'For `time_limit`, the counter that the job had reached, where that is known.', type: integer, format: int64, minimum: 0 }
     ErrorCode:

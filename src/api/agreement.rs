@@ -33,15 +33,64 @@ pub fn check_options(request: &Request) -> Result<()> {
             _ if request.is_reply() && IN_REPLIES.contains(&name) => continue,
             _ => "A batch's query is no default, so give it either there or in the lines",
         };
-        let (own, asked) = (own.text(), asked.text());
-        if meaning(name, &own) != meaning(name, &asked) {
-            let (own, asked) = (quote(&*own), quote(&*asked));
+        if meaning(name, &own.text()) != meaning(name, &asked.text()) {
+            let own = quote(&*json::unquoted(&String::from_utf8_lossy(&own.as_given)));
+            let asked = quote(&asked.as_given);
             let detail =
                 format!("`{name}` is {own} in the body, but {asked} in the query. {advice}.");
             return Err(Origin::Body.locate(name, Code::InvalidRequest.because(detail)));
         }
     }
     Ok(())
+}
+
+/// Refuses `bits` whose `size` is not that of the grid that the rule's `suffix` names.
+pub fn check_size_of_bits(
+    request: &Request,
+    size: Option<Rect>,
+    suffix: Option<Surface>,
+) -> Result<()> {
+    let (Some(size), Some(grid)) = (size, suffix.and_then(Surface::grid)) else { return Ok(()) };
+    if !request.has("bits") || size == grid {
+        return Ok(());
+    }
+    let name = if size.width() == grid.width() { "height" } else { "width" };
+    let own = describe(size);
+    let named = describe(grid);
+    let detail = format!(
+        "`width` and `height` make `bits` {own}, but the rule's suffix names a grid of {named}. To \
+         use {own}, write that size in the suffix. To use {named}, send the cells as `board` or \
+         `cells`, since `bits` cannot be given another size."
+    );
+    Err(request.locate(name, Code::InvalidRequest.because(detail)))
+}
+
+/// Refuses a board that has more columns or rows than its own body allows. `size` is the request's
+/// `width` and `height`, and a side that the query gives may cut a dead margin.
+pub fn check_size_of_board(request: &Request, size: Option<Rect>, cells: &Content) -> Result<()> {
+    let (Content::Board(board), Some(size)) = (cells, size) else { return Ok(()) };
+    let shape = board.area();
+    let name = if request.has_option("pattern") {
+        return Ok(());
+    } else if shape.width() > size.width() && !request.has_option("width") {
+        "width"
+    } else if shape.height() > size.height() && !request.has_option("height") {
+        "height"
+    } else {
+        return Ok(());
+    };
+    let own = describe(shape);
+    let claimed = describe(size);
+    let detail = format!(
+        "The board is {own}, but `width` and `height` are {claimed}. To use {own}, drop `width` \
+         and `height`. To use {claimed}, cut the board, or give them in the query to cut its dead \
+         margin."
+    );
+    Err(Code::InvalidRequest.because(detail).at(format!("/{name}")))
+}
+
+fn describe(size: Rect) -> String {
+    format!("{} by {}", size.width(), size.height())
 }
 
 /// One text for all the spellings of a value.
@@ -110,16 +159,15 @@ impl<'a> Claims<'a> {
         let (Content::List(cells), Some(corner), Some(x), Some(y)) = (cells, corner, x, y) else {
             return Ok(corner);
         };
-        let (size, is_reply) = (width.zip(height), self.request.is_reply());
-        if !is_reply && size.is_none() || surface.grid().is_some() && !self.is_endless() {
+        let is_reply = self.request.is_reply();
+        let is_described = is_reply || width.is_some() && height.is_some();
+        let is_on_a_grid = surface.grid().is_some() && !self.is_endless();
+        if !is_described || is_on_a_grid {
             return Ok(Some(corner));
         }
         let bounds = cells.bounds()?;
-        let is_resized = size.is_some_and(|(width, height)| {
-            (width.0, height.0) != (bounds.width(), bounds.height())
-        });
-        // Cells that were added or removed stay where they are.
-        if !(bounds.is_empty() || is_reply && is_resized) {
+        // A reply's cells stay where they are, since any edit may move their corner.
+        if !is_reply && !bounds.is_empty() {
             self.compare("x", Some(x.0), bounds.left, "the leftmost cell")?;
             self.compare("y", Some(y.0), bounds.top, "the topmost cell")?;
         }
@@ -135,8 +183,31 @@ impl<'a> Claims<'a> {
         if !self.is_endless() && (width == Some(0) || height == Some(0)) {
             return Ok(());
         }
-        self.compare("height", height, shape.height(), source)?;
-        self.compare("width", width.filter(|_| shape.height() > 0), shape.width(), source)
+        self.check_side("height", height, shape.height(), source)?;
+        self.check_side("width", width.filter(|_| shape.height() > 0), shape.width(), source)
+    }
+
+    /// Compares one side of a board or a picture. Dropping the size is no advice here, since a
+    /// suffix may give it again.
+    fn check_side(
+        &self,
+        name: &str,
+        claimed: Option<i128>,
+        found: i128,
+        source: &str,
+    ) -> Result<()> {
+        let Some(claimed) = claimed else { return Ok(()) };
+        if claimed == found || !self.stands(name) {
+            return Ok(());
+        }
+        // A size in the query means something only on a grid.
+        let by_query =
+            if self.is_endless() { "" } else { "give `width` and `height` in the query, or " };
+        let detail = format!(
+            "`{name}` is {claimed}, but {source} has {found}. To use {claimed}, {by_query}change \
+             {source} to match. To use {found}, set `{name}` to that."
+        );
+        Err(Code::InvalidRequest.because(detail).at(format!("/{name}")))
     }
 
     fn check_surface(&self, surface: Surface, source: &str) -> Result<()> {
@@ -203,15 +274,17 @@ impl<'a> Claims<'a> {
     }
 }
 
+/// The error for a field that contradicts its `source`. Either may be the edit, so it says how to
+/// get each of the two values.
 fn disagreement(name: &str, claimed: impl Display, found: impl Display, source: &str) -> Error {
-    let (fields, them) = match name {
-        "x" | "y" => ("`x` and `y`".into(), "them"),
-        "width" | "height" => ("`width` and `height`".into(), "them"),
-        _ => (format!("`{name}`"), "it"),
+    let fields = match name {
+        "x" | "y" => "`x` and `y`".into(),
+        "width" | "height" => "`width` and `height`".into(),
+        _ => format!("`{name}`"),
     };
     let detail = format!(
-        "`{name}` is {claimed}, but {source} has {found}. Drop {fields} to go by the latter, or \
-         give {them} in the query."
+        "`{name}` is {claimed}, but {source} has {found}. To use {claimed}, give {fields} in the \
+         query, or change {source} to match. To use {found}, drop {fields} from the body."
     );
     Code::InvalidRequest.because(detail).at(format!("/{name}"))
 }

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::de::value::MapDeserializer;
 use serde_json::value::RawValue;
 
-use super::{Declaration, Delivery, Input, Limits, Operation, Usage, names, source};
+use super::{Declaration, Delivery, Input, Limits, Operation, names, source};
 use crate::budget::Budget;
 use crate::error::{Cause, Code, Error, Result, quote};
 use crate::format::json::{self, Object, Rows};
@@ -31,7 +31,10 @@ pub struct Request {
 
 pub struct Field {
     pub declaration: &'static Declaration,
+    /// The value as it is read, in which the letter case of a word is gone.
     pub json: Bytes,
+    /// The value as it was written, which errors quote: JSON in a body, and text in an option.
+    pub as_given: Bytes,
     pub origin: Origin,
 }
 
@@ -49,13 +52,13 @@ impl Request {
         if options.is_empty() {
             source::check_not_empty(&file)?;
         }
-        let object = file.object()?;
+        let object =
+            if delivery == Delivery::InABatch { file.strict_object()? } else { file.object()? };
         let is_json = object.is_some();
         let Object { fields: in_body, board } = object.unwrap_or_default();
 
         let mut fields = names::declare(in_body, Origin::Body, operation)?;
-        let options =
-            options.iter().map(|(name, text)| (name.clone(), as_json(operation, name, text)));
+        let options = options.iter().map(|(name, text)| (name.clone(), Bytes::from(text.clone())));
         fields.extend(names::declare(options.collect(), Origin::Option, operation)?);
         let request =
             Self { fields, board, file, is_json, delivery, may_reply_npy, limits, budget };
@@ -131,22 +134,6 @@ fn deserialize<'a, T: DeserializeOwned + 'static>(
     })
 }
 
-/// An option's text as the JSON value that a body would have.
-fn as_json(operation: Operation, name: &str, text: &str) -> Bytes {
-    let is_bool = ["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word));
-    match operation.field(name).map(|declaration| declaration.usage) {
-        Some(Usage::Switch) if is_bool => text.to_ascii_lowercase(),
-        _ if text.bytes().all(|byte| byte.is_ascii_digit() || byte.is_ascii_lowercase()) => {
-            ["\"", text, "\""].concat()
-        }
-        Some(Usage::Text) => serde_json::Value::from(text).to_string(),
-        // The plus of `1e+6` may have turned into a blank on its way.
-        _ => serde_json::Value::from(text.to_lowercase().replace("e ", "e+").trim_start())
-            .to_string(),
-    }
-    .into()
-}
-
 impl Field {
     pub fn name(&self) -> &'static str {
         &self.declaration.name
@@ -163,7 +150,13 @@ impl Field {
         budget: &Budget,
         read: impl FnOnce(Bytes) -> Result<T>,
     ) -> Result<T> {
-        let text = json::string(&self.json, budget)?;
+        let text = json::string(&self.json, budget).map_err(|error| match error.code {
+            Code::Malformed => {
+                let error = error.prefaced(&format!("`{}` is not valid JSON.", self.name()));
+                self.origin.locate(self.name(), error)
+            }
+            _ => error,
+        })?;
         read(text.ok_or_else(|| self.refuse(Code::InvalidRequest, "a string"))?).map_err(|error| {
             let is_in_the_body = self.origin == Origin::Body && error.code.is_about_request();
             if is_in_the_body { self.origin.locate(self.name(), error) } else { error }
@@ -173,8 +166,7 @@ impl Field {
     /// The error for a value that is not what is `expected`.
     pub fn refuse(&self, code: Code, expected: &str) -> Error {
         let expected = self.declaration.words().unwrap_or_else(|| expected.into());
-        let value =
-            if self.origin == Origin::Body { quote(&self.json) } else { quote(&*self.text()) };
+        let value = quote(&self.as_given);
         let detail = format!("`{}` is {value}, but must be {expected}.", self.name());
         self.origin.locate(self.name(), code.because(detail))
     }

@@ -80,6 +80,7 @@ impl Start {
         let choice =
             SurfaceChoice { suffix, topology: fields.topology, size }.over_a_reply(request);
         agreement::check_options(request)?;
+        agreement::check_size_of_bits(request, size, suffix)?;
 
         let document = source::read(request, choice.size, Settings::new(spelling))?;
         let Document { content, settings } = &document;
@@ -91,8 +92,14 @@ impl Start {
         request.file.check_prose(settings)?;
         let rule = settings.spelling.map_or(Rule::LIFE, |spelling| spelling.rule);
         let generation = counter.or(settings.generation).unwrap_or(0);
+        let placement = Placement::new(surface, corner, rule)?;
+        if let Err(too_large) = agreement::check_size_of_board(request, size, content) {
+            // A live cell outside the grid is reported first.
+            placement.world_of(document.content, &request.budget)?;
+            return Err(too_large);
+        }
         Ok(Self {
-            placement: Placement::new(surface, corner, rule)?,
+            placement,
             generation: generation.try_into().unwrap_or(u64::MAX),
             cells: document.content,
             limits: request.limits,

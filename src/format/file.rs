@@ -47,6 +47,14 @@ impl File {
         }
     }
 
+    /// The same, but an array must be JSON, and not a program's matrix.
+    pub fn strict_object(&self) -> Result<Option<Object>> {
+        if self.format != Format::Array {
+            return self.object();
+        }
+        Ok(Some(Object::of_board(matrix::read_json_array(&self.text, &self.budget)?)))
+    }
+
     /// Whether it is one line, and might be what is left of a file without its line breaks.
     pub fn may_lack_line_breaks(&self) -> bool {
         let text = self.text.trim_ascii();

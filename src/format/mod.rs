@@ -4,6 +4,7 @@
 //! its error is final. Every line is a row, a comment of that format, or a title that holds no row.
 
 pub mod apgcode;
+pub mod batch;
 pub mod bitmap;
 mod document;
 mod file;

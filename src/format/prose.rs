@@ -25,9 +25,8 @@ pub fn skip(mut lines: Lines, header: usize) -> Result<Lines> {
 pub fn check_rule<'a>(mut lines: impl Iterator<Item = Result<Line<'a>>>) -> Result<()> {
     lines.try_for_each(|line| {
         let line = line?;
-        let is_comment = matches!(line.text, [b'#' | b'!' | b'%', ..] | [b'/', b'/' | b'*', ..]);
         let start = &line.as_str()[..line.as_str().floor_char_boundary(LONGEST_PROSE)];
-        match rule::named_in(start).filter(|_| !is_comment) {
+        match rule::named_in(start).filter(|_| !is_comment(line)) {
             Some(name) => Err(line.locate(invalid(format!(
                 "The text names the rule {}, but the pattern does not. Give `rule` to say which is meant.",
                 quote(name)
@@ -35,6 +34,11 @@ pub fn check_rule<'a>(mut lines: impl Iterator<Item = Result<Line<'a>>>) -> Resu
             None => Ok(()),
         }
     })
+}
+
+/// Whether a line is a comment of some format or programming language.
+pub fn is_comment(line: Line) -> bool {
+    matches!(line.text, [b'#' | b'!' | b'%', ..] | [b'/', b'/' | b'*', ..])
 }
 
 /// A line is judged from at most this many bytes.

@@ -49,9 +49,8 @@ pub struct Unwrapped {
 pub fn unwrap(mut text: Bytes, budget: &Budget) -> Result<Unwrapped> {
     if is_binary(&text) {
         return Ok(Unwrapped { text, prose: Bytes::new() });
-    } else if !text.is_ascii() {
-        text = Bytes::from_owner(with_plain_blanks(&text, budget)?);
     }
+    text = with_plain_blanks(text, budget)?;
     if text.trim_ascii_start().starts_with(b">")
         && Lines::new(&text, budget)
             .first(|line| !line.text.is_empty() && !line.starts_with(b'>'))?
@@ -70,15 +69,19 @@ pub fn unwrap(mut text: Bytes, budget: &Budget) -> Result<Unwrapped> {
     Ok(Unwrapped { text: Bytes::from_owner(inside), prose: text.slice(..opening.start) })
 }
 
-fn with_plain_blanks(text: &[u8], budget: &Budget) -> Result<Buffer<u8>> {
+/// Text with a blank for each of [`BLANKS`], and without what is [`INVISIBLE`].
+pub fn with_plain_blanks(text: Bytes, budget: &Budget) -> Result<Bytes> {
+    if text.is_ascii() {
+        return Ok(text);
+    }
     let mut plain = Buffer::new(budget);
     plain.reserve_exact(text.len())?;
     let is_odd = |mark| BLANKS.contains(&mark) || INVISIBLE.contains(&mark);
-    for piece in String::from_utf8_lossy(text).split_inclusive(is_odd) {
+    for piece in String::from_utf8_lossy(&text).split_inclusive(is_odd) {
         plain.extend(piece.strip_suffix(is_odd).unwrap_or(piece).as_bytes())?;
         plain.extend_with(b' ', piece.ends_with(BLANKS).into())?;
     }
-    Ok(plain)
+    Ok(Bytes::from_owner(plain))
 }
 
 /// Text without the `>` before every line, as a mail or a chat quotes it. Each line keeps its indent.

@@ -18,33 +18,62 @@ impl Spelling {
     pub const LONGEST: usize = 64 << 10;
 
     pub fn parse(text: &str) -> Result<Self> {
-        const LONGEST_NAME: usize = 1000;
         if text.len() > Self::LONGEST {
             let detail = format!("{} is too long for a rule. Use one such as B3/S23.", quote(text));
             return Err(Code::UnsupportedRule.because(detail));
         }
         let text = text.split(':').next().unwrap_or_default();
+        if let Some(spelling) = Self::without_suffix(text) {
+            return Ok(spelling);
+        }
+        let quoted = quote(text.trim());
+        Err(Code::UnsupportedRule.because(match diagnose_a_list(text) {
+            Some(fault) => format!("{quoted} {fault}, but a run has one. Run each by itself."),
+            None => format!(
+                "{quoted} {}. Use a two-state rule such as B3/S23, B2-a/S12 or HighLife.",
+                diagnose(&compact(text))
+            ),
+        }))
+    }
+
+    fn without_suffix(text: &str) -> Option<Self> {
         let table = text
             .trim_start()
             .split_at_checked(3)
             .filter(|(start, _)| start.eq_ignore_ascii_case("map"));
         if let Some(rule) = table.and_then(|(_, table)| map::parse(table)) {
-            return Ok(Self { rule, annotated: false });
+            return Some(Self { rule, annotated: false });
         }
-        let compact = text.chars().filter(|c| !c.is_whitespace()).take(LONGEST_NAME);
-        let name: String = compact.map(|c| c.to_ascii_lowercase()).collect();
+        let name = compact(text);
+        if name.len() >= LONGEST_NAME {
+            return None;
+        }
         let base = name.strip_suffix("history").or(name.strip_suffix("super"));
         let plain = base.unwrap_or(&name);
-        match counts::parse(names::counts_of(plain).unwrap_or(plain))
-            .filter(|_| name.len() < LONGEST_NAME)
-        {
-            Some(rule) => Ok(Self { rule, annotated: base.is_some() }),
-            None => Err(Code::UnsupportedRule.because(format!(
-                "{} {}. Use a two-state rule such as B3/S23, B2-a/S12 or HighLife.",
-                quote(text.trim()),
-                diagnose(&name)
-            ))),
-        }
+        let rule = counts::parse(names::counts_of(plain).unwrap_or(plain))?;
+        Some(Self { rule, annotated: base.is_some() })
+    }
+}
+
+/// No rule but a `MAP` has this many characters.
+const LONGEST_NAME: usize = 1000;
+
+/// The start of a rule string, in lower case and without blanks.
+fn compact(text: &str) -> String {
+    let marks = text.chars().filter(|mark| !mark.is_whitespace()).take(LONGEST_NAME);
+    marks.map(|mark| mark.to_ascii_lowercase()).collect()
+}
+
+/// Says so if a text is several rules, with commas or the like between them, or else blanks.
+fn diagnose_a_list(text: &str) -> Option<&'static str> {
+    const MARKS: [char; 3] = [',', ';', '|'];
+    let separators: &[char] = if text.contains(MARKS) { &MARKS } else { &[' '] };
+    let parts = text.split(separators).filter(|part| !part.trim().is_empty());
+    let rules: Option<Vec<_>> = parts.take(3).map(Spelling::without_suffix).collect();
+    match rules?.len() {
+        0 | 1 => None,
+        2 => Some("is two rules"),
+        _ => Some("is several rules"),
     }
 }
 
@@ -63,7 +92,7 @@ fn diagnose(name: &str) -> &'static str {
          of a hexagonal one"
     } else if name.contains(',') && (then_digit('r') || name.matches(',').count() == 4) {
         "is a Larger than Life rule, which lifed does not run"
-    } else if name.matches('/').count() == 2 || then_digit('g') {
+    } else if name.matches('/').count() == 2 && !name.contains(',') || then_digit('g') {
         "is a Generations rule, which lifed does not run"
     } else if has_counts && name.ends_with('h') {
         "is not a hexagonal rule that lifed runs: those have counts from 0 to 6, and no letters"

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{EXAMPLE, GLIDER, Server, assert_has};
+use crate::oracle::{self, Cells};
+use crate::support::{EXAMPLE, GLIDER, Server, assert_has, bounding_box, cells_in};
 
 const OPEN: &str = "/simulate?generations=0";
 
@@ -37,10 +38,7 @@ fn an_edit_that_contradicts_a_reply_is_refused_with_both_values_and_both_ways_ou
         "rule=Life:T0,9",
     ]
     .map(|query| reply(&server, query));
-    let shifted = json!({ "cells": [[63, 22], [64, 23], [62, 24], [63, 24], [64, 24]] });
     for (body, field, values) in [
-        (edited(&cells, shifted), "x", ["12", "62"]),
-        (edited(&cells, json!({ "y": 5, "width": null, "height": null })), "y", ["5", "22"]),
         (edited(&cells, json!({ "x": 7, "width": 9, "population": null })), "x", ["7", "12"]),
         (with_text(&rle, "B3/S23", "B36/S23"), "rule", ["B3/S23", "B36/S23"]),
         (with_text(&rle, "B3/S23", "B3/S2x"), "rule", ["B3/S23", "B3/S2x"]),
@@ -61,8 +59,11 @@ fn an_edit_that_contradicts_a_reply_is_refused_with_both_values_and_both_ways_ou
         let problem = server.call(OPEN, &body).problem(422, "invalid_request");
         let detail = problem["detail"].as_str().unwrap();
         assert_eq!(problem["pointer"], format!("/{field}"), "{body}: {detail}");
-        let mut words = values.into_iter().chain(["Drop", "query"]);
-        assert!(words.all(|word| detail.contains(word)), "{body}: {detail}");
+        let ways_out: Vec<_> = detail.split("To use ").skip(1).collect();
+        assert_eq!(ways_out.len(), 2, "{detail}");
+        for (way_out, value) in ways_out.into_iter().zip(values) {
+            assert!(way_out.contains(value), "{body}: {detail}");
+        }
     }
 }
 
@@ -74,10 +75,107 @@ fn either_way_out_settles_it() {
     assert_eq!(dropped["rule"], "B36/S23");
     assert_eq!(server.call(&format!("{OPEN}&rule=B2/S"), body).state()["rule"], "B2/S");
 
-    let body = edited(&reply(&server, "output=cells"), json!({ "x": 50 }));
+    let body = edited(&reply(&server, "output=cells"), json!({ "x": 50, "population": null }));
     let dropped = server.call(OPEN, edited(&body, json!({ "x": null, "y": null }))).state();
     assert_has(&dropped, &json!({ "x": 2, "y": 2 }));
     assert_has(&server.call(&format!("{OPEN}&x=9"), body).state(), &json!({ "x": 9, "y": 2 }));
+}
+
+#[test]
+fn the_advice_for_an_edited_rule_first_says_how_to_keep_the_edit() {
+    let server = Server::start();
+    let body = edited(&reply(&server, ""), json!({ "rule": "B36/S23" }));
+    let problem = server.call(OPEN, &body).problem(422, "invalid_request");
+    let advice = "To use `B36/S23`, give `rule` in the query, or change the pattern to match. \
+                  To use `B3/S23`, drop `rule` from the body.";
+    assert!(problem["detail"].as_str().unwrap().ends_with(advice), "{problem}");
+    assert_eq!(server.call(&format!("{OPEN}&rule=B36/S23"), body).state()["rule"], "B36/S23");
+}
+
+#[test]
+fn the_cells_of_a_reply_stay_unless_the_query_moves_them() {
+    let server = Server::start();
+    let dragged = json!([[61, 0], [62, 1], [60, 2], [61, 2], [62, 2]]);
+    for rule in ["Life", "Life:T0,99", "Life:P999,0"] {
+        let state = reply(&server, &format!("output=cells&rule={rule}"));
+        let body = edited(&state, json!({ "cells": dragged }));
+        let without_size = edited(&body, json!({ "width": null, "height": null }));
+        for body in [body, without_size] {
+            assert_eq!(server.call(OPEN, &body).state()["cells"], dragged, "{body}");
+            let moved = server.call(&format!("{OPEN}&x=-4&y=5"), &body).state();
+            assert_eq!(moved["cells"], json!([[-3, 5], [-2, 6], [-4, 7], [-3, 7], [-2, 7]]));
+        }
+    }
+}
+
+#[test]
+fn a_game_that_toggles_cells_between_ticks_follows_the_oracle() {
+    let server = Server::start();
+    let mut seed = 7u64;
+    let mut below = |limit: i64| {
+        seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (seed >> 33) as i64 % limit
+    };
+    let mut moves_that_keep_the_size = 0;
+    let mut cells = Cells::new();
+    let mut state = Value::Null;
+    for tick in 0..900 {
+        // A small pattern is the most likely to have its box moved by an edit.
+        if tick % 3 == 0 {
+            state = reply(&server, "output=cells");
+            cells = cells_in(&state);
+        }
+        let [x, y, width, height] =
+            ["x", "y", "width", "height"].map(|name| state[name].as_i64().unwrap());
+        let live = cells.iter().nth(below(cells.len().max(1) as i64) as usize).copied();
+        let nearby = (x - 1 + below(width + 2), y - 1 + below(height + 2));
+        for cell in live.into_iter().chain([nearby]) {
+            if !cells.remove(&cell) {
+                cells.insert(cell);
+            }
+        }
+        if !cells.is_empty() {
+            let bounds = bounding_box(&cells);
+            let is_moved = bounds[..2] != [x, y] && bounds[2..] == [width, height];
+            moves_that_keep_the_size += usize::from(is_moved);
+        }
+        state["cells"] = json!(cells);
+        state = server.post("/next", state.to_string()).state();
+        cells = oracle::next_cells(&cells, oracle::life);
+        assert_eq!(cells_in(&state), cells, "tick {tick}");
+    }
+    assert!(moves_that_keep_the_size > 0);
+}
+
+#[test]
+fn a_board_may_not_be_larger_than_its_own_body_says() {
+    let server = Server::start();
+    let board = json!([[0, 0, 0, 0], [0, 1, 1, 0], [0, 1, 1, 0], [0, 0, 0, 0], [0, 0, 0, 0]]);
+    let body = json!({ "board": board, "width": 4, "height": 5 });
+    for (changes, pointer, size) in [
+        (json!({ "height": 4 }), "/height", "4 by 4"),
+        (json!({ "width": 2, "height": 9, "topology": "torus" }), "/width", "2 by 9"),
+        (json!({ "height": 3, "x": 0, "y": 0 }), "/height", "4 by 3"),
+        (json!({ "height": 1, "topology": "unbounded" }), "/height", "4 by 1"),
+    ] {
+        let problem = server.call(OPEN, edited(&body, changes)).problem(422, "invalid_request");
+        let detail = problem["detail"].as_str().unwrap();
+        assert!(detail.contains("4 by 5") && detail.contains(size), "{detail}");
+        assert_eq!(problem["pointer"], pointer);
+    }
+    let table = json!({ "pattern": "0,0\n1,1\n0,0\n", "width": 2, "height": 1 });
+    server.call(OPEN, table).problem(422, "invalid_request");
+
+    let cut_through = edited(&body, json!({ "width": 1 }));
+    server.call(OPEN, &cut_through).problem(422, "outside_grid");
+    server
+        .call(OPEN, edited(&cut_through, json!({ "population": 4 })))
+        .problem(422, "invalid_request");
+
+    for body in [&board, &body, &cut_through] {
+        let cut = server.call(&format!("{OPEN}&width=2&height=2"), body).state();
+        assert_eq!(cut["board"], json!([[1, 1], [1, 1]]));
+    }
 }
 
 #[test]
@@ -125,6 +223,29 @@ fn bits_keep_their_size() {
     let problem = server.call("/next?width=16&height=2", &body).problem(422, "invalid_request");
     assert_eq!(problem["pointer"], "/width");
     assert_eq!(server.call("/next?width=3.0&height=4", body).state()["population"], 5);
+}
+
+#[test]
+fn bits_must_have_the_size_of_a_grid_in_the_suffix() {
+    let server = Server::start();
+    let bits = json!({ "bits": "QCDgAA==", "width": 3, "height": 4 });
+    let saved = server.call(OPEN, &bits).state();
+    for body in [&bits, &saved] {
+        for (query, body) in [
+            ("&rule=Life:T40,30", body.clone()),
+            ("&rule=Life:K40*,30", body.clone()),
+            ("", edited(body, json!({ "rule": "Life:P40,30" }))),
+        ] {
+            let problem =
+                server.call(&format!("{OPEN}{query}"), body).problem(422, "invalid_request");
+            let detail = problem["detail"].as_str().unwrap();
+            assert!(detail.contains("3 by 4") && detail.contains("40 by 30"), "{detail}");
+        }
+        for (suffix, topology) in [("T3,4", "torus"), ("T0,30", "tube"), ("P40,0", "strip")] {
+            let state = server.call(&format!("{OPEN}&rule=Life:{suffix}"), body).state();
+            assert_has(&state, &json!({ "topology": topology, "population": 5 }));
+        }
+    }
 }
 
 #[test]

@@ -25,6 +25,8 @@ fn a_body_that_cannot_be_read() {
         ("/next", "{\"board\": [[1]]\n// one cell\n}", "", "comment"),
         ("/next", "[[1],\n[1],,]", "", "Line 2"),
         ("/next", r#"{"board": [[1]]} {}"#, "", "trailing"),
+        ("/next", r#"{"x": 1, "y": 1, "pattern": "o\ud800!"}"#, "/pattern", "lone surrogate"),
+        ("/next", r#"{"cells": [], "rule": "\udc00"}"#, "/rule", "lone surrogate"),
         // Syntax is judged before content.
         ("/next", r#"{"board": [[2], [1, 1]"#, "", "JSON"),
     ];
@@ -53,8 +55,60 @@ fn a_bad_cell() {
         ("/next", r#"{"cells": [[0,""]]}"#, "/cells/0", "two integers"),
         ("/next", r#"{"cells": [["1\",2]",3]]}"#, "/cells/0", "two integers"),
         ("/next", r#"{"cells": ["1,2"]}"#, "/cells/0", "two integers"),
+        ("/next", r#"{"cells": [[1,1],[1,1]]}"#, "/cells/0", "`board`"),
+        ("/next", r#"{"cells": [[0,1],[1,0],[0,0],[0,1.0]]}"#, "/cells/0", "`board`"),
     ];
     assert_refused(422, "invalid_cell", &cases);
+}
+
+#[test]
+fn cells_may_repeat_if_they_cannot_be_a_matrix() {
+    let server = Server::start();
+    for other in [[2, 0], [0, -1]] {
+        let body = json!({ "cells": [[1, 1], [1, 1], other] });
+        assert_eq!(server.call("/simulate?generations=0", body).state()["population"], 2);
+    }
+}
+
+#[test]
+fn a_field_of_replies_in_the_query() {
+    let cases = [
+        ("/analyze?statistics=true", GLIDER, "", "Did you mean `measure`?"),
+        ("/analyze?objects=false", GLIDER, "", "Did you mean `census`?"),
+        ("/next?statistics=true", GLIDER, "", "`measure`, which is an option of analyze"),
+        ("/next?born=true", GLIDER, "", "Did you mean `changes`?"),
+        ("/batch/next?died", GLIDER, "", "Did you mean `changes`?"),
+        ("/next?partial=false", GLIDER, "", "Did you mean `window`?"),
+        ("/analyze?fate=true", GLIDER, "", "`fate` is a field of replies"),
+        ("/analyze?growth=true", GLIDER, "", "`growth` is a field of replies"),
+        ("/render?period=4", GLIDER, "", "`period` is a field of replies"),
+        ("/next?displacement=1,1", GLIDER, "", "`displacement` is a field of replies"),
+    ];
+    assert_refused(422, "invalid_request", &cases);
+    assert_eq!(Server::start().post("/next?population=9", GLIDER).state()["population"], 5);
+}
+
+#[test]
+fn an_unknown_field_gets_a_suggestion_only_if_a_name_is_near() {
+    let server = Server::start();
+    let suggestion = |name: &str| {
+        let path = format!("/simulate?{name}=1");
+        let problem = server.call(&path, EXAMPLE).problem(422, "invalid_request");
+        let (_, rest) = problem["detail"].as_str()?.split_once("Did you mean `")?;
+        rest.split('`').next().map(String::from)
+    };
+    for name in ["id", "name", "index", "version", "cols", "rows", "description", "z"] {
+        assert_eq!(suggestion(name), None, "{name}");
+    }
+    for (name, meant) in [
+        ("heigth", "height"),
+        ("rul", "rule"),
+        ("X", "x"),
+        ("gens", "generation"),
+        ("numGenerations", "generations"),
+    ] {
+        assert_eq!(suggestion(name).as_deref(), Some(meant));
+    }
 }
 
 #[test]
@@ -112,6 +166,11 @@ fn a_value_of_the_wrong_kind() {
         ("/render?size=4097", GLIDER, "", "from 1 to 4096"),
         ("/render?format=jpeg", GLIDER, "", "png, gif"),
         ("/render?dead=fff", GLIDER, "", "RRGGBB"),
+        // A value is quoted as it was given.
+        ("/next?soup=k_AbC&width=1&height=1", "", "", "`k_AbC`"),
+        ("/next?soup=The+seed&width=1&height=1", "", "", "`The seed`"),
+        ("/next?output=PNG", GLIDER, "", "`PNG`"),
+        ("/next", r#"{"cells": [], "topology": "Donut"}"#, "/topology", "Donut"),
     ];
     assert_refused(422, "invalid_request", &cases);
 }
@@ -120,6 +179,10 @@ fn a_value_of_the_wrong_kind() {
 fn a_rule_that_is_not_run() {
     let cases = [
         ("/next", r#"{"board": [], "rule": "B9/S23"}"#, "/rule", "B9/S23"),
+        ("/next?rule=B3/S23,B36/S23", EXAMPLE, "", "is two rules"),
+        ("/next?rule=23/3+23/36", EXAMPLE, "", "is two rules"),
+        ("/next?rule=Life;+HighLife;+Seeds", EXAMPLE, "", "is several rules"),
+        ("/next?rule=B3/S23,B39/S23", EXAMPLE, "", "is misspelt"),
         ("/next?rule=B3/S23:S4,5", EXAMPLE, "", "sphere"),
         ("/next?rule=B03/S23", GLIDER, "", "`width` and `height`"),
     ];

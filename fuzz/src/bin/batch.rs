@@ -19,6 +19,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         return assert!(was_stopped || reply.ends_with(b"]\n"));
     }
 
+    // RLE files take several lines each, and odd blanks are taken out before the lines are cut.
+    if may_start_with_a_header(body) || !body.is_ascii() {
+        return;
+    }
+
     let mut answers = reply.split_inclusive(|&byte| byte == b'\n');
     let lines = (1..).zip(body.split(|&byte| byte == b'\n'));
     for (number, line) in lines.filter(|(_, line)| !line.trim_ascii().is_empty()) {
@@ -32,13 +37,22 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
             Ok(_file) => error_line(Code::InvalidRequest, Some(number)),
         };
         let answer = str::from_utf8(answer).unwrap();
-        // A line has less memory than a request alone.
-        if answer != error_line(Code::TooLarge, Some(number)) {
+        // A line has less memory than a request alone, and of files it may only be a few kinds.
+        let is_json = line.trim_ascii().starts_with(b"{\"");
+        let lacks_memory = answer == error_line(Code::TooLarge, Some(number));
+        let is_refused = !is_json && answer == error_line(Code::InvalidPattern, Some(number));
+        if !lacks_memory && !is_refused {
             assert_eq!(answer, expected);
         }
     }
     assert_eq!(answers.next(), None);
 });
+
+fn may_start_with_a_header(body: &[u8]) -> bool {
+    let mut lines = body.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
+    let first = lines.find(|line| !matches!(line, [] | [b'#', ..]));
+    first.is_some_and(|line| line.contains(&b'='))
+}
 
 /// The reply's lines, and whether the batch was stopped. Nothing if it is refused as a whole.
 fn run_batch(operation: Operation, query: &str, body: &[u8]) -> Option<(Vec<u8>, bool)> {

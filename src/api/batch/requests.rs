@@ -1,4 +1,5 @@
-//! The requests in a batch's body: its lines, the elements of its array, or the boards of its stack.
+//! The requests in a batch's body: its lines, its RLE files, the elements of its array, or the
+//! boards of its stack.
 
 use std::ops::Range;
 
@@ -6,13 +7,19 @@ use bytes::Bytes;
 use serde::de::IgnoredAny;
 
 use crate::api::Encoding;
-use crate::budget::Budget;
+use crate::budget::{Budget, Buffer};
 use crate::error::{Code, Result, quote};
+use crate::format::batch::{self, BatchText};
+use crate::format::rle::FileSpan;
 use crate::format::{Sink, json, npy, pbm};
 use crate::pattern::Stack;
 
 pub enum Requests {
     Lines(Bytes),
+    RleFiles {
+        text: Bytes,
+        files: Buffer<FileSpan>,
+    },
     /// The text is valid JSON.
     Elements(Bytes),
     Boards(Stack),
@@ -39,7 +46,10 @@ impl Requests {
                 json::check_syntax(&body, budget)?;
                 Self::Elements(body)
             }
-            _ => Self::Lines(body),
+            _ => match BatchText::recognise(body, budget)? {
+                BatchText::Lines(text) => Self::Lines(text),
+                BatchText::RleFiles { text, files } => Self::RleFiles { text, files },
+            },
         })
     }
 
@@ -52,6 +62,7 @@ impl Requests {
     pub fn end(&self) -> usize {
         match self {
             Self::Lines(text) | Self::Elements(text) => text.len(),
+            Self::RleFiles { files, .. } => files.last().map_or(0, |file| file.end),
             Self::Boards(stack) => stack.len(),
         }
     }
@@ -66,6 +77,9 @@ impl Requests {
         match self {
             Self::Boards(stack) => {
                 (from < stack.len()).then_some(Place { number, span: from..from + 1 })
+            }
+            Self::RleFiles { files, .. } => {
+                files.get(previous.number).map(|file| Place { number, span: file.start..file.end })
             }
             Self::Lines(text) => {
                 let first = Some(after_blanks(text, from)).filter(|&at| at < text.len())?;
@@ -93,7 +107,14 @@ impl Requests {
                     quote(&text[place.span.clone()])
                 )))
             }
-            Self::Lines(text) | Self::Elements(text) => Ok(text.slice(place.span.clone())),
+            Self::Elements(text) | Self::RleFiles { text, .. } => {
+                Ok(text.slice(place.span.clone()))
+            }
+            Self::Lines(text) => {
+                let line = text.slice(place.span.clone());
+                batch::check_line(&line, budget)?;
+                Ok(line)
+            }
             Self::Boards(stack) => {
                 let mut image = Sink::new(usize::MAX, budget);
                 pbm::write(&stack.board(place.span.start, budget)?, &mut image)?;

@@ -21,6 +21,7 @@ pub fn read(text: &[u8], budget: &Budget) -> Result<Tree> {
     }
     let mut cells = TreeBuilder::new(budget);
     let mut index = 0;
+    let mut has_only_0_and_1 = true;
     while !scanner.take(b']') {
         let cell = pair(&mut scanner).ok_or_else(|| {
             let detail = format!(
@@ -31,10 +32,17 @@ pub fn read(text: &[u8], budget: &Budget) -> Result<Tree> {
         budget.spend(cost::read::TOKEN)?;
         Rect::new(cell, 1, 1).in_range().map_err(|error| error.at(format!("/cells/{index}")))?;
         cells.add_cell(cell)?;
+        has_only_0_and_1 &= matches!((cell.x, cell.y), (0 | 1, 0 | 1));
         scanner.take(b',');
         index += 1;
     }
-    cells.finish()
+    let cells = cells.finish()?;
+    if has_only_0_and_1 && cells.population()? < index {
+        let detail = "`cells` repeats an entry and has only 0 and 1, so it is a matrix two cells \
+                      wide. A matrix goes in `board`. If these are live cells as [x, y], list each once.";
+        return Err(Code::InvalidCell.because(detail).at("/cells/0"));
+    }
+    Ok(cells)
 }
 
 /// Two integers in brackets. Either may be in a string, since JavaScript rounds large numbers.

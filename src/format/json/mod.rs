@@ -10,5 +10,5 @@ mod scanner;
 mod string;
 
 pub use board::Rows;
-pub use object::{Object, check_syntax, malformed};
+pub use object::{Object, check_syntax};
 pub use string::{string, unquoted, write_string};

@@ -148,6 +148,6 @@ fn at_fault<'a>(error: &serde_json::Error, text: &'a [u8]) -> &'a [u8] {
     line.and_then(|line| line.get(error.column().saturating_sub(1)..)).unwrap_or_default()
 }
 
-pub fn malformed(fault: impl fmt::Display) -> Error {
+fn malformed(fault: impl fmt::Display) -> Error {
     Code::Malformed.because(format!("The input is not valid JSON: {fault}. Correct it there."))
 }

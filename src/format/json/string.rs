@@ -4,10 +4,9 @@ use std::borrow::Cow;
 
 use bytes::Bytes;
 
-use super::malformed;
 use crate::budget::{Budget, Buffer};
 use crate::cost::{self, Work};
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::format::Sink;
 
 /// The text of a valid JSON value if it is a string.
@@ -18,7 +17,13 @@ pub fn string(value: &Bytes, budget: &Budget) -> Result<Option<Bytes>> {
     }
     // serde_json unescapes it in a buffer of its own, and then copies it.
     let memory = budget.reserve(2 * inner.len())?;
-    let text: String = serde_json::from_slice(value).map_err(malformed)?;
+    // Reading the body has checked everything else about the string.
+    let text: String = serde_json::from_slice(value).map_err(|_| {
+        Code::Malformed.because(
+            "A string has a lone surrogate: an escape from `\\ud800` to `\\udfff` without the other \
+             half of its pair. Remove it, or complete the pair.",
+        )
+    })?;
     Ok(Some(Bytes::from_owner(Buffer::adopt(text.into_bytes(), memory))))
 }
 

@@ -35,16 +35,24 @@ pub fn first_line(text: &[u8], budget: &Budget) -> Result<Option<usize>> {
         .transpose()
 }
 
-/// Reads a body that starts with a bracket. The board scanner is the fast path, and words the faults
-/// of valid JSON. The outer error is about the syntax, and the inner one about the cells.
-pub fn read_array(text: &[u8], budget: &Budget) -> Result<Result<Rows>> {
+/// Reads a board that must be JSON. The outer error is about the syntax, and the inner one about
+/// the cells.
+pub fn read_json_array(text: &[u8], budget: &Budget) -> Result<Result<Rows>> {
     let (rows, length) = json::board::read(text, budget)?;
     let is_whole = length.is_some_and(|length| text[length..].trim_ascii().is_empty());
-    let fault = match if is_whole { Ok(()) } else { json::check_syntax(text, budget) } {
+    if !is_whole {
+        json::check_syntax(text, budget)?;
+    }
+    Ok(rows)
+}
+
+/// Reads a body that starts with a bracket: as JSON, which is the fast path, or else as a program's
+/// matrix. The outer error is about the syntax, and the inner one about the cells.
+pub fn read_array(text: &[u8], budget: &Budget) -> Result<Result<Rows>> {
+    let fault = match read_json_array(text, budget) {
         Err(fault) if fault.code == Code::Malformed => fault,
-        checked => return checked.map(|()| rows),
+        outcome => return outcome,
     };
-    drop(rows);
     match read(text, budget) {
         Err(error) if error.code.is_about_input() && fault.cause.is_some() => Err(fault),
         Err(error) if error.code.is_about_input() => Err(Code::Malformed

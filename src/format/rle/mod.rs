@@ -1,11 +1,14 @@
 //! Run-length encoding, the format of LifeWiki and Golly: `x = 3, y = 3` and then `bo$2bo$3o!`.
 
 mod body;
+mod files;
 mod header;
 mod short_runs;
 mod write;
 
 pub(super) use body::is_body;
+pub use files::FileSpan;
+pub(super) use files::split_files;
 pub(super) use header::{is_full_header, is_header};
 pub use write::write;
 

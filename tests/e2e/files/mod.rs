@@ -1,5 +1,6 @@
 //! Pattern files, tables, rule strings and JSON boards: what lifed reads, refuses and writes.
 
+mod batched;
 mod damaged;
 mod dense;
 mod faults;
