@@ -41,8 +41,12 @@ pub enum Cause {
     Damaged,
     /// More follows the first JSON value.
     SeveralValues,
-    /// A stack of boards is given where one is wanted.
-    Stack,
+    /// A stack of boards is given where one is wanted. The fields say what the operation can do.
+    Stack {
+        operation: &'static str,
+        gives_arrays: bool,
+        has_batches: bool,
+    },
     /// `raw` asks for a bare file where only JSON will do.
     NeedsJson,
     UnknownField {

@@ -1,7 +1,7 @@
 //! Where the cells of a request go on their surface.
 
 use crate::budget::Budget;
-use crate::error::{Cause, Code, Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::format::{Anchor, Content};
 use crate::geometry::{Point, Rect};
 use crate::pattern::Tree;
@@ -33,8 +33,7 @@ impl Placement {
         let Self { surface, corner, rule } = self;
         let (tree, anchor) = match cells {
             Content::Stack(_) => {
-                let detail = "The array is a stack of boards, and this reply has room for one.";
-                return Err(Code::InvalidRequest.because(detail).caused_by(Cause::Stack));
+                return Err(Code::Internal.because("A stack must be placed one board at a time."));
             }
             Content::Soup(soup) => {
                 return self.world_of(Content::Board(soup.draw(budget)?), budget);

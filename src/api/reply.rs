@@ -33,6 +33,11 @@ pub trait Reply: Write + Send {
     /// Says what the bytes will be. An error before this is the whole reply.
     fn begin(&mut self, encoding: Encoding);
 
+    /// Whether its bytes go straight to a file or a pipe, so that an array may have any length.
+    fn is_unlimited(&self) -> bool {
+        false
+    }
+
     /// Writes and flushes a whole reply, or a line of a stream. A large one need not be copied.
     fn put(&mut self, bytes: Buffer<u8>) -> Result<()> {
         self.write_all(&bytes)?;

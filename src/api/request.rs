@@ -24,6 +24,7 @@ pub struct Request {
     pub file: File,
     pub is_json: bool,
     pub delivery: Delivery,
+    pub operation: Operation,
     pub may_reply_npy: bool,
     pub limits: Limits,
     pub budget: Budget,
@@ -60,8 +61,17 @@ impl Request {
         let mut fields = names::declare(in_body, Origin::Body, operation)?;
         let options = options.iter().map(|(name, text)| (name.clone(), Bytes::from(text.clone())));
         fields.extend(names::declare(options.collect(), Origin::Option, operation)?);
-        let request =
-            Self { fields, board, file, is_json, delivery, may_reply_npy, limits, budget };
+        let request = Self {
+            fields,
+            board,
+            file,
+            is_json,
+            delivery,
+            operation,
+            may_reply_npy,
+            limits,
+            budget,
+        };
         match operation.fields().iter().find(|own| own.is_required && !request.has(&own.name)) {
             None => Ok(request),
             Some(Declaration { name, .. }) => Err(Code::InvalidRequest

@@ -8,7 +8,7 @@ use super::agreement::{self, Claims};
 use super::placement::Placement;
 use super::surface_choice::SurfaceChoice;
 use super::values::{Coordinate, MAX_COUNTER, Natural, check_range};
-use super::{Limits, Request, source};
+use super::{Limits, Operation, Request, array, source};
 use crate::budget::Budget;
 use crate::error::{Code, Result};
 use crate::format::{Content, Document, Settings};
@@ -65,6 +65,7 @@ pub struct Start {
     pub cells: Content,
     pub placement: Placement,
     generation: u64,
+    operation: Operation,
     pub limits: Limits,
     pub budget: Budget,
 }
@@ -102,12 +103,16 @@ impl Start {
             placement,
             generation: generation.try_into().unwrap_or(u64::MAX),
             cells: document.content,
+            operation: request.operation,
             limits: request.limits,
             budget: request.budget.clone(),
         })
     }
 
     pub fn into_state(self) -> Result<State> {
+        if let Content::Stack(_) = self.cells {
+            return Err(array::no_room_for_a_stack(self.operation));
+        }
         let world = self.placement.world_of(self.cells, &self.budget)?;
         Ok(State { world: world.at_generation(self.generation), limits: self.limits })
     }

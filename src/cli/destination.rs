@@ -1,7 +1,7 @@
 //! Where a job's reply goes.
 
 use std::fs::{self, File};
-use std::io::{self, Seek, Write};
+use std::io::{self, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use flate2::write::GzEncoder;
@@ -13,6 +13,7 @@ use super::failure::Failure;
 pub struct Destination {
     path: PathBuf,
     is_gzip: bool,
+    pub is_terminal: bool,
     target: Target,
 }
 
@@ -29,7 +30,13 @@ impl Destination {
         let Some(path) = path.filter(|&path| path != Path::new("-")) else {
             exit_when_the_pipe_closes();
             let target = Target::Stream(Box::new(io::stdout()));
-            return Ok(Self { path: "standard output".into(), is_gzip: false, target });
+            let is_terminal = io::stdout().is_terminal();
+            return Ok(Self {
+                path: "standard output".into(),
+                is_gzip: false,
+                is_terminal,
+                target,
+            });
         };
         let is_gzip = extension::is_gzip(path);
         // `/dev/stdout` may lead to a plain file, which is not ours to replace.
@@ -39,16 +46,19 @@ impl Destination {
         // Any other link stays, and its target is replaced.
         let path =
             fs::canonicalize(path).ok().filter(|_| !is_stream).unwrap_or_else(|| path.into());
-        let target = if is_stream {
-            File::options().append(true).open(&path).map(|device| match is_gzip {
-                true => Target::Stream(Box::new(GzEncoder::new(device, Compression::default()))),
-                false => Target::Stream(Box::new(device)),
-            })
+        let cannot_write = |error| Failure::cannot("write", &path, error);
+        if !is_stream {
+            let draft = tempfile::tempfile_in(folder_of(&path)).map_err(cannot_write)?;
+            return Ok(Self { path, is_gzip, is_terminal: false, target: Target::Draft(draft) });
+        }
+        let device = File::options().append(true).open(&path).map_err(cannot_write)?;
+        let is_terminal = device.is_terminal();
+        let target = if is_gzip {
+            Target::Stream(Box::new(GzEncoder::new(device, Compression::default())))
         } else {
-            tempfile::tempfile_in(folder_of(&path)).map(Target::Draft)
+            Target::Stream(Box::new(device))
         };
-        let target = target.map_err(|error| Failure::cannot("write", &path, error))?;
-        Ok(Self { path, is_gzip, target })
+        Ok(Self { path, is_gzip, is_terminal, target })
     }
 
     pub fn writer(&mut self) -> &mut (dyn Write + Send) {

@@ -27,7 +27,7 @@ const JSON: &[(&str, &str)] = &[("raw", "false")];
 pub fn all_for(operation: Operation) -> impl Iterator<Item = &'static str> {
     let can_write = move |implied: &[(&str, &str)]| match implied {
         JSON => operation != Operation::Render,
-        NPY => !matches!(operation, Operation::Render | Operation::Analyze),
+        NPY => operation.gives_arrays(),
         _ => implied.iter().all(|(name, _)| operation.field(name).is_some()),
     };
     EXTENSIONS.into_iter().filter(move |entry| can_write(entry.1)).map(|entry| entry.0)

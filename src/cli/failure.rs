@@ -46,11 +46,15 @@ impl From<Error> for Failure {
             Some(Cause::Limit(Limit::Reply)) => {
                 " Raise --max-memory, or ask for a --window or for --output macrocell.".into()
             }
-            Some(Cause::Limit(Limit::Array)) => {
-                " Raise --max-memory, or ask for fewer frames.".into()
-            }
-            Some(Cause::Stack) => {
-                " Write it to an .npy file, or give --batch for a line each.".into()
+            Some(Cause::Stack { gives_arrays, has_batches, .. }) => {
+                match (gives_arrays, has_batches) {
+                    (true, true) => {
+                        " Write it to an .npy file, or give --batch for a line each.".into()
+                    }
+                    (true, false) => " Ask for an array, with --output npy or an .npy file.".into(),
+                    (false, true) => " Give --batch for a line each.".into(),
+                    (false, false) => " Give one board of it, as an array of two axes.".into(),
+                }
             }
             Some(Cause::NoInput) => " Give a file, standard input, --pattern or --soup.".into(),
             Some(Cause::InAForm) => " Give the file alone.".into(),

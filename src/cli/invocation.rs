@@ -11,7 +11,7 @@ use indicatif::ProgressBar;
 
 use super::destination::Destination;
 use super::failure::Failure;
-use super::{extension, progress, signals};
+use super::{extension, progress, signals, terminal};
 use crate::api::{Delivery, Encoding, Input, Limits, Operation, Reply, batch};
 use crate::budget::{Budget, Buffer, Memory, Supervisor, allocator};
 use crate::config::{Resources, machine};
@@ -34,6 +34,9 @@ impl Invocation {
             extension::add_options(path, self.operation, &mut self.options)?;
         }
         let mut destination = Destination::open(self.destination.as_deref())?;
+        if destination.is_terminal {
+            terminal::check_arguments(self.operation, &self.options)?;
+        }
         let budget = self.budget();
         let input = Input {
             body: self.read_body(&budget)?,
@@ -41,6 +44,7 @@ impl Invocation {
             delivery: Delivery::Intact,
             may_reply_npy: !self.destination.as_deref().is_some_and(extension::is_json),
             // Only memory is limited. As the limit of a reply, it refuses a vast one at once.
+            // An array is not held in memory, and so may be longer.
             limits: Limits {
                 max_body: usize::MAX,
                 max_reply: self.resources.max_memory(),
@@ -49,11 +53,13 @@ impl Invocation {
             budget: budget.clone(),
         };
         let failures = progress::show_during(budget.progress(), self.is_batch, |bar| {
-            let reply = &mut BelowTheBar { destination: destination.writer(), bar };
-            match self.is_batch {
-                true => batch::run(self.operation, input, http::error_line, reply),
-                false => self.operation.run(input, reply).map(|()| 0),
-            }
+            let mut reply = Printer { destination: &mut destination, bar, refusal: None };
+            let outcome = if self.is_batch {
+                batch::run(self.operation, input, http::error_line, &mut reply)
+            } else {
+                self.operation.run(input, &mut reply).map(|()| 0)
+            };
+            outcome.map_err(|error| reply.refusal.unwrap_or_else(|| error.into()))
         })?;
         destination.finish()?;
         match failures {
@@ -93,23 +99,42 @@ impl Invocation {
     }
 }
 
-/// Lifts the progress bar while it writes.
-struct BelowTheBar<'a> {
-    destination: &'a mut (dyn Write + Send),
+/// Writes a reply to its destination, and lifts the progress bar while it does.
+struct Printer<'a> {
+    destination: &'a mut Destination,
     bar: &'a ProgressBar,
+    /// Why nothing may be written. The input can ask for binary output, as the arguments can.
+    refusal: Option<Failure>,
 }
 
-impl Reply for BelowTheBar<'_> {
-    fn begin(&mut self, _: Encoding) {}
+impl Printer<'_> {
+    fn writer(&mut self) -> io::Result<&mut (dyn Write + Send)> {
+        if self.refusal.is_some() {
+            return Err(io::ErrorKind::Unsupported.into());
+        }
+        Ok(self.destination.writer())
+    }
 }
 
-impl Write for BelowTheBar<'_> {
+impl Reply for Printer<'_> {
+    fn begin(&mut self, encoding: Encoding) {
+        if self.destination.is_terminal {
+            self.refusal = terminal::check(encoding).err();
+        }
+    }
+
+    fn is_unlimited(&self) -> bool {
+        true
+    }
+}
+
+impl Write for Printer<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.bar.suspend(|| self.destination.write(bytes))
+        self.bar.suspend(|| self.writer()?.write(bytes))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.destination.flush()
+        self.writer()?.flush()
     }
 }
 

@@ -9,6 +9,7 @@ mod invocation;
 mod logging;
 mod progress;
 mod signals;
+mod terminal;
 
 use std::process::ExitCode;
 

@@ -161,7 +161,7 @@ impl Case {
 #[test]
 fn conways_network_is_right_for_all_512_neighbourhoods() {
     // Side by side, with a dead column between. Both triples of a pair get a turn as the middle.
-    let cell = |x: usize, y: usize| (x % 5 < 3 && (x / 5) >> (3 * y + x % 5) & 1 == 1).into();
+    let cell = |x: usize, y: usize| u8::from(x % 5 < 3 && (x / 5) >> (3 * y + x % 5) & 1 == 1);
     let board: oracle::Board = (0..3).map(|y| (0..512 * 5).map(|x| cell(x, y)).collect()).collect();
     for indent in 0..2 {
         let board = board.iter().map(|row| [&vec![0; indent][..], row].concat()).collect();

@@ -55,10 +55,18 @@ pub fn detail(error: &Error) -> String {
         Cause::SeveralValues => {
             format!("{error} Several requests go to a route under /batch/, one on each line.")
         }
-        Cause::Stack => format!(
-            "{error} /next, /simulate and /frames give a stack with `output=npy`, and the routes under \
-             /batch/ a line for each board."
-        ),
+        Cause::Stack { operation, gives_arrays, has_batches } => {
+            match (gives_arrays, has_batches) {
+                (true, true) => format!(
+                    "{error} Ask for `output=npy`, or use /batch/{operation} for a line for each board."
+                ),
+                (true, false) => format!("{error} Ask for `output=npy`."),
+                (false, true) => {
+                    format!("{error} Use /batch/{operation} for a line for each board.")
+                }
+                (false, false) => format!("{error} Send one board of it, as an array of two axes."),
+            }
+        }
         Cause::NeedsJson => error.to_string(),
         Cause::UnknownField { operation, known } => {
             format!("{error} /{operation} takes: {}.", known.join(", "))

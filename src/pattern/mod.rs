@@ -31,7 +31,7 @@ pub use grid::{Grid, GridBuilder};
 pub use interner::{Full, Interner};
 pub use row_builder::RowBuilder;
 pub use soup::Soup;
-pub use stack::{Stack, index_in};
+pub use stack::{PackedCells, Stack, index_in};
 pub use tree::{Root, Tree};
 
 use crate::budget::Budget;

@@ -12,13 +12,15 @@ pub struct Stack {
     /// The array's axes before those of a board. With none, it holds one board.
     pub axes: Vec<u64>,
     pub area: Rect,
+    /// Whether the array has one more axis after the columns, of length 1, as Keras has.
+    pub has_channel: bool,
     pub words: Buffer<u64>,
 }
 
 impl Stack {
     /// Its boards are dead.
-    pub fn new(axes: Vec<u64>, area: Rect, budget: &Budget) -> Result<Self> {
-        let mut stack = Self { axes, area, words: Buffer::new(budget) };
+    pub fn new(axes: Vec<u64>, area: Rect, has_channel: bool, budget: &Budget) -> Result<Self> {
+        let mut stack = Self { axes, area, has_channel, words: Buffer::new(budget) };
         let words = stack.len().saturating_mul(stack.words_per_board());
         stack.words = Buffer::filled(0, words, budget)?;
         Ok(stack)
@@ -67,6 +69,21 @@ impl Stack {
             }
         }
         grid.budget().spend(cost::pattern::GRID_WORD * grid.words().len() as Work)
+    }
+}
+
+/// Some of an array's cells, one bit each. They come in lines, each of which starts a new word: the
+/// rows of a [`Grid`], or the boards of a [`Stack`].
+#[derive(Clone, Copy)]
+pub struct PackedCells<'a> {
+    pub words: &'a [u64],
+    /// The cells in each line. It is not 0.
+    pub per_line: usize,
+}
+
+impl<'a> From<&'a Grid> for PackedCells<'a> {
+    fn from(grid: &'a Grid) -> Self {
+        Self { words: grid.words(), per_line: grid.width() }
     }
 }
 

@@ -35,7 +35,7 @@ pub fn write_png(
     let mut stream = writer.stream_writer().map_err(io::Error::other)?;
     let bits = depth as usize;
     let pack = |pixels: &[u8]| {
-        pixels.iter().zip((0..8).step_by(bits).rev()).map(|(pixel, bit)| pixel << bit).sum()
+        pixels.iter().zip((0..8).step_by(bits).rev()).map(|(pixel, bit)| pixel << bit).sum::<u8>()
     };
     for row in pixels.chunks(width.into()) {
         pattern.budget().spend(cost::render::PIXEL * row.len() as Work)?;

@@ -7,6 +7,7 @@ mod fate;
 mod growth;
 mod objects;
 mod population;
+mod recording;
 mod space;
 mod stack;
 mod statistics;
@@ -16,7 +17,8 @@ mod youth;
 pub use fate::{Fate, analyze};
 pub use growth::Growth;
 pub use objects::Species;
-pub use stack::{StackRun, record};
+pub use recording::{Consumer, Recording};
+pub use stack::StackRun;
 pub use statistics::Statistics;
 pub use world::World;
 

@@ -1,38 +1,22 @@
 //! The runs of all the boards in a stack, shared among the idle workers.
 //!
-//! Small boards go in [`Lockstep`], 64 at a time. Each of any others gets a [`World`].
+//! An array has all frames of one board before any of the next. So the boards run in groups whose
+//! frames fit in memory, and each group is handed over before the next begins. Within a group, small
+//! boards go in [`Lockstep`], 64 at a time. Each of any others gets a [`World`].
 
 use std::sync::{Arc, Mutex};
 
+use super::recording::{Consumer, Recording, words_to_hold};
 use super::{World, cycle};
-use crate::budget::Budget;
+use crate::budget::{Budget, Buffer};
 use crate::cost;
 use crate::engine::dense::Lockstep;
 use crate::engine::{Cpu, Kernel};
 use crate::error::{Cause, Error, Result};
-use crate::geometry::Rect;
 use crate::lock::lock;
-use crate::pattern::{Grid, Pattern, Stack, index_in};
+use crate::pattern::{Grid, PackedCells, Stack, index_in};
 use crate::rule::Rule;
 use crate::surface::Surface;
-
-/// Stores the `area` of a world in each of `frames`, after each of `steps`.
-pub fn record(
-    mut world: World,
-    steps: impl Iterator<Item = u64>,
-    area: Rect,
-    frames: &mut [u64],
-) -> Result<()> {
-    let words_per_frame = ((area.width() * area.height()) as usize).div_ceil(64);
-    for (frame, step) in frames.chunks_mut(words_per_frame.max(1)).zip(steps) {
-        world.advance(step)?;
-        match world.pattern()? {
-            Pattern::Grid(grid) if grid.area() == area => Stack::store(grid, frame)?,
-            cells => Stack::store(&cells.crop(area)?.to_grid(area)?, frame)?,
-        }
-    }
-    Ok(())
-}
 
 pub struct StackRun<'a, Steps> {
     pub boards: &'a Stack,
@@ -41,73 +25,111 @@ pub struct StackRun<'a, Steps> {
     pub grid: Option<Surface>,
     /// Places a board on its surface.
     pub world_of: &'a (dyn Fn(Grid) -> Result<World> + Sync),
-    /// The generations before each frame. None after the second is longer.
-    pub steps: Steps,
+    pub recording: Recording<Steps>,
+}
+
+/// An error, with the first board of the piece of work that had it.
+struct FailedPiece {
+    board: usize,
+    error: Error,
 }
 
 impl<Steps: Iterator<Item = u64> + Clone + Sync> StackRun<'_, Steps> {
-    /// Fills `frames` with those of each board in turn.
-    pub fn record(&self, frames: &mut Stack) -> Result<()> {
-        match self.record_on_threads(frames, true) {
+    /// Gives `consumer` the frames of each board in turn.
+    pub fn stream(&self, consumer: &mut Consumer, budget: &Budget) -> Result<()> {
+        let count = self.boards.len();
+        if count == 0 || self.recording.area.is_empty() {
+            return Ok(());
+        }
+        let words_per_run = self.recording.words_per_run();
+        let mut group_size = words_to_hold(budget) / words_per_run;
+        if group_size.min(count) < 2 {
+            for board in 0..count {
+                self.recording.stream(self.world(board, budget)?, consumer)?;
+            }
+            return Ok(());
+        }
+        if group_size >= count {
+            group_size = count;
+        } else if group_size > Lockstep::BOARDS {
+            group_size -= group_size % Lockstep::BOARDS;
+        }
+
+        let mut words = Buffer::filled(0, group_size * words_per_run, budget)?;
+        for first in (0..count).step_by(group_size) {
+            let words = &mut words[..group_size.min(count - first) * words_per_run];
+            self.store_group(first, words, budget)?;
+            consumer(PackedCells { words, per_line: self.recording.cells_per_frame() })?;
+        }
+        Ok(())
+    }
+
+    /// Fills `words` with the frames of the boards from `first` on.
+    fn store_group(&self, first: usize, words: &mut [u64], budget: &Budget) -> Result<()> {
+        match self.store_on_threads(first, words, true, budget) {
             // The other threads may have held it.
             Err(error) if matches!(error.cause, Some(Cause::MemoryInUse)) => {
-                self.record_on_threads(frames, false)
+                self.store_on_threads(first, words, false, budget)
             }
             outcome => outcome,
         }
     }
 
-    fn record_on_threads(&self, frames: &mut Stack, may_share: bool) -> Result<()> {
-        if frames.words.is_empty() {
-            return Ok(());
-        }
-        let (area, budget) = (frames.area, frames.words.budget().clone());
-        let words_per_run = frames.words.len() / self.boards.len();
-        // Only a world can skip ahead by finding its cycle.
-        let grid = self.grid.filter(|grid| {
-            grid.area == area
-                && Lockstep::suits(area, self.boards.len())
-                && self.steps.clone().take(2).all(|step| step <= cycle::LONGEST_PLAIN_RUN)
-        });
+    fn store_on_threads(
+        &self,
+        first: usize,
+        words: &mut [u64],
+        may_share: bool,
+        budget: &Budget,
+    ) -> Result<()> {
+        let words_per_run = self.recording.words_per_run();
+        let grid = self.grid_for_lockstep(words.len() / words_per_run);
         let boards_per_piece = if grid.is_some() { Lockstep::BOARDS } else { 1 };
-        let pieces =
-            Mutex::new(frames.words.chunks_mut(boards_per_piece * words_per_run).enumerate());
-        let first_failure = Mutex::new(None::<(usize, Error)>);
+        let pieces = Mutex::new(words.chunks_mut(boards_per_piece * words_per_run).enumerate());
+        let first_failure = Mutex::new(None::<FailedPiece>);
         let round = || {
             let budget = budget.dependant(Arc::new(budget.clone()));
             let mut lockstep = None;
             while budget.spent() < cost::batch::ROUND {
-                let piece = lock(&pieces).next().filter(|_| lock(&first_failure).is_none());
-                let Some((at, frames)) = piece else { return false };
+                if lock(&first_failure).is_some() {
+                    return false;
+                }
+                let Some((piece, words)) = lock(&pieces).next() else { return false };
+                let board = first + piece * boards_per_piece;
                 let outcome = match grid {
-                    Some(grid) => self.in_lockstep(
-                        at * boards_per_piece,
-                        grid,
-                        &mut lockstep,
-                        frames,
-                        words_per_run,
-                        &budget,
-                    ),
-                    None => self.alone(at, area, frames, &budget),
+                    Some(grid) => self.in_lockstep(board, grid, &mut lockstep, words, &budget),
+                    None => self.alone(board, words, &budget),
                 };
                 if let Err(error) = outcome {
                     let failure = &mut *lock(&first_failure);
-                    failure.take_if(|other| other.0 > at);
-                    failure.get_or_insert((at, error));
+                    failure.take_if(|other| other.board > board);
+                    failure.get_or_insert(FailedPiece { board, error });
                 }
             }
             true
         };
         budget.share(|| may_share && lock(&pieces).len() > 1, round);
-        lock(&first_failure).take().map_or(Ok(()), |failure| Err(failure.1))
+        lock(&first_failure).take().map_or(Ok(()), |failure| Err(failure.error))
     }
 
-    fn alone(&self, index: usize, area: Rect, frames: &mut [u64], budget: &Budget) -> Result<()> {
+    /// The surface, if a group of so many `boards` is best run in lockstep.
+    fn grid_for_lockstep(&self, boards: usize) -> Option<Surface> {
+        let Recording { area, steps, .. } = &self.recording;
+        // Only a world can skip ahead by finding its cycle.
+        let has_short_steps = steps.clone().take(2).all(|step| step <= cycle::LONGEST_PLAIN_RUN);
+        self.grid
+            .filter(|grid| grid.area == *area && Lockstep::suits(*area, boards) && has_short_steps)
+    }
+
+    fn world(&self, board: usize, budget: &Budget) -> Result<World> {
         budget.spend(cost::batch::REQUEST)?;
-        let world = (self.world_of)(self.boards.board(index, budget)?).map_err(|error| {
-            error.prefaced(&format!("Board {}:", index_in(&self.boards.axes, index)))
-        })?;
-        record(world, self.steps.clone(), area, frames)
+        (self.world_of)(self.boards.board(board, budget)?).map_err(|error| {
+            error.prefaced(&format!("Board {}:", index_in(&self.boards.axes, board)))
+        })
+    }
+
+    fn alone(&self, board: usize, words: &mut [u64], budget: &Budget) -> Result<()> {
+        self.recording.store(self.world(board, budget)?, words)
     }
 
     fn in_lockstep(
@@ -115,8 +137,7 @@ impl<Steps: Iterator<Item = u64> + Clone + Sync> StackRun<'_, Steps> {
         first: usize,
         grid: Surface,
         lockstep: &mut Option<Lockstep>,
-        frames: &mut [u64],
-        words_per_run: usize,
+        words: &mut [u64],
         budget: &Budget,
     ) -> Result<()> {
         let lockstep = match lockstep {
@@ -126,10 +147,11 @@ impl<Steps: Iterator<Item = u64> + Clone + Sync> StackRun<'_, Steps> {
             }
         };
         let words_per_board = self.boards.words_per_board();
+        let words_per_run = self.recording.words_per_run();
         lockstep.load(&self.boards.words[first * words_per_board..]);
-        for (frame, step) in self.steps.clone().enumerate() {
+        for (frame, step) in self.recording.steps.clone().enumerate() {
             lockstep.advance(step)?;
-            lockstep.store(&mut frames[frame * words_per_board..], words_per_run);
+            lockstep.store(&mut words[frame * words_per_board..], words_per_run);
         }
         Ok(())
     }

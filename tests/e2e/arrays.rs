@@ -14,11 +14,11 @@ fn post(server: &Server, path: &str, body: Vec<u8>) -> Reply {
     Reply::conforming(server.request(Method::POST, path).body(body))
 }
 
-fn soups(count: usize, width: usize, height: usize) -> Vec<Board> {
+pub fn soups(count: usize, width: usize, height: usize) -> Vec<Board> {
     (0..count as u64).map(|seed| oracle::soup(width, height, seed)).collect()
 }
 
-fn after(generations: u64, board: &Board, edges: Edges) -> Board {
+pub fn after(generations: u64, board: &Board, edges: Edges) -> Board {
     (0..generations).fold(board.clone(), |board, _| oracle::next_board(&board, edges, oracle::life))
 }
 
@@ -140,6 +140,133 @@ fn a_batch_has_a_line_for_each_board() {
 }
 
 #[test]
+fn any_boolean_but_0_is_live() {
+    let bytes = Vec::from_iter((0..=255).flat_map(|byte| [byte, 0]));
+    let cells = Vec::from_iter(bytes.iter().map(|&byte| u8::from(byte != 0)));
+    let reply =
+        post(&Server::start(), "/simulate?generations=0", npy::file("|b1", &[16, 32], &bytes));
+    assert_eq!(npy::read(&reply.body), (vec![16, 32], cells));
+}
+
+#[test]
+fn a_channel_is_kept() {
+    let server = Server::start();
+    let boards = soups(6, 5, 4);
+    let next = Vec::from_iter(boards.iter().map(|board| after(1, board, Edges::Walls)));
+    let cells = boards.concat().concat();
+    for shape in [&[6, 4, 5, 1][..], &[2, 3, 4, 5, 1]] {
+        let reply = post(&server, "/next", npy::file("|u1", shape, &cells));
+        assert_eq!(npy::read(&reply.body), (shape.to_vec(), next.concat().concat()));
+    }
+
+    let by_columns = Vec::from_iter((0..120).map(|at| boards[at % 6][at / 6 % 4][at / 24]));
+    let header = "{'descr': '|u1', 'fortran_order': True, 'shape': (6, 4, 5, 1)}";
+    let body = || npy::with_header(header, &by_columns);
+    let runs =
+        boards.iter().zip(&next).flat_map(|(first, second)| [first.concat(), second.concat()]);
+    let reply = post(&server, "/frames?generations=1", body());
+    assert_eq!(npy::read(&reply.body), (vec![6, 2, 4, 5, 1], runs.flatten().collect()));
+
+    let second_columns = next.concat().into_iter().map(|row| row[1]);
+    let reply = post(&server, "/next?window=1,0,1,4", body());
+    assert_eq!(npy::read(&reply.body), (vec![6, 4, 1, 1], second_columns.collect()));
+
+    let lines = post(&server, "/batch/next", body()).lines();
+    assert_eq!(json!(Vec::from_iter(lines.iter().map(|line| &line["board"]))), json!(next));
+}
+
+#[test]
+fn three_axes_that_end_in_1_are_refused_with_both_readings() {
+    let server = Server::start();
+    for path in ["/next", "/batch/next"] {
+        let reply = post(&server, path, npy::file("|u1", &[2, 2, 1], &[0; 4]));
+        let detail = reply.problem(422, "invalid_pattern")["detail"].to_string();
+        for words in ["one board with a channel", "squeeze", "one cell wide", "expand_dims"] {
+            assert!(detail.contains(words), "{detail}");
+        }
+    }
+}
+
+#[test]
+fn the_header_is_spelt_as_numpy_spells_it() {
+    let reply = post(&Server::start(), "/next", npy::file("|u1", &[4, 5], &[0; 20]));
+    let text = "{'descr': '|u1', 'fortran_order': False, 'shape': (4, 5), }";
+    assert_eq!(reply.body, npy::with_header(&format!("{text:117}\n"), &[0; 20]));
+}
+
+#[test]
+fn floats_of_16_bytes_in_both_layouts() {
+    let server = Server::start();
+    // IEEE's quadruple precision, from its top 32 bits.
+    let ieee = |top: u128| top << 96;
+    // x86's 80 bits, with whatever is in the other 48.
+    let x86 = |exponent: u128, padding: u128| {
+        let significand = if exponent == 0 { 0 } else { 1 << 63 };
+        padding << 80 | exponent << 64 | significand
+    };
+    let one = ieee(0x3fff_0000);
+    let two = ieee(0x4000_0000);
+    for (numbers, cells) in [
+        ([0, one], Some([0, 1])),
+        ([ieee(0x8000_0000), 0], Some([0, 0])),
+        ([x86(0, 0xdead_beef_cafe), x86(0x3fff, 0x7ffc_1234)], Some([0, 1])),
+        ([x86(0, 0x4000_0000_0000), x86(0x3fff, 0x4000_0000_0000)], Some([0, 1])),
+        // All dead, in memory that held pointers, or the 8-byte float 1.0.
+        ([x86(0, 0x7ffc_1234), x86(0, 0x5581_9abc)], Some([0, 0])),
+        ([x86(0, 0x3ff0_0000_0000); 2], Some([0, 0])),
+        ([one, two], None),
+        ([0, two], None),
+        ([0, x86(0x4000, 0)], None),
+        // 0.5, -1, 255, infinity and NaN.
+        ([0, ieee(0x3ffe_0000)], None),
+        ([0, ieee(0xbfff_0000)], None),
+        ([0, ieee(0x4006_fe00)], None),
+        ([0, ieee(0x7fff_0000)], None),
+        ([0, ieee(0x7fff_8000)], None),
+    ] {
+        let little = numbers.map(u128::to_le_bytes);
+        let big = numbers.map(u128::to_be_bytes);
+        for (kind, data) in [("<f16", little), (">f16", big)] {
+            let body = npy::file(kind, &[1, 2], data.as_flattened());
+            let reply = post(&server, "/simulate?generations=0", body);
+            if let Some(cells) = cells {
+                assert_eq!(npy::read(&reply.body).1, cells, "{numbers:x?}");
+            } else {
+                let detail = reply.problem(422, "invalid_cell")["detail"].to_string();
+                assert!(detail.contains("[0, 1]"), "{detail}");
+            }
+        }
+    }
+}
+
+#[test]
+fn too_many_bytes_are_told_from_too_few() {
+    let server = Server::start();
+    for (length, advice, wrong) in [(3, "whole file", "too many"), (5, "too many", "whole file")] {
+        let reply = post(&server, "/next", npy::file("|u1", &[2, 2], &vec![0; length]));
+        let detail = reply.problem(422, "invalid_pattern")["detail"].to_string();
+        assert!(detail.contains(advice) && !detail.contains(wrong), "{detail}");
+    }
+}
+
+#[test]
+fn the_advice_for_a_stack_is_what_its_route_can_do() {
+    let server = Server::start();
+    for (path, expected) in [
+        ("/next?output=rle", &["`output=npy`", "/batch/"][..]),
+        ("/frames?generations=1&output=none", &["`output=npy`"]),
+        ("/analyze", &["/batch/"]),
+        ("/render", &["one board"]),
+    ] {
+        let reply = post(&server, path, npy::stack(&soups(2, 3, 3)));
+        let detail = reply.problem(422, "invalid_request")["detail"].to_string();
+        let mut given = vec!["`output=npy`", "/batch/", "one board"];
+        given.retain(|advice| detail.contains(advice));
+        assert_eq!(given, expected, "{detail}");
+    }
+}
+
+#[test]
 fn what_is_refused() {
     let server = Server::start();
     let (stack, vast) = (|| npy::file("|u1", &[2, 2, 2], &[0, 0, 0, 0, 1, 1, 1, 1]), 1 << 40);
@@ -149,7 +276,9 @@ fn what_is_refused() {
         ("/next", npy::file("<f4", &[1, 1, 2], &half), "invalid_cell", "[0, 0, 1]"),
         ("/next", npy::file("<i2", &[1, 2], &[1, 0, 0, 1]), "invalid_cell", "[0, 1]"),
         ("/next", npy::file("|u1", &[4], &[0; 4]), "invalid_pattern", "two axes"),
-        ("/next", npy::file("|u1", &[2, 2, 1], &[0; 4]), "invalid_pattern", "squeeze"),
+        ("/next", npy::file("|i1", &[1, 2], &[1, 0xff]), "invalid_cell", "save `array > 0`"),
+        ("/next", npy::file("|u1", &[1, 2], &[0, 0xff]), "invalid_cell", "save `array > 0`"),
+        ("/next", npy::file("|u1", &[1, 1, 2, 1], &[0, 2]), "invalid_cell", "[0, 0, 1, 0]"),
         ("/next", npy::file("<U1", &[1, 1], &[0; 4]), "invalid_pattern", "`<U1`"),
         ("/next", npy::file("|O", &[1, 1], &[0; 8]), "invalid_pattern", "`|O`"),
         ("/next", npy::file("|u1", &[2, 2], &[0; 5]), "invalid_pattern", "4 bytes, but 5"),

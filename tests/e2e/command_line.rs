@@ -1,12 +1,15 @@
 //! One job with no server.
 
 use std::fs;
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
 use flate2::read::GzDecoder;
 
+use crate::arrays::{after, soups};
+use crate::oracle::Edges;
+#[cfg(unix)]
 use crate::support::waiting::eventually;
 use crate::support::{EXAMPLE, GLIDER, GOSPER_GUN, R_PENTOMINO, Server, gzip, npy};
 
@@ -203,7 +206,7 @@ fn the_servers_limits_do_not_apply() {
 fn a_closed_pipe_ends_it_quietly() {
     let mut process =
         lifed(&format!("frames --pattern {GLIDER} {ENDLESS} --every 1e18")).spawn().unwrap();
-    let first = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let first = io::BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     assert!(first.contains(r#""generation":0"#));
     eventually("it ends", || process.try_wait().unwrap().is_some());
     printed(process.wait_with_output().unwrap());
@@ -239,7 +242,7 @@ fn a_job_handles_both_signals() {
             env!("CARGO_BIN_EXE_lifed"),
         ]);
         let mut process = shell.stdout(Stdio::piped()).spawn().unwrap();
-        BufReader::new(process.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        io::BufReader::new(process.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
         let kill = format!("kill -s {signal} {}", process.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         eventually("it ends", || process.try_wait().unwrap().is_some());
@@ -261,4 +264,129 @@ fn an_array_is_written_only_where_one_is_asked_for() {
     assert_fails(run("next one.npy --output npy -o x.json", b""), 2, "cannot be an array");
     assert_fails(run("next run.npy -o x.json", b""), 1, "--batch");
     assert_fails(run("analyze one.npy -o x.npy", b""), 2, "cannot write");
+}
+
+#[test]
+fn the_advice_for_a_stack_is_what_its_command_can_do() {
+    for (arguments, expected) in [
+        ("next --output rle", &[".npy", "--batch"][..]),
+        ("frames --generations 1 --output none", &[".npy"]),
+        ("analyze", &["--batch"]),
+        ("render", &["one board"]),
+    ] {
+        let output = run(&mut lifed(arguments), npy::stack(&soups(2, 3, 3)));
+        let line = String::from_utf8_lossy(&output.stderr);
+        let mut given = vec![".npy", "--batch", "one board"];
+        given.retain(|advice| line.contains(advice));
+        assert_eq!(given, expected, "{line}");
+        assert_fails(output, 1, "stack");
+    }
+}
+
+#[test]
+fn a_bad_array_prints_nothing_and_names_its_cause() {
+    let stack = npy::file("|u1", &[2, 2, 2], &[0, 0, 0, 0, 1, 1, 1, 1]);
+    for (arguments, input, words) in [
+        ("next", npy::file("|i1", &[1, 2], &[1, 0xff]), "`array > 0`"),
+        ("next", npy::file("|u1", &[1, 2], &[0; 1]), "cut short"),
+        ("next", npy::file("|u1", &[1, 2], &[0; 3]), "too many bytes"),
+        ("next --width 1 --height 1", stack, "Board [1]"),
+        ("next --output npy --window 0,0,1e9,1e9", GLIDER.into(), "smaller `window`"),
+    ] {
+        assert_fails(run(&mut lifed(arguments), input), 1, words);
+    }
+}
+
+/// The shape and the cells of an array that a job writes with less memory than that takes.
+#[track_caller]
+fn array_beyond_memory(arguments: &str, input: &[u8]) -> (Vec<usize>, Vec<u8>) {
+    const MEMORY: usize = 1 << 20;
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = lifed(&format!("{arguments} --max-memory {MEMORY} --workers 3 -o out.npy"));
+    printed(run(command.current_dir(&folder), input));
+    let (shape, cells) = npy::read(&fs::read(folder.path().join("out.npy")).unwrap());
+    assert!(cells.len() / 8 > MEMORY, "it would fit as bits");
+    (shape, cells)
+}
+
+#[test]
+fn the_frames_of_an_array_need_not_fit_in_memory() {
+    // A stack runs many boards in lockstep, a few boards together, or one frame at a time.
+    for (stack, frames) in [(&[][..], 150_000), (&[3001], 50), (&[101], 1500), (&[7], 20_000)] {
+        let boards = soups(stack.iter().product(), 8, 8);
+        let input = npy::file("|u1", &[stack, &[8, 8]].concat(), &boards.concat().concat());
+        let arguments = format!("frames --topology torus --generations {}", frames - 1);
+        let (shape, cells) = array_beyond_memory(&arguments, &input);
+        assert_eq!(shape, [stack, &[frames, 8, 8]].concat());
+
+        let mut expected = Vec::new();
+        for mut board in boards {
+            for _ in 0..frames {
+                expected.extend(board.concat());
+                board = after(1, &board, Edges::Torus);
+            }
+        }
+        assert!(cells == expected, "{shape:?}");
+    }
+}
+
+#[test]
+fn the_last_state_of_an_array_need_not_fit_in_memory() {
+    for (operation, stack, side) in
+        [("next", &[][..], 3001), ("simulate --generations 7", &[2], 3001), ("next", &[999], 101)]
+    {
+        // Each blinker turns into a column in the middle of the window.
+        let count = stack.iter().product();
+        let blinkers = npy::file("|u1", &[stack, &[1, 3]].concat(), &vec![1; 3 * count]);
+        let middle = side / 2;
+        let window = format!("-{},-{middle},{side},{side}", middle - 1);
+        let arguments = format!("{operation} --topology unbounded --window {window}");
+        let (shape, cells) = array_beyond_memory(&arguments, &blinkers);
+        assert_eq!(shape, [stack, &[side, side]].concat());
+
+        let mut board = vec![0; side * side];
+        for y in middle - 1..=middle + 1 {
+            board[y * side + middle] = 1;
+        }
+        assert!(cells == board.repeat(count), "{shape:?}");
+    }
+}
+
+#[test]
+fn an_array_is_written_before_its_run_ends() {
+    let mut process = lifed(&format!("frames --soup 1 {ENDLESS} --output npy")).spawn().unwrap();
+    let mut start = vec![0; 1 << 20];
+    process.stdout.take().unwrap().read_exact(&mut start).unwrap();
+    assert_eq!(npy::read(&start).0, [10usize.pow(18) + 1, 503, 509]);
+    printed(process.wait_with_output().unwrap());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_terminal_gets_no_binary_output() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("board"), npy::file("|u1", &[2, 3], &[1; 6])).unwrap();
+    fs::write(folder.path().join("request"), r#"{"board": [[1]], "output": "bits", "raw": true}"#)
+        .unwrap();
+    let on_a_terminal = |arguments: &str| {
+        let terminal = fs::File::options().read(true).write(true).open("/dev/ptmx").unwrap();
+        lifed(arguments).current_dir(&folder).stdout(terminal).output().unwrap()
+    };
+    for (arguments, advice) in [
+        ("render board", "-o out.png"),
+        ("render board -o -", "-o out.png"),
+        ("render board --format gif", "-o out.gif"),
+        (&format!("render --soup 1 {ENDLESS}"), "-o out.png"),
+        (&format!("simulate --soup 1 {ENDLESS} --output bits --raw"), "-o out.pbm"),
+        (&format!("simulate board {ENDLESS}"), "-o out.npy"),
+        ("frames --pattern glider --generations 1 --output npy", "-o out.npy"),
+        ("next request", "-o out.pbm"),
+    ] {
+        assert_fails(on_a_terminal(arguments), 2, advice);
+    }
+    for arguments in
+        ["render board -o out.png", "next board --output bits", "next board --output rle --raw"]
+    {
+        printed(on_a_terminal(arguments));
+    }
 }

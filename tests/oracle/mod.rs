@@ -83,7 +83,7 @@ pub fn next_board(board: &Board, edges: Edges, rule: impl Fn(bool, u8) -> bool) 
             .cell_at((width, height), x, y)
             .is_some_and(|(x, y)| board[y as usize][x as usize] == 1)
     };
-    (0..height).map(|y| (0..width).map(|x| lives(x, y, alive, &rule).into()).collect()).collect()
+    (0..height).map(|y| (0..width).map(|x| u8::from(lives(x, y, alive, &rule))).collect()).collect()
 }
 
 /// The same on a tube or a strip, where only live cells and their neighbours can live.

@@ -1,10 +1,14 @@
-//! NumPy's `.npy` files. The crate npyz reads and writes their headers.
+//! NumPy's `.npy` files. The crate npyz reads their headers.
 
 mod values;
+mod write;
 
-use npyz::{DType, NpyHeader, Order, WriteOptions, WriterBuilder};
+use std::cmp::Ordering;
 
-use super::Sink;
+use npyz::{NpyHeader, Order};
+
+pub use write::{header, write_cells};
+
 use super::document::{Content, invalid};
 use crate::bits::EACH_BYTE;
 use crate::budget::{Budget, Buffer};
@@ -36,16 +40,11 @@ pub(super) fn read(file: &[u8], budget: &Budget) -> Result<Content> {
 
 pub fn read_stack(file: &[u8], budget: &Budget) -> Result<Stack> {
     let (header, data) = split(file)?;
-    let (shape, number) = (header.shape(), Number::of(&header.dtype())?);
-    let (axes, area) = check_shape(shape)?;
-    let length =
-        shape.iter().fold(number.size as u128, |all, &axis| all.saturating_mul(axis.into()));
-    if length != data.len() as u128 {
-        let found = data.len();
-        let detail = format!("The array's header promises {length} bytes, but {found} follow it.");
-        return Err(invalid(detail).caused_by(Cause::Damaged));
-    }
-    let mut stack = Stack::new(axes.to_vec(), area, budget)?;
+    let shape = header.shape();
+    let number = Number::of(&header.dtype())?;
+    let Layout { axes, area, has_channel } = Layout::of(shape)?;
+    check_length(shape, number, data)?;
+    let mut stack = Stack::new(axes.to_vec(), area, has_channel, budget)?;
     if data.is_empty() && stack.len() > MOST_EMPTY_BOARDS {
         return Err(
             Code::TooLarge.because("The array has millions of boards with no cells. Send fewer.")
@@ -57,7 +56,7 @@ pub fn read_stack(file: &[u8], budget: &Budget) -> Result<Stack> {
     let bytes = narrowed.as_deref().unwrap_or(data);
     let is_fortran = header.order() == Order::Fortran;
     let reordered = is_fortran.then(|| in_c_order(bytes, shape, budget)).transpose()?;
-    pack(reordered.as_deref().unwrap_or(bytes), shape, &mut stack)?;
+    pack(reordered.as_deref().unwrap_or(bytes), shape, number, &mut stack)?;
     Ok(stack)
 }
 
@@ -86,19 +85,52 @@ fn broken(fault: &str) -> Error {
     invalid(format!("The array's header {fault}.")).caused_by(Cause::Damaged)
 }
 
-fn check_shape(shape: &[u64]) -> Result<(&[u64], Rect)> {
-    match shape {
-        _ if shape.len() >= MOST_AXES => Err(invalid("The array has too many axes. Reshape it.")),
-        [] | [_] => Err(invalid(format!(
-            "The array has the shape {shape:?}, but a board has two axes. Reshape it to rows and columns."
-        ))),
-        [_, .., _, 1] => Err(invalid(
-            "The array's last axis is 1, as a channel is, but the last two are a board's rows and \
-             columns. Remove it with `numpy.squeeze(boards, -1)`.",
-        )),
-        [axes @ .., height, width] => {
-            Ok((axes, Rect::new(Point::ORIGIN, (*width).into(), (*height).into())))
+/// What the axes of an array mean.
+struct Layout<'a> {
+    /// The axes before the rows.
+    axes: &'a [u64],
+    area: Rect,
+    has_channel: bool,
+}
+
+impl<'a> Layout<'a> {
+    fn of(shape: &'a [u64]) -> Result<Self> {
+        let layout = |axes, height: u64, width: u64, has_channel| {
+            let area = Rect::new(Point::ORIGIN, width.into(), height.into());
+            Ok(Self { axes, area, has_channel })
+        };
+        match *shape {
+            _ if shape.len() >= MOST_AXES => {
+                Err(invalid("The array has too many axes. Reshape it."))
+            }
+            [] | [_] => Err(invalid(format!(
+                "The array has the shape {shape:?}, but a board has two axes. Reshape it to rows \
+                 and columns."
+            ))),
+            [height, width] => layout(&[], height, width, false),
+            [_, _, 1] => Err(invalid(format!(
+                "An array of the shape {shape:?} may be one board with a channel, or the frames of \
+                 a board one cell wide. For the one board, save `numpy.squeeze(array, -1)`. For \
+                 the frames, save `numpy.expand_dims(array, -1)`."
+            ))),
+            [ref axes @ .., height, width, 1] => layout(axes, height, width, true),
+            [ref axes @ .., height, width] => layout(axes, height, width, false),
         }
+    }
+}
+
+fn check_length(shape: &[u64], number: Number, data: &[u8]) -> Result<()> {
+    let promised =
+        shape.iter().fold(number.size as u128, |all, &axis| all.saturating_mul(axis.into()));
+    let found = data.len() as u128;
+    let detail = || format!("The array's header promises {promised} bytes, but {found} follow it.");
+    match found.cmp(&promised) {
+        Ordering::Equal => Ok(()),
+        Ordering::Less => Err(invalid(detail()).caused_by(Cause::Damaged)),
+        Ordering::Greater => Err(invalid(detail()).followed_by(
+            "There are too many bytes. Save one array with nothing after it, and join several \
+             with `numpy.stack`.",
+        )),
     }
 }
 
@@ -119,8 +151,8 @@ fn in_c_order(bytes: &[u8], shape: &[u64], budget: &Budget) -> Result<Buffer<u8>
     Ok(ordered)
 }
 
-/// Sets each cell of `stack` from a byte, which must be 0 or 1.
-fn pack(bytes: &[u8], shape: &[u64], stack: &mut Stack) -> Result<()> {
+/// Sets each cell of `stack` from a byte, which must be 0 or 1 unless it is a boolean.
+fn pack(bytes: &[u8], shape: &[u64], number: Number, stack: &mut Stack) -> Result<()> {
     let (cells, budget) = (stack.cells_per_board(), stack.words.budget().clone());
     let words_per_board = stack.words_per_board();
     for (board, words) in bytes.chunks(cells).zip(stack.words.chunks_mut(words_per_board)) {
@@ -132,60 +164,23 @@ fn pack(bytes: &[u8], shape: &[u64], stack: &mut Stack) -> Result<()> {
                 let octet = u64::from_le_bytes(*octet);
                 all_bits |= octet;
                 // The product has the low bit of each byte in its top byte.
-                *word |= octet.wrapping_mul(0x0102_0408_1020_4080) >> 56 << at;
+                *word |= nonzero_bytes(octet).wrapping_mul(0x0102_0408_1020_4080) >> 56 << at;
             }
         }
-        if all_bits & !EACH_BYTE != 0 {
+        if !number.is_boolean && all_bits & !EACH_BYTE != 0 {
             let index = index_in(shape, bytes.iter().position(|&byte| byte > 1).unwrap_or(0));
             return Err(Code::InvalidCell.because(format!(
-                "The array's value at {index} is neither 0 nor 1. To make all others live, save `array != 0`."
+                "The array's value at {index} is neither 0 nor 1. To make the positive values live and \
+                 the rest dead, save `array > 0`."
             )));
         }
     }
     Ok(())
 }
 
-fn header(axes: &[u64], area: Rect) -> Result<Vec<u8>> {
-    let shape = [axes, &[area.height() as u64, area.width() as u64]].concat();
-    let bytes = DType::new_scalar("|u1".parse().map_err(std::io::Error::other)?);
-    let options = WriteOptions::new_header_only().dtype(bytes).shape(&shape);
-    Ok(options.writer(Vec::new()).write_header_only()?)
-}
-
-/// In bytes.
-pub fn length(axes: &[u64], area: Rect) -> Result<u128> {
-    let cells = (area.width() as u128).saturating_mul(area.height() as u128);
-    let data = axes.iter().fold(cells, |all, &axis| all.saturating_mul(axis.into()));
-    Ok(data.saturating_add(header(axes, area)?.len() as u128))
-}
-
-/// The eight cells in a byte, one byte each.
-static OCTETS: [[u8; 8]; 256] = {
-    let mut octets = [[0; 8]; 256];
-    let mut cell = 0;
-    while cell < 8 * 256 {
-        octets[cell / 8][cell % 8] = ((cell / 8) >> (cell % 8) & 1) as u8;
-        cell += 1;
-    }
-    octets
-};
-
-/// Writes unsigned bytes in C order.
-pub fn write(stack: &Stack, sink: &mut Sink) -> Result<()> {
-    sink.reserve(length(&stack.axes, stack.area)?)?;
-    sink.put(header(&stack.axes, stack.area)?)?;
-    let mut bytes = [[[0; 8]; 8]; 16];
-    for board in stack.words.chunks(stack.words_per_board().max(1)) {
-        sink.budget().spend(cost::pattern::ARRAY_WORD * board.len() as Work)?;
-        let mut left = stack.cells_per_board();
-        for words in board.chunks(bytes.len()) {
-            for (word, bytes) in words.iter().zip(&mut bytes) {
-                *bytes = word.to_le_bytes().map(|byte| OCTETS[usize::from(byte)]);
-            }
-            let length = left.min(size_of_val(&bytes));
-            sink.put(&bytes.as_flattened().as_flattened()[..length])?;
-            left -= length;
-        }
-    }
-    Ok(())
+/// Turns each byte that is not 0 into 1.
+fn nonzero_bytes(octet: u64) -> u64 {
+    const LOW_BITS: u64 = 0x7f * EACH_BYTE;
+    // The sum carries into the top bit of a byte if any of its other bits is set.
+    ((((octet & LOW_BITS) + LOW_BITS) | octet) >> 7) & EACH_BYTE
 }

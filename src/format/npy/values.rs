@@ -1,5 +1,7 @@
 //! Telling 0 and 1 in every type of number, by their bits.
 
+use std::ops::Range;
+
 use npyz::{DType, Endianness, TypeChar};
 
 use crate::budget::{Budget, Buffer};
@@ -15,6 +17,7 @@ const EXTENDED_ONE: u128 = 0x3fff_8000 << 48;
 pub struct Number {
     /// In bytes.
     pub size: usize,
+    pub is_boolean: bool,
     is_float: bool,
     is_big_endian: bool,
 }
@@ -28,7 +31,7 @@ impl Number {
                     && let size @ (1 | 2 | 4 | 8 | 16) = plain.size_field() as usize =>
             {
                 let is_big_endian = plain.endianness() == Endianness::Big;
-                Ok(Self { size, is_float: kind == Float, is_big_endian })
+                Ok(Self { size, is_boolean: kind == Bool, is_float: kind == Float, is_big_endian })
             }
             _ => Err(invalid(format!(
                 "The array's type is {}, but cells are booleans, integers or floats. Convert it \
@@ -44,16 +47,20 @@ impl Number {
             2 => self.narrow_each::<2>(data, 0x3c00, 16, budget),
             4 => self.narrow_each::<4>(data, 1f32.to_bits().into(), 32, budget),
             8 => self.narrow_each::<8>(data, 1f64.to_bits().into(), 64, budget),
-            _ if data
-                .as_chunks()
-                .0
-                .iter()
-                .any(|&bytes| self.bits::<16>(bytes) == QUADRUPLE_ONE) =>
-            {
+            _ if self.is_quadruple(data) => {
                 self.narrow_each::<16>(data, QUADRUPLE_ONE, 128, budget)
             }
             _ => self.narrow_each::<16>(data, EXTENDED_ONE, 80, budget),
         }
+    }
+
+    /// Whether floats of 16 bytes are IEEE's, and not x86's. The header does not say.
+    ///
+    /// A round IEEE number such as 2.0 has bits only where x86 has its padding, so x86 would read it
+    /// as 0. But padding is whatever the memory held before, and seldom looks like such numbers.
+    fn is_quadruple(self, data: &[u8]) -> bool {
+        let mut numbers = data.as_chunks().0.iter().map(|&bytes| self.bits::<16>(bytes));
+        numbers.clone().any(|bits| bits == QUADRUPLE_ONE) || numbers.all(is_round_quadruple)
     }
 
     /// A float has `width` bits, of which the last is its sign.
@@ -86,4 +93,15 @@ impl Number {
         let bits = u128::from_le_bytes(wide);
         if self.is_big_endian { bits.swap_bytes() >> (128 - 8 * SIZE) } else { bits }
     }
+}
+
+/// Whether `bits` are an everyday IEEE number that has nothing in the 80 bits that x86 uses.
+fn is_round_quadruple(bits: u128) -> bool {
+    const INFINITY: u128 = 0x7fff << 112;
+    const NAN: u128 = 0x7fff8 << 108;
+    /// From 2^-14 to 2^128. Padding left by 8-byte floats of at most 1 reads as less than that.
+    const EVERYDAY: Range<u128> = 0x3ff1 << 112..0x407f << 112;
+    let magnitude = bits & (u128::MAX >> 1);
+    bits.trailing_zeros() >= 80
+        && (matches!(magnitude, 0 | INFINITY | NAN) || EVERYDAY.contains(&magnitude))
 }
