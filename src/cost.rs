@@ -166,6 +166,8 @@ pub mod write {
     pub const RLE_LINE: Work = 300;
     /// Spelling out the 64 cells of a word.
     pub const PLAINTEXT_WORD: Work = 20;
+    /// Compressing one byte with gzip, at its fastest level.
+    pub const GZIP_BYTE: Work = 4;
     /// Finding and escaping one line break. Moving the line counts as a copy.
     pub const JSON_LINE_BREAK: Work = 20;
 }

@@ -44,7 +44,16 @@ impl Memory {
 
     /// Fails if one job could not hold `bytes` even on an idle server.
     pub fn could_hold(&self, bytes: usize) -> Result<()> {
-        if bytes <= self.limit_for(bytes) { Ok(()) } else { Err(self.never_fits()) }
+        self.could_hold_beside(bytes, 0)
+    }
+
+    /// Fails if a part of a job could not hold `bytes` beside the `rest` of that job, even on an
+    /// idle server.
+    fn could_hold_beside(&self, bytes: usize, rest: usize) -> Result<()> {
+        if bytes.saturating_add(rest) > self.limit_for(bytes) {
+            return Err(self.never_fits());
+        }
+        Ok(())
     }
 
     /// Takes `more` for a job that will then have `held`.
@@ -90,6 +99,16 @@ impl Budget {
     /// The bytes that the job has reserved.
     pub fn held(&self) -> usize {
         self.0.held.load(Relaxed)
+    }
+
+    /// The same as `held`, but a part of a job also counts what the whole job holds, such as the
+    /// body of a batch. It does not count the other parts.
+    pub fn held_by_whole_job(&self) -> usize {
+        self.held() + self.held_outside_this_part()
+    }
+
+    fn held_outside_this_part(&self) -> usize {
+        self.0.whole_job.as_ref().map_or(0, Budget::held)
     }
 
     pub fn reserve_nothing(&self) -> Reservation {
@@ -139,7 +158,7 @@ impl Reservation {
         };
         let account = &self.budget.0;
         let held = account.held.load(Relaxed).saturating_add(more);
-        account.memory.could_hold(held)?;
+        account.memory.could_hold_beside(held, self.budget.held_outside_this_part())?;
         self.budget.spend(more as Work / cost::memory::RESERVED_BYTES_PER_UNIT)?;
         if account.memory.take(more, held).is_err() {
             self.budget.wait_for(more)?;

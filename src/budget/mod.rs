@@ -45,6 +45,8 @@ pub struct Budget(Arc<Account>);
 
 struct Account {
     memory: Arc<Memory>,
+    /// The budget of the whole job, if this one is for a part of it.
+    whole_job: Option<Budget>,
     held: AtomicUsize,
     overdrafts: AtomicUsize,
     /// A check has failed, perhaps in the middle of a change that cannot be resumed.
@@ -56,8 +58,13 @@ struct Account {
 
 impl Budget {
     pub fn new(memory: Arc<Memory>) -> Self {
+        Self::within(None, memory)
+    }
+
+    fn within(whole_job: Option<Budget>, memory: Arc<Memory>) -> Self {
         Self(Arc::new(Account {
             memory,
+            whole_job,
             held: AtomicUsize::new(0),
             overdrafts: AtomicUsize::new(0),
             was_stopped: AtomicBool::new(false),
@@ -74,7 +81,7 @@ impl Budget {
 
     /// A budget for one part of a job, with its own progress and count of work.
     pub fn dependant(&self, supervisor: Arc<dyn Supervisor>) -> Self {
-        let budget = Self::new(self.0.memory.clone());
+        let budget = Self::within(Some(self.clone()), self.0.memory.clone());
         budget.supervise(supervisor);
         budget
     }

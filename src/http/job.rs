@@ -1,10 +1,10 @@
 //! A request that computes: its body is read, it runs on the blocking pool, and its reply is sent.
 
 use std::future::ready;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use axum::extract::{FromRequest, Request};
-use axum::http::header;
 use axum::response::Response;
 use scopeguard::ScopeGuard;
 use tokio::sync::oneshot;
@@ -12,80 +12,91 @@ use tokio::task::spawn_blocking;
 
 use super::problem::{self, Problem, Unread};
 use super::responder::Responder;
-use super::stream::Stream;
+use super::stream::{Outcome, Stream};
 use super::ticket::Ticket;
-use super::{App, intake, pool};
+use super::{App, compression, intake};
 use crate::api::{Input, Reply};
-use crate::error;
+use crate::error::{self, Code};
 
 pub(super) struct Job {
     app: Arc<App>,
+    ticket: Arc<Ticket>,
     input: Input,
-    may_compress: bool,
+    accepts_gzip: bool,
 }
 
 impl FromRequest<Arc<App>> for Job {
     type Rejection = Unread;
 
     async fn from_request(request: Request, app: &Arc<App>) -> Result<Self, Unread> {
-        let may_compress = request.headers().contains_key(header::ACCEPT_ENCODING);
+        let accepts_gzip = compression::accepts_gzip(request.headers());
         let input = intake::read(app, request).await.map_err(Unread)?;
-        Ok(Self { app: app.clone(), input, may_compress })
+        // Each check of the budget asks the ticket, which knows the deadline and the job's turn.
+        let ticket = Arc::new(Ticket::new(app.pool.clone()));
+        input.budget.supervise(ticket.clone());
+        Ok(Self { app: app.clone(), ticket, input, accepts_gzip })
     }
 }
 
-/// The `run` of an operation.
+/// The `run` function of an operation.
 pub trait Run: FnOnce(Input, &mut dyn Reply) -> error::Result<()> + Send + 'static {}
 
 impl<F: FnOnce(Input, &mut dyn Reply) -> error::Result<()> + Send + 'static> Run for F {}
 
 impl Job {
-    /// Responds when the operation has ended.
+    /// Runs an operation, and responds when it has ended.
     pub async fn run_on_blocking_pool(self, run: impl Run) -> Result<Response, Problem> {
-        Ok(self.outcome(run, None).await?)
+        self.outcome(run, None).await.into_result()
     }
 
-    /// Responds as soon as the operation begins a stream, and else when it has ended.
+    /// Runs an operation that may stream. The response begins once the pool can no longer refuse
+    /// the job, so that overload is always a 429 and never a last line.
     pub async fn stream_from_blocking_pool(self, run: impl Run) -> Result<Response, Problem> {
-        let (begin, mut stream) = oneshot::channel();
-        let mut outcome = Box::pin(self.outcome(run, Some(begin)));
-        tokio::select! {
+        let admitted = self.ticket.admitted.clone();
+        let (sender, mut stream) = oneshot::channel();
+        let mut running = Box::pin(self.outcome(run, Some(sender)));
+        let outcome = tokio::select! {
             biased;
-            Ok(stream) = &mut stream => Ok(stream.into_response(outcome)),
-            // A short stream may begin and end between those two polls.
-            ended = &mut outcome => match stream.try_recv() {
-                Ok(stream) => Ok(stream.into_response(Box::pin(ready(ended)))),
-                Err(_) => Ok(ended?),
-            },
+            Ok(stream) = async { admitted.cancelled().await; (&mut stream).await } => {
+                return Ok(stream.into_response(running));
+            }
+            outcome = &mut running => outcome,
+        };
+        let is_refused =
+            matches!(&outcome, Outcome::Failed(error) if error.code == Code::Overloaded);
+        match stream.try_recv() {
+            Ok(stream) if !is_refused => Ok(stream.into_response(Box::pin(ready(outcome)))),
+            _ => outcome.into_result(),
         }
     }
 
-    /// When the client leaves, hyper drops this future, and that stops the job.
-    async fn outcome(
-        self,
-        run: impl Run,
-        begin: Option<oneshot::Sender<Stream>>,
-    ) -> error::Result<Response> {
-        let Self { app, input, may_compress } = self;
-        // Each check of the budget asks the ticket, which knows the deadline and the job's turn.
-        let (ticket, budget) = (Arc::new(Ticket::new(app.pool.clone())), input.budget.clone());
-        budget.supervise(ticket.clone());
-        let mut responder = Responder::new(ticket.clone(), may_compress, begin, &budget);
-        let (_stop, cancellation) = (ticket.unwanted.drop_guard_ref(), app.metrics.cancellation());
+    /// Runs the job to its end. When the client leaves, hyper drops this future, and that stops it.
+    async fn outcome(self, run: impl Run, handler: Option<oneshot::Sender<Stream>>) -> Outcome {
+        let Self { app, ticket, input, accepts_gzip } = self;
+        let budget = input.budget.clone();
+        let mut responder = Responder::new(ticket.clone(), accepts_gzip, handler, &budget);
+        let _stop_on_drop = ticket.unwanted.drop_guard_ref();
+        let count_on_drop = app.metrics.cancellation();
 
-        let permit = scopeguard::guard(ticket.clone(), |ticket| ticket.release());
+        let held_ticket = scopeguard::guard(ticket.clone(), |ticket| ticket.release());
         let thread = spawn_blocking(move || {
-            let _released_when_the_work_stops = permit;
-            pool::mark_thread_as_computing();
-            // Dropping the responder here would wake the handler once more, and too early.
-            (run(input, &mut responder).map(|()| responder.take_response()), responder)
+            held_ticket.start();
+            let result = catch_unwind(AssertUnwindSafe(|| run(input, &mut responder)));
+            responder.finish(result.unwrap_or_else(|_panic| Err(problem::bug())))
         });
         let outcome = tokio::select! {
             biased;
-            joined = thread => joined.map_or_else(|_panic| Err(problem::bug()), |ended| ended.0),
-            error = ticket.overdue(&budget) => Err(error),
+            joined = thread => match joined {
+                Ok(Ok(response)) => Outcome::Done(response),
+                Ok(Err(error)) => Outcome::Failed(error),
+                Err(_panic) => Outcome::Failed(problem::bug()),
+            },
+            error = ticket.hung(&budget) => {
+                app.metrics.count_hung_job();
+                Outcome::Hung(error)
+            }
         };
-        ScopeGuard::into_inner(cancellation);
+        ScopeGuard::into_inner(count_on_drop);
         outcome
     }
 }
@@ -123,7 +134,7 @@ mod tests {
             panic!("on purpose")
         });
         assert!(reply.await.contains(r#""code":"internal""#));
-        assert_eq!((app.pool.running(), app.memory.reserved()), (0, 0));
+        assert_eq!((app.pool.busy_workers(), app.memory.reserved()), (0, 0));
     }
 
     #[tokio::test]
@@ -143,13 +154,14 @@ mod tests {
             });
             let meanwhile = async {
                 worker_is_taken.await.unwrap();
-                assert_eq!(app.pool.running(), 1);
+                assert_eq!(app.pool.busy_workers(), 1);
                 post(&app, api::next::run).await
             };
             let (deaf, meanwhile) = tokio::join!(deaf, meanwhile);
             assert!(deaf.contains(r#""code":"time_limit""#), "{deaf}");
             assert!(meanwhile.starts_with(r#"{"board":[[0,1,0]]"#), "{meanwhile}");
-            assert_eq!(app.pool.running(), 0);
+            assert_eq!(app.pool.busy_workers(), 0);
         }
+        assert!(app.metrics.encode(&app.pool, &app.memory).contains("lifed_hung_jobs_total 2\n"));
     }
 }

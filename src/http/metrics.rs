@@ -42,6 +42,7 @@ pub struct Metrics {
     durations: Family<Label, Histogram, fn() -> Histogram>,
     refusals: Family<Label, Counter>,
     cancellations: Counter,
+    hung_jobs: Counter,
     queue_depth: Gauge,
     running: Gauge,
     memory: Gauge,
@@ -78,6 +79,12 @@ impl Metrics {
                 to,
                 "cancellations",
                 "Jobs stopped because their client left",
+                Counter::default(),
+            ),
+            hung_jobs: add(
+                to,
+                "hung_jobs",
+                "Jobs that did not stop at their time limit, which is a bug",
                 Counter::default(),
             ),
             queue_depth: add(
@@ -118,9 +125,13 @@ impl Metrics {
         scopeguard::guard((), |()| _ = self.cancellations.inc())
     }
 
+    pub fn count_hung_job(&self) {
+        self.hung_jobs.inc();
+    }
+
     pub fn encode(&self, pool: &Pool, memory: &Memory) -> String {
-        self.queue_depth.set(pool.waiting() as i64);
-        self.running.set(pool.running() as i64);
+        self.queue_depth.set(pool.waiting_jobs() as i64);
+        self.running.set(pool.busy_workers() as i64);
         self.memory.set(memory.reserved() as i64);
         let mut text = String::new();
         encode(&mut text, &self.registry).expect("a String takes any text");

@@ -7,21 +7,19 @@ use std::time::Duration;
 use axum::Router;
 use axum::body::Body;
 use axum::extract::Request;
-use axum::http::{Extensions, HeaderMap, HeaderValue, Method, Version, header};
+use axum::http::{HeaderValue, Method, Version, header};
 use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
 use hyper::body::Incoming;
 use tower::{Service, ServiceBuilder};
 use tower_http::catch_panic::CatchPanicLayer;
-use tower_http::compression::{CompressionLayer, CompressionLevel};
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 use tower_http::request_id::{PropagateRequestIdLayer, SetRequestIdLayer};
 use tower_http::validate_request::ValidateRequestHeaderLayer;
 
-use super::App;
 use super::observe::{self, REQUEST_ID};
 use super::problem::{self, Problem, Unread};
-use crate::budget::{Budget, Reservation};
+use super::{App, compression};
 use crate::error::{Code, Result};
 
 /// The routes with all their middleware.
@@ -49,8 +47,6 @@ pub(super) fn around(
     app: Arc<App>,
     cors_origins: &[String],
 ) -> impl Routes + use<> {
-    let is_marked =
-        |_, _, _: &HeaderMap, extensions: &Extensions| extensions.get::<Compressible>().is_some();
     if let Some(cors) = cors(cors_origins) {
         router = router.layer(cors);
     }
@@ -58,27 +54,14 @@ pub(super) fn around(
         .map_request(|request: Request<Incoming>| {
             observe::without_a_harmful_id(request.map(Body::new))
         })
+        .map_request(compression::with_a_plain_accept_encoding)
         .layer(SetRequestIdLayer::new(REQUEST_ID, observe::CountedId))
         .layer(PropagateRequestIdLayer::new(REQUEST_ID))
         .layer(from_fn_with_state(app.clone(), observe::log_and_count))
         .map_response(move |response| with_common_headers(response, &app))
-        .layer(CompressionLayer::new().quality(CompressionLevel::Fastest).compress_when(is_marked))
         .layer(CatchPanicLayer::custom(|_| Problem::from(problem::bug()).into_response()))
         .layer(ValidateRequestHeaderLayer::custom(require_a_host))
         .service(router)
-}
-
-/// Marks a response for the compression layer, and holds the encoder's memory.
-#[derive(Clone)]
-pub struct Compressible {
-    _memory: Arc<Reservation>,
-}
-
-impl Compressible {
-    pub fn new(budget: &Budget) -> Result<Self> {
-        const ENCODER_BYTES: usize = 400 << 10;
-        Ok(Self { _memory: budget.reserve(ENCODER_BYTES)?.into() })
-    }
 }
 
 /// RFC 9112 asks for this.

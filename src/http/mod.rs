@@ -2,6 +2,7 @@
 
 mod advice;
 mod assets;
+mod compression;
 mod connection;
 mod intake;
 mod job;
@@ -14,6 +15,7 @@ mod probes;
 mod problem;
 mod process;
 mod responder;
+mod roster;
 mod routes;
 mod serve;
 mod stream;
@@ -61,8 +63,7 @@ impl App {
     fn new(config: &Config) -> Self {
         let workers = config.resources.workers();
         let memory = Arc::new(Memory::new(config.resources.max_memory(), workers));
-        let pool =
-            pool::Pool::new(workers, config.queue as usize, config.time_limit, memory.clone());
+        let pool = pool::Pool::new(config, memory.clone());
         Self {
             limits: config.limits(),
             client_timeout: config.client_timeout,

@@ -87,7 +87,7 @@ struct LogLine {
     method: Method,
     route: &'static str,
     status: u16,
-    /// The response's. They name its error, and keep its encoder's memory reserved to the end.
+    /// The response's extensions, which name its error.
     extensions: Extensions,
     is_delivered: bool,
 }

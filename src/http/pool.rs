@@ -1,133 +1,185 @@
-//! Who may compute: a semaphore for long jobs, and one for short jobs.
+//! Who may compute.
 //!
-//! A request of 100 bytes can ask for years of work, so only running a job tells which kind it is.
-//! Every job starts at once, and takes a permit when it checks its budget:
+//! A request of 100 bytes can ask for years of work, so only running a job shows whether it is long.
 //!
 //! ```text
-//! if a worker is free:                  take that, and keep it to the end
-//! if it has had under a millisecond:    go on without a permit
-//! if it has had under a slice:          wait for a short permit
-//! else:                                 wait for a worker
+//! A new job runs at once. The kernel shares the processor among all such jobs.
+//! A job that outlasts its slice of processor time is long. It needs a place, or it is refused.
+//! The oldest jobs with a place have the workers. The other long jobs wait.
 //! ```
 //!
-//! So a short job never waits for a long one. Each later line of a stream gets a slice too, under a
-//! permit of their own, since new jobs would else queue behind endless streams.
+//! So a short job never waits for a long one. A stream or a batch is a job like any other.
 
-use std::cell::Cell;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use tokio::sync::Semaphore;
+use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
+use super::roster::{Number, Roster};
+use super::tally::Tally;
 use crate::budget::Memory;
+use crate::config::Config;
 use crate::error::{Code, Result};
 use crate::lock::lock;
 
-/// Each waiting job keeps a thread, so beyond this many that wait for a slice, jobs count as long.
-const MAX_SHORT_WAITING: usize = 64;
-/// Threads for the jobs that need no permit.
-const SPARE_THREADS: usize = 8;
+/// The processor time that a job may have without a worker, while few jobs are new.
+const LONGEST_SLICE: Duration = Duration::from_millis(100);
+/// The slice while there are more jobs than threads.
+const SHORTEST_SLICE: Duration = Duration::from_millis(1);
+/// The most that the slices of all new jobs add up to, for each worker. This bounds the cost of
+/// telling long jobs from short ones, however fast they arrive.
+const ALL_SLICES_PER_WORKER: Duration = Duration::from_secs(1);
+/// The threads that are left for new jobs when every place is taken.
+const SPARE_THREADS: usize = 72;
 
 pub struct Pool {
-    pub workers: Arc<Semaphore>,
-    pub short_jobs: Arc<Semaphore>,
-    pub stream_lines: Arc<Semaphore>,
-    /// The places of the jobs that wait for a slice.
-    pub short_queue: Semaphore,
     pub time_limit: Duration,
     /// Cancelling this gives up every job, now and from now on.
     pub stopping: CancellationToken,
-    worker_count: usize,
-    max_waiting: usize,
-    waiting: Mutex<Waiting>,
+    /// Counts all jobs, including those that wait for a thread.
+    pub jobs: Tally,
+    /// Counts the jobs that are computing on their slice, without a worker.
+    pub new_jobs: Tally,
+    workers: usize,
+    /// The value of `--queue`. There are this many more places than workers.
+    queue: usize,
+    roster: Mutex<Roster>,
     memory: Arc<Memory>,
 }
 
-/// The jobs that wait for a worker or for their reader.
-#[derive(Default)]
-struct Waiting {
-    jobs: usize,
-    bytes: usize,
-}
-
 impl Pool {
-    pub fn new(
-        workers: usize,
-        max_waiting: usize,
-        time_limit: Duration,
-        memory: Arc<Memory>,
-    ) -> Self {
+    pub fn new(config: &Config, memory: Arc<Memory>) -> Self {
+        let workers = config.resources.workers();
         Self {
-            workers: Semaphore::new(workers).into(),
-            short_jobs: Semaphore::new(workers).into(),
-            stream_lines: Semaphore::new(1).into(),
-            short_queue: Semaphore::new(MAX_SHORT_WAITING),
-            time_limit,
+            time_limit: config.time_limit,
             stopping: CancellationToken::new(),
-            worker_count: workers,
-            max_waiting,
-            waiting: Mutex::default(),
+            jobs: Tally::default(),
+            new_jobs: Tally::default(),
+            workers,
+            queue: config.queue as usize,
+            roster: Mutex::new(Roster::new(workers)),
             memory,
         }
     }
 
+    /// The size of the blocking pool. Every job keeps its thread while it waits.
     pub fn max_threads(&self) -> usize {
-        2 * self.worker_count + self.max_waiting + MAX_SHORT_WAITING + SPARE_THREADS
+        self.workers + self.queue + SPARE_THREADS
     }
 
-    /// The workers that jobs hold or have borrowed.
-    pub fn running(&self) -> usize {
-        self.worker_count - self.workers.available_permits()
+    /// The processor time after which a job counts as long.
+    pub fn slice(&self) -> Duration {
+        if self.jobs.total() > self.max_threads() {
+            return SHORTEST_SLICE;
+        }
+        let all_slices = ALL_SLICES_PER_WORKER * self.workers as u32;
+        let new_jobs = self.new_jobs.total().max(1) as u32;
+        (all_slices / new_jobs).clamp(SHORTEST_SLICE, LONGEST_SLICE)
     }
 
-    /// Whether short jobs compute beside the workers.
-    pub fn is_oversubscribed(&self) -> bool {
-        self.short_jobs.available_permits() < self.worker_count
+    /// The number of workers that jobs have or have borrowed.
+    pub fn busy_workers(&self) -> usize {
+        self.workers - lock(&self.roster).idle_workers()
     }
 
-    pub fn waiting(&self) -> usize {
-        lock(&self.waiting).jobs
+    /// The number of jobs that have a place and no worker.
+    pub fn waiting_jobs(&self) -> usize {
+        lock(&self.roster).bytes_of_waiting_jobs().count()
     }
 
-    /// Fails if a long job would find neither a worker nor a place in the queue.
+    /// Fails if every place is taken.
     pub fn check_for_a_place(&self) -> Result<()> {
-        if self.workers.available_permits() > 0 { Ok(()) } else { self.queue(0).map(drop) }
+        self.check_for_a_place_in(&lock(&self.roster))
     }
 
-    /// A place in the queue, until it is dropped, for a job that holds `bytes`.
-    pub fn queue(&self, bytes: usize) -> Result<impl Drop> {
-        let mut waiting = lock(&self.waiting);
-        if waiting.jobs == self.max_waiting {
+    /// Gives a place to a job that holds `bytes` of memory, or refuses the job.
+    pub fn take_place(self: &Arc<Self>, bytes: usize) -> Result<Place> {
+        let mut roster = lock(&self.roster);
+        self.check_for_a_place_in(&roster)?;
+        if roster.idle_workers() == 0 {
+            // Waiting jobs must leave memory to those that run. The first may hold any amount,
+            // since a large job could otherwise never wait at all.
+            let behind_the_first: usize =
+                roster.bytes_of_waiting_jobs().chain([bytes]).skip(1).sum();
+            if behind_the_first > self.memory.limit() / 4 {
+                return Err(self.memory.full());
+            }
+        }
+        Ok(Place::new(self.clone(), &mut roster, bytes))
+    }
+
+    /// Gives a job a place only if a worker comes with it.
+    pub fn take_idle_worker(self: &Arc<Self>) -> Option<Place> {
+        let mut roster = lock(&self.roster);
+        if roster.idle_workers() == 0 || self.is_full(&roster) {
+            return None;
+        }
+        Some(Place::new(self.clone(), &mut roster, 0))
+    }
+
+    fn is_full(&self, roster: &Roster) -> bool {
+        roster.len() == self.workers + self.queue
+    }
+
+    fn check_for_a_place_in(&self, roster: &Roster) -> Result<()> {
+        if self.is_full(roster) {
             return Err(Code::Overloaded.because(format!(
                 "The {} places for jobs that wait (--queue) are taken. Try again shortly.",
-                self.max_waiting
+                self.queue
             )));
         }
-        // Waiting jobs must leave memory to those that run. The first may hold any, or a large job
-        // could never wait at all.
-        let bytes = if waiting.jobs == 0 { 0 } else { bytes };
-        if waiting.bytes + bytes > self.memory.limit() / 4 {
-            return Err(self.memory.full());
-        }
-        (waiting.jobs, waiting.bytes) = (waiting.jobs + 1, waiting.bytes + bytes);
-        Ok(scopeguard::guard(&self.waiting, move |waiting| {
-            let mut waiting = lock(waiting);
-            (waiting.jobs, waiting.bytes) = (waiting.jobs - 1, waiting.bytes - bytes);
-        }))
+        Ok(())
     }
 }
 
-/// Tells Linux that this thread computes, so that waking it does not interrupt one that serves
-/// connections. That is worth a fifth of the rate of small requests.
-#[allow(unsafe_code)]
-pub fn mark_thread_as_computing() {
-    thread_local!(static IS_MARKED: Cell<bool> = const { Cell::new(false) });
-    if !IS_MARKED.replace(true) {
-        #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        // SAFETY: it only reads the parameters. If it fails, the thread stays as it was.
-        unsafe {
-            libc::sched_setscheduler(0, libc::SCHED_BATCH, &libc::sched_param { sched_priority: 0 })
-        };
+/// A job's place in the pool. The job keeps it until it ends, so it cannot be refused later.
+pub struct Place {
+    pool: Arc<Pool>,
+    number: Number,
+    has_worker: watch::Receiver<bool>,
+}
+
+impl Place {
+    fn new(pool: Arc<Pool>, roster: &mut Roster, bytes: usize) -> Self {
+        let (sender, has_worker) = watch::channel(false);
+        let number = roster.join(bytes, sender);
+        Self { pool, number, has_worker }
+    }
+
+    pub fn has_worker(&self) -> bool {
+        *self.has_worker.borrow()
+    }
+
+    /// Resolves when the job has a worker.
+    pub async fn worker(&mut self) {
+        _ = self.has_worker.wait_for(|&has_worker| has_worker).await;
+    }
+
+    /// Leaves the job's workers to other jobs until `reading` resolves.
+    pub async fn stand_aside_for<T>(&self, reading: impl Future<Output = T>) -> T {
+        lock(&self.pool.roster).update(self.number, |entry| entry.is_waiting_for_reader = true);
+        let outcome = reading.await;
+        lock(&self.pool.roster).update(self.number, |entry| entry.is_waiting_for_reader = false);
+        outcome
+    }
+
+    /// Lends the job an idle worker, until the returned token is dropped.
+    pub fn borrow_worker(&self) -> Option<Box<dyn Send>> {
+        let mut roster = lock(&self.pool.roster);
+        if roster.idle_workers() == 0 {
+            return None;
+        }
+        let number = self.number;
+        roster.update(number, |entry| entry.borrowed_workers += 1);
+        Some(Box::new(scopeguard::guard(self.pool.clone(), move |pool| {
+            lock(&pool.roster).update(number, |entry| entry.borrowed_workers -= 1);
+        })))
+    }
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        lock(&self.pool.roster).leave(self.number);
     }
 }

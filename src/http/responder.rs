@@ -1,8 +1,6 @@
-//! What a job writes to. A whole reply becomes the response's body, and a stream goes through a
-//! channel.
+//! What a job writes to. A whole reply becomes the response's body, and a stream goes through a pipe.
 
 use std::io::{self, Write};
-use std::mem;
 use std::sync::Arc;
 
 use axum::body::{Body, Bytes};
@@ -10,105 +8,130 @@ use axum::http::{HeaderValue, header};
 use axum::response::Response;
 use tokio::sync::oneshot;
 
-use super::middleware::Compressible;
-use super::stream::{Channel, Stream};
+use super::compression::{self, Encoder};
+use super::stream::{self, Stream, StreamWriter};
 use super::ticket::Ticket;
 use crate::api::{Encoding, Reply, WholeReply};
 use crate::budget::{Budget, Buffer};
 use crate::error::Result;
 
-/// A shorter reply fits in one packet anyway.
+/// The shortest reply that is compressed. A shorter one fits in one packet anyway.
 const WORTH_COMPRESSING: usize = 1024;
 
 pub struct Responder {
     ticket: Arc<Ticket>,
-    /// Whether the client has an `Accept-Encoding`.
-    may_compress: bool,
+    accepts_gzip: bool,
     whole: WholeReply,
-    /// Tells the handler that a stream has begun.
+    /// Hands a stream to the handler, if the route may have one.
     handler: Option<oneshot::Sender<Stream>>,
-    stream: Option<Arc<Channel>>,
+    stream: Option<StreamWriter>,
 }
 
 impl Responder {
     pub fn new(
         ticket: Arc<Ticket>,
-        may_compress: bool,
+        accepts_gzip: bool,
         handler: Option<oneshot::Sender<Stream>>,
         budget: &Budget,
     ) -> Self {
-        Self { ticket, may_compress, whole: WholeReply::new(budget), handler, stream: None }
+        Self { ticket, accepts_gzip, whole: WholeReply::new(budget), handler, stream: None }
     }
 
-    /// The bytes keep their reservation until the last of them is sent.
-    pub fn take_response(&mut self) -> Response {
-        let (head, nothing) = (
-            self.head(self.whole.bytes.len() >= WORTH_COMPRESSING),
-            Buffer::new(self.whole.bytes.budget()),
-        );
-        head.map(|()| Body::from(Bytes::from_owner(mem::replace(&mut self.whole.bytes, nothing))))
-    }
-
-    fn head(&self, is_long: bool) -> Response<()> {
-        let (media_type, compresses) = match self.whole.encoding {
-            Encoding::Json | Encoding::JsonArray => ("application/json", true),
-            // A decoder may hold a frame back until it has the next.
-            Encoding::Frames => ("application/x-ndjson", false),
-            Encoding::JsonLines => ("application/x-ndjson", true),
-            Encoding::Text => ("text/plain; charset=utf-8", true),
-            Encoding::Csv => ("text/csv", true),
-            Encoding::Pbm => ("image/x-portable-bitmap", true),
-            // Compressing it would take many times as long as computing it.
-            Encoding::Npy => ("application/x-npy", false),
-            Encoding::Png => ("image/png", false),
-            Encoding::Gif => ("image/gif", false),
-        };
-        let mut head = Response::new(());
-        head.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static(media_type));
-        // A reply that there is no memory to compress is sent as it is.
-        if compresses
-            && is_long
-            && self.may_compress
-            && let Ok(mark) = Compressible::new(self.whole.bytes.budget())
-        {
-            head.extensions_mut().insert(mark);
+    /// Ends the reply with the `result` of its operation. For a stream the returned response is
+    /// empty, since the handler has the stream's own.
+    pub fn finish(self, result: Result<()>) -> Result<Response> {
+        if let Some(stream) = self.stream {
+            return stream.finish(result).map(|()| Response::default());
         }
-        head
+        result?;
+        let WholeReply { encoding, mut bytes } = self.whole;
+        let mut is_gzipped = false;
+        if self.accepts_gzip && suits_gzip(encoding) && bytes.len() >= WORTH_COMPRESSING {
+            match compression::compress(&bytes, bytes.budget()) {
+                Ok(compressed) => {
+                    bytes = compressed;
+                    is_gzipped = true;
+                }
+                // With no memory to compress the reply, it is sent plain.
+                Err(error) if bytes.budget().may_go_on_after(&error) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        // The bytes keep their reservation until the last of them is sent.
+        Ok(head(encoding, is_gzipped).map(|()| Body::from(Bytes::from_owner(bytes))))
     }
 }
 
 impl Reply for Responder {
     fn begin(&mut self, encoding: Encoding) {
         self.whole.begin(encoding);
-        if let Some(handler) = self.handler.take_if(|_| encoding.is_stream()) {
-            let lines = self.stream.insert(Arc::default()).clone();
-            let after_an_error = if encoding == Encoding::JsonArray { "]\n" } else { "" };
-            handler.send(Stream { head: self.head(true), lines, after_an_error }).ok();
+        if encoding.is_stream()
+            && let Some(handler) = self.handler.take()
+        {
+            let budget = self.whole.bytes.budget();
+            let wants_gzip = self.accepts_gzip && suits_gzip(encoding);
+            let encoder = if wants_gzip { Encoder::new(budget).ok() } else { None };
+            let head = head(encoding, encoder.is_some());
+            let (writer, stream) =
+                stream::open(head, encoding, encoder, self.ticket.clone(), budget.clone());
+            self.stream = Some(writer);
+            // If the handler has gone, so has the client, and the job will soon notice.
+            handler.send(stream).ok();
         }
     }
 
     fn put(&mut self, bytes: Buffer<u8>) -> Result<()> {
-        let Some(stream) = &self.stream else { return self.whole.put(bytes) };
-        self.ticket.check_for_a_refusal()?;
-        stream.send_buffer(bytes);
-        Ok(self.flush()?)
+        match &mut self.stream {
+            Some(stream) => stream.send(&bytes),
+            None => self.whole.put(bytes),
+        }
     }
 }
 
 impl Write for Responder {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let Some(stream) = &self.stream else { return self.whole.write(bytes) };
-        self.ticket.check_for_a_refusal().map_err(io::Error::other)?;
-        stream.send(bytes);
+        match &mut self.stream {
+            Some(stream) => stream.send(bytes).map_err(io::Error::other)?,
+            None => self.whole.write_all(bytes)?,
+        }
         Ok(bytes.len())
     }
 
-    /// Waits until the reader of a stream has room for more.
     fn flush(&mut self) -> io::Result<()> {
-        self.ticket.end_line();
-        if let Some(stream) = self.stream.as_ref().filter(|stream| stream.is_full()) {
-            self.ticket.wait_for_reader(stream.room(), self.whole.bytes.budget());
-        }
         Ok(())
+    }
+}
+
+/// The status and the headers of a reply.
+fn head(encoding: Encoding, is_gzipped: bool) -> Response<()> {
+    let media_type = match encoding {
+        Encoding::Json | Encoding::JsonArray => "application/json",
+        Encoding::Frames | Encoding::JsonLines => "application/x-ndjson",
+        Encoding::Text => "text/plain; charset=utf-8",
+        Encoding::Csv => "text/csv",
+        Encoding::Pbm => "image/x-portable-bitmap",
+        Encoding::Npy => "application/x-npy",
+        Encoding::Png => "image/png",
+        Encoding::Gif => "image/gif",
+    };
+    let mut head = Response::new(());
+    let headers = head.headers_mut();
+    headers.insert(header::CONTENT_TYPE, HeaderValue::from_static(media_type));
+    if is_gzipped {
+        headers.insert(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"));
+        headers.insert(header::VARY, HeaderValue::from_static("accept-encoding"));
+    }
+    head
+}
+
+fn suits_gzip(encoding: Encoding) -> bool {
+    match encoding {
+        Encoding::Json | Encoding::JsonArray | Encoding::JsonLines => true,
+        Encoding::Text | Encoding::Csv | Encoding::Pbm => true,
+        // A decoder may hold a frame back until it has the next.
+        Encoding::Frames => false,
+        // Compressing an array would take many times as long as computing it.
+        Encoding::Npy => false,
+        Encoding::Png | Encoding::Gif => false,
     }
 }

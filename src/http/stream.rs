@@ -1,156 +1,195 @@
-//! The channel from a job that streams to the body of its response. It is bounded in bytes.
+//! A reply that is sent while its job still runs. The job writes lines into a bounded pipe, and the
+//! body of the response reads them out.
 
-use std::convert::Infallible;
-use std::mem::take;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::io;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use axum::body::{Body, Bytes};
-use axum::http::HeaderValue;
+use axum::http::{HeaderValue, header};
 use axum::response::Response;
+use bytes::BytesMut;
 use futures_util::future::BoxFuture;
-use futures_util::{StreamExt, stream};
-use tokio::sync::Notify;
+use futures_util::{FutureExt, stream};
+use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream, duplex};
+use tokio::task::coop::unconstrained;
 use tokio::time::sleep;
 
-use super::problem::{self, Kind};
-use crate::budget::Buffer;
-use crate::error::Result;
-use crate::lock::lock;
+use super::compression::{self, Encoder};
+use super::problem::{self, Kind, Problem};
+use super::ticket::Ticket;
+use crate::api::Encoding;
+use crate::budget::Budget;
+use crate::error::{Error, Result};
 
-/// A job waits while this many bytes of its stream are unsent.
-const WINDOW: usize = 128 << 10;
+/// The bytes that the pipe holds. When it is full, the job waits for its reader.
+const PIPE_BYTES: usize = 128 << 10;
 /// After a short chunk, more lines get this long to gather, or each would cost a system call.
 const LINGER: Duration = Duration::from_millis(1);
+
+/// How a job ended.
+pub enum Outcome {
+    Done(Response),
+    /// The job stopped with this error. If it had begun a stream, the error is the last line of that.
+    Failed(Error),
+    /// The job was given up at its time limit, and its thread still runs.
+    Hung(Error),
+}
+
+impl Outcome {
+    pub fn into_result(self) -> Result<Response, Problem> {
+        match self {
+            Self::Done(response) => Ok(response),
+            Self::Failed(error) | Self::Hung(error) => Err(error.into()),
+        }
+    }
+}
 
 /// An extension of a streamed response, through which it tells the log of a later failure.
 #[derive(Clone, Default)]
 pub struct StreamFailure(pub Arc<OnceLock<Kind>>);
 
-#[derive(Default)]
-pub struct Channel {
-    outbox: Mutex<Outbox>,
-    has_more: Notify,
-    has_room: Notify,
+/// Makes the two ends of a stream: one for the job, and one for the handler.
+pub fn open(
+    head: Response<()>,
+    encoding: Encoding,
+    encoder: Option<Encoder>,
+    ticket: Arc<Ticket>,
+    budget: Budget,
+) -> (StreamWriter, Stream) {
+    let (writer, reader) = duplex(PIPE_BYTES);
+    let pipe = PipeWriter { writer, ticket, budget };
+    (StreamWriter { pipe, encoding, encoder }, Stream { head, encoding, reader })
 }
 
-#[derive(Default)]
-struct Outbox {
-    chunks: Vec<Bytes>,
-    /// The short lines after those, copied together.
-    gathered: Vec<u8>,
-    /// With the chunks that the connection has taken, until it asks for more.
-    unsent: usize,
-    is_closed: bool,
+/// The job's end of a stream.
+pub struct StreamWriter {
+    pipe: PipeWriter,
+    encoding: Encoding,
+    encoder: Option<Encoder>,
 }
 
-impl Channel {
-    /// Never waits, so that a stream which fails ends with a whole line.
-    pub fn send(&self, line: &[u8]) {
-        self.add(line.len(), |outbox| outbox.gathered.extend_from_slice(line));
-    }
-
-    /// The same, but a long line is not copied.
-    pub fn send_buffer(&self, line: Buffer<u8>) {
-        if line.len() < WINDOW {
-            return self.send(&line);
+impl StreamWriter {
+    /// Sends a whole line.
+    pub fn send(&mut self, line: &[u8]) -> Result<()> {
+        let Some(encoder) = &mut self.encoder else { return self.pipe.write(line) };
+        for piece in line.chunks(compression::PIECE) {
+            // The job may pause here, but it stops only between lines, at its next check.
+            self.pipe.budget.spend(compression::work(piece)).ok();
+            self.pipe.write(&encoder.compress(piece)?)?;
         }
-        self.add(line.len(), |outbox| {
-            outbox.chunks.extend([take(&mut outbox.gathered).into(), Bytes::from_owner(line)]);
-        });
+        self.pipe.write(&encoder.flush()?)
     }
 
-    fn add(&self, length: usize, add: impl FnOnce(&mut Outbox)) {
-        let outbox = &mut *lock(&self.outbox);
-        if !outbox.is_closed {
-            outbox.unsent += length;
-            add(outbox);
-            self.has_more.notify_one();
+    /// Ends the stream. If the `result` of the operation is an error, that is the last line.
+    pub fn finish(mut self, result: Result<()>) -> Result<()> {
+        if let Err(error) = &result {
+            self.send(last_line(error.clone(), self.encoding).as_bytes())?;
         }
-    }
-
-    pub fn is_full(&self) -> bool {
-        lock(&self.outbox).unsent >= WINDOW
-    }
-
-    pub async fn room(&self) {
-        while self.is_full() {
-            self.has_room.notified().await;
+        if let Some(encoder) = self.encoder {
+            self.pipe.write(&encoder.finish()?)?;
         }
-    }
-
-    fn take_chunks(&self) -> Vec<Bytes> {
-        let outbox = &mut *lock(&self.outbox);
-        let chunks =
-            take(&mut outbox.chunks).into_iter().chain([take(&mut outbox.gathered).into()]);
-        chunks.filter(|bytes: &Bytes| !bytes.is_empty()).collect()
-    }
-
-    fn make_room(&self, sent: usize) {
-        lock(&self.outbox).unsent -= sent;
-        self.has_room.notify_one();
+        result
     }
 }
 
-/// A stream that has begun.
+struct PipeWriter {
+    writer: DuplexStream,
+    ticket: Arc<Ticket>,
+    budget: Budget,
+}
+
+impl PipeWriter {
+    /// Writes what fits at once, and waits for the reader if any is left.
+    fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        let written = self.writer.write(bytes).now_or_never().unwrap_or(Ok(0))?;
+        if written < bytes.len() {
+            let reading = self.writer.write_all(&bytes[written..]);
+            self.ticket.wait_for_reader(reading, &self.budget)??;
+        }
+        Ok(())
+    }
+}
+
+/// The handler's end of a stream.
 pub struct Stream {
-    pub head: Response<()>,
-    pub lines: Arc<Channel>,
-    /// What closes it if its job fails.
-    pub after_an_error: &'static str,
+    head: Response<()>,
+    encoding: Encoding,
+    reader: DuplexStream,
 }
 
 impl Stream {
-    /// Its body is the lines, and then the error of the `job` if it has one.
-    pub fn into_response(self, job: Job) -> Response {
-        let Self { mut head, lines, after_an_error } = self;
+    /// The response, whose body owns the running `job`. Dropping the body stops the job.
+    pub fn into_response(self, job: BoxFuture<'static, Outcome>) -> Response {
+        let Self { mut head, encoding, reader } = self;
         let failure = StreamFailure::default();
         head.extensions_mut().insert(failure.clone());
         // Asks nginx to pass each line on at once.
         head.headers_mut().insert("x-accel-buffering", HeaderValue::from_static("no"));
-        let source = Source { lines, after_an_error, job: Some(job), failure, taken: None };
-        let chunks = stream::unfold(source, async |mut source| {
-            Some((stream::iter(source.next_chunks().await?), source))
-        });
-        // The compression layer polls a body again after its end.
-        head.map(|()| Body::from_stream(chunks.flatten().map(Ok::<_, Infallible>).fuse()))
-    }
-}
-
-type Job = BoxFuture<'static, Result<Response>>;
-
-struct Source {
-    lines: Arc<Channel>,
-    after_an_error: &'static str,
-    /// Until it has ended.
-    job: Option<Job>,
-    failure: StreamFailure,
-    /// The bytes of the latest chunks.
-    taken: Option<usize>,
-}
-
-impl Source {
-    async fn next_chunks(&mut self) -> Option<Vec<Bytes>> {
-        let job = self.job.as_mut()?;
-        if let Some(sent) = self.taken {
-            self.lines.make_room(sent);
-            if sent < WINDOW / 8 {
-                sleep(LINGER).await;
-            }
-        }
-        let outcome = tokio::select! {
-            biased;
-            outcome = job => Some(outcome),
-            () = self.lines.has_more.notified() => None,
+        let chunks = Chunks {
+            reader,
+            buffer: BytesMut::new(),
+            job: Some(job),
+            failure,
+            encoding,
+            is_gzipped: head.headers().contains_key(header::CONTENT_ENCODING),
+            should_linger: false,
         };
-        lock(&self.lines.outbox).is_closed = outcome.is_some();
-        self.job.take_if(|_| outcome.is_some());
-        let mut chunks = self.lines.take_chunks();
-        self.taken = Some(chunks.iter().map(Bytes::len).sum());
-        if let Some(Err(error)) = outcome {
-            self.failure.0.get_or_init(|| Kind::of(error.code));
-            chunks.push((problem::error_line(error) + self.after_an_error).into());
-        }
-        Some(chunks)
+        let body = stream::try_unfold(chunks, async |mut chunks| {
+            io::Result::Ok(chunks.next().await?.map(|chunk| (chunk, chunks)))
+        });
+        head.map(|()| Body::from_stream(body))
     }
+}
+
+/// The source of a stream's body.
+struct Chunks {
+    reader: DuplexStream,
+    buffer: BytesMut,
+    /// The job, until it has ended.
+    job: Option<BoxFuture<'static, Outcome>>,
+    failure: StreamFailure,
+    encoding: Encoding,
+    is_gzipped: bool,
+    should_linger: bool,
+}
+
+impl Chunks {
+    async fn next(&mut self) -> io::Result<Option<Bytes>> {
+        let Some(job) = &mut self.job else { return Ok(None) };
+        if self.should_linger {
+            sleep(LINGER).await;
+        }
+        self.buffer.reserve(PIPE_BYTES);
+        tokio::select! {
+            biased;
+            outcome = job => self.read_last_chunk(outcome)?,
+            Ok(1..) = self.reader.read_buf(&mut self.buffer) => {}
+        }
+        self.should_linger = self.buffer.len() < PIPE_BYTES / 8;
+        Ok(if self.buffer.is_empty() { None } else { Some(self.buffer.split().freeze()) })
+    }
+
+    /// Takes all that the job has left in the pipe.
+    fn read_last_chunk(&mut self, outcome: Outcome) -> io::Result<()> {
+        self.job = None;
+        unconstrained(self.reader.read_buf(&mut self.buffer)).now_or_never();
+        if let Outcome::Failed(error) | Outcome::Hung(error) = &outcome {
+            self.failure.0.get_or_init(|| Kind::of(error.code));
+        }
+        if let Outcome::Hung(error) = outcome {
+            // The job still has the encoder, so a gzipped stream can only be cut.
+            if self.is_gzipped {
+                return Err(io::Error::other(error));
+            }
+            self.buffer.extend_from_slice(last_line(error, self.encoding).as_bytes());
+        }
+        Ok(())
+    }
+}
+
+/// The last line of a stream that fails, with the bracket that closes a JSON array.
+fn last_line(error: Error, encoding: Encoding) -> String {
+    let closing = if encoding == Encoding::JsonArray { "]\n" } else { "" };
+    problem::error_line(error) + closing
 }

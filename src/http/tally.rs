@@ -7,7 +7,11 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 pub struct Tally(Arc<AtomicUsize>);
 
 impl Tally {
-    /// It starts at 0.
+    pub fn total(&self) -> usize {
+        self.0.load(Relaxed)
+    }
+
+    /// A new part of the total, which starts at 0.
     pub fn share(&self) -> Share {
         Share { total: self.0.clone(), amount: 0 }
     }

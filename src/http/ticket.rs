@@ -1,29 +1,27 @@
-//! One job's permit from the [`Pool`], and its time limit. Its budget asks here whether to go on.
+//! One job's dealings with the [`Pool`]: its slice, its place and its time limit.
+//!
+//! The job's budget asks the ticket, many times a millisecond, whether the job may go on.
 
-use std::pin::pin;
+use std::cell::Cell;
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use cpu_time::ThreadTime;
 use tokio::runtime::Handle;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
-use super::pool::Pool;
+use super::pool::{Place, Pool};
 use super::problem;
+use super::tally::Share;
 use crate::budget::{Budget, Supervisor};
 use crate::error::{Cause, Code, Error, Limit, Result};
 use crate::lock::lock;
 
-/// The processor time that a job may have without a permit, and without a worker. The slice is
-/// twice what a short job needs, which may have had two threads when it was alone.
-const FREE_TIME: Duration = Duration::from_millis(1);
-const SLICE: Duration = Duration::from_millis(100);
-const YIELD_INTERVAL: Duration = Duration::from_micros(250);
-/// A stream keeps its permit while it waits this long for its reader.
-const PROMPT_READER: Duration = Duration::from_millis(50);
-/// How long a job has to notice its time limit, and to word the error itself.
+/// How long a job computes before it looks again at whose turn it is.
+const TURN: Duration = Duration::from_micros(250);
+/// How long a job that is past its time limit may go without a check before it counts as hung.
 const GRACE: Duration = Duration::from_millis(250);
 
 pub struct Ticket {
@@ -31,207 +29,238 @@ pub struct Ticket {
     runtime: Handle,
     /// Cancelled when nobody wants the job's result any more.
     pub unwanted: CancellationToken,
+    /// Set off when the pool can no longer refuse the job, so that a stream may send its status.
+    pub admitted: CancellationToken,
     /// Locked while the job waits, which pauses all its threads.
-    standing: Arc<Mutex<Standing>>,
+    standing: Mutex<Standing>,
+    _in_all_jobs: Share,
 }
 
+/// The part of a ticket that changes as its job runs.
 struct Standing {
-    /// With any workers that the job has borrowed.
-    permit: Option<OwnedSemaphorePermit>,
-    /// Each wait moves this on by its length.
+    /// False while the job waits for a thread.
+    has_started: bool,
+    place: Option<Place>,
+    /// The job's part in the pool's count of new jobs: 1 while it computes on its slice, else 0.
+    in_new_jobs: Share,
+    /// The processor time that the job's threads have used.
+    processor_time: Duration,
+    /// When the time limit is reached. Each wait moves this on by its length.
     deadline: Instant,
-    next_yield: Instant,
-    /// Why a wait failed. It ends the job, so that no part of it waits again.
+    last_check: Instant,
+    end_of_turn: Instant,
+    /// Why the job was refused. Every later check gives this error again.
     refusal: Option<Error>,
-    /// The thread's processor time at the first check, and at the first since the latest line.
-    job_began: Option<Duration>,
-    line_began: Option<Duration>,
 }
 
 impl Ticket {
     pub fn new(pool: Arc<Pool>) -> Self {
         let now = Instant::now();
-        let (deadline, next_yield) = (now + pool.time_limit, now + YIELD_INTERVAL);
         let standing = Standing {
-            permit: None,
-            deadline,
-            next_yield,
+            has_started: false,
+            place: None,
+            in_new_jobs: pool.new_jobs.share(),
+            processor_time: Duration::ZERO,
+            deadline: now + pool.time_limit,
+            last_check: now,
+            end_of_turn: now,
             refusal: None,
-            job_began: None,
-            line_began: None,
         };
+        let mut in_all_jobs = pool.jobs.share();
+        in_all_jobs.resize(1);
         Self {
+            pool,
             runtime: Handle::current(),
             unwanted: CancellationToken::new(),
-            standing: Arc::new(Mutex::new(standing)),
-            pool,
+            admitted: CancellationToken::new(),
+            standing: Mutex::new(standing),
+            _in_all_jobs: in_all_jobs,
         }
     }
 
-    /// Resolves if the job misses its time limit, and takes its permit. So a job that never checks
-    /// its budget costs one thread, and not the service.
-    pub async fn overdue(&self, budget: &Budget) -> Error {
-        let mut left = self.pool.time_limit + GRACE;
+    /// Starts the job's clocks. Call this on the job's own thread.
+    pub fn start(&self) {
+        processor_time_since_last_call();
+        let mut standing = lock(&self.standing);
+        standing.has_started = true;
+        standing.deadline = Instant::now() + self.pool.time_limit;
+    }
+
+    /// Gives up the job's place, when the job has ended.
+    pub fn release(&self) {
+        lock(&self.standing).leave();
+    }
+
+    /// Resolves if the job is past its time limit and does not check its budget, which is a bug.
+    /// The job then loses its place, so it costs one thread and not the service.
+    pub async fn hung(&self, budget: &Budget) -> Error {
+        let mut patience = self.pool.time_limit + GRACE;
         loop {
-            sleep(left).await;
-            // While the job waits, it holds the lock and its clock stands still.
-            left = GRACE;
-            if let Ok(mut standing) = self.standing.try_lock() {
-                left = (standing.deadline + GRACE).saturating_duration_since(Instant::now());
-                if left.is_zero() {
-                    standing.permit = None;
+            sleep(patience).await;
+            patience = GRACE;
+            // A job that holds the lock is waiting, and its clock stands still.
+            if let Ok(mut standing) = self.standing.try_lock()
+                && standing.has_started
+            {
+                let due = standing.deadline.max(standing.last_check) + GRACE;
+                patience = due.saturating_duration_since(Instant::now());
+                if patience.is_zero() {
+                    standing.leave();
                     return self.out_of_time(budget);
                 }
             }
         }
     }
 
-    /// Gives up the permit, when the job has ended.
-    pub fn release(&self) {
-        lock(&self.standing).permit = None;
-    }
-
-    /// Notes that a stream has finished a line, so that its next has a new slice.
-    pub fn end_line(&self) {
-        let mut standing = lock(&self.standing);
-        standing.line_began = None;
-        standing.permit.take_if(|permit| is_of(permit, &self.pool.stream_lines));
-    }
-
-    /// Waits until a stream's reader has made `room`. A slow reader costs it its permit. If it may
-    /// not wait, the job learns that when it next checks or writes, since it may be done already.
-    pub fn wait_for_reader(&self, room: impl Future, budget: &Budget) {
-        let (mut room, since) = (pin!(room), Instant::now());
-        let is_prompt = self.block_on(async { timeout(PROMPT_READER, &mut room).await.is_ok() });
-        let standing = &mut *lock(&self.standing);
-        // That wait kept the permit, so it counts as computing if it held up another job.
-        if self.pool.waiting() == 0 {
-            standing.deadline += since.elapsed();
-        }
-        if !is_prompt.unwrap_or(false) {
-            let waited =
-                self.pool.queue(budget.held()).and_then(|_place| self.wait(standing, room));
-            standing.refusal = standing.refusal.take().or(waited.err());
-        }
-    }
-
-    pub fn check_for_a_refusal(&self) -> Result<()> {
-        lock(&self.standing).refusal.clone().map_or(Ok(()), Err)
-    }
-
-    /// Waits for a permit: one of `slices` if there is a place in their queue, and else a worker.
-    fn wait_for_permit(
+    /// Waits for a stream's reader, with no worker and with the clock stopped. The job needs a
+    /// place for that, since it keeps its thread.
+    pub fn wait_for_reader<T>(
         &self,
-        standing: &mut Standing,
-        slices: Option<&Arc<Semaphore>>,
+        reading: impl Future<Output = T>,
         budget: &Budget,
-    ) -> Result<()> {
-        let short = slices.zip(self.pool.short_queue.try_acquire().ok());
-        let _place = short.is_none().then(|| self.pool.queue(budget.held())).transpose()?;
-        let semaphore = short.as_ref().map_or(&self.pool.workers, |short| short.0).clone();
-        let permit = async { timeout(self.pool.time_limit, semaphore.acquire_owned()).await };
-        let Ok(Ok(permit)) = self.wait(standing, permit)? else {
+    ) -> Result<T> {
+        let standing = &mut *lock(&self.standing);
+        self.wait(standing, budget, async |place| {
+            self.admitted.cancel();
+            Ok(place.stand_aside_for(reading).await)
+        })
+    }
+
+    /// Lets the job go on if it has a worker or is still new. Else it waits for a worker.
+    fn take_turn(&self, standing: &mut Standing, budget: &Budget) -> Result<()> {
+        if self.has_worker(standing) {
+            standing.in_new_jobs.resize(0);
+            return Ok(());
+        }
+        standing.in_new_jobs.resize(1);
+        standing.processor_time += processor_time_since_last_call();
+        if !self.admitted.is_cancelled() {
+            // The time that went to other new jobs is not on this job's clock.
+            let time_left = self.pool.time_limit.saturating_sub(standing.processor_time);
+            standing.deadline = Instant::now() + time_left;
+        }
+        if standing.processor_time < self.pool.slice() {
+            return Ok(());
+        }
+        self.wait(standing, budget, async |place| {
+            let worker = self.unwanted.run_until_cancelled(self.worker(place));
+            let outcome = self.pool.stopping.run_until_cancelled(worker).await;
+            outcome.flatten().unwrap_or_else(|| Err(problem::stopping()))
+        })
+    }
+
+    /// Says whether the job has a worker, after it has taken any that is idle.
+    fn has_worker(&self, standing: &mut Standing) -> bool {
+        if standing.place.is_none() {
+            standing.place = self.pool.take_idle_worker();
+        }
+        let has_worker = standing.place.as_ref().is_some_and(Place::has_worker);
+        if has_worker {
+            self.admitted.cancel();
+        }
+        has_worker
+    }
+
+    /// Resolves when the job has a worker. Only a job that is not yet admitted gives up waiting.
+    async fn worker(&self, place: &mut Place) -> Result<()> {
+        if self.admitted.is_cancelled() {
+            place.worker().await;
+        } else if timeout(self.pool.time_limit, place.worker()).await.is_err() {
             return Err(Code::Overloaded.because(format!(
                 "No worker was free for {} (--time-limit). Try again shortly.",
                 humantime::format_duration(self.pool.time_limit)
             )));
-        };
-        standing.permit = Some(permit);
+        }
+        self.admitted.cancel();
         Ok(())
     }
 
-    /// Waits with no permit, and with the clock stopped.
-    fn wait<T>(&self, standing: &mut Standing, event: impl Future<Output = T>) -> Result<T> {
+    /// Takes a place if the job has none, and waits there for `event` with the clock stopped.
+    fn wait<T>(
+        &self,
+        standing: &mut Standing,
+        budget: &Budget,
+        event: impl AsyncFnOnce(&mut Place) -> Result<T>,
+    ) -> Result<T> {
+        standing.check_for_a_refusal()?;
+        standing.in_new_jobs.resize(0);
         let since = Instant::now();
-        standing.permit = None;
-        let outcome = self.block_on(event);
+        let place = match standing.place.take() {
+            Some(place) => Ok(place),
+            None => self.pool.take_place(budget.held_by_whole_job()),
+        };
+        let outcome =
+            place.and_then(|place| self.runtime.block_on(event(standing.place.insert(place))));
         standing.deadline += since.elapsed();
+        standing.last_check = Instant::now();
+        if !self.admitted.is_cancelled() {
+            standing.refusal = outcome.as_ref().err().cloned();
+        }
         outcome
-    }
-
-    fn block_on<T>(&self, event: impl Future<Output = T>) -> Result<T> {
-        let event =
-            self.pool.stopping.run_until_cancelled(self.unwanted.run_until_cancelled(event));
-        self.runtime.block_on(event).flatten().ok_or_else(problem::stopping)
-    }
-
-    /// Says whether the job has a worker, after it has taken any that is free.
-    fn has_worker(&self, standing: &mut Standing) -> bool {
-        let workers = &self.pool.workers;
-        standing.holds(workers)
-            || workers.clone().try_acquire_owned().map(|free| standing.permit = Some(free)).is_ok()
     }
 
     fn out_of_time(&self, budget: &Budget) -> Error {
         let limit = humantime::format_duration(self.pool.time_limit);
-        let error = Code::TimeLimit.because(format!("The job did not finish in {limit}."));
-        error.caused_by(Cause::Limit(Limit::Time { generation: budget.progress().generation() }))
+        let generation = budget.progress().generation();
+        Code::TimeLimit
+            .because(format!("The job did not finish in {limit}."))
+            .caused_by(Cause::Limit(Limit::Time { generation }))
     }
 }
 
 impl Supervisor for Ticket {
     fn check(&self, budget: &Budget) -> Result<()> {
-        let (standing, now) = (&mut *lock(&self.standing), Instant::now());
-        // Else the threads that serve connections wait milliseconds for a processor.
-        if now > standing.next_yield && self.pool.is_oversubscribed() {
-            thread::yield_now();
-            standing.next_yield = Instant::now() + YIELD_INTERVAL;
-        }
+        let standing = &mut *lock(&self.standing);
+        let now = Instant::now();
+        standing.last_check = now;
+        standing.check_for_a_refusal()?;
         if self.unwanted.is_cancelled() || self.pool.stopping.is_cancelled() {
             return Err(problem::stopping());
-        } else if let Some(refusal) = &standing.refusal {
-            return Err(refusal.clone());
-        } else if now > standing.deadline {
+        }
+        if now > standing.deadline {
             return Err(self.out_of_time(budget));
-        } else if self.has_worker(standing) {
+        }
+        if now < standing.end_of_turn {
             return Ok(());
         }
-        let now = processor_time();
-        let [job, line] = [&mut standing.job_began, &mut standing.line_began]
-            .map(|began| now.saturating_sub(*began.get_or_insert(now)));
-        let slices = match () {
-            _ if job < FREE_TIME => return Ok(()),
-            _ if job < SLICE => Some(&self.pool.short_jobs),
-            _ if line < SLICE => Some(&self.pool.stream_lines),
-            _ => None,
-        };
-        if slices.is_some_and(|slices| standing.holds(slices)) {
-            return Ok(());
+        // With new jobs about, there may be more threads than processors. Unless the jobs give
+        // way, the threads that serve connections then wait for milliseconds.
+        let has_had_a_turn = standing.place.is_some() || standing.in_new_jobs.amount() > 0;
+        if has_had_a_turn && self.pool.new_jobs.total() > 0 {
+            thread::yield_now();
         }
-        let waited = self.wait_for_permit(standing, slices, budget);
-        waited.inspect_err(|refusal| standing.refusal = Some(refusal.clone()))
+        self.take_turn(standing, budget)?;
+        standing.end_of_turn = Instant::now() + TURN;
+        Ok(())
     }
 
     fn lend_worker(&self) -> Option<Box<dyn Send>> {
         let standing = &mut *lock(&self.standing);
-        let idle = self.has_worker(standing).then(|| self.pool.workers.clone().try_acquire_owned());
-        standing.permit.as_mut()?.merge(idle?.ok()?);
-        Some(Box::new(scopeguard::guard(self.standing.clone(), |standing| {
-            let permit = &mut lock(&standing).permit;
-            drop(permit.as_mut().filter(|all| all.num_permits() > 1).and_then(|all| all.split(1)));
-        })))
+        if !self.has_worker(standing) {
+            return None;
+        }
+        standing.place.as_ref()?.borrow_worker()
     }
 }
 
 impl Standing {
-    fn holds(&self, semaphore: &Arc<Semaphore>) -> bool {
-        self.permit.as_ref().is_some_and(|permit| is_of(permit, semaphore))
+    fn check_for_a_refusal(&self) -> Result<()> {
+        match &self.refusal {
+            Some(refusal) => Err(refusal.clone()),
+            None => Ok(()),
+        }
+    }
+
+    fn leave(&mut self) {
+        self.place = None;
+        self.in_new_jobs.resize(0);
     }
 }
 
-fn is_of(permit: &OwnedSemaphorePermit, semaphore: &Arc<Semaphore>) -> bool {
-    Arc::ptr_eq(permit.semaphore(), semaphore)
-}
-
-/// A clock that runs only while this thread does, so that a busy machine shortens no slice.
-#[cfg(unix)]
-fn processor_time() -> Duration {
-    use rustix::time::{ClockId, clock_gettime};
-    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
-}
-
-#[cfg(not(unix))]
-fn processor_time() -> Duration {
-    static START: std::sync::LazyLock<Instant> = std::sync::LazyLock::new(Instant::now);
-    START.elapsed()
+/// The processor time that this thread has used since it last called this function. Unlike the
+/// wall clock, it does not shorten a slice when the machine is busy.
+fn processor_time_since_last_call() -> Duration {
+    thread_local!(static AT_LAST_CALL: Cell<Duration> = const { Cell::new(Duration::ZERO) });
+    let now = ThreadTime::now().as_duration();
+    now.saturating_sub(AT_LAST_CALL.replace(now))
 }

@@ -5,8 +5,8 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
 
-use crate::support::waiting::await_metric;
-use crate::support::{GLIDER, Server, assert_has, field_of_blocks};
+use crate::support::waiting::{await_metric, metric};
+use crate::support::{GLIDER, Server, assert_has, field_of_blocks, npy};
 
 const E18: i128 = 1_000_000_000_000_000_000;
 
@@ -33,7 +33,21 @@ fn option<T: ToString + std::fmt::Debug>(
     prop::option::of(values).prop_map(move |value| pair(value).unwrap_or_default())
 }
 
-fn body() -> impl Strategy<Value = String> {
+fn body() -> impl Strategy<Value = Vec<u8>> {
+    prop_oneof![4 => text().prop_map(String::into_bytes), 1 => array()]
+}
+
+/// A board or a stack. Its cells are all there if they are few, and else the file is cut short.
+fn array() -> impl Strategy<Value = Vec<u8>> {
+    let axis = size().prop_map(|size| size.min(usize::MAX as i128) as usize);
+    prop::collection::vec(axis, 2..=4).prop_map(|shape| {
+        let count = shape.iter().fold(1, |count: usize, &axis| count.saturating_mul(axis));
+        let cells: Vec<u8> = (0..count.min(300_000)).map(|at| u8::from(at % 7 < 3)).collect();
+        npy::file("|u1", &shape, &cells)
+    })
+}
+
+fn text() -> impl Strategy<Value = String> {
     (0..14, size(), size(), coordinate(), coordinate()).prop_map(|(kind, w, h, x, y)| match kind {
         0 => "[]".into(),
         1 => "[[],[]]".into(),
@@ -70,7 +84,7 @@ fn surface() -> impl Strategy<Value = String> {
 }
 
 fn route() -> impl Strategy<Value = String> {
-    let outputs = ["board", "cells", "rle", "plaintext", "macrocell", "bits", "none"];
+    let outputs = ["board", "cells", "rle", "plaintext", "macrocell", "bits", "npy", "none"];
     let output = option("output", select(outputs.to_vec()));
     (0..9, output, count(), count(), any::<bool>()).prop_map(|(kind, output, n, every, flag)| {
         match kind {
@@ -111,6 +125,8 @@ fn every_request_at_the_limits_gets_an_orderly_reply() {
         Ok(())
     });
     outcome.unwrap();
+    // A job that hangs gets an orderly `time_limit` too, so only this shows it.
+    assert_eq!(metric(&server, "lifed_hung_jobs_total"), 0);
     await_metric(&server, "lifed_memory_reserved_bytes", 0);
 }
 

@@ -24,6 +24,7 @@ GAUGES = ("lifed_queue_depth", "lifed_running_jobs", "lifed_memory_reserved_byte
 class Request:
     path: str
     body: bytes | None = None
+    accepts_gzip: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,11 +46,22 @@ def send(port: int, request: Request) -> Reply:
     method = "GET" if request.body is None else "POST"
     with closing(http.client.HTTPConnection(HOST, port, timeout=90)) as connection:
         try:
-            connection.request(method, request.path, request.body)
+            headers = {"Accept-Encoding": "gzip"} if request.accepts_gzip else {}
+            connection.request(method, request.path, request.body, headers)
             response = connection.getresponse()
             return Reply(response.status, response.read())
         except (OSError, http.client.HTTPException) as error:
             return Reply(0, type(error).__name__.encode())
+
+
+def milliseconds(port: int, request: Request) -> float:
+    """The time that a request takes. It must succeed."""
+    began = time.monotonic()
+    reply = send(port, request)
+    took = 1000 * (time.monotonic() - began)
+    if reply.status != 200 or b'{"error"' in reply.body[-1000:]:
+        raise RuntimeError(f"{request.path}: {reply.body[-1000:]!r}")
+    return took
 
 
 def start_sending(port: int, request: Request, fraction: float = 1) -> socket.socket:

@@ -1,19 +1,15 @@
 """Times short jobs on an idle server, and again while 20 endless jobs run or wait.
 
-Each must then answer within 50 ms plus three times its idle time, and so must each line of a
-stream. flood.py runs this too.
+Each must then answer within 50 ms plus three times its idle time. flood.py runs this too.
 
 Usage: python3 tests/load/latency.py [BINARY]
 """
 
-import http.client
-import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
-from itertools import pairwise
+from contextlib import ExitStack, contextmanager
 from statistics import median
 
-from harness import HOST, Request, Server, Verdict, lifed, start_sending, wait_until
+from harness import Request, Server, Verdict, lifed, milliseconds, start_sending, wait_until
 from workloads import EXAMPLE, board, on_torus
 
 LONG_JOBS = 20
@@ -29,22 +25,8 @@ def allowance(idle_ms: float) -> float:
 
 
 def times(port: int, request: Request) -> list[float]:
-    """The milliseconds that the reply took, or each line of a stream after the one before."""
-    with closing(http.client.HTTPConnection(HOST, port, timeout=60)) as connection:
-        moments = [time.monotonic()]
-        connection.request("GET" if request.body is None else "POST", request.path, request.body)
-        response = connection.getresponse()
-        is_stream = response.getheader("content-type") == "application/x-ndjson"
-        for part in response if is_stream else [response.read()]:
-            moments.append(time.monotonic())
-            if response.status != 200 or part.startswith(b'{"error"'):
-                raise RuntimeError(f"{request.path}: {part!r}")
-    return [1000 * (end - start) for start, end in pairwise(moments)]
-
-
-def by_line(port: int, request: Request) -> list[tuple[float, ...]]:
-    """For each line, its time in every round."""
-    return list(zip(*(times(port, request) for _ in range(ROUNDS)), strict=True))
+    """The milliseconds that the whole reply took, in every round."""
+    return [milliseconds(port, request) for _ in range(ROUNDS)]
 
 
 def short_jobs(port: int) -> dict[str, Request]:
@@ -53,8 +35,8 @@ def short_jobs(port: int) -> dict[str, Request]:
     def chaos(route: str, generations: int) -> Request:
         return Request(f"{route}generations={generations}&{CHAOS}", board(32))
 
-    per_ms = 2000 / median(by_line(port, chaos("/simulate?", 2000))[0])
-    step = round(25 * per_ms)
+    per_ms = 2000 / median(times(port, chaos("/simulate?", 2000)))
+    step = round(5 * per_ms)
     return {
         "/healthz": Request("/healthz"),
         "/next, the example": EXAMPLE,
@@ -67,7 +49,7 @@ def short_jobs(port: int) -> dict[str, Request]:
         "/render, a PNG": Request("/render?size=512", board(200)),
         "/render, a GIF": Request("/render?format=gif&generations=5", board(32)),
         "/frames, a blinker": Request("/frames?generations=3", b"3o!"),
-        "/frames, 25 ms a line": chaos(f"/frames?every={step}&", 8 * step),
+        "/frames, 25 ms": chaos(f"/frames?every={step}&", 5 * step),
     }
 
 
@@ -85,28 +67,24 @@ def all_run_or_wait(server: Server) -> bool:
     return server.metric("lifed_running_jobs") + server.metric("lifed_queue_depth") == LONG_JOBS
 
 
-def nearest_miss(idle: list[float], loaded: list[float]) -> tuple[float, float]:
-    """The two times of the line that used the most of its allowance."""
-    return max(zip(idle, loaded, strict=True), key=lambda line: line[1] / allowance(line[0]))
-
-
 def measure(workers: str, verdict: Verdict) -> None:
     with lifed("--workers", workers, "--time-limit", "1h") as server:
         jobs = short_jobs(server.port)
-        idle = {name: list(map(median, by_line(server.port, job))) for name, job in jobs.items()}
+        idle = {name: median(times(server.port, job)) for name, job in jobs.items()}
         with long_jobs(server):
             wait_until(lambda: all_run_or_wait(server))
-            worst = {name: list(map(max, by_line(server.port, job))) for name, job in jobs.items()}
+            worst = {name: max(times(server.port, job)) for name, job in jobs.items()}
             verdict.check(
                 all_run_or_wait(server), f"{LONG_JOBS} long jobs ran or waited throughout"
             )
         for name, job in jobs.items():
             # Long jobs that have only just come still have their slices. This has no target.
             with long_jobs(server):
-                in_burst = max(times(server.port, job))
-            alone, loaded = nearest_miss(idle[name], worst[name])
+                in_burst = milliseconds(server.port, job)
+            alone = idle[name]
+            loaded = worst[name]
             verdict.check(
-                max(idle[name]) < SHORT_MS and loaded <= allowance(alone),
+                alone < SHORT_MS and loaded <= allowance(alone),
                 f"{name}: {alone:.1f} ms alone, at worst {loaded:.1f} of {allowance(alone):.0f} ms"
                 f"; {in_burst:.1f} ms as the long jobs arrive",
             )

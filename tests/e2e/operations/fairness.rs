@@ -51,9 +51,10 @@ fn short_jobs_of_every_kind_pass_twenty_long_ones() {
         );
         assert_eq!(server.post("/analyze", "ob2o$3o$bo!").state()["generation"], 148);
         assert_eq!(server.post("/render?format=gif&generations=3", GLIDER).gif().len(), 4);
-        // Together these lines take several slices.
-        let frames = "/frames?generations=200000&every=2000&output=none&width=127&height=251";
-        assert_eq!(server.post(frames, "3o!").lines()[100]["generation"], 200_000);
+        // These lines are more than a stream may hold back.
+        let frames = "/frames?generations=5&output=board&width=127&height=251";
+        assert_eq!(server.post(frames, "3o!").lines()[5]["generation"], 5);
+        assert_eq!(server.post("/batch/next", "3o!\n".repeat(10)).lines().len(), 10);
         assert_eq!((metric(&server, RUNNING), metric(&server, WAITING)), (workers, 20 - workers));
     }
 }

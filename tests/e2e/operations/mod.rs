@@ -10,6 +10,7 @@ mod reporting;
 mod settings;
 #[cfg(unix)]
 mod shutdown;
+mod streams;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;

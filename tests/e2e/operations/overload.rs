@@ -55,8 +55,8 @@ fn threads_are_bounded_by_the_queue_and_not_by_the_clients() {
     let _heavy: Vec<_> = (0..200).map(|_| Wire::post(&server, ENDLESS, EXAMPLE)).collect();
     let refused = r#"lifed_refusals_total{code="overloaded"}"#;
     eventually("half are refused", || {
-        // Two permits, the queue, 64 jobs that wait for a slice, and 8 that are starting.
-        assert!(process_status(&server, "Threads:") <= threads_at_rest + 2 + 4 + 64 + 8);
+        // The worker, the queue, and 72 for new jobs.
+        assert!(process_status(&server, "Threads:") <= threads_at_rest + 1 + 4 + 72);
         metric(&server, refused) >= 100
     });
 }

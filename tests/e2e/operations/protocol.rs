@@ -30,6 +30,24 @@ fn the_server_and_its_healthcheck_take_ipv6_with_or_without_brackets() {
 }
 
 #[test]
+fn an_accept_encoding_that_cannot_be_met_is_ignored() {
+    let server = Server::start();
+    for accepted in ["br, identity;q=0", "identity;q=0", "*;q=0", "gzip;q=0, identity;q=0"] {
+        for (method, path, status) in [
+            (Method::POST, "/next?width=99&height=99", 200),
+            (Method::POST, "/simulate", 422),
+            (Method::GET, "/healthz", 200),
+            (Method::GET, "/metrics", 200),
+            (Method::GET, "/docs", 200),
+        ] {
+            let request = server.request(method, path).header("accept-encoding", accepted);
+            let reply = Reply::to(request.body(EXAMPLE));
+            assert_eq!((reply.status, reply.header("content-encoding")), (status, ""), "{path}");
+        }
+    }
+}
+
+#[test]
 fn a_refused_encoding_is_answered_with_the_one_that_is_read() {
     let server = Server::start();
     let request = server.request(Method::POST, "/next").header("content-encoding", "br");
