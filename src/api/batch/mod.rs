@@ -106,8 +106,9 @@ impl Batch<'_> {
         };
         // What stopped this request may have stopped the whole batch.
         budget.check()?;
-        if matches!(error.cause, Some(Cause::MemoryInUse)) && !lock(&self.queue).is_serial {
-            return Ok(None);
+        if matches!(error.cause, Some(Cause::MemoryInUse)) {
+            // If the request ran alone, other jobs hold the memory. That is no fault of this line.
+            return if lock(&self.queue).is_serial { Err(error) } else { Ok(None) };
         }
         let may_be_run_together =
             self.input.delivery == Delivery::AsAForm && place.span == (0..self.requests.end());

@@ -44,6 +44,8 @@ pub fn read_stack(file: &[u8], budget: &Budget) -> Result<Stack> {
     let number = Number::of(&header.dtype())?;
     let Layout { axes, area, has_channel } = Layout::of(shape)?;
     check_length(shape, number, data)?;
+    // An axis of 0 leaves the other axes free to be any length.
+    area.in_range()?;
     let mut stack = Stack::new(axes.to_vec(), area, has_channel, budget)?;
     if data.is_empty() && stack.len() > MOST_EMPTY_BOARDS {
         return Err(
