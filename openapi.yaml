@@ -6,20 +6,25 @@ info:
   description: |
     Post a board to `/next` or `/simulate`, and get it back one or many generations later.
 
-    - Every route takes a **state**: a `board`, a list of `cells`, a `pattern` file, packed `bits` or
-      the seed of a `soup`, with its rule and topology. x is the column and grows to the right; y is the row and grows downward.
-    - **A reply is a valid request.** Post it back and the run goes on, unless it was cut down by
-      `window` or `output=none`. Its `cells` may be edited freely, and any other fact that it states twice must still agree.
-      Nothing is stored, and the same request gives the same reply.
-    - The body is a JSON object, a bare array (a `board`) or a file (a `pattern`), plain or gzipped.
-      Its content decides which, so it needs no `Content-Type`. A large reply is gzipped on request.
+    - **The state.** A request describes a state: live cells, with a rule and a topology. The cells are a
+      `board`, a list of `cells`, a `pattern` file, packed `bits` or the seed of a random `soup`.
+      x is the column and grows to the right. y is the row and grows downward.
+    - **A reply is a valid request.** Post it back, and the run goes on. This does not work for a reply that
+      lacks cells because of `window` or `output=none`. Nothing is stored, and the same request gives the same reply.
+    - **Editing a reply.** You may edit a reply's `cells` freely. If a reply states a fact twice, the two copies must
+      still agree. For example, an RLE reply has its rule both in `rule` and in `pattern`.
+    - **The body** is a JSON object, a bare array (read as a `board`) or a file (read as a `pattern`).
+      lifed tells them apart by their content, so a request needs no `Content-Type`.
+    - **The query** can hold every field except `board`, `cells` and `bits`. A field in the query overrides the same
+      field in the body, and both override a pattern file. In two cases a different value in the query is an error
+      instead: in a batch, and for the `width` and `height` of `bits`.
+    - **Fields.** A field that is `null` counts as absent. An unknown or repeated field is an error.
+      Fields that only replies need, such as `statistics`, are ignored in a body, and are an error in the query.
+    - **Numbers** are exact integers, but JavaScript's `JSON.parse` rounds those past 2^53.
+      A request may write an integer as `1e6`, or as a string.
+    - **Compression.** A body may be gzipped. A large reply is gzipped if `Accept-Encoding` asks for that.
       An `Accept-Encoding` that allows neither gzip nor identity is ignored.
-    - Every field but `board`, `cells` and `bits` can also go in the query. The query wins over the body, and
-      the body over the file. `null` is the same as absent; an unknown or repeated field is an error.
-      Fields that a body takes only because replies have them, such as `statistics`, are an error in the query.
-    - Numbers are exact integers. A request may write one as `1e6` or as a string. JavaScript's
-      `JSON.parse` rounds those past 2^53.
-    - Later releases may add reply fields, fates and error codes.
+    - **Later releases** may add reply fields, fates and error codes.
 servers:
   - url: .
     description: Where this file is served
@@ -68,7 +73,7 @@ paths:
             schema: { $ref: '#/components/schemas/PatternFile' }
       responses:
         '200':
-          description: The next state. With `raw` or `output=npy` it is a bare file, as the schema `Output` says.
+          description: The next state. With `raw` or `output=npy`, the reply is a bare file instead of JSON. The schema `Output` lists those files.
           content:
             application/json:
               schema: { $ref: '#/components/schemas/State' }
@@ -94,7 +99,7 @@ paths:
       operationId: simulate
       tags: [run]
       summary: The state many generations later
-      description: '`generations` is required, in the body or the query. With 0, the state is only converted.'
+      description: '`generations` is required, in the body or the query. With 0, nothing is run, and the state is only converted to the form that `output` asks for.'
       parameters:
         - $ref: '#/components/parameters/generations'
         - $ref: '#/components/parameters/output'
@@ -130,7 +135,7 @@ paths:
           application/octet-stream: *file
       responses:
         '200':
-          description: The last state. With `raw` or `output=npy` it is a bare file, as the schema `Output` says.
+          description: The last state. With `raw` or `output=npy`, the reply is a bare file instead of JSON. The schema `Output` lists those files.
           content:
             application/json:
               schema: { $ref: '#/components/schemas/State' }
@@ -159,19 +164,26 @@ paths:
       tags: [run]
       summary: How a pattern ends
       description: |
-        Gives the state at the first generation of its final behaviour. Every fate is proved from
-        exact states. A recurrence is always found if it completes within `max_generations`. Debris is
-        found if it forms within half of that, and the different periods of its objects add up to at
-        most 1,000 (120 if `max_generations` is below 25,000); the manual's API page has the exceptions.
+        Runs a pattern until it can prove how the pattern ends. The reply has that `fate`, and the state at the
+        generation where the final behaviour begins. The proof uses exact states, so a fate is never a guess.
 
         | `fate` | Meaning | Example |
         | --- | --- | --- |
-        | `extinct` | No cell lives, and none will again. | A lone cell, at generation 1 |
+        | `extinct` | No cell is alive, and none will be again. | A lone cell, at generation 1 |
         | `still_life` | The state never changes again. | The block, `2o$2o!` |
-        | `oscillator` | The whole state recurs in place every `period` generations. | The blinker, `3o!`, or a glider on a torus |
-        | `spaceship` | On the unbounded plane, a tube or a strip, the whole state recurs every `period` generations, moved by `displacement`. | The glider, `bo$2bo$3o!` |
-        | `debris` | On the unbounded plane, the state never recurs as a whole, but is only still lifes, oscillators and spaceships that never meet again. | The R-pentomino, `b2o$2o$bo!`, from generation 1103 |
-        | `undecided` | None of these was proved, and the state is the one `max_generations` later. | A glider gun, which grows for ever |
+        | `oscillator` | The whole state repeats in place every `period` generations. | The blinker, `3o!`, or a glider on a torus |
+        | `spaceship` | The whole state repeats every `period` generations, moved by `displacement`. This happens only on the unbounded plane, a tube or a strip. | The glider, `bo$2bo$3o!` |
+        | `debris` | The state never repeats as a whole, but it is made only of still lifes, oscillators and spaceships that never meet again. This happens only on the unbounded plane. | The R-pentomino, `b2o$2o$bo!`, from generation 1103 |
+        | `undecided` | None of these fates was proved. The reply has the state after `max_generations`. | A glider gun, which grows for ever |
+
+        On the unbounded plane, the reply also has `objects`, a census of the final state. A board or a soup is on
+        a bounded grid by default, so it needs `topology=unbounded` for a census.
+
+        A state that repeats is always found if its first period ends within `max_generations`.
+
+        Debris is found if it forms within half of `max_generations`, and the different periods of its objects add up
+        to at most 1,000. If `max_generations` is below 25,000, the periods must add up to at most 120. The manual's
+        API page lists the rare debris that may still be missed.
       parameters:
         - $ref: '#/components/parameters/max_generations'
         - $ref: '#/components/parameters/census'
@@ -205,7 +217,7 @@ paths:
           application/octet-stream: *file
       responses:
         '200':
-          description: The state in which it settles, with its fate. With `raw` it is that state alone, as a bare file.
+          description: The fate, and the state in which that fate begins. With `raw`, the reply is only the state, as a bare file.
           content:
             application/json:
               schema: { $ref: '#/components/schemas/Analysis' }
@@ -248,9 +260,11 @@ paths:
       tags: [watch]
       summary: A run as a stream of states
       description: |
-        Sends the state after 0, `every`, 2×`every`... generations, and always the last, each as
-        `/simulate` would give it and as soon as it is computed. `generations` is required, in the
-        body or the query. A failure after the first line is a last line `{"error": PROBLEM}`.
+        Sends the states of a run while it computes them, as one line of JSON each. It sends the starting state,
+        then a state after each `every` generations, and always the last state. Each line is what `/simulate`
+        would give for that generation. `generations` is required, in the body or the query.
+
+        If the run fails after the stream has begun, the last line is `{"error": PROBLEM}`.
       parameters:
         - $ref: '#/components/parameters/generations'
         - $ref: '#/components/parameters/every'
@@ -280,7 +294,7 @@ paths:
           application/octet-stream: *file
       responses:
         '200':
-          description: One JSON object a line, whose schema this is. With `output=npy`, one array of all frames.
+          description: One JSON object on each line. The schema describes one line. With `output=npy`, the reply is one NumPy array of all the frames.
           content:
             application/x-ndjson:
               schema: { $ref: '#/components/schemas/Frame' }
@@ -306,10 +320,13 @@ paths:
       tags: [watch]
       summary: A PNG of a state, or a GIF of a run
       description: |
-        A PNG shows the last state, and a GIF loops over the states that `/frames` would send. The
-        view is `window`, else the grid, else the smallest rectangle that holds every frame plus one
-        cell all round. A cell is the largest whole number of pixels that fits `size`. Where one
-        pixel is too many, a pixel covers a square of cells and is lit if any of them lives.
+        A PNG shows the state after `generations`. A GIF loops over the states that `/frames` would send.
+
+        The picture shows the `window` if there is one, and otherwise the whole grid. Where there is no grid, it
+        shows the smallest rectangle that holds the live cells of every frame, with a margin of one cell.
+
+        Each cell is a square of whole pixels, as large as `size` allows. If the view has more cells than `size` has
+        pixels, each pixel covers a square of cells, and gets the live colour if any of them is alive.
       parameters:
         - $ref: '#/components/parameters/generations'
         - $ref: '#/components/parameters/format'
@@ -360,11 +377,11 @@ paths:
     get:
       operationId: renderUrl
       tags: [watch]
-      summary: The same picture from a URL, for use in an img element
+      summary: A picture from a URL alone, for use in an img element
       parameters:
         - name: pattern
           in: query
-          description: The text of a pattern file, or a name such as `glider`. Give this or `soup`.
+          description: The text of a pattern file, or a name such as `glider`. Give either `pattern` or `soup`.
           schema: { type: string }
           example: bo$2bo$3o!
         - $ref: '#/components/parameters/soup'
@@ -399,21 +416,26 @@ paths:
       tags: [batch]
       summary: Many states, each one generation later
       description: &batch |
-        Takes a JSON array of requests. The body may also be:
+        Takes a JSON array of requests, and answers them in order. Each request gets the answer that it would get
+        from the route without `/batch`. A request that fails gets `{"error": PROBLEM}`, whose `batch_line` says
+        which request it was, and the other requests still run.
 
-        - One request a line, as in JSON Lines (`application/x-ndjson`). A line is JSON, a name, an apgcode,
-          or an RLE that ends in `!`. Blank lines are skipped.
-        - RLE files one after another, of which the first has a header. Each is one request.
-        - A stack of boards in a NumPy `.npy` file.
+        Instead of a JSON array, the body may be:
 
-        Any other pattern file is `invalid_request`. The query applies to every request, and one that
-        contradicts it is an error, except in the fields of a posted reply. Each gets the answer that the
-        single route would give it, in order. The reply begins when the whole body has been read, and is
-        gzipped on request.
+        - One request on each line, as in JSON Lines (`application/x-ndjson`). A line is JSON, a pattern's name,
+          an apgcode, or an RLE that ends in `!`. Blank lines are skipped.
+        - RLE files, one after another. Each file is one request. The first file must have a header.
+        - A stack of boards in a NumPy `.npy` file. Each board is one request.
 
-        A request that fails gives `{"error": PROBLEM}` with its `batch_line`, and the rest go on. A
-        batch is one job with one time limit. If it is stopped, the last answer is that error, and its
-        `batch_line` is the first request that was not answered. `raw` and `output=npy` are refused.
+        Any other pattern file gets `invalid_request`.
+
+        The options in the query apply to every request, and a request that gives a different value gets an error.
+        A reply that you post back is the exception: the query overrides the fields that lifed wrote in it, such as
+        `rule` and `topology`. `raw` and `output=npy` are refused in a batch.
+
+        A batch is one job with one time limit. If the job is stopped, the last answer is the error that stopped it,
+        and its `batch_line` is the first request that was not answered. The reply begins once the whole body has
+        been read. It is gzipped if `Accept-Encoding` asks for that.
       parameters:
         - $ref: '#/components/parameters/output'
         - $ref: '#/components/parameters/changes'
@@ -441,7 +463,7 @@ paths:
                 value: [{ board: [[0, 1, 0], [0, 1, 0], [0, 1, 0]] }, { board: [[1, 1], [1, 0]] }]
       responses:
         '200':
-          description: An answer for each request. They are an array if the requests are, and else lines.
+          description: An answer for each request. If the body was a JSON array, so is the reply. Otherwise the reply has one answer on each line.
           content:
             application/json:
               schema: &next-answers { type: array, items: { $ref: '#/components/schemas/Frame' } }
@@ -501,7 +523,7 @@ paths:
                 value: [{ soup: 1, width: 8, height: 8, generations: 5, output: bits }, { soup: 2, width: 8, height: 8, generations: 5, output: bits }]
       responses:
         '200':
-          description: An answer for each request. They are an array if the requests are, and else lines.
+          description: An answer for each request. If the body was a JSON array, so is the reply. Otherwise the reply has one answer on each line.
           content:
             application/json:
               schema: &simulate-answers { type: array, items: { $ref: '#/components/schemas/Frame' } }
@@ -562,7 +584,7 @@ paths:
                 value: [{ pattern: 3o!, output: none }, { pattern: o!, output: none }]
       responses:
         '200':
-          description: An answer for each request. They are an array if the requests are, and else lines.
+          description: An answer for each request. If the body was a JSON array, so is the reply. Otherwise the reply has one answer on each line.
           content:
             application/json:
               schema: &analyze-answers { type: array, items: { $ref: '#/components/schemas/AnalysisLine' } }
@@ -595,7 +617,7 @@ paths:
       summary: Liveness
       responses:
         '200':
-          description: The process serves
+          description: The process is serving requests
           content:
             text/plain: { schema: { type: string }, example: "ok\n" }
   /readyz:
@@ -613,7 +635,7 @@ paths:
       summary: Metrics for Prometheus
       responses:
         '200':
-          description: Every name begins with `lifed_` or `process_`
+          description: The metrics. Every name begins with `lifed_` or `process_`
           content:
             application/openmetrics-text:
               schema: { type: string }
@@ -625,7 +647,7 @@ paths:
     get:
       operationId: spec
       tags: [operate]
-      summary: This file
+      summary: This OpenAPI description
       responses:
         '200':
           description: The OpenAPI description
@@ -635,7 +657,7 @@ paths:
     get:
       operationId: docs
       tags: [operate]
-      summary: This file, for a browser
+      summary: This OpenAPI description, as a page for a browser
       responses:
         '200':
           description: A page that shows the API and can send requests
@@ -650,7 +672,8 @@ paths:
         '200': { description: 'A page to draw, run and analyze patterns', content: *page }
 
 components:
-  # Defaults are in words: a viewer would put them in the query, where they would override the body.
+  # Defaults are given only in the descriptions. A viewer such as /docs would put a schema's `default` in the
+  # query, where it would override the body.
   parameters:
     generations:
       name: generations
@@ -660,12 +683,12 @@ components:
     max_generations:
       name: max_generations
       in: query
-      description: &max_generations How far to look for a fate. Default 100000.
+      description: &max_generations The most generations to run in search of a fate. Default 100000.
       schema: { type: integer, format: int64, minimum: 0, maximum: 1000000000000000000 }
     census:
       name: census
       in: query
-      description: &census Whether to list `objects`. Default true. With false, a fate is given even if its census cannot fit.
+      description: &census Whether to list `objects`. Default true. Set it to false to get the fate of a pattern whose census is too large.
       schema: { type: boolean }
     measure:
       name: measure
@@ -675,47 +698,47 @@ components:
     every:
       name: every
       in: query
-      description: &every Generations between frames. Default 1.
+      description: &every The generations between frames. Default 1.
       schema: { type: integer, format: int64, minimum: 1, maximum: 1000000000000000000 }
     output:
       name: output
       in: query
-      description: The form of the cells in the reply. The default follows the input.
+      description: The form of the cells in the reply. The default depends on the form of the input, as the schema `Output` explains.
       schema: { $ref: '#/components/schemas/Output' }
     raw:
       name: raw
       in: query
-      description: &raw Reply with the bare file, and no JSON around it. Not with `changes`, `measure` or `output=none`, and with `window` only for `output=npy`. Default false.
+      description: &raw Whether to reply with a bare file, with no JSON around it. Default false. It cannot be combined with `changes`, `measure` or `output=none`. It can be combined with `window` only if `output` is `npy`.
       schema: { type: boolean }
     window:
       name: window
       in: query
-      description: Only this rectangle, as x,y,width,height.
+      description: Show only the cells in this rectangle, given as x,y,width,height.
       schema: { type: string, pattern: &window '^-?[0-9]+,-?[0-9]+,[0-9]+,[0-9]+$' }
     pattern:
       name: pattern
       in: query
-      description: The text of a pattern file, or a name such as `glider`. With this, the body may be empty.
+      description: The text of a pattern file, or a name such as `glider`. If the query has `pattern`, the body may be empty.
       schema: { type: string }
     soup:
       name: soup
       in: query
-      description: &soup The seed of a random board of `width` and `height`. With this, the body may be empty. A seed gives the same cells in every release.
+      description: &soup The seed of a random board, whose size is `width` by `height`. A seed gives the same cells in every release. Like any board, a soup is on a bounded grid unless you ask for another topology. If the query has `soup`, the body may be empty.
       schema: { type: integer, format: int64, minimum: 0, maximum: 9223372036854775807 }
     density:
       name: density
       in: query
-      description: &density The chance that a cell of a `soup` lives. Default 0.5.
+      description: &density The chance that each cell of a `soup` is alive. Default 0.5.
       schema: { type: number, minimum: 0, maximum: 1 }
     changes:
       name: changes
       in: query
-      description: &changes Add `born` and `died` to the reply. Default false.
+      description: &changes Whether to add `born` and `died`, the lists of the cells that changed. Default false.
       schema: { type: boolean }
     rule:
       name: rule
       in: query
-      description: Such as B36/S23 or HighLife. The default is the file's, else B3/S23.
+      description: The rule, such as B36/S23 or HighLife. The default is the rule in the pattern file, or B3/S23 if there is none.
       schema: { type: string }
     topology:
       name: topology
@@ -725,42 +748,42 @@ components:
     width:
       name: width
       in: query
-      description: &width The grid's columns. Give both `width` and `height`, or neither. They set no size on the unbounded plane.
+      description: &width The number of columns in the grid, in `bits` or in a `soup`. Give both `width` and `height`, or neither. They do not limit the unbounded plane.
       schema: { type: integer, format: int64, minimum: 0 }
     height:
       name: height
       in: query
-      description: &height The grid's rows.
+      description: &height The number of rows in the grid, in `bits` or in a `soup`.
       schema: { type: integer, format: int64, minimum: 0 }
     x:
       name: x
       in: query
-      description: The column of the input's top-left corner. Give both `x` and `y`, or neither.
+      description: The column where the input's top-left corner goes. Give both `x` and `y`, or neither.
       schema: &coordinate { type: integer, format: int64, minimum: -4000000000000000000, maximum: 4000000000000000000 }
     'y':
       name: 'y'
       in: query
-      description: &y The row of the input's top-left corner.
+      description: &y The row where the input's top-left corner goes.
       schema: *coordinate
     generation:
       name: generation
       in: query
-      description: &generation Where the counter starts. The default is the file's, else 0. For a picture it needs `generations`, except in a reply.
+      description: &generation Where the generation counter starts. The default is the generation in the pattern file, or 0 if there is none. `/render` refuses `generation` without `generations`, unless it is part of a reply that you post back.
       schema: &counter { type: integer, format: int64, minimum: 0, maximum: 9000000000000000000 }
     format:
       name: format
       in: query
-      description: Default png.
+      description: The kind of picture. Default png.
       schema: { $ref: '#/components/schemas/PictureFormat' }
     size:
       name: size
       in: query
-      description: &size The most pixels on the longer side. Default 512.
+      description: &size The most pixels on the picture's longer side. Default 512.
       schema: { type: integer, minimum: 1, maximum: 4096 }
     delay:
       name: delay
       in: query
-      description: &delay Milliseconds between a GIF's frames, rounded to tens. Less than 20 is written as 20. Default 100.
+      description: &delay The milliseconds between a GIF's frames, rounded to tens. A value below 20 is raised to 20. Default 100.
       schema: { type: integer, minimum: 0, maximum: 655350 }
     live:
       name: live
@@ -775,17 +798,17 @@ components:
     grid:
       name: grid
       in: query
-      description: &grid The colour of one-pixel lines between the cells and round the view, as RRGGBB. They are drawn only if cells can be 4 pixels or more apart.
+      description: &grid The colour of one-pixel lines between the cells and around the view, as RRGGBB. By default there are no lines. They are also left out if `size` gives a cell fewer than 4 pixels.
       schema: { type: string, pattern: *colour }
     follow:
       name: follow
       in: query
-      description: &follow Keep the bounding box of the live cells in the middle of each frame. The view has the largest width and height among the frames, and a margin. Not with `window`. Default false.
+      description: &follow Whether to keep the bounding box of the live cells in the middle of each frame. Default false. The view is large enough for the widest frame and for the tallest, with a margin. It cannot be combined with `window`.
       schema: { type: boolean }
 
   schemas:
-    # Each route's body names the replies beside its request. A reply is a valid request anyway, but
-    # a generated client sends only the classes that are named.
+    # Each route's body lists the reply schemas beside its request schema. A reply matches the request
+    # schema anyway, but a generated client sends only the classes that are listed.
     NextRequest:
       allOf:
         - $ref: '#/components/schemas/StateInput'
@@ -840,17 +863,17 @@ components:
       unevaluatedProperties: false
 
     StateInput:
-      description: The state that every route takes. It has exactly one of `board`, `cells`, `pattern`, `bits` and `soup`. A bare array is a `board`.
+      description: The state that every route takes. It has exactly one of `board`, `cells`, `pattern`, `bits` and `soup`. If the whole body is an array, it is read as a `board`.
       # The same as `type: [object, array]`, from which generators make no usable class.
       not: { type: [string, number, boolean, 'null'] }
       items: { $ref: '#/components/schemas/Row' }
       properties:
         board:
-          description: Rows of cells, all of one length. 1 or true is live, and 0 or false is dead. It may not be larger than the body's `width` and `height`.
+          description: Rows of cells, all of one length. 1 or true is live, and 0 or false is dead. If the body also has `width` and `height`, the board may not be larger than that size.
           type: [array, 'null']
           items: { $ref: '#/components/schemas/Row' }
         cells:
-          description: Live cells as [x, y]. An entry may be repeated, unless all numbers are 0 or 1, which makes it a `board`. A coordinate may be a string, so that JavaScript can send one past 2^53.
+          description: The live cells, each as [x, y]. A coordinate may be a string, so that JavaScript can send one past 2^53. An entry may be repeated. But a list that repeats an entry and has only 0 and 1 is refused, because it is probably a `board` two cells wide.
           type: [array, 'null']
           items:
             type: array
@@ -858,18 +881,27 @@ components:
             minItems: 2
             maxItems: 2
         pattern:
-          description: The text of a file in RLE, plaintext, Life 1.05 or 1.06 or macrocell, a table or matrix of 0 and 1, a picture in two symbols, or an apgcode. Or else a name, which is any that a census gives, `R-pentomino`, `acorn`, `glider gun` or `replicator`.
+          description: |
+            The text of a pattern file, or a pattern's name.
+
+            A file may be RLE, plaintext, Life 1.05, Life 1.06, macrocell, a table or a matrix of 0 and 1, a text picture
+            in two symbols, or an apgcode.
+
+            A name may be any `name` that `/analyze` gives to an object, such as `glider` or `pulsar`. It may also be
+            `R-pentomino`, `acorn`, `glider gun` or `replicator`.
           type: [string, 'null']
         bits:
-          description: &bits The rows of a board of `width` and `height`, in padded base64. Each row fills whole bytes, with its first cell in the top bit, as from `numpy.packbits(board, axis=1)`.
+          description: &bits A board of `width` by `height` cells, as packed rows in base64 with `=` padding. Each row fills whole bytes, with its first cell in the top bit, as from `numpy.packbits(board, axis=1)`.
           type: [string, 'null']
         soup: { description: *soup, $ref: '#/components/schemas/Integer', minimum: 0, maximum: 9223372036854775807 }
         density: { description: *density, type: [number, string, 'null'], minimum: 0, maximum: 1 }
         rule:
           description: |
             A two-state rule such as `B36/S23`, `HighLife`, `B2-a/S12`, `B2/S34H`, `B13/S012V` or a `MAP`.
-            The default is the file's, else `B3/S23`. A suffix names a topology as in Golly: `:P30,20` a
-            bounded grid, `:T30,20` a torus, and others as `Topology` lists them.
+            The default is the rule in the pattern file, or `B3/S23` if there is none.
+
+            A suffix on the rule names a topology, as in Golly. For example, `B3/S23:P30,20` is a bounded grid of 30 by 20,
+            and `B3/S23:T30,20` is a torus. The schema `Topology` lists the other suffixes.
           type: [string, 'null']
         topology:
           oneOf: [{ $ref: '#/components/schemas/Topology' }, { type: 'null' }]
@@ -877,26 +909,31 @@ components:
         height: { description: *height, $ref: '#/components/schemas/Integer', minimum: 0 }
         x:
           description: |
-            The column of the input's top-left corner. Give both `x` and `y`, or neither. Without them,
-            coordinates are kept, and a rectangle starts at (0, 0) on the plane and is centred on a grid.
+            The column where the input's top-left corner goes. Give both `x` and `y`, or neither. Without them, an input
+            that has coordinates keeps them. A board or another rectangle starts at (0, 0) on the plane, and is centred
+            on a grid.
 
-            In a reply on the plane, a tube or a strip, they only describe the `cells`, which stay where they are.
-            In any other body there that has `width` and `height`, they must be the corner of the `cells`.
-            To move such cells, give `x` and `y` in the query.
+            On the plane, a tube or a strip, a body's `x` and `y` do not move its `cells` in two cases:
+
+            - The body is a reply, which means that it has `population`. Then `x` and `y` are ignored.
+            - The body has `width` and `height`, but no `population`. Then `x` and `y` must already be the corner of the
+              cells' bounding box.
+
+            To move the cells in these cases, give `x` and `y` in the query.
           $ref: '#/components/schemas/Integer'
           minimum: -4000000000000000000
           maximum: 4000000000000000000
         'y': { description: *y, $ref: '#/components/schemas/Integer', minimum: -4000000000000000000, maximum: 4000000000000000000 }
         generation: { description: *generation, $ref: '#/components/schemas/Integer', minimum: 0, maximum: 9000000000000000000 }
         window:
-          description: Only this rectangle, as [x, y, width, height] or "x,y,width,height". Cells off a grid are dead.
+          description: Show only the cells in this rectangle, given as [x, y, width, height] or "x,y,width,height". Any part of it outside the grid is dead.
           type: [array, string, 'null']
           pattern: *window
           items: *whole-or-string
           minItems: 4
           maxItems: 4
-        partial: { description: 'Refused if true, so that a window never passes for the whole.', type: [boolean, 'null'] }
-        population: { description: 'Marks the body as a reply, whose figures must agree with its board, file or suffix. The value is ignored.' }
+        partial: { description: 'True in a reply that shows only a `window`. Such a reply is refused as a request, since it lacks the rest of the state.', type: [boolean, 'null'] }
+        population: { description: 'Marks the body as a reply that is being posted back. Its value is ignored. The other fields of a reply must agree with its `board`, with its `pattern`, and with any suffix on its `rule`.' }
         fate: &ignored { description: 'Ignored, so that a reply can be posted back.' }
         period: *ignored
         displacement: *ignored
@@ -911,17 +948,22 @@ components:
       type: [integer, string, 'null']
       pattern: *whole
     PatternFile:
-      description: A file in RLE, plaintext, Life 1.05 or 1.06 or macrocell, a table or matrix of 0 and 1, a picture in two symbols, an apgcode, a PBM image, a NumPy `.npy` array, or JSON. It may be gzipped. An array of more than two axes is a stack of boards, for `/next`, `/simulate` and `/frames`. With four or more axes, a last axis of 1 is a channel, which the reply keeps.
+      description: |
+        A file, which may be gzipped. It may be RLE, plaintext, Life 1.05, Life 1.06, macrocell, a table or a matrix of
+        0 and 1, a text picture in two symbols, an apgcode, a PBM image, a NumPy `.npy` array, or JSON.
+
+        An array with more than two axes is a stack of boards, which `/next`, `/simulate` and `/frames` accept.
+        If an array has four or more axes and the last has length 1, that axis is a channel, and the reply keeps it.
       type: string
       format: binary
 
     State:
-      description: A result. It has one of `board`, `cells`, `pattern` and `bits`, as `output` says, or none.
+      description: A state in a reply. Its cells are in `board`, `cells`, `pattern` or `bits`, depending on `output`. With `output=none` it has no cells.
       type: object
       required: [generation, population, rule, topology, width, height]
       properties:
         board:
-          description: Rows of 0 (dead) and 1 (live), over the whole grid or the bounding box.
+          description: Rows of 0 (dead) and 1 (live). They cover the rectangle that `width` and `height` describe.
           type: array
           items: { type: array, items: { type: integer, minimum: 0, maximum: 1 } }
         cells:
@@ -931,22 +973,22 @@ components:
         pattern: { description: 'The text of an RLE, plaintext or macrocell file.', type: string }
         bits: { description: *bits, type: string }
         born:
-          description: With `changes`, the cells that live now and did not in the request, or in the line before. Sorted as `cells` are, and within any `window`.
+          description: With `changes`, the cells that were dead in the request and are alive now. In a stream, each line is compared with the line before. The list is sorted by y and then by x. With a `window`, it has only the cells inside the window.
           type: array
           items: { $ref: '#/components/schemas/Point' }
         died:
-          description: With `changes`, the cells that lived then and do not now.
+          description: With `changes`, the cells that were alive in the request and are dead now. The list follows the same rules as `born`.
           type: array
           items: { $ref: '#/components/schemas/Point' }
         generation: *counter
-        population: { description: 'Live cells in all, also outside a window. It can pass 64 bits.', type: integer, minimum: 0 }
-        rule: { description: 'The canonical spelling. It has a suffix unless the topology is `bounded`, `torus` or `unbounded`.', type: string }
+        population: { description: 'The number of live cells, including any outside the `window`. It may be too large for 64 bits.', type: integer, minimum: 0 }
+        rule: { description: 'The rule, in its canonical spelling. It has a suffix unless the topology is `bounded`, `torus` or `unbounded`.', type: string }
         topology: { $ref: '#/components/schemas/Topology' }
-        x: { description: 'The left column of the window, or of the live cells on the plane, a tube or a strip.', type: integer, format: int64 }
-        'y': { description: 'The top row of the window, or of the live cells on the plane, a tube or a strip.', type: integer, format: int64 }
-        width: { description: 'Of the window, else the grid, else the bounding box of the live cells.', type: integer, format: int64, minimum: 0 }
-        height: { type: integer, format: int64, minimum: 0 }
-        partial: { description: 'True if the reply is only a window, and else absent.', type: boolean }
+        x: { description: 'The left column of the `window`. Without a window, it is the left column of the live cells, and is given only on the plane, a tube or a strip.', type: integer, format: int64 }
+        'y': { description: 'The top row of the `window`. Without a window, it is the top row of the live cells, and is given only on the plane, a tube or a strip.', type: integer, format: int64 }
+        width: { description: 'The width of the `window` if there is one, and otherwise of the grid. Where there is no grid, it is the width of the bounding box of the live cells.', type: integer, format: int64, minimum: 0 }
+        height: { description: The height of the rectangle that `width` describes., type: integer, format: int64, minimum: 0 }
+        partial: { description: 'True if the reply shows only a `window`. Otherwise the field is absent.', type: boolean }
     Analysis:
       allOf:
         - $ref: '#/components/schemas/State'
@@ -954,43 +996,43 @@ components:
           required: [fate]
           properties:
             fate:
-              description: Later releases may add fates.
+              description: How the pattern ends. Later releases may add fates.
               anyOf: [{ $ref: '#/components/schemas/Fate' }, { type: string }]
-            period: { description: 'The smallest period of a still life (1), an oscillator or a spaceship.', type: integer, format: int64, minimum: 1 }
+            period: { description: 'The smallest period of an oscillator or a spaceship. For a still life it is 1.', type: integer, format: int64, minimum: 1 }
             displacement: { description: 'How far a spaceship moves in one period, as [dx, dy].', $ref: '#/components/schemas/Point' }
             objects:
-              description: On the unbounded plane, what a decided pattern consists of, by falling count and then by apgcode. Absent with `census=false`, and under a rule that is not isotropic.
+              description: A census of the objects in the final state, sorted with the commonest first and then by apgcode. It is given only on the unbounded plane. It is absent if the fate is `undecided`, if the request has `census=false`, or if the rule is not isotropic.
               type: array
               items: { $ref: '#/components/schemas/Tally' }
             growth: { $ref: '#/components/schemas/Growth' }
             statistics: { $ref: '#/components/schemas/Statistics' }
     Growth:
-      description: The population of an undecided pattern on the plane rose steadily at the end of the run. This is no proof.
+      description: Given for an `undecided` pattern on the plane, if its population was rising steadily at the end of the run. This is an observation, not a proof.
       type: object
       required: [period, population]
       properties:
-        period: { description: 'The period of a gun or a puffer, or a multiple or a divisor of it.', type: integer, minimum: 1 }
-        population: { description: The rise in each period., type: integer, minimum: 1 }
+        period: { description: 'The generations over which the population always rose by the same amount. For a gun or a puffer, this may be a multiple or a divisor of its true period.', type: integer, minimum: 1 }
+        population: { description: The number of cells gained in each period., type: integer, minimum: 1 }
     Statistics:
-      description: With `measure=true`, the figures of a still life, an oscillator or a spaceship over one period.
+      description: Given with `measure=true` for a still life, an oscillator or a spaceship. The figures are measured over one period.
       type: object
       required: [min_population, max_population, heat]
       properties:
         min_population: { type: integer, minimum: 1 }
         max_population: { type: integer, minimum: 1 }
         heat: { description: The mean number of cells that change in a generation., type: number, minimum: 0 }
-        volatility: { description: The share of the cells ever alive that are not always alive. A spaceship has none., type: number, minimum: 0, maximum: 1 }
-        mod: { description: 'On the plane, the fewest generations after which it is a rotated, reflected or moved copy of itself.', type: integer, format: int64, minimum: 1 }
+        volatility: { description: 'Of the cells that are ever alive, the share that are sometimes dead. It is absent for a spaceship.', type: number, minimum: 0, maximum: 1 }
+        mod: { description: 'The fewest generations after which the pattern is a rotated, reflected or moved copy of itself. It is given only on the plane.', type: integer, format: int64, minimum: 1 }
     Tally:
       description: One kind of object, and how often it occurs.
       type: object
       required: [apgcode, count]
       properties:
         apgcode: { description: The object's code in Catagolue and LifeWiki., type: string }
-        name: { description: Only for the common objects of B3/S23., type: string }
+        name: { description: The usual name of the object. Only the common objects of B3/S23 have one., type: string }
         count: { type: integer, format: int64, minimum: 1 }
     Frame:
-      description: A frame, or an answer in a batch. Of frames, only the last can be an error.
+      description: One line of `/frames`, or one answer in a batch. In `/frames`, only the last line can be an error.
       oneOf:
         - $ref: '#/components/schemas/State'
         - $ref: '#/components/schemas/StreamError'
@@ -1007,26 +1049,36 @@ components:
     Point: { type: array, items: { type: integer, format: int64 }, minItems: 2, maxItems: 2 }
     Topology:
       description: |
-        `bounded` is a grid with only dead cells beyond its edge, `torus` a grid whose opposite edges
-        meet, and `unbounded` the endless plane. The default is that of the rule's suffix; else
-        `bounded` if there is a `board`, or `width` and `height`; else `unbounded`.
+        What lies beyond the edge. `bounded` is a grid with only dead cells beyond its edge. `torus` is a grid whose
+        opposite edges are joined. `unbounded` is the endless plane.
 
-        The others need their suffix on the rule: `klein_bottle` (`:K30*,20`), `cross_surface`
+        If the request has no `topology`, the rule's suffix gives it. If there is no suffix either, a request with a
+        `board`, or with `width` and `height`, is `bounded`, and any other request is `unbounded`.
+
+        The other topologies need a suffix on the rule: `klein_bottle` (`:K30*,20`), `cross_surface`
         (`:C30,20`), `sphere` (`:S30`), `shifted_torus` (`:T30+5,20`), `tube` (`:T0,20`) and `strip` (`:P30,0`).
       type: string
       enum: [bounded, torus, unbounded, klein_bottle, cross_surface, sphere, shifted_torus, tube, strip]
     Output:
       description: |
-        The form of the cells in the reply. `rle`, `plaintext` and `macrocell` go in `pattern`, and
-        `none` leaves only the figures. By default `cells`, `bits`, macrocell and arrays come back as they
-        were sent, anything else that is read as a board as `board`, and the rest as `rle`.
+        The form of the cells in the reply. With `rle`, `plaintext` or `macrocell`, the reply has the text of that file
+        in `pattern`. With `none`, the reply has no cells.
 
-        `npy` is a bare NumPy array of bytes (`application/x-npy`), of the window or else the grid. It is
-        not for `/analyze`, a batch or `changes`. With `raw`, `board` is CSV (`text/csv`), `bits` a binary
-        PBM (`image/x-portable-bitmap`), `cells` Life 1.06 and the others their own file (`text/plain`).
+        By default, `board`, `cells`, `bits`, macrocell and NumPy arrays come back in the form in which they were sent.
+        A soup, a table, a matrix or a PBM image comes back as `board`. Any other input comes back as `rle`.
+
+        With `npy`, the reply is a bare NumPy array of bytes (`application/x-npy`). It covers the `window` if there is one,
+        and otherwise the grid. `npy` cannot be used with `changes`, on `/analyze` or in a batch.
+
+        With `raw`, the reply is a bare file:
+
+        - `rle`, `plaintext` and `macrocell` give that file (`text/plain`).
+        - `cells` gives Life 1.06 (`text/plain`).
+        - `board` gives CSV (`text/csv`).
+        - `bits` gives a binary PBM image (`image/x-portable-bitmap`).
       type: string
       enum: [board, cells, rle, plaintext, macrocell, bits, npy, none]
-    PictureFormat: { description: Default png., type: string, enum: [png, gif] }
+    PictureFormat: { description: The kind of picture. Default png., type: string, enum: [png, gif] }
     Fate:
       type: string
       enum: [extinct, still_life, oscillator, spaceship, debris, undecided]
@@ -1036,19 +1088,19 @@ components:
       type: object
       required: [type, title, status, code, detail]
       properties:
-        type: { description: '`/docs#` and the code, which that page explains.', type: string, format: uri-reference }
+        type: { description: 'A link to the explanation of the code, such as `/docs#invalid_cell`.', type: string, format: uri-reference }
         title: { type: string }
         status: { type: integer, minimum: 400, maximum: 599 }
         code:
-          description: Stable, for programs. Later releases may add codes.
+          description: The kind of error, for programs to test. A code keeps its meaning, but later releases may add codes.
           anyOf: [{ $ref: '#/components/schemas/ErrorCode' }, { type: string }]
         detail: { description: 'What is wrong, where, and what to do. The wording may change.', type: string }
         pointer: { description: 'The place of the fault in a JSON body, such as /board/2/1.', type: string }
-        batch_line: { description: 'In a batch, the line, element, RLE file or board that is the request, from 1.', type: integer, minimum: 1 }
-        line: { description: 'The place of the fault in a file, from 1.', type: integer, minimum: 1 }
-        generation: { description: 'For `time_limit`, the counter that the job had reached, where that is known.', type: integer, format: int64, minimum: 0 }
+        batch_line: { description: 'Which request of a batch failed. It counts the lines, array elements, RLE files or boards of the body, from 1.', type: integer, minimum: 1 }
+        line: { description: 'The line of a file that has the fault, counted from 1.', type: integer, minimum: 1 }
+        generation: { description: 'For `time_limit`, the generation that the job had reached, if lifed knows it.', type: integer, format: int64, minimum: 0 }
     ErrorCode:
-      description: Any unknown path gives 404 `not_found`, and a wrong method 405 `method_not_allowed`.
+      description: Every kind of error. An unknown path gets 404 `not_found`, and a wrong method gets 405 `method_not_allowed`.
       type: string
       enum:
         - malformed
@@ -1095,7 +1147,7 @@ components:
     UnsupportedEncoding:
       description: '`unsupported_encoding`: a `Content-Encoding` other than gzip'
       headers:
-        Accept-Encoding: { description: 'The encoding that is read: gzip.', required: true, schema: { type: string } }
+        Accept-Encoding: { description: 'Always gzip, the only encoding that lifed reads.', required: true, schema: { type: string } }
       content:
         application/problem+json:
           schema: { $ref: '#/components/schemas/Problem' }
@@ -1110,16 +1162,16 @@ components:
         | `invalid_cell` | A cell is not 0 or 1, or an entry of `cells` is not two integers. |
         | `invalid_request` | Any other field is missing, unknown, conflicting or of the wrong type. |
         | `invalid_pattern` | A file cannot be read. |
-        | `unsupported_rule` | A rule is misspelt, or of a family that is not run; or it has B0 on the unbounded plane. |
+        | `unsupported_rule` | The rule is misspelt, or belongs to a family that lifed does not run. A rule with B0 is also refused on the unbounded plane. |
         | `outside_grid` | A live cell is outside the grid. |
-        | `too_large` | The job cannot fit the memory, the reply limit, the frame limit or the range of numbers; or Golly would misread the `raw` file. |
-        | `time_limit` | The job ran out of time, at `generation` if that is known. This depends on load, so a retry may pass. |
+        | `too_large` | The job exceeds the limit on memory, on the size of a reply, on frames or on the range of numbers. A `raw` file that Golly would misread is also refused. |
+        | `time_limit` | The job ran out of time. The error's `generation`, if present, says how far the job got. The time depends on the server's load, so a retry may succeed. |
       content:
         application/problem+json:
           schema: { $ref: '#/components/schemas/Problem' }
           example: { type: '/docs#invalid_cell', title: Invalid cell, status: 422, code: invalid_cell, detail: 'Row 0, column 1 is `2`, but a cell is 0 or 1.', pointer: /board/0/1 }
     Overloaded:
-      description: '`overloaded`: there is no room now, so try again'
+      description: '`overloaded`: the server has no room for the job now, so try again'
       headers:
         Retry-After: { description: Seconds to wait., required: true, schema: { type: integer } }
       content:
@@ -1127,7 +1179,7 @@ components:
           schema: { $ref: '#/components/schemas/Problem' }
           example: { type: '/docs#overloaded', title: Server overloaded, status: 429, code: overloaded, detail: 'The 256 places for jobs that wait (--queue) are taken. Try again shortly.' }
     Internal:
-      description: '`internal`: a bug. The server goes on'
+      description: '`internal`: the request hit a bug in lifed. The server keeps running'
       content:
         application/problem+json:
           schema: { $ref: '#/components/schemas/Problem' }
