@@ -22,6 +22,8 @@ mod render;
 
 mod simulation;
 
+mod analysis;
+
 mod api;
 
 mod config;

@@ -3,12 +3,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::output::{self, Output};
+use super::reply::output::{self, Output};
+use super::request::values::Generations;
 use super::state::{Start, State};
-use super::values::Generations;
 use super::{Input, Operation, Reply, Request};
+use crate::analysis::{self, Fate, Growth, Species, Statistics};
 use crate::error::{Error, Result};
-use crate::simulation::{self, Fate, Growth, Species, Statistics};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct AnalyzeOptions {
@@ -39,7 +39,7 @@ pub fn run(input: Input, reply: &mut dyn Reply) -> Result<()> {
     let state = start.into_state()?;
 
     state.plan_at_most(max_generations.0)?;
-    let mut analysis = simulation::analyze(state.world, max_generations.0)?;
+    let mut analysis = analysis::analyze(state.world, max_generations.0)?;
     let with_a_way_out = |error: Error| {
         error.prefaced("The fate is proved, and comes without its objects if `census` is false.")
     };

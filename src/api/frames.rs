@@ -3,12 +3,13 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::output::{Format, Output};
+use super::reply::array;
+use super::reply::output::{Format, Output};
+use super::reply::writing::Figures;
+use super::request::values::{Generations, Interval};
 use super::schedule::Schedule;
 use super::state::{Start, State};
-use super::values::{Generations, Interval};
-use super::writing::Figures;
-use super::{Encoding, Input, Operation, Reply, Request, array};
+use super::{Encoding, Input, Operation, Reply, Request};
 use crate::cost;
 use crate::error::Result;
 use crate::format::Sink;

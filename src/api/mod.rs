@@ -10,27 +10,16 @@ pub mod next;
 pub mod render;
 pub mod simulate;
 
-mod agreement;
-mod array;
-mod declaration;
-mod input;
-mod names;
-mod output;
-mod placement;
 mod reply;
 mod request;
 mod schedule;
-mod source;
 mod state;
-mod surface_choice;
-mod values;
-mod writing;
 
 use strum::{EnumIter, EnumMessage, IntoStaticStr};
 
-pub use declaration::{Declaration, Usage};
-pub use input::{Delivery, Input, Limits, Options};
 pub use reply::{Encoding, Reply, WholeReply};
+pub use request::declaration::{Declaration, Usage};
+pub use request::input::{Delivery, Input, Limits, Options};
 
 use request::Request;
 

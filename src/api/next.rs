@@ -1,8 +1,9 @@
 //! The state one generation later.
 
-use super::output::Output;
+use super::reply::array;
+use super::reply::output::Output;
 use super::state::Start;
-use super::{Input, Operation, Reply, Request, array};
+use super::{Input, Operation, Reply, Request};
 use crate::error::Result;
 
 /// Deserializes the board, validates that it is rectangular, runs the engine and returns JSON.

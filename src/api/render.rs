@@ -5,9 +5,9 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::request::values::{Colour, Count, Generations, Interval, Window};
 use super::schedule::Schedule;
 use super::state::Start;
-use super::values::{Colour, Count, Generations, Interval, Window};
 use super::{Encoding, Input, Operation, Reply, Request};
 use crate::error::{Code, Result};
 use crate::format::Sink;

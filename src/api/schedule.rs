@@ -1,7 +1,7 @@
 //! Which states of a run are frames.
 
 use super::Limits;
-use super::values::{Generations, Interval};
+use super::request::values::{Generations, Interval};
 use crate::error::{Cause, Code, Limit, Result};
 
 /// The states after 0, `every`, twice `every`... generations, and always the last.

@@ -3,10 +3,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::output::Output;
+use super::reply::array;
+use super::reply::output::Output;
+use super::request::values::Generations;
 use super::state::Start;
-use super::values::Generations;
-use super::{Input, Operation, Reply, Request, array};
+use super::{Input, Operation, Reply, Request};
 use crate::error::Result;
 
 #[derive(Deserialize, JsonSchema)]

@@ -5,9 +5,10 @@
 use bytes::Bytes;
 
 use super::lines::{Line, Lines};
+use super::pasted::{matrix, prose, unwrap};
 use super::recognise::{Format, recognise};
 use super::rle::{self, FileSpan};
-use super::{matrix, named, pbm, prose, unwrap};
+use super::{named, pbm};
 use crate::budget::{Budget, Buffer};
 use crate::error::{Code, Error, Result, quote};
 

@@ -5,9 +5,10 @@ use bytes::Bytes;
 use super::document::{Content, Document, Settings, invalid};
 use super::json::Object;
 use super::lines::Lines;
+use super::pasted::unwrap::{Unwrapped, unwrap};
+use super::pasted::{matrix, picture, prose};
 use super::recognise::{Format, recognise};
-use super::unwrap::{Unwrapped, unwrap};
-use super::{apgcode, life, macrocell, matrix, named, npy, pbm, picture, prose, rle, table};
+use super::{apgcode, life, macrocell, named, npy, pbm, rle, table};
 use crate::budget::Budget;
 use crate::error::{Error, Result, quote};
 

@@ -2,7 +2,8 @@
 
 use super::lines::{Line, Lines};
 use super::named::{self, Named};
-use super::{apgcode, matrix, npy, pbm, picture, prose, rle, table};
+use super::pasted::{matrix, picture, prose};
+use super::{apgcode, npy, pbm, rle, table};
 use crate::budget::Budget;
 use crate::error::Result;
 

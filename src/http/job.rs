@@ -10,11 +10,12 @@ use scopeguard::ScopeGuard;
 use tokio::sync::oneshot;
 use tokio::task::spawn_blocking;
 
+use super::App;
+use super::body::responder::Responder;
+use super::body::stream::{Outcome, Stream};
+use super::body::{compression, intake};
+use super::pool::ticket::Ticket;
 use super::problem::{self, Problem, Unread};
-use super::responder::Responder;
-use super::stream::{Outcome, Stream};
-use super::ticket::Ticket;
-use super::{App, compression, intake};
 use crate::api::{Input, Reply};
 use crate::error::{self, Code};
 

@@ -2,25 +2,14 @@
 
 mod advice;
 mod assets;
-mod compression;
-mod connection;
-mod intake;
+mod body;
 mod job;
-mod listen;
-mod metrics;
-mod middleware;
 mod observe;
 mod pool;
 mod probes;
 mod problem;
-mod process;
-mod responder;
-mod roster;
 mod routes;
-mod serve;
-mod stream;
-mod tally;
-mod ticket;
+mod server;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -28,7 +17,11 @@ use std::time::Duration;
 use tokio_util::sync::CancellationToken;
 
 pub use problem::error_line;
-pub use serve::run;
+pub use server::run;
+
+use observe::metrics;
+use pool::tally;
+use server::connection;
 
 use crate::api::Limits;
 use crate::budget::Memory;

@@ -14,7 +14,7 @@ pub struct World {
     space: Space,
     generation: u64,
     /// A field, so that tests can show that no answer depends on it.
-    pub(super) fingerprint: fn(Pattern, Point) -> Result<u64>,
+    pub fingerprint: fn(Pattern, Point) -> Result<u64>,
 }
 
 impl World {
@@ -66,7 +66,7 @@ impl World {
     }
 
     /// Visits the live cells, in no particular order.
-    pub(super) fn for_each_cell(&mut self, visit: impl FnMut(Point) -> Result<()>) -> Result<()> {
+    pub fn for_each_cell(&mut self, visit: impl FnMut(Point) -> Result<()>) -> Result<()> {
         self.space.for_each_cell(visit)
     }
 
@@ -103,31 +103,31 @@ impl World {
         Ok(populations)
     }
 
-    pub(super) fn advance_to(&mut self, generation: u64) -> Result<()> {
+    pub fn advance_to(&mut self, generation: u64) -> Result<()> {
         self.advance(generation - self.generation)
     }
 
     /// Advances without looking for a cycle.
-    pub(super) fn compute(&mut self, generations: u64) -> Result<()> {
+    pub fn compute(&mut self, generations: u64) -> Result<()> {
         let (budget, start) = (self.budget().clone(), self.generation);
         self.generation += generations;
         self.space.advance(generations, |done| budget.progress().reach(start + done))
     }
 
     /// Passes `count` whole periods of a cycle that the state is on.
-    pub(super) fn skip(&mut self, count: u64, cycle: Cycle) -> Result<()> {
+    pub fn skip(&mut self, count: u64, cycle: Cycle) -> Result<()> {
         self.generation += count * cycle.period;
         self.space.translate(cycle.displacement * count.into())
     }
 
     /// Equal for states of which one `repeats` the other.
-    pub(super) fn fingerprint(&mut self) -> Result<u64> {
+    pub fn fingerprint(&mut self) -> Result<u64> {
         let corner = self.surface().endless_part(self.extent()?.corner());
         (self.fingerprint)(self.pattern()?, corner)
     }
 
     /// If this is exactly the `earlier` state, how far it has moved. It may only along endless sides.
-    pub(super) fn repeats(&mut self, earlier: &mut Self) -> Result<Option<Point>> {
+    pub fn repeats(&mut self, earlier: &mut Self) -> Result<Option<Point>> {
         let surface = self.surface();
         match (self.pattern()?, earlier.pattern()?) {
             (Pattern::Tree(now), Pattern::Tree(then)) if surface.grid().is_none() => {

@@ -8,12 +8,12 @@ mod requests;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
-use super::{Delivery, Encoding, Input, Operation, Reply, Request, WholeReply, output, state};
+use super::reply::output;
+use super::{Delivery, Encoding, Input, Operation, Reply, Request, WholeReply, state};
 use crate::budget::{Budget, Buffer, Supervisor};
-use crate::cost;
 use crate::error::{Cause, Code, Error, Result};
-use crate::format;
 use crate::lock::lock;
+use crate::{cost, format};
 use queue::{Answer, MAX_EARLY_BYTES, Queue};
 use requests::{Place, Requests};
 

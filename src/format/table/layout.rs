@@ -7,7 +7,8 @@ use super::fields::{Separator, cell, is_lookalike, is_padding, is_symbol, is_val
 use crate::error::{Code, Result};
 use crate::format::document::invalid;
 use crate::format::lines::{Line, Lines, span, words};
-use crate::format::{number, prose};
+use crate::format::number;
+use crate::format::pasted::prose;
 
 /// The kind of a line is judged from at most this many fields.
 const SAMPLE: usize = 100;

@@ -11,7 +11,8 @@ pub use write::{check, length, write};
 
 use super::document::{AS_COORDINATES, Content, Document, Settings, invalid};
 use super::lines::{Line, Lines};
-use super::{number, picture, prose};
+use super::number;
+use super::pasted::{picture, prose};
 use crate::error::{Code, Error, Result, quote};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Grid, GridBuilder, Tree, TreeBuilder};

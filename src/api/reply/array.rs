@@ -1,0 +1,180 @@
+//! A reply that is an array: the last state or all frames, of one board or of a stack.
+
+use std::io::{BufWriter, Write};
+
+use super::output::Output;
+use crate::api::schedule::Schedule;
+use crate::api::state::Start;
+use crate::api::{Encoding, Operation, Reply};
+use crate::error::{Cause, Code, Error, Limit, Result};
+use crate::format::{Content, Sink, npy};
+use crate::geometry::{Point, Rect};
+use crate::pattern::Grid;
+use crate::simulation::{Consumer, Recording, StackRun};
+
+/// Where no limit on the reply applies, this keeps a mistyped `window` from filling a disk.
+const MOST_CELLS_IN_A_BOARD: u128 = 100_000_000_000;
+/// The bytes that are passed on at a time, when an array is written as it is computed.
+const PIECE: usize = 64 << 10;
+
+impl Operation {
+    /// Whether its reply can be an array.
+    pub fn gives_arrays(self) -> bool {
+        matches!(self, Self::Next | Self::Simulate | Self::Frames)
+    }
+}
+
+/// The error for a stack whose reply is not to be an array.
+pub fn no_room_for_a_stack(operation: Operation) -> Error {
+    let detail = "The array is a stack of boards, and this reply has room for one.";
+    Code::InvalidRequest.because(detail).caused_by(Cause::Stack {
+        operation: operation.name(),
+        gives_arrays: operation.gives_arrays(),
+        has_batches: operation.has_batches(),
+    })
+}
+
+pub fn write_last_state(
+    start: Start,
+    output: &Output,
+    generations: u64,
+    reply: &mut dyn Reply,
+) -> Result<()> {
+    let area = area_to_show(&start, output)?;
+    let shape = shape_of_reply(&start.cells, None, area);
+    let recording = Recording { area, steps: [generations].into_iter(), frames: 1 };
+    ArrayJob { start, generations, recording, shape }.write(reply)
+}
+
+pub fn write_frames(
+    start: Start,
+    output: &Output,
+    schedule: Schedule,
+    reply: &mut dyn Reply,
+) -> Result<()> {
+    let area = area_to_show(&start, output)?;
+    let frames = schedule.frames();
+    let shape = shape_of_reply(&start.cells, Some(frames), area);
+    let recording = Recording { area, steps: [0].into_iter().chain(schedule), frames };
+    ArrayJob { start, generations: schedule.generations, recording, shape }.write(reply)
+}
+
+fn area_to_show(start: &Start, output: &Output) -> Result<Rect> {
+    output.window.or(start.placement.surface.grid()).ok_or_else(|| {
+        let detail = "An array has no place for a position, so on the plane, a tube or a strip it \
+                      needs a `window`. Give one, or ask for another `output`.";
+        Code::InvalidRequest.because(detail)
+    })
+}
+
+/// A stack's own axes, the frames, the rows, the columns and a stack's channel, as far as they exist.
+fn shape_of_reply(input: &Content, frames: Option<u64>, area: Rect) -> Vec<u64> {
+    let (mut shape, has_channel) = match input {
+        Content::Stack(stack) => (stack.axes.clone(), stack.has_channel),
+        _ => (Vec::new(), false),
+    };
+    shape.extend(frames);
+    shape.extend([area.height() as u64, area.width() as u64]);
+    if has_channel {
+        shape.push(1);
+    }
+    shape
+}
+
+/// A run whose reply is an array.
+struct ArrayJob<Steps> {
+    start: Start,
+    /// The length of the whole run.
+    generations: u64,
+    recording: Recording<Steps>,
+    shape: Vec<u64>,
+}
+
+impl<Steps: Iterator<Item = u64> + Clone + Sync> ArrayJob<Steps> {
+    fn write(self, reply: &mut dyn Reply) -> Result<()> {
+        if reply.is_unlimited() { self.write_as_computed(reply) } else { self.write_whole(reply) }
+    }
+
+    /// Refuses an array that is too large before the run, and replies only when it has all of it.
+    fn write_whole(self, reply: &mut dyn Reply) -> Result<()> {
+        let budget = self.start.budget.clone();
+        let header = npy::header(&self.shape);
+        let mut sink = Sink::new(self.start.limits.max_reply, &budget);
+        sink.check(self.cells().saturating_add(header.len() as u128))
+            .map_err(|error| error.caused_by(Cause::Limit(Limit::Array)))?;
+        sink.put(header)?;
+
+        // The reply takes no memory until there are cells for it, which may be after a long run.
+        let mut to_reserve = Some(self.cells());
+        self.run(&mut |cells| {
+            if let Some(bytes) = to_reserve.take() {
+                sink.reserve(bytes)?;
+            }
+            npy::write_cells(cells, &mut sink, &budget)
+        })?;
+        reply.begin(Encoding::Npy);
+        reply.put(sink.finish())
+    }
+
+    fn write_as_computed(self, reply: &mut dyn Reply) -> Result<()> {
+        self.refuse_a_vast_board()?;
+        reply.begin(Encoding::Npy);
+        // A destination that takes no array says so now, and not after the run.
+        reply.flush()?;
+
+        let budget = self.start.budget.clone();
+        let mut out = BufWriter::with_capacity(PIECE, reply);
+        out.write_all(&npy::header(&self.shape))?;
+        match self.run(&mut |cells| npy::write_cells(cells, &mut out, &budget)) {
+            Ok(()) => Ok(out.flush()?),
+            Err(error) => {
+                // This discards what is buffered, so a job that fails early has written nothing.
+                drop(out.into_parts());
+                Err(error)
+            }
+        }
+    }
+
+    fn refuse_a_vast_board(&self) -> Result<()> {
+        let width = self.recording.area.width() as u128;
+        let height = self.recording.area.height() as u128;
+        if self.cells() > 0 && width.saturating_mul(height) > MOST_CELLS_IN_A_BOARD {
+            return Err(Code::TooLarge.because(format!(
+                "A board of {width} by {height} would take more than 100 GB as an array. Ask for a \
+                 smaller `window`, or for another `output`."
+            )));
+        }
+        Ok(())
+    }
+
+    /// The number of cells in the whole array.
+    fn cells(&self) -> u128 {
+        self.shape.iter().fold(1, |cells, &axis| cells.saturating_mul(axis.into()))
+    }
+
+    /// Gives `consumer` all the cells of the array, in order.
+    fn run(self, consumer: &mut Consumer) -> Result<()> {
+        let Self { start, generations, recording, .. } = self;
+        let Content::Stack(boards) = &start.cells else {
+            let state = start.into_state()?;
+            state.plan(generations)?;
+            return recording.stream(state.world, consumer);
+        };
+        let placement = start.placement;
+        let is_unmoved = placement.corner.unwrap_or_default() == Point::ORIGIN;
+        let fills_its_grid = is_unmoved && placement.surface.area == boards.area;
+        let grid = fills_its_grid.then_some(placement.surface);
+        let world_of = &|board: Grid| {
+            let budget = board.budget().clone();
+            placement.world_of(Content::Board(board), &budget)
+        };
+        let run = StackRun { boards, rule: placement.rule, grid, world_of, recording };
+        run.stream(consumer, &start.budget).map_err(without_a_generation)
+    }
+}
+
+/// How far one board had got says nothing about its stack.
+fn without_a_generation(error: Error) -> Error {
+    let time = Cause::Limit(Limit::Time { generation: None });
+    if error.code == Code::TimeLimit { error.caused_by(time) } else { error }
+}

@@ -1,0 +1,166 @@
+//! The figures at `/metrics`. Every label comes from a fixed set.
+
+use std::time::Duration;
+
+use prometheus_client::encoding::text::encode;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
+use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::registry::{Metric, Registry};
+use scopeguard::ScopeGuard;
+
+use super::process::ProcessMetrics;
+use crate::budget::Memory;
+use crate::config::Config;
+use crate::error::Code;
+use crate::http::pool::Pool;
+use crate::http::problem::Kind;
+
+/// The errors that say a limit was reached, and not that a request was wrong.
+const REFUSALS: [Kind; 5] = [
+    Kind::of(Code::Overloaded),
+    Kind::of(Code::TooLarge),
+    Kind::of(Code::TimeLimit),
+    Kind::of(Code::BodyTooLarge),
+    Kind::REQUEST_TIMEOUT,
+];
+const SECONDS: [f64; 12] =
+    [0.0005, 0.001, 0.005, 0.01, 0.05, 0.1, 0.25, 1.0, 2.5, 10.0, 30.0, 60.0];
+
+type Label = [(&'static str, &'static str); 1];
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, prometheus_client::encoding::EncodeLabelSet)]
+struct Outcome {
+    route: &'static str,
+    status: u16,
+}
+
+pub struct Metrics {
+    registry: Registry,
+    requests: Family<Outcome, Counter>,
+    durations: Family<Label, Histogram, fn() -> Histogram>,
+    refusals: Family<Label, Counter>,
+    cancellations: Counter,
+    hung_jobs: Counter,
+    queue_depth: Gauge,
+    running: Gauge,
+    memory: Gauge,
+}
+
+impl Metrics {
+    pub fn new(config: &Config) -> Self {
+        fn add<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
+            registry.register(name, help, metric.clone());
+            metric
+        }
+        let mut registry = Registry::default();
+        registry.register_collector(Box::new(ProcessMetrics));
+        let to = registry.sub_registry_with_prefix("lifed");
+        register_version(to);
+        register_limits(to, config);
+        let histograms =
+            Family::new_with_constructor((|| Histogram::new(SECONDS)) as fn() -> Histogram);
+        let metrics = Self {
+            requests: add(
+                to,
+                "requests",
+                "Requests by route and status; 499 means the client left",
+                Family::default(),
+            ),
+            durations: add(to, "request_duration_seconds", "Time until a reply begins", histograms),
+            refusals: add(
+                to,
+                "refusals",
+                "Requests that reached a limit, by error code",
+                Family::default(),
+            ),
+            cancellations: add(
+                to,
+                "cancellations",
+                "Jobs stopped because their client left",
+                Counter::default(),
+            ),
+            hung_jobs: add(
+                to,
+                "hung_jobs",
+                "Jobs that did not stop at their time limit, which is a bug",
+                Counter::default(),
+            ),
+            queue_depth: add(
+                to,
+                "queue_depth",
+                "Jobs that wait for a worker or for their reader",
+                Gauge::default(),
+            ),
+            running: add(to, "running_jobs", "Workers that jobs hold", Gauge::default()),
+            memory: add(
+                to,
+                "memory_reserved_bytes",
+                "Memory reserved by all requests",
+                Gauge::default(),
+            ),
+            registry,
+        };
+        // A series that starts at 0 shows its first event as an increase.
+        for kind in REFUSALS {
+            drop(metrics.refusals.get_or_create(&[("code", kind.code)]));
+        }
+        metrics
+    }
+
+    pub fn count_request(&self, route: &'static str, status: u16, took: Duration) {
+        self.requests.get_or_create(&Outcome { route, status }).inc();
+        self.durations.get_or_create(&[("route", route)]).observe(took.as_secs_f64());
+    }
+
+    pub fn count_problem(&self, kind: Kind) {
+        if REFUSALS.contains(&kind) {
+            self.refusals.get_or_create(&[("code", kind.code)]).inc();
+        }
+    }
+
+    /// Counts a cancellation when it is dropped, unless it is defused first.
+    pub fn cancellation(&self) -> ScopeGuard<(), impl FnOnce(())> {
+        scopeguard::guard((), |()| _ = self.cancellations.inc())
+    }
+
+    pub fn count_hung_job(&self) {
+        self.hung_jobs.inc();
+    }
+
+    pub fn encode(&self, pool: &Pool, memory: &Memory) -> String {
+        self.queue_depth.set(pool.waiting_jobs() as i64);
+        self.running.set(pool.busy_workers() as i64);
+        self.memory.set(memory.reserved() as i64);
+        let mut text = String::new();
+        encode(&mut text, &self.registry).expect("a String takes any text");
+        text
+    }
+}
+
+/// A gauge, since not every scraper knows OpenMetrics' own type for this.
+fn register_version(registry: &mut Registry) {
+    let build = Family::<Label, Gauge>::default();
+    build.get_or_create(&[("version", env!("CARGO_PKG_VERSION"))]).set(1);
+    registry.register("build_info", "Always 1, with the version as a label", build);
+}
+
+/// With these, an alert can compare use with its limit and need not know the flags.
+fn register_limits(registry: &mut Registry, config: &Config) {
+    let (resources, limits) = (config.resources, config.limits());
+    for (name, flag, value) in [
+        ("workers", "--workers", resources.workers() as u64),
+        ("max_queue_depth", "--queue", config.queue.into()),
+        ("max_memory_bytes", "--max-memory", resources.max_memory() as u64),
+        ("max_body_bytes", "--max-body", limits.max_body as u64),
+        ("max_reply_bytes", "--max-reply", limits.max_reply as u64),
+        ("max_frames", "--max-frames", limits.max_frames),
+        ("max_connections", "--max-connections", config.max_connections() as u64),
+    ] {
+        let value = ConstGauge::new(value.try_into().unwrap_or(i64::MAX));
+        registry.register(name, format!("The value of {flag}"), value);
+    }
+    let seconds = ConstGauge::new(config.time_limit.as_secs_f64());
+    registry.register("time_limit_seconds", "The value of --time-limit", seconds);
+}

@@ -1,0 +1,266 @@
+//! One job's dealings with the [`Pool`]: its slice, its place and its time limit.
+//!
+//! The job's budget asks the ticket, many times a millisecond, whether the job may go on.
+
+use std::cell::Cell;
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use cpu_time::ThreadTime;
+use tokio::runtime::Handle;
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::tally::Share;
+use super::{Place, Pool};
+use crate::budget::{Budget, Supervisor};
+use crate::error::{Cause, Code, Error, Limit, Result};
+use crate::http::problem;
+use crate::lock::lock;
+
+/// How long a job computes before it looks again at whose turn it is.
+const TURN: Duration = Duration::from_micros(250);
+/// How long a job that is past its time limit may go without a check before it counts as hung.
+const GRACE: Duration = Duration::from_millis(250);
+
+pub struct Ticket {
+    pool: Arc<Pool>,
+    runtime: Handle,
+    /// Cancelled when nobody wants the job's result any more.
+    pub unwanted: CancellationToken,
+    /// Set off when the pool can no longer refuse the job, so that a stream may send its status.
+    pub admitted: CancellationToken,
+    /// Locked while the job waits, which pauses all its threads.
+    standing: Mutex<Standing>,
+    _in_all_jobs: Share,
+}
+
+/// The part of a ticket that changes as its job runs.
+struct Standing {
+    /// False while the job waits for a thread.
+    has_started: bool,
+    place: Option<Place>,
+    /// The job's part in the pool's count of new jobs: 1 while it computes on its slice, else 0.
+    in_new_jobs: Share,
+    /// The processor time that the job's threads have used.
+    processor_time: Duration,
+    /// When the time limit is reached. Each wait moves this on by its length.
+    deadline: Instant,
+    last_check: Instant,
+    end_of_turn: Instant,
+    /// Why the job was refused. Every later check gives this error again.
+    refusal: Option<Error>,
+}
+
+impl Ticket {
+    pub fn new(pool: Arc<Pool>) -> Self {
+        let now = Instant::now();
+        let standing = Standing {
+            has_started: false,
+            place: None,
+            in_new_jobs: pool.new_jobs.share(),
+            processor_time: Duration::ZERO,
+            deadline: now + pool.time_limit,
+            last_check: now,
+            end_of_turn: now,
+            refusal: None,
+        };
+        let mut in_all_jobs = pool.jobs.share();
+        in_all_jobs.resize(1);
+        Self {
+            pool,
+            runtime: Handle::current(),
+            unwanted: CancellationToken::new(),
+            admitted: CancellationToken::new(),
+            standing: Mutex::new(standing),
+            _in_all_jobs: in_all_jobs,
+        }
+    }
+
+    /// Starts the job's clocks. Call this on the job's own thread.
+    pub fn start(&self) {
+        processor_time_since_last_call();
+        let mut standing = lock(&self.standing);
+        standing.has_started = true;
+        standing.deadline = Instant::now() + self.pool.time_limit;
+    }
+
+    /// Gives up the job's place, when the job has ended.
+    pub fn release(&self) {
+        lock(&self.standing).leave();
+    }
+
+    /// Resolves if the job is past its time limit and does not check its budget, which is a bug.
+    /// The job then loses its place, so it costs one thread and not the service.
+    pub async fn hung(&self, budget: &Budget) -> Error {
+        let mut patience = self.pool.time_limit + GRACE;
+        loop {
+            sleep(patience).await;
+            patience = GRACE;
+            // A job that holds the lock is waiting, and its clock stands still.
+            if let Ok(mut standing) = self.standing.try_lock()
+                && standing.has_started
+            {
+                let due = standing.deadline.max(standing.last_check) + GRACE;
+                patience = due.saturating_duration_since(Instant::now());
+                if patience.is_zero() {
+                    standing.leave();
+                    return self.out_of_time(budget);
+                }
+            }
+        }
+    }
+
+    /// Waits for a stream's reader, with no worker and with the clock stopped. The job needs a
+    /// place for that, since it keeps its thread.
+    pub fn wait_for_reader<T>(
+        &self,
+        reading: impl Future<Output = T>,
+        budget: &Budget,
+    ) -> Result<T> {
+        let standing = &mut *lock(&self.standing);
+        self.wait(standing, budget, async |place| {
+            self.admitted.cancel();
+            Ok(place.stand_aside_for(reading).await)
+        })
+    }
+
+    /// Lets the job go on if it has a worker or is still new. Else it waits for a worker.
+    fn take_turn(&self, standing: &mut Standing, budget: &Budget) -> Result<()> {
+        if self.has_worker(standing) {
+            standing.in_new_jobs.resize(0);
+            return Ok(());
+        }
+        standing.in_new_jobs.resize(1);
+        standing.processor_time += processor_time_since_last_call();
+        if !self.admitted.is_cancelled() {
+            // The time that went to other new jobs is not on this job's clock.
+            let time_left = self.pool.time_limit.saturating_sub(standing.processor_time);
+            standing.deadline = Instant::now() + time_left;
+        }
+        if standing.processor_time < self.pool.slice() {
+            return Ok(());
+        }
+        self.wait(standing, budget, async |place| {
+            let worker = self.unwanted.run_until_cancelled(self.worker(place));
+            let outcome = self.pool.stopping.run_until_cancelled(worker).await;
+            outcome.flatten().unwrap_or_else(|| Err(problem::stopping()))
+        })
+    }
+
+    /// Says whether the job has a worker, after it has taken any that is idle.
+    fn has_worker(&self, standing: &mut Standing) -> bool {
+        if standing.place.is_none() {
+            standing.place = self.pool.take_idle_worker();
+        }
+        let has_worker = standing.place.as_ref().is_some_and(Place::has_worker);
+        if has_worker {
+            self.admitted.cancel();
+        }
+        has_worker
+    }
+
+    /// Resolves when the job has a worker. Only a job that is not yet admitted gives up waiting.
+    async fn worker(&self, place: &mut Place) -> Result<()> {
+        if self.admitted.is_cancelled() {
+            place.worker().await;
+        } else if timeout(self.pool.time_limit, place.worker()).await.is_err() {
+            return Err(Code::Overloaded.because(format!(
+                "No worker was free for {} (--time-limit). Try again shortly.",
+                humantime::format_duration(self.pool.time_limit)
+            )));
+        }
+        self.admitted.cancel();
+        Ok(())
+    }
+
+    /// Takes a place if the job has none, and waits there for `event` with the clock stopped.
+    fn wait<T>(
+        &self,
+        standing: &mut Standing,
+        budget: &Budget,
+        event: impl AsyncFnOnce(&mut Place) -> Result<T>,
+    ) -> Result<T> {
+        standing.check_for_a_refusal()?;
+        standing.in_new_jobs.resize(0);
+        let since = Instant::now();
+        let place = match standing.place.take() {
+            Some(place) => Ok(place),
+            None => self.pool.take_place(budget.held_by_whole_job()),
+        };
+        let outcome =
+            place.and_then(|place| self.runtime.block_on(event(standing.place.insert(place))));
+        standing.deadline += since.elapsed();
+        standing.last_check = Instant::now();
+        if !self.admitted.is_cancelled() {
+            standing.refusal = outcome.as_ref().err().cloned();
+        }
+        outcome
+    }
+
+    fn out_of_time(&self, budget: &Budget) -> Error {
+        let limit = humantime::format_duration(self.pool.time_limit);
+        let generation = budget.progress().generation();
+        Code::TimeLimit
+            .because(format!("The job did not finish in {limit}."))
+            .caused_by(Cause::Limit(Limit::Time { generation }))
+    }
+}
+
+impl Supervisor for Ticket {
+    fn check(&self, budget: &Budget) -> Result<()> {
+        let standing = &mut *lock(&self.standing);
+        let now = Instant::now();
+        standing.last_check = now;
+        standing.check_for_a_refusal()?;
+        if self.unwanted.is_cancelled() || self.pool.stopping.is_cancelled() {
+            return Err(problem::stopping());
+        }
+        if now > standing.deadline {
+            return Err(self.out_of_time(budget));
+        }
+        if now < standing.end_of_turn {
+            return Ok(());
+        }
+        // With new jobs about, there may be more threads than processors. Unless the jobs give
+        // way, the threads that serve connections then wait for milliseconds.
+        let has_had_a_turn = standing.place.is_some() || standing.in_new_jobs.amount() > 0;
+        if has_had_a_turn && self.pool.new_jobs.total() > 0 {
+            thread::yield_now();
+        }
+        self.take_turn(standing, budget)?;
+        standing.end_of_turn = Instant::now() + TURN;
+        Ok(())
+    }
+
+    fn lend_worker(&self) -> Option<Box<dyn Send>> {
+        let standing = &mut *lock(&self.standing);
+        if !self.has_worker(standing) {
+            return None;
+        }
+        standing.place.as_ref()?.borrow_worker()
+    }
+}
+
+impl Standing {
+    fn check_for_a_refusal(&self) -> Result<()> {
+        match &self.refusal {
+            Some(refusal) => Err(refusal.clone()),
+            None => Ok(()),
+        }
+    }
+
+    fn leave(&mut self) {
+        self.place = None;
+        self.in_new_jobs.resize(0);
+    }
+}
+
+/// The processor time that this thread has used since it last called this function. Unlike the
+/// wall clock, it does not shorten a slice when the machine is busy.
+fn processor_time_since_last_call() -> Duration {
+    thread_local!(static AT_LAST_CALL: Cell<Duration> = const { Cell::new(Duration::ZERO) });
+    let now = ThreadTime::now().as_duration();
+    now.saturating_sub(AT_LAST_CALL.replace(now))
+}
