@@ -2,8 +2,9 @@
 
 use std::ops::{Deref, DerefMut};
 
+use super::account::Budget;
 use super::allocator::{LARGE_BLOCK, prefer_huge_pages};
-use super::{Budget, Reservation};
+use super::reservation::Reservation;
 use crate::cost::{self, Work};
 use crate::error::Result;
 

@@ -5,7 +5,8 @@ use std::ops::Deref;
 
 use hashbrown::HashMap;
 
-use super::{Budget, Reservation};
+use super::account::Budget;
+use super::reservation::Reservation;
 use crate::cost;
 use crate::error::Result;
 

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::Budget;
+use super::account::Budget;
 use crate::error::Result;
 
 /// A promise to shrink to the fair share soon after [`Budget::is_memory_wanted`].

@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use super::Budget;
+use super::account::Budget;
 
 impl Budget {
     /// Calls `round` until it returns false, on this thread and on one for each idle worker while
