@@ -2,7 +2,7 @@
 
 use clap::{Args, Command};
 
-use super::{Config, PORT_VARIABLE};
+use super::flags::{Config, PORT_VARIABLE};
 
 pub fn unknown() -> Vec<String> {
     let names = std::env::vars_os().map(|(name, _)| name.to_string_lossy().into_owned());

@@ -16,9 +16,6 @@ use include_dir::{Dir, include_dir};
 use swagger_ui_dist::{ApiDefinition, OpenApiSource};
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 
-/// The paths that have their own label in logs and metrics.
-pub const PAGES: [&str; 3] = ["/", "/docs", "/openapi.yaml"];
-
 /// Nothing inline, and nothing from another host. Swagger UI has its icons as `data:` URLs, and
 /// shows a picture from `/render` through a `blob:`.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \

@@ -10,16 +10,16 @@ use scopeguard::ScopeGuard;
 use tokio::sync::oneshot;
 use tokio::task::spawn_blocking;
 
-use super::App;
+use super::app::App;
 use super::body::responder::Responder;
 use super::body::stream::{Outcome, Stream};
 use super::body::{compression, intake};
-use super::pool::ticket::Ticket;
+use super::pool::Ticket;
 use super::problem::{self, Problem, Unread};
 use crate::api::{Input, Reply};
 use crate::error::{self, Code};
 
-pub(super) struct Job {
+pub struct Job {
     app: Arc<App>,
     ticket: Arc<Ticket>,
     input: Input,

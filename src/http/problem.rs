@@ -1,5 +1,7 @@
 //! Errors as `application/problem+json` (RFC 9457).
 
+use std::sync::{Arc, OnceLock};
+
 use axum::Extension;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -127,6 +129,10 @@ impl IntoResponse for Unread {
         ([(header::CONNECTION, "close")], self.0).into_response()
     }
 }
+
+/// An extension of a streamed response, through which it tells the log of a later failure.
+#[derive(Clone, Default)]
+pub struct StreamFailure(pub Arc<OnceLock<Kind>>);
 
 /// An error as a line of a stream.
 pub fn error_line(error: Error) -> String {

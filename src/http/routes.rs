@@ -8,13 +8,15 @@ use axum::response::Response;
 use axum::routing::{get, post};
 use tower_http::compression::CompressionLayer;
 
+use super::app::App;
 use super::job::Job;
+use super::paths::JOBS;
 use super::problem::{self, Kind, Problem, Unread};
-use super::{App, assets, probes};
+use super::{assets, probes};
 use crate::api::{self, Operation};
 use crate::error::quote;
 
-pub(super) fn router(app: Arc<App>) -> Router {
+pub fn router(app: Arc<App>) -> Router {
     Router::new()
         .route("/next", post(next))
         .route("/simulate", post(simulate))
@@ -32,18 +34,6 @@ pub(super) fn router(app: Arc<App>) -> Router {
         .method_not_allowed_fallback(method_not_allowed)
         .with_state(app)
 }
-
-/// The paths that take a `POST`.
-pub const JOBS: [&str; 8] = [
-    "/next",
-    "/simulate",
-    "/analyze",
-    "/frames",
-    "/render",
-    "/batch/next",
-    "/batch/simulate",
-    "/batch/analyze",
-];
 
 /// Deserializes the board, validates that it is rectangular, runs the engine and returns JSON. All
 /// of that is on the blocking pool, since a large board takes longer to read than to step.

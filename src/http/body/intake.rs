@@ -10,8 +10,8 @@ use crate::api::{Delivery, Input, Options};
 use crate::budget::{Budget, Buffer, Demand};
 use crate::error::{Code, Result, body_too_large, quote};
 use crate::format::gzip;
-use crate::http::App;
-use crate::http::pool::tally::Share;
+use crate::http::app::App;
+use crate::http::pool::Share;
 use crate::http::problem::{self, Kind, Problem};
 
 /// A body of up to this size is read however busy the server is.

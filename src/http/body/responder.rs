@@ -13,7 +13,7 @@ use super::stream::{self, Stream, StreamWriter};
 use crate::api::{Encoding, Reply, WholeReply};
 use crate::budget::{Budget, Buffer};
 use crate::error::Result;
-use crate::http::pool::ticket::Ticket;
+use crate::http::pool::Ticket;
 
 /// The shortest reply that is compressed. A shorter one fits in one packet anyway.
 const WORTH_COMPRESSING: usize = 1024;

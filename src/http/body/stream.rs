@@ -2,7 +2,7 @@
 //! body of the response reads them out.
 
 use std::io;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::{Body, Bytes};
@@ -19,8 +19,8 @@ use super::compression::{self, Encoder};
 use crate::api::Encoding;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::http::pool::ticket::Ticket;
-use crate::http::problem::{self, Kind, Problem};
+use crate::http::pool::Ticket;
+use crate::http::problem::{self, Kind, Problem, StreamFailure};
 
 /// The bytes that the pipe holds. When it is full, the job waits for its reader.
 const PIPE_BYTES: usize = 128 << 10;
@@ -44,10 +44,6 @@ impl Outcome {
         }
     }
 }
-
-/// An extension of a streamed response, through which it tells the log of a later failure.
-#[derive(Clone, Default)]
-pub struct StreamFailure(pub Arc<OnceLock<Kind>>);
 
 /// Makes the two ends of a stream: one for the job, and one for the handler.
 pub fn open(

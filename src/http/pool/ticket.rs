@@ -12,8 +12,8 @@ use tokio::runtime::Handle;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
+use super::places::{Place, Pool};
 use super::tally::Share;
-use super::{Place, Pool};
 use crate::budget::{Budget, Supervisor};
 use crate::error::{Cause, Code, Error, Limit, Result};
 use crate::http::problem;

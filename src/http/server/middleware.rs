@@ -17,8 +17,9 @@ use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 use tower_http::request_id::{PropagateRequestIdLayer, SetRequestIdLayer};
 use tower_http::validate_request::ValidateRequestHeaderLayer;
 
+use super::connection_limit::ConnectionLimit;
 use crate::error::{Code, Result};
-use crate::http::App;
+use crate::http::app::App;
 use crate::http::body::compression;
 use crate::http::observe::{self, REQUEST_ID};
 use crate::http::problem::{self, Problem, Unread};
@@ -43,7 +44,12 @@ impl<S> Routes for S where
 }
 
 /// From the outside in. As one `Router::layer`, these would be boxed and cloned for each request.
-pub fn around(mut router: Router, app: Arc<App>, cors_origins: &[String]) -> impl Routes + use<> {
+pub fn around(
+    mut router: Router,
+    app: Arc<App>,
+    limit: Arc<ConnectionLimit>,
+    cors_origins: &[String],
+) -> impl Routes + use<> {
     if let Some(cors) = cors(cors_origins) {
         router = router.layer(cors);
     }
@@ -54,8 +60,8 @@ pub fn around(mut router: Router, app: Arc<App>, cors_origins: &[String]) -> imp
         .map_request(compression::with_a_plain_accept_encoding)
         .layer(SetRequestIdLayer::new(REQUEST_ID, observe::CountedId))
         .layer(PropagateRequestIdLayer::new(REQUEST_ID))
-        .layer(from_fn_with_state(app.clone(), observe::log_and_count))
-        .map_response(move |response| with_common_headers(response, &app))
+        .layer(from_fn_with_state(app.metrics.clone(), observe::log_and_count))
+        .map_response(move |response| with_common_headers(response, &app, &limit))
         .layer(CatchPanicLayer::custom(|_| Problem::from(problem::bug()).into_response()))
         .layer(ValidateRequestHeaderLayer::custom(require_a_host))
         .service(router)
@@ -74,11 +80,15 @@ fn require_a_host(request: &mut Request) -> Result<(), Response> {
     }
 }
 
-fn with_common_headers<B>(mut response: Response<B>, app: &App) -> Response<B> {
+fn with_common_headers<B>(
+    mut response: Response<B>,
+    app: &App,
+    limit: &ConnectionLimit,
+) -> Response<B> {
     let headers = response.headers_mut();
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     // A client that is told need not find its connection closed under its next request.
-    if app.connections.are_crowded() || app.shutdown.begun.is_cancelled() {
+    if limit.are_crowded() || app.shutdown.begun.is_cancelled() {
         headers.insert(header::CONNECTION, HeaderValue::from_static("close"));
     }
     response

@@ -1,30 +1,32 @@
 //! The life of the process: listen, accept, and drain on a signal.
 
-pub mod connection;
+mod accept;
+mod connection;
+mod connection_limit;
+mod drain;
 mod listen;
 mod middleware;
 
-use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
-use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::OwnedSemaphorePermit;
-use tokio::time::{sleep, timeout};
+use tokio::net::TcpListener;
+use tokio::time::sleep;
 use tokio_util::task::TaskTracker;
 
-use super::{App, routes};
+use super::app::App;
+use super::routes;
 use crate::budget::Memory;
 use crate::config::{Config, variables};
 use crate::engine::Cpu;
-use connection::Connections;
-use listen::{BACKLOG, listen};
-
-/// While draining: how long a request may take to finish arriving, and a last reply to leave.
-const GRACE: Duration = Duration::from_secs(2);
+use accept::{accept, backlog};
+use connection_limit::ConnectionLimit;
+use drain::{GRACE, drain, signal, unless_interrupted};
+use listen::listen;
 
 pub fn run(config: &Config, port: u16) -> Result<(), String> {
+    let limit = Arc::new(ConnectionLimit::new(config.max_connections()));
     let app = Arc::new(App::new(config));
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .enable_all()
@@ -52,47 +54,34 @@ pub fn run(config: &Config, port: u16) -> Result<(), String> {
         for name in variables::unknown() {
             tracing::warn!(name, "unknown variable, ignored; lifed --help lists the known ones");
         }
-        serve(listener, app, config, signal).await;
+        serve(listener, app, limit, config, signal).await;
         Ok(())
     });
     runtime.shutdown_timeout(GRACE);
     outcome
 }
 
-/// Resolves at the first SIGTERM or SIGINT. The handlers are in place on return.
-#[cfg(unix)]
-fn signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) =
-        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    Ok(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn signal() -> io::Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
-}
-
 async fn serve(
     listener: TcpListener,
     app: Arc<App>,
+    limit: Arc<ConnectionLimit>,
     config: &Config,
     signal: impl Future<Output = ()>,
 ) {
     let connections = TaskTracker::new();
-    let routes = middleware::around(routes::router(app.clone()), app.clone(), &config.cors_origin);
+    let routes = middleware::around(
+        routes::router(app.clone()),
+        app.clone(),
+        limit.clone(),
+        &config.cors_origin,
+    );
     let open = |stream, place| {
-        let connection = connection::serve(stream, routes.clone(), app.clone());
+        let connection = connection::serve(stream, routes.clone(), app.clone(), limit.clone());
         connections.spawn(connection.map(move |()| drop(place)));
     };
     let mut waiting_for_room = None;
     tokio::select! {
-        () = accept(&listener, &app.connections, &mut waiting_for_room, open) => {}
+        () = accept(&listener, &limit, &mut waiting_for_room, open) => {}
         () = trim_when_idle(&app.memory) => {}
         () = async {
             signal.await;
@@ -106,65 +95,6 @@ async fn serve(
     connections.close();
     drain(&app, &connections, config.time_limit).await;
     tracing::info!("stopped");
-}
-
-/// A client is accepted before there is room for it, since only then is it known to be waiting.
-async fn accept(
-    listener: &TcpListener,
-    connections: &Connections,
-    waiting_for_room: &mut Option<TcpStream>,
-    open: impl Fn(TcpStream, Option<OwnedSemaphorePermit>),
-) {
-    loop {
-        match listener.accept().await {
-            Ok((stream, _)) => {
-                *waiting_for_room = Some(stream);
-                let place = connections.place().await;
-                if let Some(stream) = waiting_for_room.take() {
-                    open(stream, Some(place));
-                }
-            }
-            // Mostly a lack of file descriptors, which passes.
-            Err(error) => {
-                tracing::warn!(%error, "cannot accept a connection");
-                sleep(Duration::from_millis(100)).await;
-            }
-        }
-    }
-}
-
-/// The connections that wait to be accepted.
-fn backlog(listener: TcpListener) -> impl Iterator<Item = TcpStream> {
-    let listener = listener.into_std().ok();
-    (0..BACKLOG).map_while(move |_| {
-        let (stream, _) = listener.as_ref()?.accept().ok()?;
-        stream.set_nonblocking(true).ok()?;
-        TcpStream::from_std(stream).ok()
-    })
-}
-
-/// Asks ever more firmly, until no connection is left.
-async fn drain(app: &App, connections: &TaskTracker, time_limit: Duration) {
-    let shutdown = &app.shutdown;
-    unless_interrupted(async {
-        for (stage, patience) in [(&shutdown.closing, GRACE), (&shutdown.impatient, time_limit)] {
-            stage.cancel();
-            timeout(patience, connections.wait()).await.ok();
-        }
-    })
-    .await;
-    shutdown.impatient.cancel();
-    app.pool.stopping.cancel();
-    timeout(GRACE, connections.wait()).await.ok();
-}
-
-/// Lets another Ctrl-C cut a wait short.
-async fn unless_interrupted(wait: impl Future<Output = ()>) {
-    tokio::select! {
-        biased;
-        () = wait => {}
-        Ok(()) = tokio::signal::ctrl_c() => {}
-    }
 }
 
 /// Lets the process shrink again after a busy spell.

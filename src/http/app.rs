@@ -1,0 +1,42 @@
+//! The state of the running service.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::observe::Metrics;
+use super::pool::{Pool, Tally};
+use super::shutdown::Shutdown;
+use crate::api::Limits;
+use crate::budget::Memory;
+use crate::config::Config;
+
+/// What all requests share.
+pub struct App {
+    pub limits: Limits,
+    pub client_timeout: Duration,
+    pub idle_timeout: Duration,
+    pub memory: Arc<Memory>,
+    /// The bytes in the large bodies that have been received and not yet read.
+    pub bodies: Tally,
+    pub pool: Arc<Pool>,
+    pub metrics: Arc<Metrics>,
+    pub shutdown: Shutdown,
+}
+
+impl App {
+    pub fn new(config: &Config) -> Self {
+        let workers = config.resources.workers();
+        let memory = Arc::new(Memory::new(config.resources.max_memory(), workers));
+        let pool = Pool::new(config, memory.clone());
+        Self {
+            limits: config.limits(),
+            client_timeout: config.client_timeout,
+            idle_timeout: config.idle_timeout,
+            memory,
+            bodies: Tally::default(),
+            pool: Arc::new(pool),
+            metrics: Arc::new(Metrics::new(config)),
+            shutdown: Shutdown::default(),
+        }
+    }
+}

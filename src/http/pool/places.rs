@@ -1,0 +1,175 @@
+//! The pool itself, which gives places to long jobs or refuses them.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+
+use super::roster::{Number, Roster};
+use super::tally::Tally;
+use crate::budget::Memory;
+use crate::config::Config;
+use crate::error::{Code, Result};
+use crate::lock::lock;
+
+/// The processor time that a job may have without a worker, while few jobs are new.
+const LONGEST_SLICE: Duration = Duration::from_millis(100);
+/// The slice while there are more jobs than threads.
+const SHORTEST_SLICE: Duration = Duration::from_millis(1);
+/// The most that the slices of all new jobs add up to, for each worker. This bounds the cost of
+/// telling long jobs from short ones, however fast they arrive.
+const ALL_SLICES_PER_WORKER: Duration = Duration::from_secs(1);
+/// The threads that are left for new jobs when every place is taken.
+const SPARE_THREADS: usize = 72;
+
+pub struct Pool {
+    pub time_limit: Duration,
+    /// Cancelling this gives up every job, now and from now on.
+    pub stopping: CancellationToken,
+    /// Counts all jobs, including those that wait for a thread.
+    pub jobs: Tally,
+    /// Counts the jobs that are computing on their slice, without a worker.
+    pub new_jobs: Tally,
+    workers: usize,
+    /// The value of `--queue`. There are this many more places than workers.
+    queue: usize,
+    roster: Mutex<Roster>,
+    memory: Arc<Memory>,
+}
+
+impl Pool {
+    pub fn new(config: &Config, memory: Arc<Memory>) -> Self {
+        let workers = config.resources.workers();
+        Self {
+            time_limit: config.time_limit,
+            stopping: CancellationToken::new(),
+            jobs: Tally::default(),
+            new_jobs: Tally::default(),
+            workers,
+            queue: config.queue as usize,
+            roster: Mutex::new(Roster::new(workers)),
+            memory,
+        }
+    }
+
+    /// The size of the blocking pool. Every job keeps its thread while it waits.
+    pub fn max_threads(&self) -> usize {
+        self.workers + self.queue + SPARE_THREADS
+    }
+
+    /// The processor time after which a job counts as long.
+    pub fn slice(&self) -> Duration {
+        if self.jobs.total() > self.max_threads() {
+            return SHORTEST_SLICE;
+        }
+        let all_slices = ALL_SLICES_PER_WORKER * self.workers as u32;
+        let new_jobs = self.new_jobs.total().max(1) as u32;
+        (all_slices / new_jobs).clamp(SHORTEST_SLICE, LONGEST_SLICE)
+    }
+
+    /// The number of workers that jobs have or have borrowed.
+    pub fn busy_workers(&self) -> usize {
+        self.workers - lock(&self.roster).idle_workers()
+    }
+
+    /// The number of jobs that have a place and no worker.
+    pub fn waiting_jobs(&self) -> usize {
+        lock(&self.roster).bytes_of_waiting_jobs().count()
+    }
+
+    /// Fails if every place is taken.
+    pub fn check_for_a_place(&self) -> Result<()> {
+        self.check_for_a_place_in(&lock(&self.roster))
+    }
+
+    /// Gives a place to a job that holds `bytes` of memory, or refuses the job.
+    pub fn take_place(self: &Arc<Self>, bytes: usize) -> Result<Place> {
+        let mut roster = lock(&self.roster);
+        self.check_for_a_place_in(&roster)?;
+        if roster.idle_workers() == 0 {
+            // Waiting jobs must leave memory to those that run. The first may hold any amount,
+            // since a large job could otherwise never wait at all.
+            let behind_the_first: usize =
+                roster.bytes_of_waiting_jobs().chain([bytes]).skip(1).sum();
+            if behind_the_first > self.memory.limit() / 4 {
+                return Err(self.memory.full());
+            }
+        }
+        Ok(Place::new(self.clone(), &mut roster, bytes))
+    }
+
+    /// Gives a job a place only if a worker comes with it.
+    pub fn take_idle_worker(self: &Arc<Self>) -> Option<Place> {
+        let mut roster = lock(&self.roster);
+        if roster.idle_workers() == 0 || self.is_full(&roster) {
+            return None;
+        }
+        Some(Place::new(self.clone(), &mut roster, 0))
+    }
+
+    fn is_full(&self, roster: &Roster) -> bool {
+        roster.len() == self.workers + self.queue
+    }
+
+    fn check_for_a_place_in(&self, roster: &Roster) -> Result<()> {
+        if self.is_full(roster) {
+            return Err(Code::Overloaded.because(format!(
+                "The {} places for jobs that wait (--queue) are taken. Try again shortly.",
+                self.queue
+            )));
+        }
+        Ok(())
+    }
+}
+
+/// A job's place in the pool. The job keeps it until it ends, so it cannot be refused later.
+pub struct Place {
+    pool: Arc<Pool>,
+    number: Number,
+    has_worker: watch::Receiver<bool>,
+}
+
+impl Place {
+    fn new(pool: Arc<Pool>, roster: &mut Roster, bytes: usize) -> Self {
+        let (sender, has_worker) = watch::channel(false);
+        let number = roster.join(bytes, sender);
+        Self { pool, number, has_worker }
+    }
+
+    pub fn has_worker(&self) -> bool {
+        *self.has_worker.borrow()
+    }
+
+    /// Resolves when the job has a worker.
+    pub async fn worker(&mut self) {
+        _ = self.has_worker.wait_for(|&has_worker| has_worker).await;
+    }
+
+    /// Leaves the job's workers to other jobs until `reading` resolves.
+    pub async fn stand_aside_for<T>(&self, reading: impl Future<Output = T>) -> T {
+        lock(&self.pool.roster).update(self.number, |entry| entry.is_waiting_for_reader = true);
+        let outcome = reading.await;
+        lock(&self.pool.roster).update(self.number, |entry| entry.is_waiting_for_reader = false);
+        outcome
+    }
+
+    /// Lends the job an idle worker, until the returned token is dropped.
+    pub fn borrow_worker(&self) -> Option<Box<dyn Send>> {
+        let mut roster = lock(&self.pool.roster);
+        if roster.idle_workers() == 0 {
+            return None;
+        }
+        let number = self.number;
+        roster.update(number, |entry| entry.borrowed_workers += 1);
+        Some(Box::new(scopeguard::guard(self.pool.clone(), move |pool| {
+            lock(&pool.roster).update(number, |entry| entry.borrowed_workers -= 1);
+        })))
+    }
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        lock(&self.pool.roster).leave(self.number);
+    }
+}
