@@ -610,6 +610,20 @@ paths:
         '429': { $ref: '#/components/responses/Overloaded' }
         '500': { $ref: '#/components/responses/Internal' }
 
+  /patterns:
+    get:
+      operationId: listPatterns
+      tags: [run]
+      summary: The patterns that have a name
+      description: A request may give any of these names or aliases as its `pattern`. Letter case, blanks, underscores, hyphens and apostrophes are ignored.
+      responses:
+        '200':
+          description: The whole list, grouped by kind
+          content:
+            application/json:
+              schema: { type: array, items: { $ref: '#/components/schemas/NamedPattern' } }
+              example:
+                - { name: eater 1, aliases: [eater, fishhook], kind: still_life, discoverer: Bill Gosper, pattern: "x = 4, y = 4\n2o$bo$bobo$2b2o!" }
   /healthz:
     get:
       operationId: health
@@ -1031,6 +1045,18 @@ components:
         apgcode: { description: The object's code in Catagolue and LifeWiki., type: string }
         name: { description: The usual name of the object. Only the common objects of B3/S23 have one., type: string }
         count: { type: integer, format: int64, minimum: 1 }
+    NamedPattern:
+      description: A well-known pattern.
+      type: object
+      required: [name, aliases, kind, pattern]
+      properties:
+        name: { description: 'Its usual name, which a census gives too.', type: string }
+        aliases: { description: Its other names., type: array, items: { type: string } }
+        kind:
+          description: One of `still_life`, `oscillator`, `spaceship`, `methuselah`, `gun`, `puffer`, `rake` and `replicator`. Later releases may add kinds.
+          type: string
+        discoverer: { description: Who found it. Absent if that is not known., type: string }
+        pattern: { description: 'An RLE file. Its header names the rule, unless that is Life.', type: string }
     Frame:
       description: One line of `/frames`, or one answer in a batch. In `/frames`, only the last line can be an error.
       oneOf:

@@ -7,6 +7,7 @@ pub mod analyze;
 pub mod batch;
 pub mod frames;
 pub mod next;
+pub mod patterns;
 pub mod render;
 pub mod simulate;
 

@@ -27,13 +27,15 @@ Without a command, lifed serves: the playground is at /, and the API's reference
 pub enum Action {
     Serve(Box<Config>),
     Healthcheck { host: String, port: u16 },
+    ListPatterns,
     Run(Invocation),
 }
 
 pub fn parse() -> Result<Action, Failure> {
     let arguments = join_switches(std::env::args_os());
     let mut command = command();
-    if Operation::iter().any(|job| arguments.iter().any(|argument| argument == job.name())) {
+    let mut serverless = Operation::iter().map(Operation::name).chain(["patterns"]);
+    if serverless.any(|name| arguments.iter().any(|argument| argument == name)) {
         // A bad value in a variable that only the server reads must not stop a job.
         command = command.mut_args(|flag| if flag.is_global_set() { flag } else { flag.env(None) });
     }
@@ -42,6 +44,10 @@ pub fn parse() -> Result<Action, Failure> {
     let Some((name, own)) = matches.subcommand() else {
         return Ok(Action::Serve(Box::new(config)));
     };
+    if name == "patterns" {
+        refuse_server_flags(&matches, name)?;
+        return Ok(Action::ListPatterns);
+    }
     let Some(operation) = Operation::iter().find(|operation| operation.name() == name) else {
         let host = own.get_one("host").unwrap_or(&config.host).clone();
         let port = own.get_one("port").copied().map_or_else(|| config.port(), Ok);
@@ -72,6 +78,7 @@ fn command() -> Command {
         .after_help(EXAMPLES)
         .max_term_width(100)
         .subcommands(Operation::iter().map(subcommand))
+        .subcommand(Command::new("patterns").about("The patterns that have a name, as JSON"))
         .subcommand(healthcheck)
 }
 

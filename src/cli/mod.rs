@@ -11,6 +11,8 @@ mod progress;
 mod signals;
 mod terminal;
 
+use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use arguments::Action;
@@ -18,7 +20,7 @@ use failure::Failure;
 
 use crate::budget::allocator;
 use crate::config::{Config, machine};
-use crate::http;
+use crate::{api, http};
 
 /// Runs the `lifed` program with this process's arguments and environment.
 pub fn run() -> ExitCode {
@@ -26,9 +28,16 @@ pub fn run() -> ExitCode {
         Action::Serve(config) => serve(&config),
         Action::Healthcheck { host, port } => healthcheck::run(&host, port)
             .map_err(|error| Failure::Error(format!("no healthy server on port {port}: {error}"))),
+        Action::ListPatterns => list_patterns(),
         Action::Run(invocation) => invocation.run(),
     });
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn list_patterns() -> Result<(), Failure> {
+    io::stdout()
+        .write_all(api::patterns::list().as_bytes())
+        .map_err(|error| Failure::cannot("write", Path::new("standard output"), error))
 }
 
 fn serve(config: &Config) -> Result<(), Failure> {

@@ -104,7 +104,7 @@ impl File {
             Format::MCell => refuse_mcell(lines, settings),
             Format::Table => table::read(lines, settings),
             Format::Picture => picture::read(lines, settings),
-            Format::Name(named) => named.read(settings, budget),
+            Format::Name(named) => rle::read(Lines::new(named.rle.as_bytes(), budget), settings),
             Format::Unknown => Err(unknown(lines)?),
         }
     }

@@ -1,7 +1,7 @@
 //! Naming the format of a text. No reader is tried, and the name is final.
 
 use super::lines::{Line, Lines};
-use super::named::{self, Named};
+use super::named::{self, NamedPattern};
 use super::pasted::{matrix, picture, prose};
 use super::{apgcode, npy, pbm, rle, table};
 use crate::budget::Budget;
@@ -24,7 +24,7 @@ pub enum Format {
     Apgcode,
     Table,
     Picture,
-    Name(&'static Named),
+    Name(&'static NamedPattern),
     Unknown,
 }
 

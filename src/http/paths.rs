@@ -13,7 +13,7 @@ pub const JOBS: [&str; 8] = [
 ];
 
 /// The paths that have their own label in logs and metrics.
-pub const PAGES: [&str; 3] = ["/", "/docs", "/openapi.yaml"];
+pub const PAGES: [&str; 4] = ["/", "/docs", "/openapi.yaml", "/patterns"];
 
 /// What probes and scrapers ask for, many times a minute.
 pub const ROUTINE: [&str; 3] = ["/healthz", "/readyz", "/metrics"];

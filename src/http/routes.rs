@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use axum::Router;
-use axum::http::{Method, Uri};
-use axum::response::Response;
+use axum::http::{Method, Uri, header};
+use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use tower_http::compression::CompressionLayer;
 
@@ -26,6 +26,7 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/batch/next", post(|job| batch(Operation::Next, job)))
         .route("/batch/simulate", post(|job| batch(Operation::Simulate, job)))
         .route("/batch/analyze", post(|job| batch(Operation::Analyze, job)))
+        .route("/patterns", get(patterns))
         .route("/healthz", get(probes::health))
         .route("/readyz", get(probes::readiness))
         .route("/metrics", get(probes::metrics).layer(CompressionLayer::new()))
@@ -62,6 +63,10 @@ async fn batch(operation: Operation, job: Job) -> Result<Response, Problem> {
         api::batch::run(operation, input, problem::error_line, reply).map(drop)
     })
     .await
+}
+
+async fn patterns() -> impl IntoResponse {
+    ([(header::CONTENT_TYPE, "application/json")], api::patterns::list())
 }
 
 async fn not_found(uri: Uri) -> Unread {

@@ -20,9 +20,10 @@ const UNMISTAKABLE: [&str; 14] = [
     "tlife",
 ];
 
-/// A name without what does not matter in it: letter case, blanks, hyphens, apostrophes and `&`.
+/// A name without what does not matter in it: letter case, blanks, underscores, hyphens and
+/// apostrophes. `&` becomes `and`.
 pub fn plain(name: &str) -> String {
-    let marks = name.chars().filter(|&mark| !mark.is_whitespace() && !"-'’".contains(mark));
+    let marks = name.chars().filter(|&mark| !mark.is_whitespace() && !"_-'’".contains(mark));
     String::from_iter(marks.flat_map(char::to_lowercase)).replace('&', "and")
 }
 

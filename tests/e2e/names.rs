@@ -1,25 +1,157 @@
 //! A pattern by name.
 
-use serde_json::json;
+use reqwest::Method;
+use serde_json::{Value, json};
 
-use crate::support::{GLIDER, GOSPER_GUN, R_PENTOMINO, Server, assert_has};
+use crate::command_line;
+use crate::support::{GLIDER, GOSPER_GUN, R_PENTOMINO, Reply, Server, assert_has};
 
-/// The objects of a census, each with the population that LifeWiki gives for its smallest phase.
-const OBJECTS: &str = "block 4, tub 4, boat 5, beehive 6, ship 6, barge 6, aircraft carrier 6, \
-    snake 6, loaf 7, long boat 7, eater 1 7, pond 8, mango 8, long barge 8, long ship 8, \
-    shillelagh 8, integral sign 9, hat 9, boat-tie 10, ship-tie 12, bi-loaf 14, paperclip 14, \
-    big S 14, bi-pond 16, blinker 3, toad 6, beacon 6, clock 6, pulsar 48, figure eight 12, \
-    Kok's galaxy 28, pentadecathlon 12, glider 5, lightweight spaceship 9, \
-    middleweight spaceship 11, heavyweight spaceship 13, loafer 20, weekender 36";
+/// What one pattern does, from a line of `names.txt`.
+struct Expected {
+    name: &'static str,
+    kind: &'static str,
+    /// A period or a lifespan.
+    generations: i64,
+    /// An apgcode or a displacement, if the kind has one.
+    detail: &'static str,
+}
+
+fn expected_patterns() -> Vec<Expected> {
+    let mut patterns = Vec::new();
+    for line in include_str!("names.txt").lines() {
+        if line.is_empty() || line.starts_with('#') {
+            continue;
+        }
+        let fields: Vec<_> = line.split(" | ").collect();
+        patterns.push(Expected {
+            name: fields[0],
+            kind: fields[1],
+            generations: fields[2].parse().unwrap(),
+            detail: fields.get(3).unwrap_or(&""),
+        });
+    }
+    patterns
+}
+
+fn expected_of_kinds(kinds: &[&str]) -> Vec<Expected> {
+    let mut patterns = expected_patterns();
+    patterns.retain(|pattern| kinds.contains(&pattern.kind));
+    assert!(!patterns.is_empty());
+    patterns
+}
+
+fn listed_patterns(server: &Server) -> Vec<Value> {
+    Reply::conforming(server.request(Method::GET, "/patterns")).lines()
+}
 
 #[test]
-fn every_name_of_a_census_is_that_object() {
+fn the_list_has_just_the_expected_names_and_kinds() {
+    let listed = listed_patterns(&Server::start());
+    let expected = expected_patterns();
+    assert_eq!(listed.len(), expected.len());
+    for (listed, expected) in listed.iter().zip(expected) {
+        assert_has(listed, &json!({ "name": expected.name, "kind": expected.kind }));
+    }
+}
+
+#[test]
+fn the_list_gives_aliases_and_known_discoverers() {
+    let listed = listed_patterns(&Server::start());
+    let entry = |name: &str| listed.iter().find(|entry| entry["name"] == name).unwrap();
+    let eater = json!({ "aliases": ["eater", "fishhook"], "discoverer": "Bill Gosper" });
+    assert_has(entry("eater 1"), &eater);
+    assert_has(entry("half-bakery"), &json!({ "aliases": ["bi-loaf"] }));
+    let block = json!({
+        "name": "block",
+        "aliases": [],
+        "kind": "still_life",
+        "pattern": "x = 2, y = 2\n2o$2o!",
+    });
+    assert_eq!(entry("block"), &block);
+}
+
+#[test]
+fn the_command_prints_the_list_of_the_route() {
+    let output = command_line::run(Server::command().arg("patterns"), "");
+    assert!(output.status.success());
+    assert_eq!(output.stdout, Server::start().get("/patterns").body);
+}
+
+#[test]
+fn every_name_and_alias_is_its_listed_file() {
     let server = Server::start();
-    for (name, population) in OBJECTS.split(", ").filter_map(|entry| entry.rsplit_once(' ')) {
-        let reply = server.call("/analyze?measure=true", json!({ "pattern": name })).state();
-        assert_eq!(reply["objects"].as_array().unwrap().len(), 1, "{name}");
-        assert_has(&reply["objects"][0], &json!({ "name": name, "count": 1 }));
-        assert_eq!(reply["statistics"]["min_population"].to_string(), population, "{name}");
+    for entry in listed_patterns(&server) {
+        let file = entry["pattern"].as_str().unwrap();
+        let state = server.post("/simulate?generations=0", file.to_owned()).state();
+        let header = format!("x = {}, y = {}", state["width"], state["height"]);
+        assert!(file.starts_with(&header), "{file}");
+
+        let mut names = entry["aliases"].as_array().unwrap().clone();
+        names.push(entry["name"].clone());
+        for name in names {
+            let name = name.as_str().unwrap().to_owned();
+            let alone = server.post("/simulate?generations=0", name.clone()).state();
+            assert_eq!(alone, state, "{name}");
+            let batch = server.post("/batch/simulate?generations=0", name.clone()).lines();
+            assert_eq!(batch[0]["pattern"], state["pattern"], "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_named_object_has_its_period_and_a_census_names_it() {
+    let server = Server::start();
+    for expected in expected_of_kinds(&["still_life", "oscillator", "spaceship"]) {
+        let reply = server.call("/analyze", json!({ "pattern": expected.name })).state();
+        let fate = json!({
+            "generation": 0,
+            "fate": expected.kind,
+            "period": expected.generations,
+            "objects": [{ "apgcode": expected.detail, "name": expected.name, "count": 1 }],
+        });
+        assert_has(&reply, &fate);
+    }
+}
+
+#[test]
+fn a_methuselah_has_its_lifespan() {
+    let server = Server::start();
+    for expected in expected_of_kinds(&["methuselah"]) {
+        let reply = server.call("/analyze", json!({ "pattern": expected.name })).state();
+        assert_eq!(reply["generation"], expected.generations, "{}", expected.name);
+    }
+}
+
+#[test]
+fn an_engine_recurs_where_it_should_while_the_population_grows() {
+    let server = Server::start();
+    for expected in expected_of_kinds(&["gun", "puffer", "rake"]) {
+        let name = expected.name;
+        let (dx, dy) = expected.detail.split_once(',').unwrap();
+        let (dx, dy): (i64, i64) = (dx.parse().unwrap(), dy.parse().unwrap());
+        // The window is where the pattern began, moved along with its engine.
+        let after = |periods: i64| {
+            let request = json!({
+                "pattern": name,
+                "generations": periods * expected.generations,
+                "window": [periods * dx, periods * dy, 40, 20],
+                "output": "board",
+            });
+            server.call("/simulate", request).state()
+        };
+        let earlier = after(50);
+        let later = after(51);
+        assert_eq!(later["board"], earlier["board"], "{name}");
+        assert!(later["board"].to_string().contains('1'), "{name}");
+        assert!(later["population"].as_u64() > earlier["population"].as_u64(), "{name}");
+    }
+}
+
+#[test]
+fn the_standard_spaceships_and_the_loafer_fly_left() {
+    let server = Server::start();
+    for (name, dx) in [("LWSS", -2), ("MWSS", -2), ("HWSS", -2), ("loafer", -1)] {
+        assert_eq!(server.call("/analyze", name).state()["displacement"], json!([dx, 0]), "{name}");
     }
 }
 
@@ -31,7 +163,8 @@ fn a_name_is_its_pattern_in_any_spelling_and_any_place() {
         ("r pentomino", R_PENTOMINO),
         ("Gosper glider gun", GOSPER_GUN),
         ("Glider-Gun", GOSPER_GUN),
-        ("lwss", "xq4_6frc"),
+        ("gosper_glider_gun", GOSPER_GUN),
+        ("mwss", "xq4_27dee6"),
         ("Kok’s Galaxy", "xp8_4b23021eaz57840c4d2"),
     ] {
         let expected = server.call("/next", file).state();
@@ -41,7 +174,7 @@ fn a_name_is_its_pattern_in_any_spelling_and_any_place() {
     let acorn = server.post("/analyze?pattern=acorn", "").state();
     assert_has(&acorn, &json!({ "generation": 5206, "population": 633 }));
     // As from `curl -d`.
-    let form = server.request(reqwest::Method::POST, "/next").body("block");
+    let form = server.request(Method::POST, "/next").body("block");
     let form = form.header("content-type", "application/x-www-form-urlencoded");
     assert_eq!(form.send().unwrap().status(), 200);
 }
