@@ -42,6 +42,7 @@ impl Isa for pulp::Scalar512b {
     }
 }
 
+/// A supervisor that lends as many workers as a job asks for.
 struct EndlessWorkers;
 
 impl Supervisor for EndlessWorkers {
@@ -50,19 +51,23 @@ impl Supervisor for EndlessWorkers {
     }
 }
 
+/// The rule's kernel for each instruction set, with the set's name.
 fn kernels(rule: Rule) -> impl Iterator<Item = (&'static str, Kernel)> {
     let cpus = Cpu::available().chain([Cpu::Emulated(pulp::Scalar512b)]);
     cpus.map(move |cpu| (cpu.name(), Kernel::new(rule, cpu)))
 }
 
+/// Holds the dense engine to the oracle: the cells at the end, and the population on the way.
 fn check_grid(board: &oracle::Board, edges: Edges, rule: Rule, generations: u64, tuning: Tuning) {
     let budget = testing::budget();
-    let (mut later, mut populations) = (board.clone(), Vec::new());
+    let mut later = board.clone();
+    let mut populations = Vec::new();
     for _ in 0..generations {
         later = testing::board_after(&later, edges, rule, 1);
         populations.push(oracle::cells_of(&later).len() as u64);
     }
-    let (expected, surface) = (testing::grid(&later, &budget), testing::surface(board, edges));
+    let expected = testing::grid(&later, &budget);
+    let surface = testing::surface(board, edges);
     budget.supervise(Arc::new(EndlessWorkers));
     for (cpu, kernel) in kernels(rule) {
         let mut grid = testing::grid(board, &budget);
@@ -84,7 +89,7 @@ fn check_grid(board: &oracle::Board, edges: Edges, rule: Rule, generations: u64,
     }
 }
 
-/// At, and either side of, a multiple of `unit`.
+/// A number that is a multiple of `unit`, or one more or less than that.
 fn near_multiple(unit: usize, most: usize) -> impl Strategy<Value = usize> {
     (0..=most, 0..3usize).prop_map(move |(count, offset)| (count * unit + offset).max(2) - 1)
 }
@@ -101,7 +106,7 @@ enum Case {
     Plane(oracle::Cells),
     /// A tube or a strip, in the oracle's coordinates.
     Endless(oracle::Cells, Edges, oracle::Size),
-    /// With the centre of its tree, which decides how tiles and nodes lie across the edge.
+    /// A board, with the centre of its tree, which decides how tiles and nodes lie across the edge.
     Grid(oracle::Board, Edges, Point),
 }
 
@@ -125,10 +130,9 @@ impl Case {
         let tree = |cells: &_| testing::tree(cells, &testing::budget());
         match self {
             Self::Plane(cells) => (tree(cells), Surface::PLANE),
-            &Self::Endless(ref cells, edges, size) => (
-                tree(&testing::moved(cells, -size.0 / 2, -size.1 / 2)),
-                testing::surface_of_size(edges, size),
-            ),
+            &Self::Endless(ref cells, edges, size) => {
+                (tree(&centred(cells, size)), testing::surface_of_size(edges, size))
+            }
             Self::Grid(board, edges, centre) => (
                 tree(&oracle::cells_of(board)).centred_at(*centre).unwrap(),
                 testing::surface(board, *edges),
@@ -140,22 +144,23 @@ impl Case {
         match self {
             Self::Plane(cells) => testing::cells_after(cells, rule, generations),
             &Self::Endless(ref cells, edges, size) => {
-                let next = |cells, _| {
-                    oracle::next_cells_on(&cells, edges, size, |alive, around| {
-                        rule.next(alive, around)
-                    })
-                };
-                testing::moved(
-                    &(0..generations).fold(cells.clone(), next),
-                    -size.0 / 2,
-                    -size.1 / 2,
-                )
+                let next = |alive, around| rule.next(alive, around);
+                let mut cells = cells.clone();
+                for _ in 0..generations {
+                    cells = oracle::next_cells_on(&cells, edges, size, next);
+                }
+                centred(&cells, size)
             }
             Self::Grid(board, edges, _) => {
                 oracle::cells_of(&testing::board_after(board, *edges, rule, generations))
             }
         }
     }
+}
+
+/// The oracle's cells on an endless surface, moved to where lifed has them: about the origin.
+fn centred(cells: &oracle::Cells, (width, height): oracle::Size) -> oracle::Cells {
+    testing::moved(cells, -width / 2, -height / 2)
 }
 
 #[test]
@@ -186,20 +191,17 @@ fn conways_network_is_right_for_all_512_neighbourhoods() {
 
 #[test]
 fn every_tiny_grid_and_every_thin_one() {
-    let thin = [63, 64, 65, 127, 128, 129, 255, 256, 257, 511, 512, 513]
-        .into_iter()
-        .flat_map(|n| [(1, n), (n, 1), (n, 2)]);
-    for (width, height) in
-        (1..=9).flat_map(|width| (1..=9).map(move |height| (width, height))).chain(thin)
-    {
+    let mut sizes = Vec::new();
+    for width in 1..=9 {
+        sizes.extend((1..=9).map(|height| (width, height)));
+    }
+    for length in [63, 64, 65, 127, 128, 129, 255, 256, 257, 511, 512, 513] {
+        sizes.extend([(1, length), (length, 1), (length, 2)]);
+    }
+    for (width, height) in sizes {
+        let board = oracle::soup(width, height, 7);
         for (edges, rule) in [(Edges::Walls, "B0134/S125"), (Edges::Torus, "B135/S0234")] {
-            check_grid(
-                &oracle::soup(width, height, 7),
-                edges,
-                testing::rule(rule),
-                5,
-                Tuning::DEFAULT,
-            );
+            check_grid(&board, edges, testing::rule(rule), 5, Tuning::DEFAULT);
         }
     }
 }
@@ -263,7 +265,7 @@ proptest! {
             let (mut tree, surface) = case.start();
             let mut tiles = Tiles::load(&tree, surface, &kernel).unwrap();
             for &step in &steps {
-                prop_assert_eq!(tiles.advance(&kernel, step, u64::MAX, usize::MAX).unwrap().0, step);
+                prop_assert_eq!(tiles.advance(&kernel, step, u64::MAX, usize::MAX).unwrap().generations, step);
             }
             tiles.save(&mut tree).unwrap();
             prop_assert_eq!(tiles.population().unwrap(), expected.len() as u128);
@@ -317,11 +319,12 @@ fn tiles_drop_the_trail_of_a_glider() {
 #[test]
 fn tiles_stop_when_their_work_is_used_up() {
     let glider = [(11, 5), (12, 6), (10, 7), (11, 7), (12, 7)].into();
-    let (tree, kernel) =
-        (testing::tree(&glider, &testing::budget()), Kernel::new(Rule::LIFE, Cpu::best()));
+    let tree = testing::tree(&glider, &testing::budget());
+    let kernel = Kernel::new(Rule::LIFE, Cpu::best());
     let load = || Tiles::load(&tree, Surface::PLANE, &kernel).unwrap();
-    let (_, work) = load().advance(&kernel, 8, u64::MAX, usize::MAX).unwrap();
-    assert_eq!(load().advance(&kernel, 1000, work, usize::MAX).unwrap(), (8, work));
+    let first = load().advance(&kernel, 8, u64::MAX, usize::MAX).unwrap();
+    assert_eq!(first.generations, 8);
+    assert_eq!(load().advance(&kernel, 1000, first.work, usize::MAX).unwrap(), first);
 }
 
 #[test]
@@ -329,10 +332,8 @@ fn what_dies_in_the_first_step_does_not_come_back_from_an_old_phase() {
     let block_and_a_far_cell = [(0, 0), (1, 0), (0, 1), (1, 1), (5, 20)].into();
     for rule in ["B3/S23", "B3/S2-i34q"].map(testing::rule) {
         for generations in 1..20 {
-            let (tree, kernel) = (
-                testing::tree(&block_and_a_far_cell, &testing::budget()),
-                Kernel::new(rule, Cpu::best()),
-            );
+            let tree = testing::tree(&block_and_a_far_cell, &testing::budget());
+            let kernel = Kernel::new(rule, Cpu::best());
             let mut tiles = Tiles::load(&tree, Surface::PLANE, &kernel).unwrap();
             tiles.advance(&kernel, generations, u64::MAX, usize::MAX).unwrap();
             assert_eq!(tiles.population().unwrap(), 4, "{rule} {generations}");

@@ -6,16 +6,16 @@ use crate::error::Result;
 use crate::geometry::Rect;
 use crate::pattern::{PackedCells, Pattern, Stack};
 
-/// Takes the cells of an array, a part at a time and in order.
+/// A function that takes the cells of an array, a part at a time and in order.
 pub type Consumer<'a> = dyn FnMut(PackedCells) -> Result<()> + 'a;
 
 /// Which cells of a run go into an array.
 pub struct Recording<Steps> {
     /// The rectangle that each frame shows.
     pub area: Rect,
-    /// The generations before each frame. None after the second is longer.
+    /// The generations to advance before each frame. No later step is longer than the second.
     pub steps: Steps,
-    /// The number of steps.
+    /// The number of frames, which is also the number of steps.
     pub frames: u64,
 }
 
@@ -35,9 +35,11 @@ impl<Steps: Iterator<Item = u64> + Clone> Recording<Steps> {
         Ok(())
     }
 
-    /// Gives one frame some rows at a time, since a window may be far larger than the pattern in it.
+    /// Gives one frame some rows at a time, since a window may be far larger than the pattern in
+    /// it.
     fn stream_in_bands(&self, cells: Pattern, consumer: &mut Consumer) -> Result<()> {
-        /// A band is a tree before it is a grid, and so needs several times the memory of its words.
+        /// A band is a tree before it is a grid, and so needs several times the memory of its
+        /// words.
         const COPIES: usize = 4;
         let words_per_row = (self.area.width() as usize).div_ceil(64);
         let rows = (words_to_hold(cells.budget()) / COPIES / words_per_row).max(1);
@@ -63,17 +65,20 @@ impl<Steps: Iterator<Item = u64> + Clone> Recording<Steps> {
         Ok(())
     }
 
+    /// The cells in one frame, or `usize::MAX` if there are more.
     pub(super) fn cells_per_frame(&self) -> usize {
-        self.area.width().saturating_mul(self.area.height()).try_into().unwrap_or(usize::MAX)
+        let cells = self.area.width().saturating_mul(self.area.height());
+        cells.try_into().unwrap_or(usize::MAX)
     }
 
     fn words_per_frame(&self) -> usize {
         self.cells_per_frame().div_ceil(64)
     }
 
-    /// The words that [`Self::store`] fills.
+    /// The number of words that [`Self::store`] fills.
     pub(super) fn words_per_run(&self) -> usize {
-        self.words_per_frame().saturating_mul(self.frames.try_into().unwrap_or(usize::MAX))
+        let frames = self.frames.try_into().unwrap_or(usize::MAX);
+        self.words_per_frame().saturating_mul(frames)
     }
 }
 

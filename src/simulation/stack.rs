@@ -1,8 +1,8 @@
 //! The runs of all the boards in a stack, shared among the idle workers.
 //!
 //! An array has all frames of one board before any of the next. So the boards run in groups whose
-//! frames fit in memory, and each group is handed over before the next begins. Within a group, small
-//! boards go in [`Lockstep`], 64 at a time. Each of any others gets a [`World`].
+//! frames fit in memory, and each group is handed over before the next begins. Within a group,
+//! small boards go in [`Lockstep`], 64 at a time. Any other board gets a [`World`] of its own.
 
 use std::sync::{Arc, Mutex};
 
@@ -18,12 +18,13 @@ use crate::pattern::{Grid, PackedCells, Stack, index_in};
 use crate::rule::Rule;
 use crate::surface::Surface;
 
+/// The boards of a stack, with how to run them and which of their cells to record.
 pub struct StackRun<'a, Steps> {
     pub boards: &'a Stack,
     pub rule: Rule,
     /// The surface, if each board is the whole of it.
     pub grid: Option<Surface>,
-    /// Places a board on its surface.
+    /// A function that places a board on its surface.
     pub world_of: &'a (dyn Fn(Grid) -> Result<World> + Sync),
     pub recording: Recording<Steps>,
 }
@@ -32,6 +33,13 @@ pub struct StackRun<'a, Steps> {
 struct FailedPiece {
     board: usize,
     error: Error,
+}
+
+/// How many threads a group of boards may use.
+#[derive(Clone, Copy, PartialEq)]
+enum Threads {
+    One,
+    AllIdle,
 }
 
 impl<Steps: Iterator<Item = u64> + Clone + Sync> StackRun<'_, Steps> {
@@ -66,20 +74,22 @@ impl<Steps: Iterator<Item = u64> + Clone + Sync> StackRun<'_, Steps> {
 
     /// Fills `words` with the frames of the boards from `first` on.
     fn store_group(&self, first: usize, words: &mut [u64], budget: &Budget) -> Result<()> {
-        match self.store_on_threads(first, words, true, budget) {
-            // The other threads may have held it.
+        match self.store_on_threads(first, words, Threads::AllIdle, budget) {
+            // This job's other threads may have held the memory that was lacking.
             Err(error) if matches!(error.cause, Some(Cause::MemoryInUse)) => {
-                self.store_on_threads(first, words, false, budget)
+                self.store_on_threads(first, words, Threads::One, budget)
             }
             outcome => outcome,
         }
     }
 
+    /// One attempt at [`Self::store_group`]. If several boards fail, the error is the first
+    /// board's.
     fn store_on_threads(
         &self,
         first: usize,
         words: &mut [u64],
-        may_share: bool,
+        threads: Threads,
         budget: &Budget,
     ) -> Result<()> {
         let words_per_run = self.recording.words_per_run();
@@ -97,42 +107,55 @@ impl<Steps: Iterator<Item = u64> + Clone + Sync> StackRun<'_, Steps> {
                 let Some((piece, words)) = lock(&pieces).next() else { return false };
                 let board = first + piece * boards_per_piece;
                 let outcome = match grid {
-                    Some(grid) => self.in_lockstep(board, grid, &mut lockstep, words, &budget),
-                    None => self.alone(board, words, &budget),
+                    Some(grid) => {
+                        self.store_in_lockstep(board, grid, &mut lockstep, words, &budget)
+                    }
+                    None => self.store_alone(board, words, &budget),
                 };
                 if let Err(error) = outcome {
-                    let failure = &mut *lock(&first_failure);
-                    failure.take_if(|other| other.board > board);
-                    failure.get_or_insert(FailedPiece { board, error });
+                    let mut failure = lock(&first_failure);
+                    if failure.as_ref().is_none_or(|other| board < other.board) {
+                        *failure = Some(FailedPiece { board, error });
+                    }
                 }
             }
             true
         };
-        budget.share(|| may_share && lock(&pieces).len() > 1, round);
-        lock(&first_failure).take().map_or(Ok(()), |failure| Err(failure.error))
+        let wants_help = || threads == Threads::AllIdle && lock(&pieces).len() > 1;
+        budget.share(wants_help, round);
+        match lock(&first_failure).take() {
+            Some(failure) => Err(failure.error),
+            None => Ok(()),
+        }
     }
 
     /// The surface, if a group of so many `boards` is best run in lockstep.
     fn grid_for_lockstep(&self, boards: usize) -> Option<Surface> {
+        let grid = self.grid?;
         let Recording { area, steps, .. } = &self.recording;
         // Only a world can skip ahead by finding its cycle.
         let has_short_steps = steps.clone().take(2).all(|step| step <= cycle::LONGEST_PLAIN_RUN);
-        self.grid
-            .filter(|grid| grid.area == *area && Lockstep::suits(*area, boards) && has_short_steps)
+        let suits = grid.area == *area && Lockstep::suits(*area, boards) && has_short_steps;
+        suits.then_some(grid)
     }
 
+    /// The world of one board. An error says which board it is about.
     fn world(&self, board: usize, budget: &Budget) -> Result<World> {
         budget.spend(cost::batch::REQUEST)?;
-        (self.world_of)(self.boards.board(board, budget)?).map_err(|error| {
+        let grid = self.boards.board(board, budget)?;
+        (self.world_of)(grid).map_err(|error| {
             error.prefaced(&format!("Board {}:", index_in(&self.boards.axes, board)))
         })
     }
 
-    fn alone(&self, board: usize, words: &mut [u64], budget: &Budget) -> Result<()> {
+    /// Fills `words` with the frames of one board.
+    fn store_alone(&self, board: usize, words: &mut [u64], budget: &Budget) -> Result<()> {
         self.recording.store(self.world(board, budget)?, words)
     }
 
-    fn in_lockstep(
+    /// Fills `words` with the frames of up to 64 boards, from `first` on. A thread makes its
+    /// `lockstep` at its first call, and reuses it.
+    fn store_in_lockstep(
         &self,
         first: usize,
         grid: Surface,
@@ -143,7 +166,8 @@ impl<Steps: Iterator<Item = u64> + Clone + Sync> StackRun<'_, Steps> {
         let lockstep = match lockstep {
             Some(lockstep) => lockstep,
             None => {
-                lockstep.insert(Lockstep::new(grid, Kernel::new(self.rule, Cpu::best()), budget)?)
+                let kernel = Kernel::new(self.rule, Cpu::best());
+                lockstep.insert(Lockstep::new(grid, kernel, budget)?)
             }
         };
         let words_per_board = self.boards.words_per_board();

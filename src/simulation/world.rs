@@ -9,20 +9,24 @@ use crate::pattern::{Grid, Pattern, Tree};
 use crate::rule::Rule;
 use crate::surface::{Surface, Topology};
 
+/// A state that can advance: cells, their rule and surface, and a generation counter.
 pub struct World {
     rule: Rule,
     space: Space,
     generation: u64,
-    /// A field, so that tests can show that no answer depends on it.
+    /// The hash of a pattern, as seen from a corner. Tests replace it with a bad one, to show that
+    /// no answer depends on it.
     pub fingerprint: fn(Pattern, Point) -> Result<u64>,
 }
 
 impl World {
+    /// A world whose `grid` is the whole of `surface`.
     pub fn of_grid(grid: Grid, surface: Surface, rule: Rule) -> Self {
         Self::new(Space::of_grid(grid, surface, rule), rule)
     }
 
-    /// The cells must be on the surface. If that is endless, the rule must leave empty space dead.
+    /// A world with the cells of `tree`, which must all be on the surface. If the surface is
+    /// endless, the rule must leave empty space dead.
     pub fn of_tree(tree: Tree, surface: Surface, rule: Rule) -> Self {
         Self::new(Space::of_tree(tree, surface, rule), rule)
     }
@@ -61,6 +65,7 @@ impl World {
         self.space.budget()
     }
 
+    /// The live cells. If tiles hold them, they are first written into a tree.
     pub fn pattern(&mut self) -> Result<Pattern<'_>> {
         self.space.pattern()
     }
@@ -84,13 +89,16 @@ impl World {
         self.space.anticipate(generations);
     }
 
+    /// Advances by `generations`. A long run skips whole periods once the state repeats.
+    ///
     /// After an error the state is undefined.
     pub fn advance(&mut self, generations: u64) -> Result<()> {
-        match self.topology() {
-            _ if generations <= cycle::LONGEST_PLAIN_RUN => self.compute(generations),
-            // With no joined edge to shorten its steps, HashLife already makes repetition cheap.
-            Topology::Unbounded | Topology::Strip => self.compute(generations),
-            _ => cycle::skip_ahead(self, generations),
+        // With no joined edge to shorten its steps, HashLife already makes repetition cheap.
+        let suits_hashlife = matches!(self.topology(), Topology::Unbounded | Topology::Strip);
+        if generations <= cycle::LONGEST_PLAIN_RUN || suits_hashlife {
+            self.compute(generations)
+        } else {
+            cycle::skip_ahead(self, generations)
         }
     }
 
@@ -103,13 +111,15 @@ impl World {
         Ok(populations)
     }
 
+    /// Advances until the counter is at `generation`, which must not be in the past.
     pub fn advance_to(&mut self, generation: u64) -> Result<()> {
         self.advance(generation - self.generation)
     }
 
     /// Advances without looking for a cycle.
     pub fn compute(&mut self, generations: u64) -> Result<()> {
-        let (budget, start) = (self.budget().clone(), self.generation);
+        let budget = self.budget().clone();
+        let start = self.generation;
         self.generation += generations;
         self.space.advance(generations, |done| budget.progress().reach(start + done))
     }
@@ -120,18 +130,21 @@ impl World {
         self.space.translate(cycle.displacement * count.into())
     }
 
-    /// Equal for states of which one `repeats` the other.
+    /// A hash of the cells. Two states have the same hash if one [`repeats`](Self::repeats) the
+    /// other.
     pub fn fingerprint(&mut self) -> Result<u64> {
         let corner = self.surface().endless_part(self.extent()?.corner());
         (self.fingerprint)(self.pattern()?, corner)
     }
 
-    /// If this is exactly the `earlier` state, how far it has moved. It may only along endless sides.
+    /// How far the cells have moved, if they are otherwise exactly those of the `earlier` state.
+    /// Only a move along the surface's endless sides counts as a repeat.
     pub fn repeats(&mut self, earlier: &mut Self) -> Result<Option<Point>> {
         let surface = self.surface();
         match (self.pattern()?, earlier.pattern()?) {
             (Pattern::Tree(now), Pattern::Tree(then)) if surface.grid().is_none() => {
-                Ok(now.displacement_from(then)?.filter(|&by| surface.endless_part(by) == by))
+                let displacement = now.displacement_from(then)?;
+                Ok(displacement.filter(|&by| surface.endless_part(by) == by))
             }
             (now, then) => Ok(now.equals(then)?.then_some(Point::ORIGIN)),
         }

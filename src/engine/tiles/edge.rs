@@ -2,7 +2,7 @@
 
 use super::step::BLOCK_HEIGHT;
 use super::waking::Changes;
-use super::{HEIGHT, Place, RowSet, STEP, TileRows, Tiles, WIDTH};
+use super::{HEIGHT, Position, RowSet, STEP, TileRows, Tiles, WIDTH};
 use crate::engine::block;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
@@ -11,35 +11,36 @@ use crate::{bits, cost};
 
 /// Where the edge passes through a tile.
 pub(super) struct Edge {
-    /// The cells of its block that are within the walls.
+    /// The cells of the tile and its margin that are within the walls.
     pub walls: [u32; BLOCK_HEIGHT + block::PADDING],
     /// The tile's own cells that are on the grid.
     pub grid: TileRows,
 }
 
 impl Tiles {
-    pub(super) fn is_at_edge(&self, place: Place) -> bool {
-        !self.surface.area.contains(self.area(place).grown(STEP as i128))
+    /// Whether the margin of the tile at `position` reaches beyond the edge.
+    pub(super) fn is_at_edge(&self, position: Position) -> bool {
+        !self.surface.area.contains(self.area(position).grown(STEP as i128))
     }
 
-    /// Adds the cells beyond the joined edges to a tile's `block`.
+    /// Adds the cells beyond the joined edges to a tile's `block`, and says where the edge is.
     #[inline(never)]
     pub(super) fn add_edge(&mut self, index: u32, block: &mut [u32; BLOCK_HEIGHT]) -> Result<Edge> {
-        let area = self.area(self.tiles[index as usize].place);
+        let area = self.area(self.tiles[index as usize].position);
         // The cell at bit 0 of the first row: of the tile, and of its block.
         let tile_corner = area.corner() - Point::new(STEP as i128, 0);
         let block_corner = tile_corner - Point::new(0, STEP as i128);
         for patch in self.surface.cover_beyond_edge(area.grown(STEP as i128)) {
             let in_block = Patch { offset: patch.offset - block_corner, ..patch };
-            for source in self.places(patch.cells) {
+            for source in self.positions(patch.cells) {
                 self.spend(cost::tiles::PATCH)?;
-                let Some(&index) = self.by_place.get(&source) else { continue };
+                let Some(&index) = self.by_position.get(&source) else { continue };
                 let part = self.area(source).intersection(patch.cells);
                 let from = part.corner() - self.area(source).corner();
                 let rows = &self.rows(index)[from.y as usize..][..part.height() as usize];
+                let columns = bits::span(0, part.width());
                 for (y, &row) in (part.top..).zip(rows) {
-                    let row =
-                        u64::from(row) >> (STEP + from.x as usize) & bits::span(0, part.width());
+                    let row = (u64::from(row) >> (STEP + from.x as usize)) & columns;
                     in_block.paint_row(Point::new(part.left, y), row, |to, row| {
                         block[to.y as usize] |= (row << to.x) as u32;
                     });
@@ -47,37 +48,44 @@ impl Tiles {
             }
         }
         self.spend(cost::tiles::PATCH)?;
-        let walls = self.surface.walls().map(|walls| block::mask(walls.moved(-block_corner)));
+        let walls = match self.surface.walls() {
+            Some(walls) => block::mask(walls.moved(-block_corner)),
+            None => [u32::MAX; _],
+        };
         let grid = block::mask(self.surface.area.intersection(area).moved(-tile_corner));
-        Ok(Edge { walls: walls.unwrap_or([u32::MAX; _]), grid })
+        Ok(Edge { walls, grid })
     }
 
     /// Wakes the tiles that the `changes` can affect, on either side of the edge.
     #[inline(never)]
-    pub(super) fn wake_across_edge(&mut self, place: Place, changes: Changes) -> Result<()> {
+    pub(super) fn wake_across_edge(&mut self, position: Position, changes: Changes) -> Result<()> {
+        /// All the rows of the tile itself.
+        const WHOLE_TILE: RowSet = ((1 << HEIGHT) - 1) << STEP;
         let reach = self.step_length as i128;
+        // Where nothing changed near a side, the changes are at least `reach` cells in from it.
         let inset = |near_the_side: u32| if near_the_side == 0 { reach } else { 0 };
         let columns = bits::span(inset(changes.west), WIDTH as i128 - inset(changes.east));
         let changed =
-            Rect::around_bits(columns, changes.all.into()).moved(self.area(place).corner());
-        for patch in self.surface.cover(changed.intersection(self.surface.area).grown(reach)) {
-            for place in self.places(patch.cells) {
+            Rect::around_bits(columns, changes.all.into()).moved(self.area(position).corner());
+        let affected = changed.intersection(self.surface.area).grown(reach);
+        for patch in self.surface.cover(affected) {
+            for position in self.positions(patch.cells) {
                 self.spend(cost::tiles::PATCH)?;
-                let index = self.at(place)?;
-                self.wake(index, RowSet::MAX >> (64 - HEIGHT) << STEP)?;
+                let index = self.find_or_add(position)?;
+                self.wake(index, WHOLE_TILE)?;
             }
         }
         Ok(())
     }
 
-    /// The places of the tiles that overlap `cells`.
-    fn places(&self, cells: Rect) -> impl Iterator<Item = Place> + use<> {
+    /// The positions of the tiles that overlap `cells`.
+    fn positions(&self, cells: Rect) -> impl Iterator<Item = Position> + use<> {
         let Rect { left, top, right, bottom } = cells.moved(-self.centre);
         // Halved first, so that the division is of 64 bits.
         let column = |x: i128| ((x >> 1) as i64).div_euclid(WIDTH as i64 / 2);
         let row = |y: i128| y.div_euclid(HEIGHT as i128) as i64;
         let columns = column(left)..=column(right - 1);
-        (row(top)..=row(bottom - 1))
-            .flat_map(move |row| columns.clone().map(move |column| [column, row]))
+        let rows = row(top)..=row(bottom - 1);
+        rows.flat_map(move |row| columns.clone().map(move |column| Position { column, row }))
     }
 }

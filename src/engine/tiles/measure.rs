@@ -1,6 +1,6 @@
 //! What can be told of the present state without making a tree of it.
 
-use super::{HEIGHT, Place, STEP, TileRows, Tiles};
+use super::{HEIGHT, Position, STEP, TileRows, Tiles};
 use crate::bits;
 use crate::cost::{self, Work};
 use crate::error::Result;
@@ -14,54 +14,66 @@ impl Tiles {
 
     /// The bounding box of the live cells; all zero if there are none.
     pub fn bounds(&self) -> Result<Rect> {
-        let (mut least, mut most) = ([i64::MAX; 2], [i64::MIN; 2]);
-        for ([column, row], _) in self.live_tiles()? {
-            least = [least[0].min(column), least[1].min(row)];
-            most = [most[0].max(column), most[1].max(row)];
+        let (mut left, mut top) = (i64::MAX, i64::MAX);
+        let (mut right, mut bottom) = (i64::MIN, i64::MIN);
+        for (Position { column, row }, _) in self.live_tiles()? {
+            left = left.min(column);
+            right = right.max(column);
+            top = top.min(row);
+            bottom = bottom.max(row);
         }
-        let is_outermost =
-            |at: Place| (0..2).any(|axis| [least[axis], most[axis]].contains(&at[axis]));
-        let outermost = self.live_tiles()?.filter(|&(place, _)| is_outermost(place));
-        Ok(outermost
-            .map(|(place, rows)| self.bounds_of(place, rows))
-            .fold(Rect::default(), Rect::union))
+        // Only the cells of the outermost tiles matter.
+        let mut bounds = Rect::default();
+        for (position, rows) in self.live_tiles()? {
+            let Position { column, row } = position;
+            if column == left || column == right || row == top || row == bottom {
+                bounds = bounds.union(self.bounds_of(position, rows));
+            }
+        }
+        Ok(bounds)
     }
 
     /// Visits the live cells, in no particular order.
     pub fn for_each_cell(&self, mut visit: impl FnMut(Point) -> Result<()>) -> Result<()> {
-        for (place, rows) in self.live_tiles()? {
-            let corner = self.area(place).corner();
+        for (position, rows) in self.live_tiles()? {
+            let corner = self.area(position).corner();
             for y in bits::ones(bits::nonzero(rows)) {
-                let mut columns = bits::ones((rows[y] >> STEP).into());
-                columns.try_for_each(|x| visit(corner + Point::new(x as i128, y as i128)))?;
+                for x in bits::ones((rows[y] >> STEP).into()) {
+                    visit(corner + Point::new(x as i128, y as i128))?;
+                }
             }
         }
         Ok(())
     }
 
-    fn bounds_of(&self, place: Place, rows: &TileRows) -> Rect {
+    /// The bounding box of the live cells of one tile.
+    fn bounds_of(&self, position: Position, rows: &TileRows) -> Rect {
         let columns = rows.iter().fold(0, |all, row| all | row) >> STEP;
-        Rect::around_bits(columns.into(), bits::nonzero(rows)).moved(self.area(place).corner())
+        Rect::around_bits(columns.into(), bits::nonzero(rows)).moved(self.area(position).corner())
     }
 
-    fn live_tiles(&self) -> Result<impl Iterator<Item = (Place, &TileRows)>> {
+    /// The position and the cells of each tile that has a live cell.
+    fn live_tiles(&self) -> Result<impl Iterator<Item = (Position, &TileRows)>> {
         let live = self.indices()?.filter(|&index| self.count(index) > 0);
-        Ok(live.map(|index| (self.tiles[index as usize].place, self.rows(index))))
+        Ok(live.map(|index| (self.tiles[index as usize].position, self.rows(index))))
     }
 
+    /// The indices of all the tiles but `ABSENT`. It charges the budget for counting each.
     fn indices(&self) -> Result<impl Iterator<Item = u32>> {
         self.tiles.budget().spend(cost::tiles::COUNT * self.tiles.len() as Work)?;
         Ok(1..self.tiles.len() as u32)
     }
 
+    /// The population of one tile, which is remembered until the tile is next computed.
     #[inline]
     fn count(&self, index: u32) -> u16 {
         let known = &self.phases[0].counts[index as usize];
-        known.get().unwrap_or_else(|| {
-            let words = bytemuck::cast::<_, [u64; HEIGHT / 2]>(*self.rows(index));
-            let count = words.iter().map(|word| word.count_ones()).sum::<u32>() as u16;
-            known.set(Some(count));
-            count
-        })
+        if let Some(count) = known.get() {
+            return count;
+        }
+        let words: [u64; HEIGHT / 2] = bytemuck::cast(*self.rows(index));
+        let count = words.iter().map(|word| word.count_ones()).sum::<u32>() as u16;
+        known.set(Some(count));
+        count
     }
 }

@@ -1,9 +1,9 @@
 //! The engine for scattered chaos: small tiles, of which only the active rows are computed.
 //!
 //! A step is up to `STEP` generations, so a cell's next state depends on those within `STEP` of it.
-//! Each tile keeps its last few states, its *phases*, in a ring. Where the newest is the same as the
-//! one that it replaced, the next is already in the ring, and those rows sleep. Still lifes and the
-//! common oscillators thus cost nothing.
+//! Each tile keeps its last few states, its *phases*, in a ring. Where the newest is the same as
+//! the one that it replaced, the next is already in the ring, and those rows sleep. Still lifes and
+//! the common oscillators thus cost nothing.
 //!
 //! ```text
 //! copy the rows that are awake, with their margins, from many tiles into one strip
@@ -14,12 +14,14 @@
 mod conversion;
 mod edge;
 mod measure;
+mod position;
 mod step;
 mod waking;
 
 use std::cell::Cell;
 
-use step::{Band, Bench, TileStep};
+use position::{Direction, Position};
+use step::{Scratch, TileBand, TileStep};
 
 use super::Kernel;
 use crate::budget::{Budget, Buffer, Map};
@@ -28,32 +30,40 @@ use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::surface::Surface;
 
+/// The most generations in a step, and so the width of the margin that a step reads round a tile.
 pub const STEP: usize = 4;
+/// The width of a tile, in cells. With both margins, a row fills 32 bits.
 pub const WIDTH: usize = 32 - 2 * STEP;
+/// The height of a tile, in cells.
 pub const HEIGHT: usize = 32;
-/// A row's cells start at bit `STEP`, which leaves room for a margin on both sides.
+/// The bits of a row that hold its cells. They start at bit `STEP`, after the west margin.
 const CELLS: u32 = ((1 << WIDTH) - 1) << STEP;
 
+/// The cells of one tile.
 type TileRows = [u32; HEIGHT];
 /// One bit for each row of a tile, and for the `STEP` rows above and below it.
 type RowSet = u64;
-/// A column and a row, counted in tiles from the tree's centre.
-type Place = [i64; 2];
 
-/// NW, N, NE, W, E, SW, S, SE, so that direction d is opposite to 7 - d.
-const DIRECTIONS: [Place; 8] =
-    [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
-
-/// Tile 0 stands for every tile that does not exist, and stays dead.
+/// The index of the tile that stands for every tile that does not exist. It stays dead.
 const ABSENT: u32 = 0;
 
+/// What is known of a tile, apart from its cells.
 #[derive(Clone, Copy, Default)]
 struct Tile {
+    /// The index of the tile in each [`Direction`], or `ABSENT`.
     neighbours: [u32; 8],
-    place: Place,
-    /// The rows with a change that can reach this tile. It is awake if there are any.
+    position: Position,
+    /// The rows with a change that can reach this tile. The tile is awake if there are any.
     changed: RowSet,
+    /// Whether its margin reaches beyond the edge of the surface.
     is_at_edge: bool,
+}
+
+impl Tile {
+    #[inline(always)]
+    fn neighbour(&self, direction: Direction) -> u32 {
+        self.neighbours[direction as usize]
+    }
 }
 
 /// One state of all the tiles.
@@ -63,60 +73,83 @@ struct Phase {
     counts: Buffer<Cell<Option<u16>>>,
 }
 
+impl Phase {
+    /// A phase with only the `ABSENT` tile.
+    fn new(budget: &Budget) -> Result<Self> {
+        let counts = Buffer::filled(Cell::new(None), 1, budget)?;
+        let rows = Buffer::filled([0; HEIGHT], 1, budget)?;
+        Ok(Self { rows, counts })
+    }
+
+    fn try_clone(&self) -> Result<Self> {
+        let rows = self.rows.try_clone()?;
+        let counts = Buffer::collect(self.counts.iter().cloned(), self.counts.budget())?;
+        Ok(Self { rows, counts })
+    }
+}
+
+/// The tile engine, with the cells that it runs. A tile has the same index in all its lists.
 pub struct Tiles {
     surface: Surface,
+    /// The corner of the tile at column 0 and row 0: the centre of the tree that was loaded.
     centre: Point,
     tiles: Buffer<Tile>,
-    by_place: Map<Place, u32>,
+    by_position: Map<Position, u32>,
     /// The present state, and then the earlier ones from the oldest on.
     phases: Vec<Phase>,
+    /// The tiles that the next step must compute.
     awake: Buffer<u32>,
-    /// Room for the work of one step.
-    bands: Buffer<Band>,
-    bench: Option<Buffer<Bench>>,
-    /// Dead tiles are cleared away when there are this many in all.
+    /// The rows that the current step computes.
+    bands: Buffer<TileBand>,
+    /// One scratch space, which is made at the first step.
+    scratch: Option<Buffer<Scratch>>,
+    /// Dead tiles are cleared away when there are this many tiles in all.
     prune_at: usize,
     /// The work done since the tiles were loaded.
     work: Work,
-    /// The latest step: its work, and its generations.
+    /// The work of the latest step.
     step_work: Work,
+    /// The generations in the latest step.
     step_length: usize,
+    /// How many steps in a row have had that length.
     steps_of_that_length: u64,
+}
+
+/// What one call of [`Tiles::advance`] did.
+#[derive(Debug, PartialEq)]
+pub struct Advanced {
+    pub generations: u64,
+    pub work: Work,
 }
 
 impl Tiles {
     /// An estimate of the memory that one leaf of a tree takes, once loaded.
     pub fn leaf_bytes(kernel: &Kernel) -> usize {
-        2 * size_of::<Tile>() + phases(kernel) * size_of::<TileRows>()
+        2 * size_of::<Tile>() + phase_count(kernel) * size_of::<TileRows>()
     }
 
     pub fn try_clone(&self) -> Result<Self> {
-        let budget = self.tiles.budget();
-        let copy = |Phase { rows, counts }: &Phase| {
-            Ok(Phase {
-                rows: rows.try_clone()?,
-                counts: Buffer::collect(counts.iter().cloned(), budget)?,
-            })
-        };
         Ok(Self {
             tiles: self.tiles.try_clone()?,
-            by_place: self.by_place.try_clone()?,
-            phases: self.phases.iter().map(copy).collect::<Result<_>>()?,
+            by_position: self.by_position.try_clone()?,
+            phases: self.phases.iter().map(Phase::try_clone).collect::<Result<_>>()?,
             awake: self.awake.try_clone()?,
-            bands: Buffer::new(budget),
-            bench: None,
+            bands: Buffer::new(self.tiles.budget()),
+            scratch: None,
             ..*self
         })
     }
 
+    /// The number of tiles, including the dead ones that have not been pruned.
     pub fn len(&self) -> usize {
         self.tiles.len()
     }
 
+    /// Roughly the memory that the tiles take.
     pub fn bytes(&self) -> usize {
         self.tiles.bytes()
             + self.phases.len() * self.phases[0].rows.bytes()
-            + self.by_place.allocation_size()
+            + self.by_position.allocation_size()
     }
 
     /// What a generation cost in the latest step.
@@ -125,55 +158,56 @@ impl Tiles {
     }
 
     /// Runs `generations`, or stops after the step that uses up `max_work` or passes `max_bytes`.
-    /// Returns the generations run and the work done.
     pub fn advance(
         &mut self,
         kernel: &Kernel,
         generations: u64,
         max_work: Work,
         max_bytes: usize,
-    ) -> Result<(u64, Work)> {
-        let (start, mut left) = (self.work, generations);
+    ) -> Result<Advanced> {
         let longest = kernel.longest_step(self.surface).min(STEP as u64);
-        let new_bench = || Buffer::filled(Bench::EMPTY, 1, self.tiles.budget());
-        let (mut bench, cost_factor) =
-            (self.bench.take().map_or_else(new_bench, Ok)?, kernel.cost_factor());
-        while left > 0 && self.work - start < max_work.max(1) {
+        let cost_factor = kernel.cost_factor();
+        let mut scratch = match self.scratch.take() {
+            Some(scratch) => scratch,
+            None => Buffer::filled(Scratch::EMPTY, 1, self.tiles.budget())?,
+        };
+        let work_before = self.work;
+        let mut left = generations;
+        while left > 0 && self.work - work_before < max_work.max(1) {
             let length = left.min(longest);
             kernel.run(TileStep {
                 tiles: self,
-                bench: &mut bench[0],
+                scratch: &mut scratch[0],
                 generations: length as usize,
                 cost_factor,
             })?;
             left -= length;
             if self.awake.is_empty() {
+                // Everything repeats, so whole turns of the ring of phases can be skipped.
                 left %= length * self.phases.len() as u64;
             }
             if self.bytes() > max_bytes {
                 break;
-            } else if self.tiles.len() > self.prune_at {
+            }
+            if self.tiles.len() > self.prune_at {
                 self.prune()?;
             }
         }
-        self.bench = Some(bench);
-        Ok((generations - left, self.work - start))
+        self.scratch = Some(scratch);
+        Ok(Advanced { generations: generations - left, work: self.work - work_before })
     }
 
+    /// An engine with no tiles but the `ABSENT` one, and so many `phases`.
     fn empty(surface: Surface, centre: Point, phases: usize, budget: &Budget) -> Result<Self> {
-        let dead = |_| {
-            let counts = Buffer::filled(Cell::new(None), 1, budget)?;
-            Ok(Phase { rows: Buffer::filled([0; HEIGHT], 1, budget)?, counts })
-        };
         Ok(Self {
             surface,
             centre,
             tiles: Buffer::filled(Tile::default(), 1, budget)?,
-            by_place: Map::new(budget),
-            phases: (0..phases).map(dead).collect::<Result<_>>()?,
+            by_position: Map::new(budget),
+            phases: (0..phases).map(|_| Phase::new(budget)).collect::<Result<_>>()?,
             awake: Buffer::new(budget),
             bands: Buffer::new(budget),
-            bench: None,
+            scratch: None,
             prune_at: 256,
             work: 0,
             step_work: 0,
@@ -182,38 +216,42 @@ impl Tiles {
         })
     }
 
+    /// The present cells of a tile.
     fn rows(&self, index: u32) -> &TileRows {
         &self.phases[0].rows[index as usize]
     }
 
-    fn area(&self, [column, row]: Place) -> Rect {
-        let (width, height) = (WIDTH as i128, HEIGHT as i128);
-        let corner = Point::new(i128::from(column) * width, i128::from(row) * height);
-        Rect::new(self.centre + corner, width, height)
+    /// The cells that the tile at `position` covers.
+    fn area(&self, position: Position) -> Rect {
+        let x = i128::from(position.column) * WIDTH as i128;
+        let y = i128::from(position.row) * HEIGHT as i128;
+        Rect::new(self.centre + Point::new(x, y), WIDTH as i128, HEIGHT as i128)
     }
 
+    /// Counts `work`, both as the tiles' own and in the job's budget.
     fn spend(&mut self, work: Work) -> Result<()> {
         self.work += work;
         self.tiles.budget().spend(work)
     }
 
-    /// The tile at `place`, which is made and linked to its neighbours if it is new.
-    fn at(&mut self, place: Place) -> Result<u32> {
-        if let Some(&index) = self.by_place.get(&place) {
+    /// The index of the tile at `position`. A new tile is made and linked to its neighbours.
+    fn find_or_add(&mut self, position: Position) -> Result<u32> {
+        if let Some(&index) = self.by_position.get(&position) {
             return Ok(index);
         }
         self.spend(cost::tiles::CREATE)?;
         let index = self.tiles.len() as u32;
-        self.tiles.push(Tile { place, is_at_edge: self.is_at_edge(place), ..Tile::default() })?;
+        let is_at_edge = self.is_at_edge(position);
+        self.tiles.push(Tile { position, is_at_edge, ..Tile::default() })?;
         for Phase { rows, counts } in &mut self.phases {
             rows.push([0; HEIGHT])?;
             counts.push(Cell::new(None))?;
         }
-        self.by_place.insert(place, index)?;
-        for direction in 0..8 {
-            if let Some(&neighbour) = self.by_place.get(&beside(place, direction)) {
-                self.tiles[index as usize].neighbours[direction] = neighbour;
-                self.tiles[neighbour as usize].neighbours[7 - direction] = index;
+        self.by_position.insert(position, index)?;
+        for direction in Direction::ALL {
+            if let Some(&neighbour) = self.by_position.get(&position.beside(direction)) {
+                self.tiles[index as usize].neighbours[direction as usize] = neighbour;
+                self.tiles[neighbour as usize].neighbours[direction.opposite() as usize] = index;
             }
         }
         Ok(index)
@@ -224,10 +262,11 @@ impl Tiles {
         let mut kept =
             Self::empty(self.surface, self.centre, self.phases.len(), self.tiles.budget())?;
         for (old, tile) in self.tiles.iter().enumerate() {
-            if tile.changed == 0 && self.phases.iter().all(|phase| phase.rows[old] == [0; HEIGHT]) {
+            let is_dead = |phase: &Phase| phase.rows[old] == [0; HEIGHT];
+            if tile.changed == 0 && self.phases.iter().all(is_dead) {
                 continue;
             }
-            let index = kept.at(tile.place)?;
+            let index = kept.find_or_add(tile.position)?;
             for (to, from) in kept.phases.iter_mut().zip(&self.phases) {
                 to.rows[index as usize] = from.rows[old];
             }
@@ -235,19 +274,18 @@ impl Tiles {
                 kept.wake(index, tile.changed)?;
             }
         }
-        (self.prune_at, self.work) = (kept.prune_at + 2 * kept.tiles.len(), self.work + kept.work);
-        (self.tiles, self.by_place) = (kept.tiles, kept.by_place);
-        (self.phases, self.awake) = (kept.phases, kept.awake);
+        self.prune_at = kept.prune_at + 2 * kept.tiles.len();
+        self.work += kept.work;
+        self.tiles = kept.tiles;
+        self.by_position = kept.by_position;
+        self.phases = kept.phases;
+        self.awake = kept.awake;
         Ok(())
     }
 }
 
-/// What has a period that divides this many steps sleeps. More phases take more memory, which is
-/// worth it where computing is dear.
-fn phases(kernel: &Kernel) -> usize {
+/// How many phases each tile keeps. An oscillator sleeps if its period divides that many steps.
+/// More phases take more memory, which is worth it where computing is dear.
+fn phase_count(kernel: &Kernel) -> usize {
     if kernel.cost_factor() == cost::kernel::TABLE { 3 } else { 2 }
-}
-
-fn beside([column, row]: Place, direction: usize) -> Place {
-    [column + DIRECTIONS[direction][0], row + DIRECTIONS[direction][1]]
 }

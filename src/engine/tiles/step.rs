@@ -4,6 +4,9 @@
 //! Where two bands touch it computes nonsense, but that spreads no further than their margins. So
 //! vectors of any width are full, and nothing branches on the height of a band.
 
+use super::position::Direction::{
+    self, East, North, NorthEast, NorthWest, South, SouthEast, SouthWest, West,
+};
 use super::waking::Changes;
 use super::{CELLS, HEIGHT, STEP, Tile, TileRows, Tiles, WIDTH};
 use crate::cost::{self, Work};
@@ -14,38 +17,52 @@ use crate::engine::vector::{Isa, Vector};
 use crate::error::Result;
 
 const BANDS_PER_STRIP: usize = 16;
-/// A whole tile, with its margins.
+/// The height of a *block*: a whole tile with its margins.
 pub const BLOCK_HEIGHT: usize = HEIGHT + 2 * STEP;
-/// Whole blocks are copied in and out, so the strip has room for one before its bands.
+/// The row of the strip at which its first band starts. Whole tiles are read from the strip,
+/// wherever in them a band starts, so there is room for one before that row.
 const FIRST_ROW: usize = BLOCK_HEIGHT;
 
 /// The rows of one tile that a step computes.
 #[derive(Clone, Copy)]
-pub struct Band {
+pub struct TileBand {
+    /// The index of the tile.
     pub index: u32,
+    /// The first row.
     pub top: u8,
+    /// The row after the last.
     pub bottom: u8,
 }
 
-/// Room for the work on one strip.
+impl TileBand {
+    /// The rows that the band takes in a strip, with a `margin` above and below it.
+    #[inline(always)]
+    fn height_with(self, margin: usize) -> usize {
+        usize::from(self.bottom - self.top) + 2 * margin
+    }
+}
+
+/// Scratch space for the work on one strip.
 #[derive(Clone, Copy)]
-pub struct Bench {
-    /// One is to spare, for copies that run over.
+pub struct Scratch {
+    /// The block of each band's tile. There is one to spare, for copies that run over.
     blocks: [[u32; BLOCK_HEIGHT]; BANDS_PER_STRIP + 1],
     strip: [u32; FIRST_ROW + (BANDS_PER_STRIP + 1) * BLOCK_HEIGHT],
     changes: [Changes; BANDS_PER_STRIP],
 }
 
-impl Bench {
+impl Scratch {
     pub const EMPTY: Self =
         Self { blocks: [[0; _]; _], strip: [0; _], changes: [Changes::NONE; _] };
 }
 
+/// The routine that advances all the tiles by one step.
 pub struct TileStep<'a> {
     pub tiles: &'a mut Tiles,
-    pub bench: &'a mut Bench,
-    /// At most `STEP`.
+    pub scratch: &'a mut Scratch,
+    /// The length of the step, which is at most `STEP`.
     pub generations: usize,
+    /// The kernel's [`cost_factor`](crate::engine::Kernel::cost_factor).
     pub cost_factor: Work,
 }
 
@@ -54,50 +71,59 @@ impl Routine for TileStep<'_> {
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I, logic: &impl Logic<I>) -> Result<()> {
-        let Self { tiles: this, bench, generations, cost_factor } = self;
-        this.begin_step(isa, generations)?;
-        let (work_before, inner) = (this.work, this.list_bands()?);
+        let Self { tiles, scratch, generations, cost_factor } = self;
+        tiles.begin_step(isa, generations)?;
+        let work_before = tiles.work;
+        let inner = tiles.list_bands()?;
         let mut first = 0;
-        while first < this.bands.len() {
+        while first < tiles.bands.len() {
             // A tile at an edge has a strip to itself.
-            let count = inner.saturating_sub(first).clamp(1, BANDS_PER_STRIP);
-            for (block, band) in bench.blocks.iter_mut().zip(&this.bands[first..][..count]) {
-                gather(block, band.index as usize, &this.tiles, &this.phases[0].rows);
+            let is_at_edge = first >= inner;
+            let count = if is_at_edge { 1 } else { BANDS_PER_STRIP.min(inner - first) };
+            for (block, band) in scratch.blocks.iter_mut().zip(&tiles.bands[first..][..count]) {
+                gather(block, band.index as usize, &tiles.tiles, &tiles.phases[0].rows);
             }
-            let edge = if first < inner {
-                None
+            let edge = if is_at_edge {
+                Some(tiles.add_edge(tiles.bands[first].index, &mut scratch.blocks[0])?)
             } else {
-                Some(this.add_edge(this.bands[first].index, &mut bench.blocks[0])?)
+                None
             };
-            let bands = &this.bands[first..][..count];
-            let height = bench.stack(bands, generations);
-            let strip = &mut bench.strip[FIRST_ROW..];
+
+            let bands = &tiles.bands[first..][..count];
+            let height = scratch.stack(bands, generations);
+            let strip = &mut scratch.strip[FIRST_ROW..];
             if let Some(edge) = edge {
                 let walls = &edge.walls[STEP - generations..];
                 block::advance(isa, logic, strip, Some(walls), height, generations);
-                strip.iter_mut().zip(edge.grid).for_each(|(row, grid)| *row &= grid);
+                for (row, grid) in strip.iter_mut().zip(edge.grid) {
+                    *row &= grid;
+                }
             } else {
                 block::advance(isa, logic, strip, None, height, generations);
             }
 
-            let (next, mut start) = (&mut this.phases[1], FIRST_ROW);
-            for (changes, &band) in bench.changes.iter_mut().zip(bands) {
-                let result = &bench.strip[start - usize::from(band.top)..];
-                *changes =
-                    commit(isa, band, result, &mut next.rows[band.index as usize], generations);
+            let next = &mut tiles.phases[1];
+            let mut start = FIRST_ROW;
+            for (changes, &band) in scratch.changes.iter_mut().zip(bands) {
+                let result = &scratch.strip[start - usize::from(band.top)..];
+                let rows = &mut next.rows[band.index as usize];
+                *changes = commit(isa, band, result, rows, generations);
                 next.counts[band.index as usize].set(None);
-                start += usize::from(band.bottom - band.top) + 2 * generations;
+                start += band.height_with(generations);
             }
-            for (at, &changes) in (first..).zip(&bench.changes[..count]) {
-                this.wake_near(this.bands[at].index, changes)?;
+            for (at, &changes) in (first..).zip(&scratch.changes[..count]) {
+                tiles.wake_near(tiles.bands[at].index, changes)?;
             }
             let computing =
                 (height * generations) as Work * cost_factor / cost::tiles::ROWS_PER_UNIT;
-            this.spend(count as Work * cost::tiles::BAND + computing)?;
+            tiles.spend(count as Work * cost::tiles::BAND + computing)?;
             first += count;
         }
-        (1..this.phases.len()).for_each(|at| this.phases.swap(at - 1, at));
-        this.step_work = this.work - work_before;
+        // The phase that was written becomes the present, and the present goes to the back.
+        for at in 1..tiles.phases.len() {
+            tiles.phases.swap(at - 1, at);
+        }
+        tiles.step_work = tiles.work - work_before;
         Ok(())
     }
 }
@@ -105,12 +131,15 @@ impl Routine for TileStep<'_> {
 /// Copies a tile into `block`, with the cells around it.
 #[inline(always)]
 fn gather(block: &mut [u32; BLOCK_HEIGHT], index: usize, tiles: &[Tile], rows: &[TileRows]) {
-    let near = |direction: usize| &rows[tiles[index].neighbours[direction] as usize];
+    let near = |direction: Direction| &rows[tiles[index].neighbour(direction) as usize];
     let (above, rest) = block.split_at_mut(STEP);
     let (beside, below) = rest.split_at_mut(HEIGHT);
-    above.copy_from_slice(&join::<STEP>([near(0), near(1), near(2)], HEIGHT - STEP));
-    beside.copy_from_slice(&join::<HEIGHT>([near(3), &rows[index], near(4)], 0));
-    below.copy_from_slice(&join::<STEP>([near(5), near(6), near(7)], 0));
+    let northern = [near(NorthWest), near(North), near(NorthEast)];
+    above.copy_from_slice(&join::<STEP>(northern, HEIGHT - STEP));
+    let middle = [near(West), &rows[index], near(East)];
+    beside.copy_from_slice(&join::<HEIGHT>(middle, 0));
+    let southern = [near(SouthWest), near(South), near(SouthEast)];
+    below.copy_from_slice(&join::<STEP>(southern, 0));
 }
 
 /// Rows of the middle one of three tiles, from row `top`, with the other two in their margins.
@@ -123,17 +152,17 @@ fn join<const ROWS: usize>([west, middle, east]: [&TileRows; 3], top: usize) -> 
     joined
 }
 
-impl Bench {
+impl Scratch {
     /// Copies the `bands` of the blocks into the strip, each with a `margin`. Returns its height.
     #[inline(always)]
-    fn stack(&mut self, bands: &[Band], margin: usize) -> usize {
+    fn stack(&mut self, bands: &[TileBand], margin: usize) -> usize {
         let mut end = FIRST_ROW;
         for (at, band) in bands.iter().enumerate() {
             let top = at * BLOCK_HEIGHT + usize::from(band.top) + STEP - margin;
-            // The next band overwrites what is too much.
+            // A copy of fixed length is the fastest. The next band overwrites the excess.
             let rows = &self.blocks.as_flattened()[top..][..BLOCK_HEIGHT];
             self.strip[end..][..BLOCK_HEIGHT].copy_from_slice(rows);
-            end += usize::from(band.bottom - band.top) + 2 * margin;
+            end += band.height_with(margin);
         }
         end - FIRST_ROW
     }
@@ -143,7 +172,7 @@ impl Bench {
 #[inline(always)]
 fn commit<I: Isa>(
     isa: I,
-    band: Band,
+    band: TileBand,
     result: &[u32],
     rows: &mut TileRows,
     reach: usize,
@@ -151,11 +180,14 @@ fn commit<I: Isa>(
     /// From `HEIGHT - y` on, this is a mask for the rows above y.
     static ABOVE: [TileRows; 2] = [[CELLS; HEIGHT], [0; HEIGHT]];
     let above = |y: u8| &ABOVE.as_flattened()[HEIGHT - usize::from(y)..][..HEIGHT];
-    let (result, top, bottom) = (&result[..HEIGHT], above(band.top), above(band.bottom));
-    let (lanes, mut changes) = (Vector::<I>::lanes::<u32>(), Changes::NONE);
+    let result = &result[..HEIGHT];
+    let above_top = above(band.top);
+    let above_bottom = above(band.bottom);
+    let lanes = Vector::<I>::lanes::<u32>();
+    let mut changes = Changes::NONE;
     for vector in 0..HEIGHT / lanes {
         let y = vector * lanes;
-        let in_band = Vector::load(isa, &top[y..]) ^ Vector::load(isa, &bottom[y..]);
+        let in_band = Vector::load(isa, &above_top[y..]) ^ Vector::load(isa, &above_bottom[y..]);
         let old = Vector::load(isa, &rows[y..]);
         let changed = (old ^ Vector::load(isa, &result[y..])) & in_band;
         (old ^ changed).store(&mut rows[y..]);

@@ -2,43 +2,55 @@
 
 use std::cell::Cell;
 
-use super::step::Band;
-use super::{ABSENT, HEIGHT, RowSet, STEP, Tiles, WIDTH, beside};
+use super::position::Direction::{
+    self, East, North, NorthEast, NorthWest, South, SouthEast, SouthWest, West,
+};
+use super::step::TileBand;
+use super::{ABSENT, HEIGHT, RowSet, STEP, Tiles, WIDTH};
 use crate::cost;
 use crate::engine::vector::{Isa, Vector};
 use crate::error::Result;
 
-/// One bit for each row of a tile that has changed: anywhere, or within reach of one side.
+/// The rows of a tile that have changed, as one bit for each row.
 #[derive(Clone, Copy)]
 pub struct Changes {
+    /// The rows with a change anywhere.
     pub all: u32,
+    /// The rows with a change that can reach the tile to the west in one step.
     pub west: u32,
+    /// The rows with a change that can reach the tile to the east in one step.
     pub east: u32,
 }
 
 impl Changes {
     pub const NONE: Self = Self { all: 0, west: 0, east: 0 };
 
-    /// Adds the `cells` of some rows from `y` on. A change spreads `reach` cells in a step.
+    /// Notes the changed `cells` of some rows from `y` on. A change spreads `reach` cells in a
+    /// step.
     #[inline(always)]
     pub fn add<I: Isa>(&mut self, isa: I, cells: Vector<I>, y: usize, reach: usize) {
+        // The columns near each side, in both rows of a 64-bit lane.
         let west = (((1 << reach) - 1) << STEP) * (1 << 32 | 1);
+        let east = west << (WIDTH - reach);
         self.all |= cells.nonzero_halves() << y;
         self.west |= (cells & Vector::splat(isa, west)).nonzero_halves() << y;
-        self.east |= (cells & Vector::splat(isa, west << (WIDTH - reach))).nonzero_halves() << y;
+        self.east |= (cells & Vector::splat(isa, east)).nonzero_halves() << y;
     }
 }
 
 impl Tiles {
-    /// Turns the tiles that are awake into bands, and puts them to sleep. Those at an edge come last,
-    /// and whole. Returns how many others there are.
+    /// Turns the tiles that are awake into bands, and puts them to sleep. The band of a tile at an
+    /// edge is the whole tile, and such bands come last. Returns how many bands come before them.
     #[inline(always)]
     pub(super) fn list_bands(&mut self) -> Result<usize> {
         self.bands.clear();
-        self.bands
-            .extend_with(Band { index: ABSENT, top: 0, bottom: HEIGHT as u8 }, self.awake.len())?;
-        let (tiles, bands, reach) = (&mut *self.tiles, &mut *self.bands, self.step_length);
-        let (mut inner, mut at_an_edge) = (0, bands.len());
+        let whole_tile = TileBand { index: ABSENT, top: 0, bottom: HEIGHT as u8 };
+        self.bands.extend_with(whole_tile, self.awake.len())?;
+        let tiles = &mut *self.tiles;
+        let bands = &mut *self.bands;
+        let reach = self.step_length;
+        let mut inner = 0;
+        let mut at_an_edge = bands.len();
         for &index in self.awake.iter() {
             let tile = &mut tiles[index as usize];
             let changed = std::mem::take(&mut tile.changed);
@@ -49,7 +61,7 @@ impl Tiles {
             }
             let top = (changed.trailing_zeros() as usize).saturating_sub(STEP + reach);
             let bottom = (64 - changed.leading_zeros() as usize + reach - STEP).min(HEIGHT);
-            bands[inner] = Band { index, top: top as u8, bottom: bottom as u8 };
+            bands[inner] = TileBand { index, top: top as u8, bottom: bottom as u8 };
             inner += 1;
         }
         self.awake.clear();
@@ -59,28 +71,37 @@ impl Tiles {
     /// Prepares a step of so many `generations`.
     ///
     /// A tile that repeats after one length of step may still change after another. So a new length
-    /// goes on as if all earlier phases had been empty. The state that it starts from does not follow
-    /// from those, and so all its cells count as changes: when it is read, and when it is replaced.
+    /// goes on as if all earlier phases had been empty. The state that it starts from does not
+    /// follow from those, and so all its cells count as changes: when it is read, and when it is
+    /// replaced.
     #[inline(always)]
     pub(super) fn begin_step<I: Isa>(&mut self, isa: I, generations: usize) -> Result<()> {
         self.steps_of_that_length += 1;
         if generations != self.step_length {
-            (self.step_length, self.steps_of_that_length) = (generations, 1);
-            self.awake.iter().for_each(|&index| self.tiles[index as usize].changed = 0);
+            self.step_length = generations;
+            self.steps_of_that_length = 1;
+            for &index in self.awake.iter() {
+                self.tiles[index as usize].changed = 0;
+            }
             self.awake.clear();
             for phase in &mut self.phases[1..] {
                 phase.rows.fill([0; HEIGHT]);
                 phase.counts.fill(Cell::new(Some(0)));
             }
         }
-        let first_state = match self.steps_of_that_length {
-            1 => 0,
-            steps if steps == self.phases.len() as u64 => 1,
-            _ => return Ok(()),
+        // The phase with the state that this length started from, if this step reads or replaces
+        // it.
+        let first_state = if self.steps_of_that_length == 1 {
+            0
+        } else if self.steps_of_that_length == self.phases.len() as u64 {
+            1
+        } else {
+            return Ok(());
         };
         for index in 1..self.tiles.len() {
             self.spend(cost::tiles::SCAN)?;
-            let (rows, mut changes) = (&self.phases[first_state].rows[index], Changes::NONE);
+            let rows = &self.phases[first_state].rows[index];
+            let mut changes = Changes::NONE;
             for y in (0..HEIGHT).step_by(Vector::<I>::lanes::<u32>()) {
                 changes.add(isa, Vector::load(isa, &rows[y..]), y, generations);
             }
@@ -97,57 +118,64 @@ impl Tiles {
         }
         let tile = &self.tiles[index as usize];
         if tile.is_at_edge {
-            return self.wake_across_edge(tile.place, changes);
+            return self.wake_across_edge(tile.position, changes);
         }
         self.wake(index, RowSet::from(changes.all) << STEP)?;
-        self.wake_above_and_below(index, changes.all, [1, 6])?;
+        self.wake_above_and_below(index, changes.all, North, South)?;
         if changes.west != 0 {
-            self.wake_neighbour(index, 3, RowSet::from(changes.west) << STEP)?;
-            self.wake_above_and_below(index, changes.west, [0, 5])?;
+            self.wake_neighbour(index, West, RowSet::from(changes.west) << STEP)?;
+            self.wake_above_and_below(index, changes.west, NorthWest, SouthWest)?;
         }
         if changes.east != 0 {
-            self.wake_neighbour(index, 4, RowSet::from(changes.east) << STEP)?;
-            self.wake_above_and_below(index, changes.east, [2, 7])?;
+            self.wake_neighbour(index, East, RowSet::from(changes.east) << STEP)?;
+            self.wake_above_and_below(index, changes.east, NorthEast, SouthEast)?;
         }
         Ok(())
     }
 
+    /// Wakes the neighbours `above` and `below` a tile, if its changed `rows` are near enough to
+    /// them.
     #[inline(always)]
     fn wake_above_and_below(
         &mut self,
         index: u32,
         rows: u32,
-        [above, below]: [usize; 2],
+        above: Direction,
+        below: Direction,
     ) -> Result<()> {
-        let (near_top, far) = (rows & ((1 << self.step_length) - 1), HEIGHT - self.step_length);
+        let reach = self.step_length;
+        let near_top = rows & ((1 << reach) - 1);
         if near_top != 0 {
             self.wake_neighbour(index, above, RowSet::from(near_top) << (STEP + HEIGHT))?;
         }
-        if rows >> far != 0 {
-            self.wake_neighbour(
-                index,
-                below,
-                RowSet::from(rows >> far) << (STEP - self.step_length),
-            )?;
+        let near_bottom = rows >> (HEIGHT - reach);
+        if near_bottom != 0 {
+            self.wake_neighbour(index, below, RowSet::from(near_bottom) << (STEP - reach))?;
         }
         Ok(())
     }
 
+    /// Wakes a tile's neighbour, which is made if it does not exist. The `changed` rows are counted
+    /// as that neighbour counts them.
     #[inline(always)]
-    fn wake_neighbour(&mut self, index: u32, direction: usize, changed: RowSet) -> Result<()> {
+    fn wake_neighbour(&mut self, index: u32, direction: Direction, changed: RowSet) -> Result<()> {
         let tile = &self.tiles[index as usize];
-        let neighbour = match tile.neighbours[direction] {
-            ABSENT => self.at(beside(tile.place, direction))?,
+        let neighbour = match tile.neighbour(direction) {
+            ABSENT => self.find_or_add(tile.position.beside(direction))?,
             neighbour => neighbour,
         };
         self.wake(neighbour, changed)
     }
 
+    /// Notes some `changed` rows that can reach a tile, so that the next step computes the tile.
     #[inline(always)]
     pub(super) fn wake(&mut self, index: u32, changed: RowSet) -> Result<()> {
-        let all = &mut self.tiles[index as usize].changed;
-        let was_asleep = *all == 0;
-        *all |= changed;
-        if was_asleep { self.awake.push(index) } else { Ok(()) }
+        let tile = &mut self.tiles[index as usize];
+        let was_asleep = tile.changed == 0;
+        tile.changed |= changed;
+        if was_asleep {
+            self.awake.push(index)?;
+        }
+        Ok(())
     }
 }

@@ -13,21 +13,25 @@ use crate::surface::Surface;
 
 /// Saving tiles may always leave this many nodes of garbage.
 const TOLERATED_NODES: usize = 1 << 17;
-/// Tiles are quicker to copy than to convert, but a tree may be far smaller.
+/// A clone copies tiles of up to this many bytes, which is quicker than converting them. It takes
+/// more than that as a tree, which may be far smaller.
 const COPIED_TILE_BYTES: usize = 1 << 19;
 
-/// The most memory for tiles, and for the forest beside them. Tiles double when they are pruned.
+/// The most memory that tiles may take, and also the most for the forest beside them. It is half
+/// of the job's share, since tiles take twice their memory while they are pruned.
 pub fn tile_room(budget: &Budget) -> usize {
     budget.fair_share() / 2
 }
 
+/// The cells as a tree, as tiles, or as both.
 pub struct Sparse {
-    /// Its tree is kept even while it is out of date, since that holds the memo.
+    /// HashLife and its tree. The tree is kept even while it is out of date, since it holds the
+    /// memo.
     pub(super) hashlife: HashLife,
     tree_is_current: bool,
-    /// Always current, if present.
+    /// The tiles, if there are any. They are never out of date.
     pub(super) tiles: Option<Tiles>,
-    /// The nodes that saving tiles has added since they were last cleared away.
+    /// How many nodes the saving of tiles has added to the forest since it last collected garbage.
     saved_nodes: usize,
 }
 
@@ -40,33 +44,44 @@ impl Sparse {
     /// A copy with no memo.
     pub fn try_clone(&mut self) -> Result<Box<Self>> {
         let surface = self.hashlife.surface;
-        let Some(tiles) = self.tiles.as_ref().filter(|tiles| tiles.bytes() <= COPIED_TILE_BYTES)
-        else {
-            return Ok(Self::new(self.tree()?.try_clone()?, surface));
-        };
-        let root = Root { id: Id::EMPTY, ..self.hashlife.tree.root() };
-        let mut copy = Self::new(Tree::new(Forest::new(self.budget())?, root)?, surface);
-        (copy.tiles, copy.tree_is_current) = (Some(tiles.try_clone()?), false);
-        Ok(copy)
+        if let Some(tiles) = &self.tiles
+            && tiles.bytes() <= COPIED_TILE_BYTES
+        {
+            let root = Root { id: Id::EMPTY, ..self.hashlife.tree.root() };
+            let empty_tree = Tree::new(Forest::new(self.budget())?, root)?;
+            let mut copy = Self::new(empty_tree, surface);
+            copy.tiles = Some(tiles.try_clone()?);
+            copy.tree_is_current = false;
+            return Ok(copy);
+        }
+        Ok(Self::new(self.tree()?.try_clone()?, surface))
     }
 
     pub fn budget(&self) -> &Budget {
         self.hashlife.tree.budget()
     }
 
-    /// The tiles that `tree` would have to convert.
+    /// The number of tiles that [`Self::tree`] would have to convert.
     pub fn unsaved_tiles(&self) -> usize {
-        self.tiles.as_ref().filter(|_| !self.tree_is_current).map_or(0, Tiles::len)
+        match &self.tiles {
+            Some(tiles) if !self.tree_is_current => tiles.len(),
+            _ => 0,
+        }
     }
 
+    /// The tree, brought up to date with the tiles.
     pub fn tree(&mut self) -> Result<&Tree> {
-        if let Some(tiles) = self.tiles.as_ref().filter(|_| !self.tree_is_current) {
-            // Each state leaves garbage. Many, such as the frames of a stream, must not add up.
+        if let Some(tiles) = &self.tiles
+            && !self.tree_is_current
+        {
+            // Each saved state leaves garbage. That of many, such as a stream's frames, must not
+            // add up.
             let nodes = |hashlife: &HashLife| hashlife.tree.forest().node_count();
             let tolerated = TOLERATED_NODES.max(16 * tiles.len()).max(nodes(&self.hashlife) / 2);
-            if self.saved_nodes > tolerated || self.hashlife.bytes() > tile_room(self.budget()) {
-                let room = self.hashlife.bytes().min(tile_room(self.budget())) / 2;
-                self.hashlife.collect_garbage(&mut [], room)?;
+            let room = tile_room(self.budget());
+            if self.saved_nodes > tolerated || self.hashlife.bytes() > room {
+                let bytes_to_keep = self.hashlife.bytes().min(room) / 2;
+                self.hashlife.collect_garbage(&mut [], bytes_to_keep)?;
                 self.saved_nodes = 0;
             }
             let nodes_before = nodes(&self.hashlife);
@@ -78,24 +93,40 @@ impl Sparse {
     }
 
     pub fn population(&self) -> Result<u128> {
-        self.tiles.as_ref().map_or_else(|| self.hashlife.tree.population(), Tiles::population)
-    }
-
-    pub fn bounds(&self) -> Result<Rect> {
-        self.tiles.as_ref().map_or_else(|| self.hashlife.tree.bounds(), Tiles::bounds)
-    }
-
-    /// The tiles, for a caller that will advance them.
-    pub fn tiles_mut(&mut self, kernel: &Kernel) -> Result<&mut Tiles> {
-        if self.tiles.is_none() && self.hashlife.bytes() > tile_room(self.budget()) {
-            self.hashlife.collect_garbage(&mut [], tile_room(self.budget()))?;
+        match &self.tiles {
+            Some(tiles) => tiles.population(),
+            None => self.hashlife.tree.population(),
         }
-        let load = || Tiles::load(&self.hashlife.tree, self.hashlife.surface, kernel);
-        let tiles = self.tiles.take().map_or_else(load, Ok)?;
+    }
+
+    /// The bounding box of the live cells; all zero if there are none.
+    pub fn bounds(&self) -> Result<Rect> {
+        match &self.tiles {
+            Some(tiles) => tiles.bounds(),
+            None => self.hashlife.tree.bounds(),
+        }
+    }
+
+    /// The tiles, for a caller that will advance them. They are loaded from the tree if need be.
+    pub fn tiles_mut(&mut self, kernel: &Kernel) -> Result<&mut Tiles> {
+        let tiles = match self.tiles.take() {
+            Some(tiles) => tiles,
+            None => self.load_tiles(kernel)?,
+        };
         self.tree_is_current = false;
         Ok(self.tiles.insert(tiles))
     }
 
+    /// Makes tiles from the tree, after shrinking the forest to leave room for them.
+    fn load_tiles(&mut self, kernel: &Kernel) -> Result<Tiles> {
+        let room = tile_room(self.budget());
+        if self.hashlife.bytes() > room {
+            self.hashlife.collect_garbage(&mut [], room)?;
+        }
+        Tiles::load(&self.hashlife.tree, self.hashlife.surface, kernel)
+    }
+
+    /// Saves the tiles into the tree, and frees them.
     pub fn drop_tiles(&mut self) -> Result<()> {
         self.tree()?;
         self.tiles = None;
@@ -113,7 +144,8 @@ impl Sparse {
         turns.max_step = turns.max_step.min(self.hashlife.longest_step(kernel));
         // The remainder goes first, while the pattern is small. Later steps are then powers of two.
         let step = (generations - 1) % turns.max_step + 1;
-        let mut allowance = turns.credit.saturating_add(turns.work(step + CONVERSION_GENERATIONS));
+        let stepper_work = turns.work(step + CONVERSION_GENERATIONS);
+        let mut allowance = turns.credit.saturating_add(stepper_work);
         match self.hashlife.advance(kernel, step, &mut allowance) {
             Ok(()) => {
                 turns.set_credit(allowance);

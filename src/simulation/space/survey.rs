@@ -12,7 +12,7 @@ const MAX_SAMPLES: usize = 128;
 /// A sample is one word wide, and as tall as a leaf with a tile's margin.
 const ROWS: usize = leaf::SIDE + 2 * tiles::STEP;
 
-/// Estimates for the whole grid.
+/// Estimates for a whole grid, made from samples of it.
 pub struct Survey {
     /// How many leaves of a tree would have a live cell.
     pub leaves: Work,
@@ -25,42 +25,45 @@ pub struct Survey {
 impl Survey {
     /// Advances samples from all over `grid` by one step of the tiles, and sees which change.
     pub fn of(grid: &Grid, kernel: &Kernel) -> Result<Self> {
+        // A site is a place for a sample: one word wide, and one leaf high.
         let sites = grid.words_per_row() * grid.height().div_ceil(leaf::SIDE);
         let count = sites.min(MAX_SAMPLES);
         let before = samples(grid, count, sites / count)?;
         let mut after = before.try_clone()?;
         let step = tiles::STEP as u64;
-        dense::advance(
-            &mut after,
-            Surface::bounded(before.area()),
-            kernel,
-            step,
-            Tuning::DEFAULT,
-            drop,
-        )?;
+        let surface = Surface::bounded(before.area());
+        dense::advance(&mut after, surface, kernel, step, Tuning::DEFAULT, drop)?;
 
+        // A sample was advanced without its surroundings, so only its middle is known to be right.
         let margin = if grid.words_per_row() == 1 { 0 } else { tiles::STEP };
-        let known = u64::MAX << margin & u64::MAX >> margin;
-        let (mut leaves, mut active) = (0, Vec::new());
+        let known_columns = (u64::MAX << margin) & (u64::MAX >> margin);
+        let known_rows = tiles::STEP..tiles::STEP + leaf::SIDE;
+        let mut leaves = 0;
+        let mut active = Vec::new();
         for (before, after) in before.words().chunks(ROWS).zip(after.words().chunks(ROWS)) {
-            let middle = tiles::STEP..tiles::STEP + leaf::SIDE;
-            let columns = before[middle.clone()].iter().fold(0, |all, row| all | row);
-            leaves += (0..4).filter(|at| (columns >> (at * leaf::SIDE)) as u16 != 0).count();
-            if middle.into_iter().any(|y| (before[y] ^ after[y]) & known != 0) {
+            leaves += live_leaves(&before[known_rows.clone()]);
+            if known_rows.clone().any(|y| (before[y] ^ after[y]) & known_columns != 0) {
                 active.push(before);
             }
         }
         let active_samples = active.len();
         active.sort_unstable();
         active.dedup();
+        let distinct_samples = active.len();
         let tiles = grid.width().div_ceil(tiles::WIDTH) * grid.height().div_ceil(tiles::HEIGHT);
         let active_tiles = (tiles * active_samples / count) as Work;
         Ok(Self {
             leaves: (sites * leaves / count) as Work,
             tile_rate: active_tiles * cost::tiles::STEP * kernel.cost_factor() / step,
-            is_regular: 8 * active.len() < 7 * active_samples,
+            is_regular: 8 * distinct_samples < 7 * active_samples,
         })
     }
+}
+
+/// How many of the four leaves that lie side by side in these `rows` have a live cell.
+fn live_leaves(rows: &[u64]) -> usize {
+    let columns = rows.iter().fold(0, |all, row| all | row);
+    (0..4).filter(|at| (columns >> (at * leaf::SIDE)) as u16 != 0).count()
 }
 
 /// One sample from each of `count` stretches of `stretch` sites, stacked from top to bottom.
@@ -71,9 +74,12 @@ fn samples(grid: &Grid, count: usize, stretch: usize) -> Result<Grid> {
     let mut samples = Grid::new(area, grid.budget())?;
     for (at, rows) in samples.words_mut().chunks_mut(ROWS).enumerate() {
         let site = at * stretch + at * SCATTER % stretch;
-        let (word, top) = (site % grid.words_per_row(), site / grid.words_per_row() * leaf::SIDE);
+        let word = site % grid.words_per_row();
+        let top = site / grid.words_per_row() * leaf::SIDE;
         for (y, row) in (top..).zip(rows) {
-            if let Some(y) = y.checked_sub(tiles::STEP).filter(|&y| y < grid.height()) {
+            if let Some(y) = y.checked_sub(tiles::STEP)
+                && y < grid.height()
+            {
                 *row = grid.row(y)[word];
             }
         }

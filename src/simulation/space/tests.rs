@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::{Cells, Space, Sparse, Turns};
+use super::{Space, Sparse, Storage, Turns};
 use crate::budget::Budget;
 use crate::rule::Rule;
 use crate::surface::Surface;
@@ -19,17 +19,17 @@ enum Engine {
 }
 
 impl Space {
-    /// The one that ran last.
+    /// The engine that ran last.
     fn engine(&self) -> Engine {
-        match &self.cells {
-            Cells::Dense(_) => Engine::Dense,
-            Cells::Sparse(sparse) if sparse.tiles.is_some() => Engine::Tiles,
-            Cells::Sparse(_) => Engine::HashLife,
+        match &self.storage {
+            Storage::Dense(_) => Engine::Dense,
+            Storage::Sparse(sparse) if sparse.tiles.is_some() => Engine::Tiles,
+            Storage::Sparse(_) => Engine::HashLife,
         }
     }
 
     fn sparse(&mut self) -> &mut Sparse {
-        let Cells::Sparse(sparse) = &mut self.cells else { panic!("the cells are dense") };
+        let Storage::Sparse(sparse) = &mut self.storage else { panic!("the cells are dense") };
         sparse
     }
 
@@ -68,15 +68,16 @@ fn as_tree(board: &oracle::Board, edges: Edges, rule: Rule, budget: &Budget) -> 
 /// Advances by `steps` in turn, checks the cells, and gives the engine that ended each step.
 fn engines_of_run(
     mut space: Space,
-    (board, edges): (&oracle::Board, Edges),
+    board: &oracle::Board,
+    edges: Edges,
     rule: Rule,
     steps: &[u64],
 ) -> Vec<Engine> {
-    let engines = steps.iter().map(|&step| {
+    let mut engines = Vec::new();
+    for &step in steps {
         space.advance(step, drop).unwrap();
-        space.engine()
-    });
-    let engines = engines.collect();
+        engines.push(space.engine());
+    }
     let expected = testing::board_after(board, edges, rule, steps.iter().sum());
     assert!(space.live_cells() == oracle::cells_of(&expected));
     engines
@@ -84,7 +85,8 @@ fn engines_of_run(
 
 /// A large grid with a small soup across its corner.
 fn corner_soup(seed: u64) -> oracle::Board {
-    testing::board(&testing::moved(&oracle::cells_of(&oracle::soup(8, 8, seed)), -3, -3), 455, 219)
+    let soup = oracle::cells_of(&oracle::soup(8, 8, seed));
+    testing::board(&testing::moved(&soup, -3, -3), 455, 219)
 }
 
 proptest! {
@@ -112,15 +114,17 @@ proptest! {
     #[test]
     fn a_quiet_board_leaves_the_dense_engine(seed: u64, edges in testing::common_edges()) {
         let board = corner_soup(seed);
-        let space = Space::of_grid(testing::grid(&board, &testing::budget()), testing::surface(&board, edges), Rule::LIFE);
-        prop_assert_eq!(engines_of_run(space, (&board, edges), Rule::LIFE, &[1, 24]), [Engine::Dense, Engine::Tiles]);
+        let grid = testing::grid(&board, &testing::budget());
+        let space = Space::of_grid(grid, testing::surface(&board, edges), Rule::LIFE);
+        prop_assert_eq!(engines_of_run(space, &board, edges, Rule::LIFE, &[1, 24]), [Engine::Dense, Engine::Tiles]);
     }
 
     #[test]
     fn b0_is_always_dense(seed: u64, edges in testing::common_edges()) {
-        let (board, rule) = (corner_soup(seed), testing::rule("B013/S23"));
+        let board = corner_soup(seed);
+        let rule = testing::rule("B013/S23");
         let space = as_tree(&board, edges, rule, &testing::budget());
-        prop_assert_eq!(engines_of_run(space, (&board, edges), rule, &[1, 20]), [Engine::Dense; 2]);
+        prop_assert_eq!(engines_of_run(space, &board, edges, rule, &[1, 20]), [Engine::Dense; 2]);
     }
 
     #[test]
@@ -128,19 +132,21 @@ proptest! {
         let block = |at: i64| [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| (at % 32 * 16 + x + 2, at / 32 * 16 + y + 2));
         let board = testing::board(&(0..512).flat_map(block).collect(), 519, 259);
         for (memory, engine) in [(4 << 20, Engine::Tiles), (128 << 10, Engine::Dense)] {
-            let mut space = Space::of_grid(testing::grid(&board, &Budget::of(memory)), testing::surface(&board, edges), Rule::LIFE);
+            let grid = testing::grid(&board, &Budget::of(memory));
+            let mut space = Space::of_grid(grid, testing::surface(&board, edges), Rule::LIFE);
             space.anticipate(1000);
-            prop_assert_eq!(engines_of_run(space, (&board, edges), Rule::LIFE, &[20]), [engine]);
+            prop_assert_eq!(engines_of_run(space, &board, edges, Rule::LIFE, &[20]), [engine]);
         }
     }
 }
 
 #[test]
 fn an_explosion_leaves_the_tiles() {
-    let (board, rule) = (corner_soup(1), testing::rule("B1/S1"));
+    let board = corner_soup(1);
+    let rule = testing::rule("B1/S1");
     let space = as_tree(&board, Edges::Torus, rule, &testing::budget());
     assert_eq!(
-        engines_of_run(space, (&board, Edges::Torus), rule, &[8, 130]),
+        engines_of_run(space, &board, Edges::Torus, rule, &[8, 130]),
         [Engine::Tiles, Engine::Dense]
     );
 }
@@ -185,7 +191,8 @@ proptest! {
     ) {
         let mut space = on_plane(&cells, Rule::LIFE, &testing::budget());
         for (generations, credit, max_bytes) in calls {
-            (space.turns.credit, space.sparse().hashlife.max_bytes) = (credit, max_bytes);
+            space.turns.credit = credit;
+            space.sparse().hashlife.max_bytes = max_bytes;
             space.advance(generations, drop).unwrap();
             cells = testing::cells_after(&cells, Rule::LIFE, generations);
             prop_assert_eq!(&space.live_cells(), &cells);
@@ -199,8 +206,9 @@ proptest! {
     ) {
         let mut space = as_tree(&board, edges, Rule::LIFE, &testing::budget());
         space.favour(Engine::HashLife);
-        (space.turns.credit, space.sparse().hashlife.max_bytes) = (credit, max_bytes);
-        engines_of_run(space, (&board, edges), Rule::LIFE, &[generations]);
+        space.turns.credit = credit;
+        space.sparse().hashlife.max_bytes = max_bytes;
+        engines_of_run(space, &board, edges, Rule::LIFE, &[generations]);
     }
 }
 

@@ -5,22 +5,25 @@ use crate::cost::tiles::CONVERT_LEAF;
 
 /// HashLife's credit is at most this many turns.
 const MAX_CREDIT_TURNS: Work = 8;
-/// Its credit starts at no more than the work that is left, divided by this.
+/// HashLife's credit starts at no more than the work that is left, divided by this.
 const CREDIT_DIVISOR: Work = 32;
+/// The most generations in HashLife's first step.
 const FIRST_STEP: u64 = 64;
 
+/// The accounts of the turns that the stepper and HashLife take.
 #[derive(Clone, Copy)]
 pub struct Turns {
-    /// The work in the stepper's current turn, and how much of it is left.
+    /// The work in the stepper's current turn.
     pub length: Work,
+    /// The work that is left of that turn.
     pub left: Work,
     /// What one generation costs the stepper, once that is known.
     pub rate: Option<Work>,
     /// The rate at the end of the turn before.
     pub earlier_rate: Option<Work>,
-    /// HashLife runs while this is above 0.
+    /// The work that HashLife may do beyond what the stepper would. It runs while this is above 0.
     pub credit: Work,
-    /// HashLife's next step is at most this many generations, a power of two.
+    /// The most generations in HashLife's next step. It is a power of two.
     pub max_step: u64,
     /// How much more tiles have lately cost than the dense engine would have.
     pub tile_excess: Work,
@@ -29,15 +32,15 @@ pub struct Turns {
 }
 
 impl Turns {
+    /// Accounts that start with a turn of this `length` for the stepper.
     pub fn new(length: Work) -> Self {
-        let (left, max_step) = (length, FIRST_STEP);
         Self {
             length,
-            left,
+            left: length,
             rate: None,
             earlier_rate: None,
             credit: 0,
-            max_step,
+            max_step: FIRST_STEP,
             tile_excess: 0,
             expected: 0,
         }
@@ -53,19 +56,26 @@ impl Turns {
         self.rate.unwrap_or(0).saturating_mul(generations)
     }
 
-    /// Gives the stepper a longer turn. Before it, HashLife gets some credit, if that is worth
-    /// converting so many `leaves` for.
+    /// Ends the stepper's turn, and gives it a longer one. Before that, HashLife gets some credit,
+    /// if the credit is worth converting so many `leaves` for.
     pub fn end_turn(&mut self, leaves: Work, generations: u64) {
-        let (rate, credit) = (self.work(1), self.work(self.horizon(generations)) / CREDIT_DIVISOR);
-        let earlier = self.earlier_rate.replace(rate).unwrap_or(rate);
-        let risk = match () {
-            // A first step that fails wastes its whole length, which is little if the pattern grows.
-            _ if rate / 5 * 4 > earlier => 0,
-            // Chaos that is dying down has far less work left than its rate suggests.
-            _ if earlier / 5 * 4 > rate => Work::MAX,
-            _ => self.work(FIRST_STEP),
+        let rate = self.work(1);
+        let earlier_rate = self.earlier_rate.replace(rate).unwrap_or(rate);
+        let is_growing = rate / 5 * 4 > earlier_rate;
+        let is_dying_down = earlier_rate / 5 * 4 > rate;
+        let risk = if is_growing {
+            // A first step that fails wastes its whole length, which is little beside what is to
+            // come.
+            0
+        } else if is_dying_down {
+            // Such chaos has far less work left than its rate suggests.
+            Work::MAX
+        } else {
+            self.work(FIRST_STEP)
         };
-        self.end_turn_with(if credit > risk.max(2 * leaves * CONVERT_LEAF) { credit } else { 0 });
+        let credit = self.work(self.horizon(generations)) / CREDIT_DIVISOR;
+        let is_worth_trying = credit > risk.max(2 * leaves * CONVERT_LEAF);
+        self.end_turn_with(if is_worth_trying { credit } else { 0 });
     }
 
     /// Gives HashLife up to `credit`, and the stepper a longer turn after that.
@@ -75,7 +85,8 @@ impl Turns {
         self.left = self.length;
     }
 
-    /// Credit is capped, or a long regular phase would pay for any chaos after it.
+    /// Sets HashLife's credit, up to a cap. Without the cap, a long regular phase would pay for any
+    /// chaos after it.
     pub fn set_credit(&mut self, credit: Work) {
         self.credit = credit.min(self.length.saturating_mul(MAX_CREDIT_TURNS));
     }

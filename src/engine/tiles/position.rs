@@ -1,0 +1,48 @@
+//! Where a tile is, and where its neighbours are.
+
+/// A column and a row, counted in tiles from the tree's centre.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Position {
+    pub column: i64,
+    pub row: i64,
+}
+
+impl Position {
+    /// The position of the neighbour in `direction`.
+    pub fn beside(self, direction: Direction) -> Self {
+        const STEPS: [(i64, i64); 8] =
+            [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+        let (x, y) = STEPS[direction as usize];
+        Self { column: self.column + x, row: self.row + y }
+    }
+}
+
+/// The way from a tile to one of its eight neighbours. They are listed in reading order.
+#[derive(Clone, Copy)]
+pub enum Direction {
+    NorthWest,
+    North,
+    NorthEast,
+    West,
+    East,
+    SouthWest,
+    South,
+    SouthEast,
+}
+
+impl Direction {
+    pub const ALL: [Self; 8] = [
+        Self::NorthWest,
+        Self::North,
+        Self::NorthEast,
+        Self::West,
+        Self::East,
+        Self::SouthWest,
+        Self::South,
+        Self::SouthEast,
+    ];
+
+    pub fn opposite(self) -> Self {
+        Self::ALL[7 - self as usize]
+    }
+}
