@@ -2,43 +2,49 @@
 
 use bytemuck::cast;
 
+use super::Tree;
 use super::arena::NODE_BYTES;
 use super::forest::{Forest, Id, Quad};
-use super::{Root, Tree};
 use crate::budget::{Budget, Buffer};
 use crate::error::Result;
 use crate::{bits, cost};
 
-/// The nodes to keep. Each comes with all its descendants.
+/// The nodes that a collection is to keep. Each comes with all its descendants.
 pub struct Marks {
-    branches: Bits,
-    leaves: Bits,
+    branches: IndexSet,
+    leaves: IndexSet,
+    /// The number of marked nodes.
     count: usize,
 }
 
 impl Marks {
-    /// At first only the pattern is marked.
+    /// The marks for a collection of a tree's forest. At first, only the tree's own nodes are
+    /// marked.
     pub fn of(tree: &Tree) -> Result<Self> {
-        let (forest, budget) = (&tree.forest, tree.budget());
-        let branches = Bits::new(forest.branches.len(), budget)?;
-        let mut marks =
-            Self { branches, leaves: Bits::new(forest.leaves.len(), budget)?, count: 0 };
+        let forest = &tree.forest;
+        let branches = IndexSet::new(forest.branches.len(), tree.budget())?;
+        let leaves = IndexSet::new(forest.leaves.len(), tree.budget())?;
+        let mut marks = Self { branches, leaves, count: 0 };
         marks.mark(forest, tree.root.id)?;
         Ok(marks)
     }
 
-    /// What the marked nodes take.
+    /// The memory that the marked nodes take.
     pub fn bytes(&self) -> usize {
         self.count * NODE_BYTES
     }
 
     pub fn has(&self, id: Id) -> bool {
-        if id.is_leaf() { &self.leaves } else { &self.branches }.has(id.index())
+        let set = if id.is_leaf() { &self.leaves } else { &self.branches };
+        set.has(id.index())
     }
 
+    /// Marks a node and all its descendants.
     pub fn mark(&mut self, forest: &Forest, id: Id) -> Result<()> {
         const BATCH: usize = 256;
-        if !if id.is_leaf() { &mut self.leaves } else { &mut self.branches }.insert(id.index()) {
+        let set = if id.is_leaf() { &mut self.leaves } else { &mut self.branches };
+        let is_new = set.insert(id.index());
+        if !is_new {
             return Ok(());
         }
         self.count += 1;
@@ -46,27 +52,33 @@ impl Marks {
             forest.budget().spend(cost::pattern::VISIT_NODE * BATCH as u64)?;
         }
         if !id.is_leaf() {
-            forest.quad(id).into_iter().try_for_each(|child| self.mark(forest, child))?;
+            for child in forest.quad(id) {
+                self.mark(forest, child)?;
+            }
         }
         Ok(())
     }
 }
 
-/// The new ids after a collection.
-pub struct Survivors(Marks);
+/// The nodes that a collection kept. It leads from their old ids to their new ones.
+pub struct Survivors {
+    marks: Marks,
+}
 
 impl Survivors {
+    /// The new id of a node, if it was kept.
     #[inline]
     pub fn get(&self, id: Id) -> Option<Id> {
-        self.0.has(id).then(|| self.new_id(id))
+        self.marks.has(id).then(|| self.new_id(id))
     }
 
-    /// Only for a node that was marked.
+    /// The new id of a node that is known to have been marked.
     #[inline]
     pub fn new_id(&self, id: Id) -> Id {
-        match id.is_leaf() {
-            true => Id::of_leaf(self.0.leaves.rank(id.index())),
-            false => Id::of_branch(self.0.branches.rank(id.index())),
+        if id.is_leaf() {
+            Id::of_leaf(self.marks.leaves.rank(id.index()))
+        } else {
+            Id::of_branch(self.marks.branches.rank(id.index()))
         }
     }
 }
@@ -82,63 +94,82 @@ impl Tree {
     ) -> Result<Survivors> {
         marks.branches.count_ranks();
         marks.leaves.count_ranks();
-        let (forest, survivors) = (&mut self.forest, Survivors(marks));
+        let survivors = Survivors { marks };
+        let forest = &mut self.forest;
         // Each kind of node is likely to need the same share as before.
-        let nodes = (bytes / NODE_BYTES) as f64 / forest.node_count() as f64;
-        let [branches, leaves] =
-            [forest.branches.len(), forest.leaves.len()].map(|len| (len as f64 * nodes) as usize);
+        let scale = (bytes / NODE_BYTES) as f64 / forest.node_count() as f64;
+        let leaf_capacity = (forest.leaves.len() as f64 * scale) as usize;
+        let branch_capacity = (forest.branches.len() as f64 * scale) as usize;
+        let renumber_branch = |[north, south, first, second]: [u64; 4]| {
+            let quad: Quad = cast([north, south]);
+            let [north, south]: [u64; 2] = cast(quad.map(|child| survivors.new_id(child)));
+            [north, south, renumber(first, &survivors), renumber(second, &survivors)]
+        };
         forest.places = Default::default();
-        forest.leaves.compact(survivors.0.leaves.iter(), leaves, |rows| rows)?;
+        forest.leaves.compact(survivors.marks.leaves.iter(), leaf_capacity, |rows| rows)?;
         forest.branches.compact(
-            survivors.0.branches.iter(),
-            branches,
-            |[north, south, a, b]| {
-                let quad: Quad = cast([north, south]);
-                let [north, south]: [u64; 2] = cast(quad.map(|child| survivors.new_id(child)));
-                [north, south, renumber(a, &survivors), renumber(b, &survivors)]
-            },
+            survivors.marks.branches.iter(),
+            branch_capacity,
+            renumber_branch,
         )?;
-        self.root = Root { id: survivors.new_id(self.root.id), ..self.root };
+        self.root.id = survivors.new_id(self.root.id);
         Ok(survivors)
     }
 }
 
-/// A set of indices, which always has 0. Beside each word is the count of the bits before it.
-struct Bits(Buffer<[u32; 2]>);
+/// A set of indices in an arena, which always has 0.
+struct IndexSet {
+    words: Buffer<IndexWord>,
+}
 
-impl Bits {
+/// The part of an [`IndexSet`] that is about 32 successive indices.
+#[derive(Clone, Copy, Default)]
+struct IndexWord {
+    /// One bit for each index.
+    members: u32,
+    /// How many members the earlier words have, once [`IndexSet::count_ranks`] has run.
+    before: u32,
+}
+
+impl IndexSet {
+    /// A set with room for the indices below `len`.
     fn new(len: usize, budget: &Budget) -> Result<Self> {
-        let mut bits = Self(Buffer::filled([0; 2], len.div_ceil(32), budget)?);
-        bits.insert(0);
-        Ok(bits)
+        let words = Buffer::filled(IndexWord::default(), len.div_ceil(32), budget)?;
+        let mut set = Self { words };
+        set.insert(0);
+        Ok(set)
     }
 
     fn has(&self, index: usize) -> bool {
-        self.0[index / 32][0] >> (index % 32) & 1 == 1
+        (self.words[index / 32].members >> (index % 32)) & 1 == 1
     }
 
-    /// Says whether it is new.
+    /// Adds an index, and says whether it is new.
     fn insert(&mut self, index: usize) -> bool {
         let is_new = !self.has(index);
-        self.0[index / 32][0] |= 1 << (index % 32);
+        self.words[index / 32].members |= 1 << (index % 32);
         is_new
     }
 
+    /// Prepares for [`Self::rank`], once the set is complete.
     fn count_ranks(&mut self) {
         let mut count = 0;
-        for [word, before] in self.0.iter_mut() {
-            (*before, count) = (count, count + word.count_ones());
+        for word in self.words.iter_mut() {
+            word.before = count;
+            count += word.members.count_ones();
         }
     }
 
-    /// How many lower indices the set has.
+    /// How many members are lower than `index`.
     fn rank(&self, index: usize) -> u32 {
-        let [word, before] = self.0[index / 32];
-        before + (word & !(u32::MAX << (index % 32))).count_ones()
+        let IndexWord { members, before } = self.words[index / 32];
+        let lower = !(u32::MAX << (index % 32));
+        before + (members & lower).count_ones()
     }
 
+    /// The members, in ascending order.
     fn iter(&self) -> impl Iterator<Item = usize> {
-        let words = self.0.iter().enumerate();
-        words.flat_map(|(at, &[word, _])| bits::ones(word.into()).map(move |bit| 32 * at + bit))
+        let words = self.words.iter().enumerate();
+        words.flat_map(|(at, word)| bits::ones(word.members.into()).map(move |bit| 32 * at + bit))
     }
 }

@@ -5,7 +5,7 @@ use super::{Grid, Pattern, Root, Tree};
 use crate::error::Result;
 use crate::geometry::Rect;
 
-/// Live cells that belong to no running state.
+/// A set of live cells that owns its memory, where a [`Pattern`] borrows that of a running state.
 pub enum Snapshot {
     Grid(Grid),
     Tree(Box<Tree>),
@@ -29,12 +29,13 @@ impl Snapshot {
     }
 }
 
-/// Two grids must have one size.
 impl Pattern<'_> {
+    /// The cells that live here and not in `other`. Two grids must have one size.
     pub fn without(self, other: Pattern) -> Result<Snapshot> {
         self.combine(other, DIFFERENCE)
     }
 
+    /// The cells that live here or in `other`. Two grids must have one size.
     pub fn with(self, other: Pattern) -> Result<Snapshot> {
         self.combine(other, UNION)
     }
@@ -45,10 +46,14 @@ impl Pattern<'_> {
             (Self::Grid(own), Pattern::Grid(other)) => {
                 return own.combine(other, operator).map(Snapshot::Grid);
             }
-            (Self::Tree(own), Pattern::Tree(other)) => own.combine(other, operator),
-            _ => self.crop(self.area()?)?.combine(&other.crop(other.area()?)?, operator),
+            (Self::Tree(own), Pattern::Tree(other)) => own.combine(other, operator)?,
+            _ => {
+                let own = self.crop(self.area()?)?;
+                let other = other.crop(other.area()?)?;
+                own.combine(&other, operator)?
+            }
         };
-        Ok(Snapshot::Tree(tree?.into()))
+        Ok(Snapshot::Tree(tree.into()))
     }
 }
 
@@ -58,7 +63,9 @@ impl Grid {
         let mut combined = self.try_clone()?;
         let mut words = combined.words_mut().iter_mut();
         for piece in other.pieces() {
-            piece?.iter().zip(&mut words).for_each(|(&other, word)| *word = operator(*word, other));
+            for (&other, word) in piece?.iter().zip(&mut words) {
+                *word = operator(*word, other);
+            }
         }
         Ok(combined)
     }

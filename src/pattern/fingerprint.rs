@@ -16,12 +16,16 @@ use crate::modular::{add, multiply, power, reduce};
 const X: u64 = 0x1e37_79b9_7f4a_7c15;
 const Y: u64 = 0x02b2_ae3d_27d4_eb4b;
 
+/// Tables of the powers of X and Y.
 struct Powers {
     /// The sum of X^x over the cells in each byte of a word.
     bytes: [[u64; 256]; 8],
+    /// Y^y for each row of a leaf.
     rows: [u64; leaf::SIDE],
-    /// X and Y to the power 2^level, which move a sum by the side of a node.
-    sides: [(u64, u64); 64],
+    /// X^(2^level), which moves a sum right by the side of a node of that level.
+    across: [u64; 64],
+    /// Y^(2^level), which moves a sum down by as much.
+    down: [u64; 64],
 }
 
 static POWERS: LazyLock<Powers> = LazyLock::new(|| {
@@ -32,7 +36,8 @@ static POWERS: LazyLock<Powers> = LazyLock::new(|| {
     Powers {
         bytes: from_fn(|at| from_fn(|cells| sum(at, cells))),
         rows: from_fn(|y| power(Y, y as i128)),
-        sides: from_fn(|level| (power(X, 1 << level), power(Y, 1 << level))),
+        across: from_fn(|level| power(X, 1 << level)),
+        down: from_fn(|level| power(Y, 1 << level)),
     }
 });
 
@@ -42,26 +47,32 @@ pub fn moved(fingerprint: u64, by: Point) -> u64 {
 }
 
 impl Grid {
-    /// From the corner of the grid.
+    /// The fingerprint, measured from the corner of the grid.
     pub(super) fn fingerprint(&self) -> Result<u64> {
-        let Powers { bytes, sides, .. } = &*POWERS;
+        let Powers { bytes, across, .. } = &*POWERS;
+        let across_a_word = across[u64::BITS.ilog2() as usize];
         let of_word = |word: u64| -> u64 {
             word.to_le_bytes().iter().zip(bytes).map(|(&byte, sums)| sums[usize::from(byte)]).sum()
         };
-        let add_word = |sum: u64, &word: &u64| {
-            reduce(u128::from(sum) * u128::from(sides[6].0) + u128::from(of_word(word)))
-        };
-        self.words().chunks(self.words_per_row().max(1)).try_rfold(0, |sum, row| {
+        // Horner's rule: from the last row up, and in each row from the last word back.
+        let mut sum = 0;
+        for row in self.words().chunks(self.words_per_row().max(1)).rev() {
             self.budget().spend(cost::pattern::FINGERPRINT_WORD * row.len() as Work)?;
-            Ok(add(multiply(sum, Y), row.iter().rfold(0, add_word)))
-        })
+            let mut row_sum = 0;
+            for &word in row.iter().rev() {
+                let moved = u128::from(row_sum) * u128::from(across_a_word);
+                row_sum = reduce(moved + u128::from(of_word(word)));
+            }
+            sum = add(multiply(sum, Y), row_sum);
+        }
+        Ok(sum)
     }
 }
 
 impl Tree {
-    /// From the corner of the root.
+    /// The fingerprint, measured from the corner of the root.
     pub(super) fn fingerprint(&self) -> Result<u64> {
-        let Powers { bytes, rows, sides } = &*POWERS;
+        let Powers { bytes, rows, across, down } = &*POWERS;
         let of_leaf = |leaf: &Leaf| {
             let terms = leaf.iter().zip(rows).map(|(cells, &row)| {
                 let [west, east] = cells.to_le_bytes().map(usize::from);
@@ -70,9 +81,8 @@ impl Tree {
             reduce(terms.sum())
         };
         let of_branch = |[nw, ne, sw, se]: [u64; 4], level: u32| {
-            let (across, down) = sides[level as usize];
-            let beside = |west, east| add(west, multiply(east, across));
-            add(beside(nw, ne), multiply(beside(sw, se), down))
+            let beside = |west, east| add(west, multiply(east, across[level as usize]));
+            add(beside(nw, ne), multiply(beside(sw, se), down[level as usize]))
         };
         self.fold(of_leaf, of_branch)
     }

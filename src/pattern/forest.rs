@@ -15,6 +15,7 @@ use crate::budget::{Budget, Map};
 use crate::cost::{self, Work};
 use crate::error::Result;
 
+/// The name of a node in its forest. Two squares of one size are equal if their ids are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
 pub struct Id(u32);
@@ -22,6 +23,7 @@ pub struct Id(u32);
 impl Id {
     /// The dead square, of any size.
     pub const EMPTY: Self = Self(0);
+    /// The bit that tells a leaf from a branch. The other bits are an index in an arena.
     const LEAF: u32 = 1 << 31;
 
     pub fn is_empty(self) -> bool {
@@ -48,24 +50,33 @@ impl Id {
 /// The four quarters of a square: NW, NE, SW, SE.
 pub type Quad = [Id; 4];
 
+/// The places that one thread has taken for new nodes, and not yet used.
+#[derive(Default)]
+pub(super) struct SparePlaces {
+    pub leaves: Places,
+    pub branches: Places,
+}
+
+/// The store of nodes, in which each different square is kept once.
 pub struct Forest {
     pub(super) leaves: Arena<4>,
     pub(super) branches: Arena<2>,
-    /// Those of the owner's interner.
-    pub(super) places: [Places; 2],
+    /// The spare places of the thread that owns the forest.
+    pub(super) places: SparePlaces,
 }
 
 impl Forest {
     pub fn new(budget: &Budget) -> Result<Self> {
-        let (leaves, branches) = (Arena::new(16, budget)?, Arena::new(16, budget)?);
-        Ok(Self { leaves, branches, places: Default::default() })
+        let leaves = Arena::new(16, budget)?;
+        let branches = Arena::new(16, budget)?;
+        Ok(Self { leaves, branches, places: SparePlaces::default() })
     }
 
     pub fn budget(&self) -> &Budget {
         self.leaves.budget()
     }
 
-    /// With garbage, and a few unused places.
+    /// The number of nodes, including garbage and a few unused places.
     pub fn node_count(&self) -> usize {
         self.leaves.len() + self.branches.len()
     }
@@ -74,43 +85,51 @@ impl Forest {
         self.leaves.bytes() + self.branches.bytes()
     }
 
-    /// From the oldest to the newest, roughly.
+    /// All the branches, roughly from the oldest to the newest.
     pub fn branches(&self) -> impl DoubleEndedIterator<Item = Id> {
         (0..self.branches.len() as u32).map(Id::of_branch)
     }
 
+    /// The cells of a leaf.
     #[inline(always)]
     pub fn leaf(&self, id: Id) -> Leaf {
         cast(self.leaves.key(id.index()))
     }
 
+    /// The four children of a branch.
     #[inline(always)]
     pub fn quad(&self, id: Id) -> Quad {
         cast(self.branches.key(id.index()))
     }
 
-    /// Room in each branch for a caller's data. It starts as zeros.
+    /// The two words that a branch has for a caller's data. They start as zeros.
     #[inline(always)]
     pub fn annotation(&self, id: Id) -> &[AtomicU64; 2] {
         let [_, _, annotation @ ..] = self.branches.node(id.index());
         annotation
     }
 
+    /// The id of the leaf with these cells, which is added if it is new.
     pub fn add_leaf(&mut self, leaf: Leaf) -> Result<Id> {
         let mut ids = [Id::EMPTY];
-        self.add_nodes(|interner| interner.add_leaves(&[leaf], &mut ids)).map(|()| ids[0])
+        self.add_nodes(|interner| interner.add_leaves(&[leaf], &mut ids))?;
+        Ok(ids[0])
     }
 
+    /// The id of the branch with these children, which is added if it is new.
     pub fn join(&mut self, quad: Quad) -> Result<Id> {
         let mut ids = [Id::EMPTY];
-        self.add_nodes(|interner| interner.join(&[quad], &mut ids)).map(|()| ids[0])
+        self.add_nodes(|interner| interner.join(&[quad], &mut ids))?;
+        Ok(ids[0])
     }
 
+    /// Does [`Self::add_leaf`] for many leaves at once, which is faster.
     pub(super) fn add_leaves(&mut self, leaves: &[Leaf], ids: &mut [Id]) -> Result<()> {
         self.budget().spend(cost::pattern::INTERN_NODE * leaves.len() as Work)?;
         self.add_nodes(|interner| interner.add_leaves(leaves, ids))
     }
 
+    /// Does [`Self::join`] for many branches at once, which is faster.
     pub(super) fn join_all(&mut self, quads: &[Quad], ids: &mut [Id]) -> Result<()> {
         self.budget().spend(cost::pattern::INTERN_NODE * quads.len() as Work)?;
         self.add_nodes(|interner| interner.join(quads, ids))
@@ -134,13 +153,18 @@ impl Forest {
         [self.quad(nw)[3], self.quad(ne)[2], self.quad(sw)[1], self.quad(se)[0]]
     }
 
-    /// Four branches have 4 by 4 children. This gives the nine overlapping 2 by 2 blocks of those.
+    /// The nine overlapping 2 by 2 blocks in the 4 by 4 children of four branches, in reading
+    /// order.
     #[inline(always)]
-    pub fn overlaps(&self, [nw, ne, sw, se]: Quad) -> [Quad; 9] {
-        let (nw, ne, sw, se) = (self.quad(nw), self.quad(ne), self.quad(sw), self.quad(se));
+    pub fn overlaps(&self, quad: Quad) -> [Quad; 9] {
+        let nw = self.quad(quad[0]);
+        let ne = self.quad(quad[1]);
+        let sw = self.quad(quad[2]);
+        let se = self.quad(quad[3]);
         let beside = |west: Quad, east: Quad| [west[1], east[0], west[3], east[2]];
         let below = |north: Quad, south: Quad| [north[2], north[3], south[0], south[1]];
-        let (west, east) = (below(nw, sw), below(ne, se));
+        let west = below(nw, sw);
+        let east = below(ne, se);
         [nw, beside(nw, ne), ne, west, beside(west, east), east, sw, beside(sw, se), se]
     }
 
@@ -169,6 +193,7 @@ impl Forest {
         self.copy(from, id, &mut copies)
     }
 
+    /// The recursion of [`Self::import`]. `copies` has the branches that are already copied.
     fn copy(&mut self, from: &Self, id: Id, copies: &mut Map<Id, Id>) -> Result<Id> {
         if id.is_empty() || id.is_leaf() {
             return self.add_leaf(from.leaf(id));

@@ -7,7 +7,9 @@ use crate::error::{Code, Result};
 use crate::geometry::{Point, Rect};
 use crate::surface::{Patch, Surface};
 
-/// Rows of whole words. Column x is bit `x % 64` of word `x / 64`, and spare bits are 0.
+/// A rectangle of cells, one bit each, with its corner at (0, 0).
+///
+/// Each row fills whole words. Column x is bit `x % 64` of word `x / 64`, and spare bits are 0.
 pub struct Grid {
     width: usize,
     height: usize,
@@ -18,13 +20,13 @@ impl Grid {
     /// A dead grid of the size of `area`.
     pub fn new(area: Rect, budget: &Budget) -> Result<Self> {
         // A side that overflows saturates, and the budget refuses it.
-        let [width, height] =
-            [area.width(), area.height()].map(|side| usize::try_from(side).unwrap_or(usize::MAX));
+        let width = usize::try_from(area.width()).unwrap_or(usize::MAX);
+        let height = usize::try_from(area.height()).unwrap_or(usize::MAX);
         let words = Buffer::filled(0, width.div_ceil(64).saturating_mul(height), budget)?;
         Ok(Self { width, height, words })
     }
 
-    /// The words in a grid of the size of `area`.
+    /// The number of words in a grid of the size of `area`.
     pub fn words_for(area: Rect) -> u128 {
         (area.width() as u128).div_ceil(64) * area.height() as u128
     }
@@ -83,7 +85,8 @@ impl Grid {
         row[length - 1] &= u64::MAX >> (64 * length - self.width);
     }
 
-    /// The cells that `area` has, if this grid is the whole of `surface`.
+    /// A copy of the cells in `area`, which may reach beyond the edges of `surface`. This grid must
+    /// be the whole of that surface.
     pub fn unfolded(&self, surface: Surface, area: Rect) -> Result<Self> {
         let mut cells = Self::new(area, self.budget())?;
         for patch in surface.cover(area) {
@@ -95,13 +98,15 @@ impl Grid {
     /// Turns on the live cells in a patch of another grid. They must all fit.
     pub fn paste(&mut self, from: &Self, patch: Patch) -> Result<()> {
         let cells = patch.cells;
-        let (left, right) = (cells.left as usize, cells.right as usize);
+        let left = cells.left as usize;
+        let right = cells.right as usize;
         let row_work = if patch.is_turned() { cells.width() } else { 1 + cells.width() / 64 };
         for y in cells.top as usize..cells.bottom as usize {
             self.budget().spend(cost::pattern::GRID_WORD * row_work as Work)?;
             for at in left / 64..right.div_ceil(64) {
-                let (start, end) = (left.max(64 * at), right.min(64 * at + 64));
-                let row = from.row(y)[at] >> (start % 64) & bits::span(0, (end - start) as i128);
+                let start = left.max(64 * at);
+                let end = right.min(64 * at + 64);
+                let row = (from.row(y)[at] >> (start % 64)) & bits::span(0, (end - start) as i128);
                 patch.paint_row(Point::new(start as i128, y as i128), row, |to, row| {
                     self.paint(to.x as usize, to.y as usize, row);
                 });
@@ -111,26 +116,31 @@ impl Grid {
     }
 
     pub fn population(&self) -> Result<u128> {
-        self.pieces().try_fold(0, |population, piece| {
+        let mut population = 0;
+        for piece in self.pieces() {
             let live: u32 = piece?.iter().map(|word| word.count_ones()).sum();
-            Ok(population + u128::from(live))
-        })
+            population += u128::from(live);
+        }
+        Ok(population)
     }
 
-    /// The words, in pieces small enough to stop between.
+    /// The words, in pieces. Each piece is charged to the budget, so a job can stop between them.
     pub(super) fn pieces(&self) -> impl Iterator<Item = Result<&[u64]>> {
         self.words.chunks(1 << 16).map(|piece| {
-            self.budget().spend(cost::pattern::GRID_WORD * piece.len() as Work).map(|()| piece)
+            self.budget().spend(cost::pattern::GRID_WORD * piece.len() as Work)?;
+            Ok(piece)
         })
     }
 }
 
-/// Packs rows of cells as they are read, when the size is not known beforehand.
+/// A grid that is being read. It packs the rows of cells as they come, when the size is not known
+/// beforehand.
 pub struct GridBuilder {
     words: Buffer<u64>,
+    /// The cells of the current row that do not fill a word yet.
     word: u64,
     width: usize,
-    /// Where the next cell goes.
+    /// The column and the row of the next cell.
     x: usize,
     y: usize,
 }
@@ -145,7 +155,7 @@ impl GridBuilder {
         (self.x, self.y)
     }
 
-    /// That of the first row.
+    /// The length of the first row, or 0 until that row has ended.
     pub fn width(&self) -> usize {
         self.width
     }
@@ -163,6 +173,7 @@ impl GridBuilder {
         Ok(())
     }
 
+    /// Ends the current row. It is an error if its length differs from the first row's.
     pub fn end_row(&mut self) -> Result<()> {
         if self.y == 0 {
             self.width = self.x;
@@ -175,7 +186,9 @@ impl GridBuilder {
         if !self.x.is_multiple_of(64) {
             self.words.push(self.word)?;
         }
-        (self.word, self.x, self.y) = (0, 0, self.y + 1);
+        self.word = 0;
+        self.x = 0;
+        self.y += 1;
         Ok(())
     }
 

@@ -2,8 +2,7 @@
 
 use bytemuck::{cast, cast_slice_mut};
 
-use super::arena::Places;
-use super::forest::{Forest, Id, Quad};
+use super::forest::{Forest, Id, Quad, SparePlaces};
 use super::leaf::Leaf;
 use crate::error::Result;
 
@@ -14,38 +13,43 @@ pub enum Full {
     Branches,
 }
 
-/// One thread's right to add nodes.
+/// One thread's means of adding nodes to a shared forest.
+///
+/// It adds many nodes at a time, which is faster than one after another. If it gives up, each of
+/// the `ids` that it was to set is still that of some node.
 pub struct Interner<'a> {
     pub forest: &'a Forest,
-    /// For leaves, and for branches.
-    places: [Places; 2],
+    places: SparePlaces,
 }
 
-/// Each of these adds many nodes, which is faster than one after another. If it gives up, all the
-/// `ids` are still those of nodes.
 impl Interner<'_> {
+    /// Sets `ids` to those of the `leaves`, which are added if they are new.
     #[inline(always)]
     pub fn add_leaves(&mut self, leaves: &[Leaf], ids: &mut [Id]) -> Result<(), Full> {
         let indices = cast_slice_mut(ids);
-        let outcome = self.forest.leaves.intern(leaves, indices, &mut self.places[0]);
-        indices.iter_mut().for_each(|index| *index = cast(Id::of_leaf(*index)));
+        let outcome = self.forest.leaves.intern(leaves, indices, &mut self.places.leaves);
+        for index in indices {
+            *index = cast(Id::of_leaf(*index));
+        }
         outcome.map_err(|_| Full::Leaves)
     }
 
+    /// Sets `ids` to those of the branches with these children, which are added if they are new.
     #[inline(always)]
     pub fn join(&mut self, quads: &[Quad], ids: &mut [Id]) -> Result<(), Full> {
-        let (branches, places) = (&self.forest.branches, &mut self.places[1]);
-        branches.intern(quads, cast_slice_mut(ids), places).map_err(|_| Full::Branches)
+        let indices = cast_slice_mut(ids);
+        let outcome = self.forest.branches.intern(quads, indices, &mut self.places.branches);
+        outcome.map_err(|_| Full::Branches)
     }
 }
 
 impl Forest {
-    /// For another thread. The places that it leaves unused are garbage.
+    /// An interner for a thread other than the owner. The places that it leaves unused are garbage.
     pub fn interner(&self) -> Interner<'_> {
-        Interner { forest: self, places: Default::default() }
+        Interner { forest: self, places: SparePlaces::default() }
     }
 
-    /// Lends the owner's interner, while the forest can be shared.
+    /// Runs `intern` with the owner's interner. Meanwhile, other threads may share the forest.
     #[inline(always)]
     pub fn with_interner<T>(&mut self, intern: impl FnOnce(&mut Interner) -> T) -> T {
         let mut interner = Interner { places: std::mem::take(&mut self.places), forest: self };
@@ -54,7 +58,7 @@ impl Forest {
         outcome
     }
 
-    /// Whether a useful number of places is free.
+    /// Whether a useful number of places is free for that kind of node.
     pub fn has_room(&self, full: Full) -> bool {
         match full {
             Full::Leaves => self.leaves.has_room(),

@@ -3,11 +3,11 @@
 use crate::bits;
 use crate::geometry::{Orientation, Rect};
 
-/// A node of level k is 2^k cells wide.
+/// The level of a leaf. A node of level k is 2^k cells wide.
 pub const LEVEL: u32 = 4;
 pub const SIDE: usize = 1 << LEVEL;
 
-/// One integer a row, with column x at bit x.
+/// The cells of a leaf: one integer a row, with column x at bit x.
 pub type Leaf = [u16; SIDE];
 
 pub const EMPTY: Leaf = [0; SIDE];
@@ -16,14 +16,16 @@ pub fn population(leaf: &Leaf) -> u32 {
     bytemuck::cast::<_, [u64; 4]>(*leaf).iter().map(|word| word.count_ones()).sum()
 }
 
+/// The bounding box of the live cells, counted from the leaf's corner.
 pub fn bounds(leaf: &Leaf) -> Rect {
     let columns = leaf.iter().fold(0, |all, row| all | row);
     Rect::around_bits(columns.into(), bits::nonzero(leaf))
 }
 
 /// The leaf, turned about its middle.
-pub fn turned(leaf: &Leaf, Orientation { transposes, flips_x, flips_y }: Orientation) -> Leaf {
-    let column = |x: usize| leaf.iter().rev().fold(0, |column, row| column << 1 | row >> x & 1);
+pub fn turned(leaf: &Leaf, orientation: Orientation) -> Leaf {
+    let Orientation { transposes, flips_x, flips_y } = orientation;
+    let column = |x: usize| leaf.iter().rev().fold(0, |column, row| (column << 1) | (row >> x & 1));
     std::array::from_fn(|y| {
         let y = if flips_y { SIDE - 1 - y } else { y };
         let row = if transposes { column(y) } else { leaf[y] };

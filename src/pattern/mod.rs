@@ -18,7 +18,7 @@ mod soup;
 mod stack;
 mod tree;
 
-// `races` builds `arena` once more, with others in the place of these two.
+// `arena` takes its atomics and its hasher from here, so that `races` can build it with others.
 use std::sync::atomic;
 
 use foldhash::fast::RandomState as Hashing;
@@ -76,23 +76,28 @@ impl<'a> Pattern<'a> {
         }
     }
 
-    /// Equal for patterns that look the same from their `corner`. Others may collide.
+    /// A hash of the cells, as seen from `corner`. Patterns that look the same from their corners
+    /// have the same hash, and others rarely do.
     pub fn fingerprint(self, corner: Point) -> Result<u64> {
         match self {
             Self::Grid(grid) => Ok(fingerprint::moved(grid.fingerprint()?, -corner)),
             Self::Tree(tree) => {
-                Ok(fingerprint::moved(tree.fingerprint()?, tree.root.square().corner() - corner))
+                let offset = tree.root.square().corner() - corner;
+                Ok(fingerprint::moved(tree.fingerprint()?, offset))
             }
         }
     }
 
     /// Whether both have the same cells in the same places. Two grids must have one size.
     pub fn equals(self, other: Pattern) -> Result<bool> {
-        match (self, other) {
-            (Self::Grid(own), Pattern::Grid(other)) => Ok(own.words() == other.words()),
-            _ => Ok(self.population()? == other.population()?
-                && self.without(other)?.pattern().population()? == 0),
+        if let (Self::Grid(own), Pattern::Grid(other)) = (self, other) {
+            return Ok(own.words() == other.words());
         }
+        if self.population()? != other.population()? {
+            return Ok(false);
+        }
+        let only_here = self.without(other)?;
+        Ok(only_here.pattern().population()? == 0)
     }
 }
 

@@ -4,7 +4,8 @@ use loom::sync::{Arc, atomic};
 
 use crate::testing;
 
-/// Every key has the same hash, so that all of them contend, and each run is like the last.
+/// A hasher that gives every key the same hash, so that all of them contend, and each run is like
+/// the last.
 #[derive(Default)]
 struct Collider;
 

@@ -33,7 +33,8 @@ impl Tree {
 
     /// How far `earlier` must move to equal this tree exactly, if it can.
     pub fn displacement_from(&self, earlier: &Self) -> Result<Option<Point>> {
-        let (now, then) = (self.bounds()?, earlier.bounds()?);
+        let now = self.bounds()?;
+        let then = earlier.bounds()?;
         let displacement = now.corner() - then.corner();
         if then.moved(displacement) != now {
             return Ok(None);
@@ -50,7 +51,7 @@ impl Forest {
         Crop::run(None, self, root, window)
     }
 
-    /// Adds a patch of `source` to `root`. Both have one centre.
+    /// Adds a patch of `source` to `root`. The two must have the same centre.
     pub fn paste(&mut self, root: Root, source: Root, patch: Patch) -> Result<Root> {
         let cells = self.crop(source, patch.cells)?;
         if cells.id.is_empty() {
@@ -62,13 +63,14 @@ impl Forest {
         self.combine(root, cells, UNION)
     }
 
+    /// The cells of `root`, turned about its centre.
     fn turned(&mut self, root: Root, orientation: Orientation) -> Result<Root> {
-        Ok(Root {
-            id: self.turned_node(root.id, orientation, &mut Map::new(self.budget()))?,
-            ..root
-        })
+        let mut known = Map::new(self.budget());
+        let id = self.turned_node(root.id, orientation, &mut known)?;
+        Ok(Root { id, ..root })
     }
 
+    /// A node, turned about its middle. `known` has the branches that are already turned.
     fn turned_node(
         &mut self,
         id: Id,
@@ -105,15 +107,18 @@ impl Forest {
         let mut quad = [Id::EMPTY; 4];
         quad[usize::from(by.x > 0) + 2 * usize::from(by.y > 0)] = root.id;
         let known = Map::new(self.budget());
-        Ok(Root { id: Shift { forest: self, offset, known }.square(quad, root.level)?, ..root })
+        let id = Shift { forest: self, offset, known }.square(quad, root.level)?;
+        Ok(Root { id, ..root })
     }
 }
 
+/// The cropping of one tree, within its own forest or into another.
 struct Crop<'a> {
-    /// Where the nodes are, if not in `to`.
+    /// The forest that has the tree, if that is not `to`.
     from: Option<&'a Forest>,
+    /// The forest that gets the result.
     to: &'a mut Forest,
-    /// By node, and the part of it that is kept.
+    /// The results so far, by node and by the part of it that is kept.
     known: Map<(Id, Rect), Id>,
 }
 
@@ -123,6 +128,7 @@ impl<'a> Crop<'a> {
         Ok(Root { id: crop.node(root.id, root.square(), window)?, ..root })
     }
 
+    /// Crops a node that lies on `square`.
     fn node(&mut self, id: Id, square: Rect, window: Rect) -> Result<Id> {
         let kept = window.intersection(square).moved(-square.corner());
         if id.is_empty() || kept.is_empty() {
@@ -133,7 +139,8 @@ impl<'a> Crop<'a> {
         }
         let from = self.from.unwrap_or(self.to);
         if id.is_leaf() {
-            let (leaf, columns) = (from.leaf(id), bits::span(kept.left, kept.right) as u16);
+            let leaf = from.leaf(id);
+            let columns = bits::span(kept.left, kept.right) as u16;
             let rows = kept.top as usize..kept.bottom as usize;
             let leaf =
                 std::array::from_fn(|y| if rows.contains(&y) { leaf[y] & columns } else { 0 });
@@ -151,8 +158,11 @@ impl<'a> Crop<'a> {
     }
 }
 
-/// Cuts a node out of a square of four such nodes, at an offset from the square's corner. The
-/// offset is the same for all squares of one level, so the four nodes alone determine the result.
+/// The moving of one tree.
+///
+/// It cuts each new node out of a square of four old ones, at an offset from the square's corner.
+/// The offset is the same for all squares of one level, so the four nodes alone determine the
+/// result.
 struct Shift<'a> {
     forest: &'a mut Forest,
     offset: Point,
@@ -160,6 +170,7 @@ struct Shift<'a> {
 }
 
 impl Shift<'_> {
+    /// The node that is cut from four nodes of this `level`.
     fn square(&mut self, quad: Quad, level: u32) -> Result<Id> {
         if quad == [Id::EMPTY; 4] {
             return Ok(Id::EMPTY);
@@ -168,13 +179,18 @@ impl Shift<'_> {
             return Ok(shifted);
         }
         let shifted = if level == leaf::LEVEL {
-            let [x, y] = [self.offset.x, self.offset.y].map(|at| at as usize % leaf::SIDE);
+            let x = self.offset.x as usize % leaf::SIDE;
+            let y = self.offset.y as usize % leaf::SIDE;
             self.forest.add_leaf(leaf::cut(&self.forest.rows(quad)[y..], x))?
         } else {
-            let [x, y] = [self.offset.x, self.offset.y].map(|at| (at >> (level - 1)) as usize & 1);
+            // This level's bit of the offset chooses 2 by 2 of the 3 by 3 overlapping squares.
+            let x = (self.offset.x >> (level - 1)) as usize & 1;
+            let y = (self.offset.y >> (level - 1)) as usize & 1;
             let overlaps = self.forest.overlaps(quad);
             let parts = try_quad(|part| {
-                self.square(overlaps[3 * (y + part / 2) + x + part % 2], level - 1)
+                let column = x + part % 2;
+                let row = y + part / 2;
+                self.square(overlaps[3 * row + column], level - 1)
             })?;
             self.forest.join(parts)?
         };

@@ -7,7 +7,7 @@ use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::geometry::Point;
 
-/// Live cells from `start` rightward.
+/// A row of adjacent live cells, from `start` rightward.
 #[derive(Clone, Copy)]
 pub struct Run {
     pub start: Point,
@@ -26,27 +26,39 @@ impl Pattern<'_> {
                 strip_runs(tree, &[root], square.top, tree.root.level, &mut runs)?;
             }
         }
-        runs.pending.map_or(Ok(()), runs.visit)
+        runs.flush()
     }
 }
 
-/// Joins the runs that meet at the border of two words or leaves.
+/// A filter before `visit`, which joins the runs that meet at the border of two words or leaves.
 struct Joiner<F> {
+    /// The latest run, which the next may yet extend.
     pending: Option<Run>,
     visit: F,
 }
 
 impl<F: FnMut(Run) -> Result<()>> Joiner<F> {
     fn add(&mut self, run: Run) -> Result<()> {
-        match &mut self.pending {
-            Some(last) if last.start + Point::new(last.length, 0) == run.start => {
-                last.length += run.length;
-                Ok(())
-            }
-            pending => pending.replace(run).map_or(Ok(()), &mut self.visit),
+        if let Some(last) = &mut self.pending
+            && last.start + Point::new(last.length, 0) == run.start
+        {
+            last.length += run.length;
+            return Ok(());
+        }
+        self.flush()?;
+        self.pending = Some(run);
+        Ok(())
+    }
+
+    /// Visits the pending run, if there is one.
+    fn flush(&mut self) -> Result<()> {
+        match self.pending.take() {
+            Some(run) => (self.visit)(run),
+            None => Ok(()),
         }
     }
 
+    /// Adds the runs of the cells from `corner` rightward that are set in `bits`.
     fn add_bits(&mut self, corner: Point, mut bits: u64) -> Result<()> {
         while bits != 0 {
             let x = bits.trailing_zeros();
@@ -58,6 +70,7 @@ impl<F: FnMut(Run) -> Result<()>> Joiner<F> {
     }
 }
 
+/// Adds the runs of a grid.
 fn grid_runs(grid: &Grid, runs: &mut Joiner<impl FnMut(Run) -> Result<()>>) -> Result<()> {
     for (y, row) in (0..).zip(grid.words().chunks(grid.words_per_row().max(1))) {
         grid.budget().spend(cost::pattern::GRID_WORD * row.len() as Work)?;
@@ -76,7 +89,8 @@ struct Repeat {
     count: i128,
 }
 
-/// Walks a row of nodes of one level: all their upper halves, then all their lower halves.
+/// Adds the runs of a row of nodes of one level: those in all their upper halves, and then those in
+/// all their lower halves.
 fn strip_runs(
     tree: &Tree,
     strip: &[Repeat],
@@ -94,29 +108,42 @@ fn strip_runs(
     }
     let side = 1 << (level - 1);
     let mut halves = Buffer::<Repeat>::new(tree.budget());
-    for (first, top) in [(0, top), (2, top + side)] {
+    for half in 0..2 {
         halves.clear();
-        let mut add = |x: i128, id: Id, count: i128| match halves.last_mut() {
-            _ if id.is_empty() => Ok(()),
-            Some(last) if last.id == id && last.x + last.count * side == x => {
-                last.count += count;
-                Ok(())
-            }
-            _ => halves.push(Repeat { x, id, count }),
-        };
         for &Repeat { x, id, count } in strip {
-            let pair = &tree.forest.quad(id)[first..first + 2];
+            let pair = &tree.forest.quad(id)[2 * half..][..2];
             if pair[0] == pair[1] {
-                add(x, pair[0], 2 * count)?;
-            } else {
-                (0..2 * count).try_for_each(|at| add(x + at * side, pair[at as usize % 2], 1))?;
+                append(&mut halves, Repeat { x, id: pair[0], count: 2 * count }, side)?;
+                continue;
+            }
+            for at in 0..2 * count {
+                let id = pair[at as usize % 2];
+                append(&mut halves, Repeat { x: x + at * side, id, count: 1 }, side)?;
             }
         }
-        strip_runs(tree, &halves, top, level - 1, runs)?;
+        strip_runs(tree, &halves, top + half as i128 * side, level - 1, runs)?;
     }
     Ok(())
 }
 
+/// Appends to a strip of nodes that are `side` cells wide. It leaves out an empty node, and joins
+/// a repeat to the last one if it continues that.
+#[inline]
+fn append(strip: &mut Buffer<Repeat>, repeat: Repeat, side: i128) -> Result<()> {
+    if repeat.id.is_empty() {
+        return Ok(());
+    }
+    if let Some(last) = strip.last_mut()
+        && last.id == repeat.id
+        && last.x + last.count * side == repeat.x
+    {
+        last.count += repeat.count;
+        return Ok(());
+    }
+    strip.push(repeat)
+}
+
+/// Adds the runs of a row of leaves.
 fn leaf_runs(
     tree: &Tree,
     strip: &[Repeat],
@@ -130,9 +157,11 @@ fn leaf_runs(
             match tree.forest.leaf(id)[row] {
                 0 => {}
                 u16::MAX => runs.add(Run { start, length: count * side })?,
-                bits => (0..count).try_for_each(|at| {
-                    runs.add_bits(start + Point::new(at * side, 0), bits.into())
-                })?,
+                bits => {
+                    for at in 0..count {
+                        runs.add_bits(start + Point::new(at * side, 0), bits.into())?;
+                    }
+                }
             }
         }
     }

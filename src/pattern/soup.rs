@@ -6,6 +6,7 @@ use crate::cost;
 use crate::error::Result;
 use crate::geometry::Rect;
 
+/// What SplitMix64 adds to its state for each draw.
 const GOLDEN_GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// SplitMix64's output function, by Guy Steele, Doug Lea and Christine Flood.
@@ -24,24 +25,29 @@ pub struct Soup {
 }
 
 impl Soup {
-    /// One draw for each cell, in reading order. It lives if the top 53 bits of its draw, as a
-    /// fraction, are below `density`.
+    /// Makes the grid, with one random number for each cell in reading order. A cell lives if the
+    /// top 53 bits of its number, as a fraction, are below `density`.
     pub fn draw(self, budget: &Budget) -> Result<Grid> {
         let Self { area, seed, density } = self;
         // Exact, since the factor is a power of two.
         let threshold = (density * (1u64 << 53) as f64).ceil() as u64;
         let mut grid = Grid::new(area, budget)?;
-        let (width, mut state) = (grid.width(), seed);
-        for (word, x) in grid.words_mut().iter_mut().zip((0..width).step_by(64).cycle()) {
+        let width = grid.width();
+        let first_columns = (0..width).step_by(64).cycle();
+        let mut state = seed;
+        for (word, x) in grid.words_mut().iter_mut().zip(first_columns) {
             budget.spend(cost::pattern::SOUP_WORD)?;
             let cells = (width - x).min(64);
-            // From the last cell back, so that each new bit goes in at the bottom.
             state = state.wrapping_add(GOLDEN_GAMMA.wrapping_mul(cells as u64));
-            let states =
-                std::iter::successors(Some(state), |state| Some(state.wrapping_sub(GOLDEN_GAMMA)));
-            *word = states
-                .take(cells)
-                .fold(0, |word, state| 2 * word + u64::from(mix(state) >> 11 < threshold));
+            // From the last cell back, so that each new bit goes in at the bottom.
+            let mut state_of_cell = state;
+            let mut bits = 0;
+            for _ in 0..cells {
+                let lives = mix(state_of_cell) >> 11 < threshold;
+                bits = 2 * bits + u64::from(lives);
+                state_of_cell = state_of_cell.wrapping_sub(GOLDEN_GAMMA);
+            }
+            *word = bits;
         }
         Ok(grid)
     }

@@ -7,10 +7,13 @@ use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::geometry::Rect;
 
+/// Many boards of one size.
+///
 /// Each board fills whole words, with one bit for each cell in reading order. Spare bits are 0.
 pub struct Stack {
-    /// The array's axes before those of a board. With none, it holds one board.
+    /// The array's axes before those of a board. With none, the stack holds one board.
     pub axes: Vec<u64>,
+    /// The size of each board.
     pub area: Rect,
     /// Whether the array has one more axis after the columns, of length 1, as Keras has.
     pub has_channel: bool,
@@ -18,7 +21,7 @@ pub struct Stack {
 }
 
 impl Stack {
-    /// Its boards are dead.
+    /// A stack of dead boards.
     pub fn new(axes: Vec<u64>, area: Rect, has_channel: bool, budget: &Budget) -> Result<Self> {
         let mut stack = Self { axes, area, has_channel, words: Buffer::new(budget) };
         let words = stack.len().saturating_mul(stack.words_per_board());
@@ -41,27 +44,30 @@ impl Stack {
         self.cells_per_board().div_ceil(64)
     }
 
+    /// The words of one board.
     pub fn words_of(&self, board: usize) -> &[u64] {
         &self.words[board * self.words_per_board()..][..self.words_per_board()]
     }
 
     /// A copy of one board, at the expense of `budget`.
     pub fn board(&self, index: usize, budget: &Budget) -> Result<Grid> {
-        let (from, mut grid) = (self.words_of(index), Grid::new(self.area, budget)?);
+        let from = self.words_of(index);
+        let mut grid = Grid::new(self.area, budget)?;
         budget.spend(cost::pattern::GRID_WORD * grid.words().len() as Work)?;
         let places = places_of_words(&grid);
-        for (word, (start, cells)) in grid.words_mut().iter_mut().zip(places) {
-            let pair = u128::from(from[start / 64])
-                | u128::from(from.get(start / 64 + 1).copied().unwrap_or(0)) << 64;
-            *word = (pair >> (start % 64)) as u64 & bits::span(0, cells as i128);
+        for (word, WordPlace { start, left_in_row }) in grid.words_mut().iter_mut().zip(places) {
+            let low = from[start / 64];
+            let high = from.get(start / 64 + 1).copied().unwrap_or(0);
+            let pair = u128::from(low) | u128::from(high) << 64;
+            *word = (pair >> (start % 64)) as u64 & bits::span(0, left_in_row as i128);
         }
         Ok(grid)
     }
 
-    /// Sets the words of one `board`.
+    /// Writes the cells of `grid` over the words of one `board`.
     pub fn store(grid: &Grid, board: &mut [u64]) -> Result<()> {
         board.fill(0);
-        for (&word, (start, _)) in grid.words().iter().zip(places_of_words(grid)) {
+        for (&word, WordPlace { start, .. }) in grid.words().iter().zip(places_of_words(grid)) {
             let pair = u128::from(word) << (start % 64);
             board[start / 64] |= pair as u64;
             if let Some(next) = board.get_mut(start / 64 + 1) {
@@ -77,7 +83,7 @@ impl Stack {
 #[derive(Clone, Copy)]
 pub struct PackedCells<'a> {
     pub words: &'a [u64],
-    /// The cells in each line. It is not 0.
+    /// The number of cells in each line, which is not 0.
     pub per_line: usize,
 }
 
@@ -87,11 +93,22 @@ impl<'a> From<&'a Grid> for PackedCells<'a> {
     }
 }
 
-/// For each word of a grid, its first cell in reading order and the cells left in that row.
-fn places_of_words(grid: &Grid) -> impl Iterator<Item = (usize, usize)> + use<> {
+/// Where one word of a grid lies among the grid's cells.
+struct WordPlace {
+    /// The number of its first cell, in reading order.
+    start: usize,
+    /// The number of cells from that one to the end of the row.
+    left_in_row: usize,
+}
+
+/// The place of each word of a grid, in order.
+fn places_of_words(grid: &Grid) -> impl Iterator<Item = WordPlace> + use<> {
     let width = grid.width();
     let rows = if width == 0 { 0 } else { grid.height() };
-    (0..rows).flat_map(move |y| (0..width).step_by(64).map(move |x| (y * width + x, width - x)))
+    (0..rows).flat_map(move |y| {
+        let place = move |x| WordPlace { start: y * width + x, left_in_row: width - x };
+        (0..width).step_by(64).map(place)
+    })
 }
 
 /// The index along each axis, as in `[3, 0]`, of the item at `place` in C order.
@@ -99,7 +116,9 @@ pub fn index_in(shape: &[u64], place: usize) -> String {
     let mut rest = place as u64;
     let mut index = shape.to_vec();
     for axis in index.iter_mut().rev() {
-        (*axis, rest) = (rest % *axis, rest / *axis);
+        let length = *axis;
+        *axis = rest % length;
+        rest /= length;
     }
     format!("{index:?}")
 }

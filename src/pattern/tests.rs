@@ -34,12 +34,14 @@ proptest! {
     #![proptest_config(testing::cases(128))]
 
     #[test]
-    fn figures_and_crops(cells in testing::any_cells(), window in (-70..70i64, -50..50i64, 0..90i128, 0..90i128)) {
+    fn figures_and_crops(
+        cells in testing::any_cells(), corner in (-70..70i64, -50..50i64), width in 0..90i128, height in 0..90i128,
+    ) {
         let tree = testing::tree(&cells, &testing::budget());
         prop_assert_eq!(tree.population().unwrap(), cells.len() as u128);
         prop_assert_eq!(tree.bounds().unwrap(), Rect::around(cells.iter().copied().map(point)));
 
-        let window = Rect::new(point((window.0, window.1)), window.2, window.3);
+        let window = Rect::new(point(corner), width, height);
         let inside = cells.into_iter().filter(|&cell| window.contains(Rect::new(point(cell), 1, 1)));
         prop_assert_eq!(testing::cells(Pattern::Tree(&tree.crop(window).unwrap())), inside.collect());
     }
@@ -49,8 +51,10 @@ proptest! {
         cells in testing::any_cells(), dx in any_offset(), dy in any_offset(), which: prop::sample::Index,
     ) {
         prop_assume!(cells.len() > 1);
-        let (budget, mut moved) = (testing::budget(), testing::moved(&cells, dx, dy));
-        let (earlier, later) = (testing::tree(&cells, &budget), testing::tree(&moved, &budget));
+        let budget = testing::budget();
+        let mut moved = testing::moved(&cells, dx, dy);
+        let earlier = testing::tree(&cells, &budget);
+        let later = testing::tree(&moved, &budget);
         prop_assert_eq!(testing::cells(Pattern::Tree(&later.centred_at(point((dy, dx))).unwrap())), moved.clone());
         prop_assert_eq!(later.displacement_from(&earlier).unwrap(), Some(point((dx, dy))));
         prop_assert_eq!(fingerprint(&later), fingerprint(&earlier));
@@ -79,9 +83,14 @@ proptest! {
         pieces in prop::collection::vec((any_descent(), any_gap(), 1..300i64, any::<Option<u64>>()), 0..40),
     ) {
         let mut builder = RowBuilder::new(&testing::budget()).unwrap();
-        let (mut x, mut y, mut expected) = (left, top, oracle::Cells::new());
+        let (mut x, mut y) = (left, top);
+        let mut expected = oracle::Cells::new();
         for (descent, gap, length, word) in pieces {
-            (x, y) = (gap + if descent == 0 { x } else { left }, y + descent);
+            if descent > 0 {
+                x = left;
+                y += descent;
+            }
+            x += gap;
             if let Some(bits) = word {
                 builder.add_bits(point((x, y)), bits).unwrap();
                 expected.extend(cells_of_word(x, y, bits));
@@ -101,7 +110,8 @@ proptest! {
         let grid = testing::grid(&board, &testing::budget());
         prop_assert_eq!(testing::cells(Pattern::Grid(&grid)), oracle::cells_of(&board));
         let tree = Tree::from_grid(&grid, grid.area()).unwrap();
-        let [as_grid, as_tree] = [Pattern::Grid(&grid), Pattern::Tree(&tree)];
+        let as_grid = Pattern::Grid(&grid);
+        let as_tree = Pattern::Tree(&tree);
         prop_assert!(as_grid.equals(as_tree).unwrap());
         prop_assert_eq!(as_grid.fingerprint(point((dx, 3))).unwrap(), as_tree.fingerprint(point((dx, 3))).unwrap());
         let wider = tree.to_grid(Rect { left: dx.into(), ..grid.area() }).unwrap();

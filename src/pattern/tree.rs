@@ -8,17 +8,18 @@ use crate::cost;
 use crate::error::Result;
 use crate::geometry::{Point, Rect, out_of_range};
 
+/// A pattern as a quadtree: a root, and the forest that holds its nodes.
 pub struct Tree {
     pub(super) forest: Forest,
     pub(super) root: Root,
-    /// Counted as the leaves were added, until the root changes.
+    /// The population, if it was counted as the leaves were added. A new root clears it.
     pub(super) known_population: Option<u128>,
 }
 
 /// A node at a place on the plane, with only dead cells beyond it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Root {
-    /// Always a branch, or empty.
+    /// The node, which is always a branch or empty.
     pub id: Id,
     /// The node is 2^level cells wide.
     pub level: u32,
@@ -27,14 +28,17 @@ pub struct Root {
 }
 
 impl Root {
+    /// The cells that the node covers.
     pub fn square(self) -> Rect {
         Rect::new(self.centre, 0, 0).grown(1 << (self.level - 1))
     }
 }
 
 impl Tree {
+    /// The level of the smallest root: a branch of four leaves.
     pub const MIN_LEVEL: u32 = leaf::LEVEL + 1;
-    /// Holds the whole coordinate range, from any centre inside it.
+    /// The level of the largest root. It holds the whole coordinate range, from any centre inside
+    /// it.
     const MAX_LEVEL: u32 = 64;
 
     pub fn new(forest: Forest, root: Root) -> Result<Self> {
@@ -43,9 +47,10 @@ impl Tree {
         Ok(tree)
     }
 
-    /// The cells of `grid`: at least those inside `window`.
+    /// A tree with the cells of `grid` that are inside `window`, and perhaps some more near it.
     pub fn from_grid(grid: &Grid, window: Rect) -> Result<Self> {
-        let (mut forest, part) = (Forest::new(grid.budget())?, window.intersection(grid.area()));
+        let mut forest = Forest::new(grid.budget())?;
+        let part = window.intersection(grid.area());
         let side = grid.width().max(grid.height()).next_power_of_two().max(64) as i128;
         let square = Rect::new(Point::ORIGIN, side, side);
         let id = cut(&mut forest, grid, square, part)?;
@@ -56,10 +61,14 @@ impl Tree {
     pub fn to_grid(&self, area: Rect) -> Result<Grid> {
         let mut grid = Grid::new(area, self.budget())?;
         self.for_each_leaf(&mut |corner, leaf| {
-            let Point { x, y } = corner - area.corner();
-            let (x, y, beyond_the_grid) = (x.max(0) as usize, y as isize, (-x).max(0) as u32);
-            for (y, &row) in (y..).zip(leaf).filter(|&(_, &row)| row != 0) {
-                grid.paint(x, y as usize, u64::from(row) >> beyond_the_grid);
+            // A leaf may start above or left of the grid, but its cells there are dead.
+            let corner = corner - area.corner();
+            let x = corner.x.max(0) as usize;
+            let columns_outside = (-corner.x).max(0) as u32;
+            for (y, &row) in (corner.y as isize..).zip(leaf) {
+                if row != 0 {
+                    grid.paint(x, y as usize, u64::from(row) >> columns_outside);
+                }
             }
             Ok(())
         })?;
@@ -81,7 +90,7 @@ impl Tree {
         &self.forest
     }
 
-    /// Adding nodes to the forest does not change the pattern.
+    /// The forest, for adding nodes to. That does not change the pattern.
     pub fn forest_mut(&mut self) -> &mut Forest {
         &mut self.forest
     }
@@ -100,13 +109,15 @@ impl Tree {
     /// Padding is removed, so that equal patterns about one centre have equal roots.
     pub fn set_root(&mut self, mut root: Root) -> Result<()> {
         while root.level > Self::MIN_LEVEL && self.forest.is_padded(root.id) {
-            let (quad, level) = (self.forest.quad(root.id), root.level - 1);
-            root = Root { id: self.forest.join(self.forest.centre(quad))?, level, ..root };
+            let middle = self.forest.centre(self.forest.quad(root.id));
+            root.id = self.forest.join(middle)?;
+            root.level -= 1;
         }
         if root.level > Self::MAX_LEVEL {
             return Err(out_of_range());
         }
-        (self.root, self.known_population) = (root, None);
+        self.root = root;
+        self.known_population = None;
         Ok(())
     }
 
@@ -115,6 +126,7 @@ impl Tree {
         self.visit(self.root.id, self.root.square(), visit)
     }
 
+    /// The recursion of [`Self::for_each_leaf`], for a node that lies on `square`.
     fn visit(
         &self,
         id: Id,
@@ -146,18 +158,19 @@ fn cut(forest: &mut Forest, grid: &Grid, square: Rect, window: Rect) -> Result<I
     grid.budget().spend(64 * cost::pattern::GRID_WORD)?;
     let first = square.top as usize * grid.words_per_row() + square.left as usize / 64;
     let mut rows = [0; 64];
-    for (row, &word) in
-        rows.iter_mut().zip(grid.words()[first..].iter().step_by(grid.words_per_row()))
-    {
+    let word_column = grid.words()[first..].iter().step_by(grid.words_per_row());
+    for (row, &word) in rows.iter_mut().zip(word_column) {
         *row = word;
     }
     if rows == [0; 64] {
         return Ok(Id::EMPTY);
     }
+    // The square has sixteen leaves, in four branches, in one.
     grid.budget().spend(21 * cost::pattern::INTERN_NODE)?;
     let quad = try_quad(|outer| {
         let leaves = try_quad(|inner| {
-            let (x, y) = (outer % 2 * 32 + inner % 2 * 16, outer / 2 * 32 + inner / 2 * 16);
+            let x = outer % 2 * 32 + inner % 2 * 16;
+            let y = outer / 2 * 32 + inner / 2 * 16;
             forest.add_leaf(std::array::from_fn(|row| (rows[y + row] >> x) as u16))
         })?;
         forest.join(leaves)
