@@ -5,10 +5,11 @@ use super::vector::{Isa, MAX_LANES, Vector};
 use crate::bits;
 use crate::geometry::Rect;
 
-/// The rows that must follow a block, for vectors that reach past its end.
+/// The number of spare rows that must follow a block, for vectors that reach past its end.
 pub const PADDING: usize = 2 * MAX_LANES;
 
-/// Advances the first `height` of `rows`, in place. With `walls`, only the cells set there may live.
+/// Advances the first `height` of `rows`, in place. With `walls`, only the cells set there may
+/// live.
 ///
 /// Nothing is known beyond the block, so each generation loses a cell on every side. The lost
 /// columns stay in place with meaningless values. The lost rows are dropped, so the rest move up.
@@ -24,7 +25,8 @@ pub fn advance<I: Isa, Row: bytemuck::Pod>(
     let lanes = Vector::<I>::lanes::<Row>();
     for generation in 1..=generations {
         let vectors = (height - 2 * generation).div_ceil(lanes);
-        let (rows, mut y) = (&mut rows[..vectors * lanes + 2], 0);
+        let rows = &mut rows[..vectors * lanes + 2];
+        let mut y = 0;
         while let Some(rows) = rows.get_mut(y..y + lanes + 2) {
             let middle = Triple::load(isa, rows);
             let [west, east] = middle.flanks();
@@ -40,7 +42,8 @@ pub fn advance<I: Isa, Row: bytemuck::Pod>(
 
 /// The rows of a block in which the cells of `area` are set.
 pub fn mask<const ROWS: usize>(area: Rect) -> [u32; ROWS] {
-    let [top, bottom] = [area.top, area.bottom].map(|y| y.clamp(0, ROWS as i128) as usize);
+    let top = area.top.clamp(0, ROWS as i128) as usize;
+    let bottom = area.bottom.clamp(0, ROWS as i128) as usize;
     let mut rows = [0; ROWS];
     rows[top..bottom.max(top)].fill(bits::span(area.left, area.right) as u32);
     rows

@@ -1,7 +1,7 @@
 //! Choosing, at run time, the machine code for a rule and a processor.
 
 use super::logic::{Conway, Logic, Totals};
-use super::table::Table;
+use super::table::ShuffleTable;
 use super::vector::{Cpu, Isa};
 use crate::cost::{self, Work};
 use crate::rule::Rule;
@@ -11,10 +11,11 @@ use crate::surface::Surface;
 pub trait Routine {
     type Output;
 
-    /// Must be `#[inline(always)]`, like all that it calls in its loops.
+    /// Does the computation. It must be `#[inline(always)]`, like all that it calls in its loops.
     fn run<I: Isa>(self, isa: I, logic: &impl Logic<I>) -> Self::Output;
 }
 
+/// A rule, made ready to run on one instruction set.
 #[derive(Clone)]
 pub struct Kernel {
     cpu: Cpu,
@@ -22,19 +23,22 @@ pub struct Kernel {
     is_isotropic: bool,
 }
 
+/// The fastest logic that can compute a rule.
 #[derive(Clone)]
 enum Circuit {
     Conway,
     Totals(Box<Totals>),
-    Table(Box<Table>),
+    ShuffleTable(Box<ShuffleTable>),
 }
 
 impl Kernel {
     pub fn new(rule: Rule, cpu: Cpu) -> Self {
-        let circuit = match rule {
-            _ if rule.is_life() => Circuit::Conway,
-            _ if rule.is_totalistic() => Circuit::Totals(Box::new(Totals::new(rule))),
-            _ => Circuit::Table(Box::new(Table::new(rule))),
+        let circuit = if rule.is_life() {
+            Circuit::Conway
+        } else if rule.is_totalistic() {
+            Circuit::Totals(Box::new(Totals::new(rule)))
+        } else {
+            Circuit::ShuffleTable(Box::new(ShuffleTable::new(rule)))
         };
         Self { cpu, circuit, is_isotropic: rule.is_isotropic() }
     }
@@ -49,10 +53,11 @@ impl Kernel {
         match self.circuit {
             Circuit::Conway => cost::kernel::CONWAY,
             Circuit::Totals(_) => cost::kernel::TOTALISTIC,
-            Circuit::Table(_) => cost::kernel::TABLE,
+            Circuit::ShuffleTable(_) => cost::kernel::TABLE,
         }
     }
 
+    /// Runs the copy of `routine` that was compiled for this instruction set and kind of rule.
     #[inline]
     pub(super) fn run<R: Routine>(&self, routine: R) -> R::Output {
         match self.cpu {
@@ -78,12 +83,12 @@ impl Kernel {
             Circuit::Totals(totals) => enabled(
                 isa,
                 #[inline(always)]
-                || routine.run(isa, &(isa, &**totals)),
+                || routine.run(isa, &**totals),
             ),
-            Circuit::Table(table) => enabled(
+            Circuit::ShuffleTable(table) => enabled(
                 isa,
                 #[inline(always)]
-                || routine.run(isa, &(isa, &**table)),
+                || routine.run(isa, &**table),
             ),
         }
     }

@@ -14,16 +14,19 @@
 use super::vector::{Isa, Vector, gate};
 use crate::rule::Rule;
 
+/// The sum of two bits, low bit first.
 #[inline(always)]
 fn half_adder<I: Isa>(a: Vector<I>, b: Vector<I>) -> [Vector<I>; 2] {
     [a ^ b, a & b]
 }
 
+/// The sum of three bits, low bit first.
 #[inline(always)]
 fn full_adder<I: Isa>(a: Vector<I>, b: Vector<I>, c: Vector<I>) -> [Vector<I>; 2] {
     [gate!(|a, b, c| a ^ b ^ c), gate!(|a, b, c| (a & b) | ((a ^ b) & c))]
 }
 
+/// Each bit of `on` where `choice` is set, and of `off` elsewhere.
 #[inline(always)]
 fn select<I: Isa>(choice: Vector<I>, off: Vector<I>, on: Vector<I>) -> Vector<I> {
     gate!(|choice, off, on| off ^ (choice & (off ^ on)))
@@ -41,8 +44,9 @@ impl<I: Isa> Triple<I> {
     #[inline(always)]
     pub fn load<T: bytemuck::Pod>(isa: I, from: &[T]) -> Self {
         let from = &from[..Vector::<I>::lanes::<T>() + 2];
-        let [a, b, c] =
-            [Vector::load(isa, from), Vector::load(isa, &from[1..]), Vector::load(isa, &from[2..])];
+        let a = Vector::load(isa, from);
+        let b = Vector::load(isa, &from[1..]);
+        let c = Vector::load(isa, &from[2..]);
         Self { cells: [a, b, c], sum: full_adder(a, b, c) }
     }
 
@@ -86,13 +90,15 @@ impl<I: Isa> Pair<I> {
     /// The whole neighbourhood, from west to east.
     #[inline(always)]
     pub fn columns(self, third: Triple<I>) -> [[Vector<I>; 3]; 3] {
-        match self.side_is_east {
-            true => [third.cells, self.middle.cells, self.side.cells],
-            false => [self.side.cells, self.middle.cells, third.cells],
+        if self.side_is_east {
+            [third.cells, self.middle.cells, self.side.cells]
+        } else {
+            [self.side.cells, self.middle.cells, third.cells]
         }
     }
 }
 
+/// A rule, as a computation on vectors of cells.
 pub trait Logic<I: Isa> {
     /// The next state of the cell that has `pair` on one side and `third` on the other.
     fn next(&self, pair: Pair<I>, third: Triple<I>) -> Vector<I>;
@@ -106,7 +112,8 @@ pub struct Conway;
 impl<I: Isa> Logic<I> for Conway {
     #[inline(always)]
     fn next(&self, pair: Pair<I>, third: Triple<I>) -> Vector<I> {
-        let ([one, two, four], [third_one, third_two]) = (pair.sum, third.sum);
+        let [one, two, four] = pair.sum;
+        let [third_one, third_two] = third.sum;
         let Triple { cells: [_, alive, _], sum: [middle_one, middle_two] } = pair.middle;
         if I::HAS_TERNARY {
             let low = gate!(|one, third_one, alive| one ^ (third_one & !(alive & one)));
@@ -131,15 +138,16 @@ impl Totals {
     pub fn new(rule: Rule) -> Self {
         let next = |alive, count: usize| rule.next(alive, ((1u32 << count.min(8)) - 1) as u8);
         Self(std::array::from_fn(|total| {
-            let (born, survives) = (next(false, total), next(true, total.saturating_sub(1)));
+            let born = next(false, total);
+            let survives = next(true, total.saturating_sub(1));
             [born, born != survives].map(|on| u64::from(on).wrapping_neg())
         }))
     }
 
     #[inline(always)]
     fn outcome<I: Isa>(&self, isa: I, total: usize, alive: Vector<I>) -> Vector<I> {
-        let (born, differs) =
-            (Vector::splat(isa, self.0[total][0]), Vector::splat(isa, self.0[total][1]));
+        let born = Vector::splat(isa, self.0[total][0]);
+        let differs = Vector::splat(isa, self.0[total][1]);
         gate!(|born, differs, alive| born ^ (differs & alive))
     }
 
@@ -150,16 +158,16 @@ impl Totals {
     }
 }
 
-impl<I: Isa> Logic<I> for (I, &Totals) {
+impl<I: Isa> Logic<I> for Totals {
     #[inline(always)]
     fn next(&self, pair: Pair<I>, third: Triple<I>) -> Vector<I> {
-        let (isa, totals, alive) = (self.0, self.1, pair.middle.cells[1]);
+        let alive = pair.middle.cells[1];
+        let isa = alive.isa();
         let [one, carry] = half_adder(pair.sum[0], third.sum[0]);
         let [two, carry] = full_adder(pair.sum[1], third.sum[1], carry);
         let [four, eight] = half_adder(pair.sum[2], carry);
-        let low = select(two, totals.either(isa, 0, one, alive), totals.either(isa, 2, one, alive));
-        let high =
-            select(two, totals.either(isa, 4, one, alive), totals.either(isa, 6, one, alive));
-        select(eight, select(four, low, high), totals.either(isa, 8, one, alive))
+        let low = select(two, self.either(isa, 0, one, alive), self.either(isa, 2, one, alive));
+        let high = select(two, self.either(isa, 4, one, alive), self.either(isa, 6, one, alive));
+        select(eight, select(four, low, high), self.either(isa, 8, one, alive))
     }
 }

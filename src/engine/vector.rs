@@ -1,8 +1,8 @@
 //! A vector of bits, and the instruction sets that can hold one.
 //!
 //! The kernels are written once against [`Vector`]. An instruction set supplies only shifts, two
-//! byte shuffles, a test for zero and, if it has one, a three-input gate. Everything here must inline into the
-//! function that `pulp` compiles with that set enabled.
+//! byte shuffles, a test for zero and, if it has one, a three-input gate. Everything here must
+//! inline into the function that `pulp` compiles with that set enabled.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
@@ -25,7 +25,7 @@ pub enum Cpu {
 }
 
 impl Cpu {
-    /// Fastest first.
+    /// The instruction sets that this processor has, the fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
         let sets = [
             #[cfg(target_arch = "x86_64")]
@@ -39,6 +39,7 @@ impl Cpu {
         sets.into_iter().flatten()
     }
 
+    /// The fastest instruction set that this processor has.
     pub fn best() -> Self {
         Self::available().next().unwrap_or(Self::Portable(pulp::Scalar))
     }
@@ -61,6 +62,8 @@ impl Cpu {
 /// The most 64-bit lanes that a vector has.
 pub const MAX_LANES: usize = 8;
 
+/// An instruction set: the operations on a vector that `pulp` does not supply.
+///
 /// Shifts act on each 64-bit lane, and a shift by 64 clears it.
 pub trait Isa: pulp::Simd {
     /// Whether one instruction computes any function of three vectors.
@@ -72,7 +75,9 @@ pub trait Isa: pulp::Simd {
     /// Replaces each byte, which is below 128, with the entry of `table` that its low nibble names.
     #[inline(always)]
     fn look_up(self, mut bytes: Self::u64s, table: &[u8; 16]) -> Self::u64s {
-        bytes_of_mut(&mut bytes).iter_mut().for_each(|byte| *byte = table[usize::from(*byte % 16)]);
+        for byte in bytes_of_mut(&mut bytes) {
+            *byte = table[usize::from(*byte % 16)];
+        }
         bytes
     }
 
@@ -89,7 +94,8 @@ pub trait Isa: pulp::Simd {
     #[inline(always)]
     fn blend(self, mut signs: Self::u64s, off: Self::u64s, on: Self::u64s) -> Self::u64s {
         for (at, byte) in bytes_of_mut(&mut signs).iter_mut().enumerate() {
-            *byte = bytes_of(if *byte < 128 { &off } else { &on })[at];
+            let chosen = if *byte < 128 { &off } else { &on };
+            *byte = bytes_of(chosen)[at];
         }
         signs
     }
@@ -215,8 +221,14 @@ impl Isa for pulp::Scalar {
     }
 }
 
+/// One register of bits, with the proof that the processor has its instruction set.
+///
+/// The methods that have no comment here are those of [`Isa`].
 #[derive(Clone, Copy)]
-pub struct Vector<I: Isa>(I, I::u64s);
+pub struct Vector<I: Isa> {
+    isa: I,
+    bits: I::u64s,
+}
 
 impl<I: Isa> Vector<I> {
     const BYTES: usize = size_of::<I::u64s>();
@@ -227,10 +239,17 @@ impl<I: Isa> Vector<I> {
     }
 
     #[inline(always)]
-    pub fn splat(isa: I, word: u64) -> Self {
-        Self(isa, isa.splat_u64s(word))
+    pub fn isa(self) -> I {
+        self.isa
     }
 
+    /// The vector with `word` in every lane.
+    #[inline(always)]
+    pub fn splat(isa: I, word: u64) -> Self {
+        Self { isa, bits: isa.splat_u64s(word) }
+    }
+
+    /// The vector with `byte` in every byte.
     #[inline(always)]
     pub fn splat_byte(isa: I, byte: u8) -> Self {
         Self::splat(isa, u64::from(byte) * EACH_BYTE)
@@ -239,40 +258,45 @@ impl<I: Isa> Vector<I> {
     /// Reads the start of `from`, at any alignment.
     #[inline(always)]
     pub fn load<T: Pod>(isa: I, from: &[T]) -> Self {
-        Self(isa, bytemuck::pod_read_unaligned(bytemuck::cast_slice(&from[..Self::lanes::<T>()])))
+        let bytes = bytemuck::cast_slice(&from[..Self::lanes::<T>()]);
+        Self { isa, bits: bytemuck::pod_read_unaligned(bytes) }
     }
 
+    /// Writes over the start of `to`, at any alignment.
     #[inline(always)]
     pub fn store<T: Pod>(self, to: &mut [T]) {
-        bytemuck::cast_slice_mut(&mut to[..Self::lanes::<T>()]).copy_from_slice(bytes_of(&self.1));
+        let bytes = bytemuck::cast_slice_mut(&mut to[..Self::lanes::<T>()]);
+        bytes.copy_from_slice(bytes_of(&self.bits));
     }
 
     #[inline(always)]
     pub fn look_up(self, table: &[u8; 16]) -> Self {
-        Self(self.0, self.0.look_up(self.1, table))
+        Self { bits: self.isa.look_up(self.bits, table), ..self }
     }
 
     #[inline(always)]
     pub fn push_zero_flags(self, bytes: Self) -> Self {
-        Self(self.0, self.0.push_zero_flags(self.1, bytes.1))
+        Self { bits: self.isa.push_zero_flags(self.bits, bytes.bits), ..self }
     }
 
     #[inline(always)]
     pub fn blend(self, off: Self, on: Self) -> Self {
-        Self(self.0, self.0.blend(self.1, off.1, on.1))
+        Self { bits: self.isa.blend(self.bits, off.bits, on.bits), ..self }
     }
 
     #[inline(always)]
     pub fn nonzero_halves(self) -> u32 {
-        self.0.nonzero_halves(self.1)
+        self.isa.nonzero_halves(self.bits)
     }
 
     #[inline(always)]
     pub fn ternary<const TABLE: i32>(self, b: Self, c: Self) -> Option<Self> {
-        Some(Self(self.0, self.0.ternary::<TABLE>([self.1, b.1, c.1])?))
+        let bits = self.isa.ternary::<TABLE>([self.bits, b.bits, c.bits])?;
+        Some(Self { bits, ..self })
     }
 }
 
+/// Implements a binary operator for vectors.
 macro_rules! operator {
     ($trait:ident, $method:ident, $right:ty, |$isa:ident, $bits:ident, $other:ident| $result:expr) => {
         impl<I: Isa> $trait<$right> for Vector<I> {
@@ -280,16 +304,16 @@ macro_rules! operator {
 
             #[inline(always)]
             fn $method(self, $other: $right) -> Self {
-                let Self($isa, $bits) = self;
-                Self($isa, $result)
+                let Self { isa: $isa, bits: $bits } = self;
+                Self { isa: $isa, bits: $result }
             }
         }
     };
 }
 
-operator!(BitAnd, bitand, Self, |isa, bits, other| isa.and_u64s(bits, other.1));
-operator!(BitOr, bitor, Self, |isa, bits, other| isa.or_u64s(bits, other.1));
-operator!(BitXor, bitxor, Self, |isa, bits, other| isa.xor_u64s(bits, other.1));
+operator!(BitAnd, bitand, Self, |isa, bits, other| isa.and_u64s(bits, other.bits));
+operator!(BitOr, bitor, Self, |isa, bits, other| isa.or_u64s(bits, other.bits));
+operator!(BitXor, bitxor, Self, |isa, bits, other| isa.xor_u64s(bits, other.bits));
 operator!(Shl, shl, u32, |isa, bits, by| isa.shift_left(bits, by));
 operator!(Shr, shr, u32, |isa, bits, by| isa.shift_right(bits, by));
 
@@ -298,7 +322,7 @@ impl<I: Isa> Not for Vector<I> {
 
     #[inline(always)]
     fn not(self) -> Self {
-        Self(self.0, self.0.not_u64s(self.1))
+        Self { bits: self.isa.not_u64s(self.bits), ..self }
     }
 }
 

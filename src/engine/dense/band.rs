@@ -17,7 +17,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Pass, Shape, interleave};
+use super::{GridShape, Pass, interleave};
 use crate::budget::{Budget, Buffer};
 use crate::cost::{self, Work};
 use crate::engine::kernel::Routine;
@@ -25,6 +25,7 @@ use crate::engine::logic::{Logic, Pair, Triple};
 use crate::engine::vector::{Isa, MAX_LANES, Vector};
 use crate::error::Result;
 
+/// One thread's buffer for a band and its ghost rows.
 pub struct Band {
     words: Buffer<u64>,
     /// The first word that starts a cache line.
@@ -37,7 +38,7 @@ pub struct Band {
 }
 
 impl Band {
-    pub(super) fn new(shape: Shape, rows: usize, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(shape: GridShape, rows: usize, budget: &Budget) -> Result<Self> {
         // An odd number of cache lines spreads the word columns over all the cache's sets.
         let pitch = ((rows.div_ceil(MAX_LANES) + 1) | 1) * MAX_LANES;
         let words = Buffer::filled(
@@ -52,8 +53,8 @@ impl Band {
 
     /// Takes the first `count` rows of `sources`, which are not empty.
     pub fn load(&mut self, sources: [&[u64]; 3], count: usize) {
-        let (words, word_columns) =
-            (self.words_per_row, &mut self.words[self.start + self.pitch..]);
+        let words = self.words_per_row;
+        let word_columns = &mut self.words[self.start + self.pitch..];
         let mut rows = sources.into_iter().flat_map(|rows| rows.chunks_exact(words));
         // A cache line of each word column at a time. Any rows beyond `count` are never used.
         for y in (0..count).step_by(MAX_LANES) {
@@ -67,7 +68,8 @@ impl Band {
     }
 
     pub fn store(&self, rows: &mut [u64]) {
-        let (words, word_columns) = (self.words_per_row, &self.words[self.start + self.pitch..]);
+        let words = self.words_per_row;
+        let word_columns = &self.words[self.start + self.pitch..];
         for (y, rows) in (0..).step_by(MAX_LANES).zip(rows.chunks_mut(MAX_LANES * words)) {
             for k in 0..words {
                 let line = &word_columns[k * self.pitch + y..][..MAX_LANES];
@@ -94,18 +96,15 @@ impl Routine for BandPass<'_> {
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I, logic: &impl Logic<I>) -> Result<()> {
-        let Self {
-            band,
-            pass: Pass { shape, kernel, depth, first, last, populations },
-            top,
-            height,
-        } = self;
-        let (pitch, budget) = (band.pitch, band.words.budget().clone());
+        let Self { band, pass, top, height } = self;
+        let Pass { shape, kernel, depth, is_first, is_last, populations } = pass;
+        let pitch = band.pitch;
+        let budget = band.words.budget().clone();
         let all = &mut band.words[band.start..][..(shape.words + 2) * pitch];
         let lanes = Vector::<I>::lanes::<u64>();
         let vectors = |rows: usize| (0..rows.div_ceil(lanes)).map(move |vector| vector * lanes);
 
-        if first {
+        if is_first {
             for y in vectors(height + 2 * depth) {
                 budget.spend(interleave::work(shape))?;
                 interleave::scatter(isa, shape, &mut all[pitch + y..], pitch, &mut band.scratch);
@@ -132,7 +131,7 @@ impl Routine for BandPass<'_> {
                     .fetch_add(count(shape, &all[pitch + ghosts - 1..], pitch, height), Relaxed);
             }
         }
-        if last {
+        if is_last {
             for y in vectors(height) {
                 budget.spend(interleave::work(shape))?;
                 interleave::gather(isa, shape, &mut all[pitch + y..], pitch, &mut band.scratch);
@@ -144,7 +143,7 @@ impl Routine for BandPass<'_> {
 
 /// The live cells in the first `height` rows of each word column.
 #[inline(always)]
-fn count(shape: Shape, word_columns: &[u64], pitch: usize, height: usize) -> u64 {
+fn count(shape: GridShape, word_columns: &[u64], pitch: usize, height: usize) -> u64 {
     let mut population = 0;
     for k in 0..shape.words {
         let within_the_grid = u64::MAX >> (64 - (shape.width - k).div_ceil(shape.words));
@@ -161,8 +160,8 @@ fn count(shape: Shape, word_columns: &[u64], pitch: usize, height: usize) -> u64
 /// Bits beyond x = `width` may hold anything. They cannot reach the grid, because the cells at
 /// x = `width` are set again before every generation.
 #[inline(always)]
-fn fill_sides<I: Isa>(isa: I, shape: Shape, all: &mut [u64], pitch: usize, rows: usize) {
-    let Shape { width, words, wraps, .. } = shape;
+fn fill_sides<I: Isa>(isa: I, shape: GridShape, all: &mut [u64], pitch: usize, rows: usize) {
+    let GridShape { width, words, wraps, .. } = shape;
     let lanes = Vector::<I>::lanes::<u64>();
     let length = rows.next_multiple_of(lanes);
     let (west, rest) = all.split_at_mut(pitch);

@@ -15,33 +15,45 @@ use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::surface::Surface;
 
-/// A sweep moves all cells back by one word. They have room to do that so many times.
+/// The spare words before the cells. Each generation moves all the cells back by one word.
 const SLACK: usize = 256;
 
+/// Up to 64 boards that advance together.
 pub struct Lockstep {
     kernel: Kernel,
     width: usize,
     height: usize,
     /// The distance from one column to the next.
     pitch: usize,
-    /// From `start` on: the columns, with a ring of ghost cells around them.
+    /// The columns, with a ring of ghost cells around them. They begin at `start`.
     words: Buffer<u64>,
     start: usize,
-    /// The places of the cells, in reading order.
+    /// The places of the cells, in reading order. A place is an index in `words`, counted from
+    /// `start`.
     cells: Buffer<u32>,
-    /// The places of the ghosts that are dead, and of those that copy a cell, with that cell's.
+    /// The places of the ghosts that are dead.
     walls: Buffer<u32>,
-    joins: Buffer<[u32; 2]>,
+    joins: Buffer<Join>,
+}
+
+/// The places of a ghost beyond a joined edge, and of the cell that it copies.
+#[derive(Clone, Copy)]
+struct Join {
+    ghost: u32,
+    cell: u32,
 }
 
 impl Lockstep {
+    /// The most boards: one for each bit of a word.
     pub const BOARDS: usize = 64;
 
     /// Whether so many `boards` are faster together than one by one.
     pub fn suits(area: Rect, boards: usize) -> bool {
         const CACHED_CELLS: i128 = 1 << 16;
-        (1..=CACHED_CELLS).contains(&area.width().saturating_mul(area.height()))
-            && 2 * boards >= area.width().min(64) as usize
+        let cells = area.width().saturating_mul(area.height());
+        // A board that runs alone uses this many bits of each word.
+        let bits_used = area.width().min(64) as usize;
+        (1..=CACHED_CELLS).contains(&cells) && 2 * boards >= bits_used
     }
 
     pub fn new(surface: Surface, kernel: Kernel, budget: &Budget) -> Result<Self> {
@@ -49,12 +61,15 @@ impl Lockstep {
         let (width, height) = (area.width() as usize, area.height() as usize);
         let pitch = (height.next_multiple_of(MAX_LANES) + 2) | 1;
         let place = |cell: Point| ((cell.x + 1) * pitch as i128 + cell.y + 1) as u32;
-        let (mut walls, mut joins) = (Buffer::new(budget), Buffer::new(budget));
+        let mut walls = Buffer::new(budget);
+        let mut joins = Buffer::new(budget);
         let rows = (-1..=area.right).flat_map(|x| [-1, area.bottom].map(|y| Point::new(x, y)));
         let columns = (0..area.bottom).flat_map(|y| [-1, area.right].map(|x| Point::new(x, y)));
         for ghost in rows.chain(columns) {
             match surface.cover(Rect::new(ghost, 1, 1)).next() {
-                Some(patch) => joins.push([place(ghost), place(patch.cells.corner())])?,
+                Some(patch) => {
+                    joins.push(Join { ghost: place(ghost), cell: place(patch.cells.corner()) })?
+                }
                 None => walls.push(place(ghost))?,
             }
         }
@@ -66,20 +81,24 @@ impl Lockstep {
 
     /// Takes boards as a [`Stack`](crate::pattern::Stack) has them, one after another.
     pub fn load(&mut self, boards: &[u64]) {
-        let (words, words_per_board) =
-            (&mut self.words[self.start..], self.cells.len().div_ceil(64));
+        let words = &mut self.words[self.start..];
+        let words_per_board = self.cells.len().div_ceil(64);
         for (at, places) in self.cells.chunks(64).enumerate() {
             let square = transposed(boards[at..].iter().step_by(words_per_board).copied());
-            places.iter().zip(square).for_each(|(&place, cell)| words[place as usize] = cell);
+            for (&place, cell) in places.iter().zip(square) {
+                words[place as usize] = cell;
+            }
         }
     }
 
-    /// Gives them back in the same way, with their starts `stride` words apart.
+    /// Writes the boards out as a stack has them, but with their starts `stride` words apart.
     pub fn store(&self, boards: &mut [u64], stride: usize) {
         let words = &self.words[self.start..];
         for (at, places) in self.cells.chunks(64).enumerate() {
             let square = transposed(places.iter().map(|&place| words[place as usize]));
-            boards[at..].iter_mut().step_by(stride).zip(square).for_each(|(to, word)| *to = word);
+            for (to, word) in boards[at..].iter_mut().step_by(stride).zip(square) {
+                *to = word;
+            }
         }
     }
 
@@ -87,7 +106,7 @@ impl Lockstep {
         let kernel = self.kernel.clone();
         let work = super::generation_work((self.width * self.height) as u128, &kernel);
         self.words.budget().spend(cost::dense::TRANSPOSE * (self.words.len() / 64) as Work)?;
-        kernel.run(Run { boards: self, generations, work })
+        kernel.run(LockstepRun { boards: self, generations, work })
     }
 }
 
@@ -95,21 +114,27 @@ impl Lockstep {
 #[inline]
 fn transposed(words: impl Iterator<Item = u64>) -> [u64; 64] {
     let isa = pulp::Scalar;
-    let (mut square, mut result) = ([Vector::splat(isa, 0); 64], [0; 64]);
-    square.iter_mut().zip(words).for_each(|(row, word)| *row = Vector::splat(isa, word));
+    let mut square = [Vector::splat(isa, 0); 64];
+    for (row, word) in square.iter_mut().zip(words) {
+        *row = Vector::splat(isa, word);
+    }
     transpose(isa, &mut square);
-    square.iter().zip(result.chunks_exact_mut(1)).for_each(|(row, word)| row.store(word));
+    let mut result = [0; 64];
+    for (row, word) in square.iter().zip(result.chunks_exact_mut(1)) {
+        row.store(word);
+    }
     result
 }
 
-struct Run<'a> {
+/// The routine that advances the boards.
+struct LockstepRun<'a> {
     boards: &'a mut Lockstep,
     generations: u64,
-    /// That of one generation.
+    /// The work of one generation.
     work: Work,
 }
 
-impl Routine for Run<'_> {
+impl Routine for LockstepRun<'_> {
     type Output = Result<()>;
 
     #[inline(always)]
@@ -123,8 +148,12 @@ impl Routine for Run<'_> {
                 *start = SLACK;
             }
             let all = &mut words[*start..][..length];
-            walls.iter().for_each(|&ghost| all[ghost as usize] = 0);
-            joins.iter().for_each(|&[ghost, cell]| all[ghost as usize] = all[cell as usize]);
+            for &ghost in walls.iter() {
+                all[ghost as usize] = 0;
+            }
+            for &Join { ghost, cell } in joins.iter() {
+                all[ghost as usize] = all[cell as usize];
+            }
             for y in (0..*height).step_by(Vector::<I>::lanes::<u64>()) {
                 sweep(isa, logic, all, *pitch, y);
             }

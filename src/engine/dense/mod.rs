@@ -36,13 +36,15 @@ use crate::surface::Surface;
 /// The sizes that trade copying against cache. Tests shrink them to reach every boundary.
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
+    /// The most generations in a pass. That is its *depth*.
     pub max_depth: usize,
     /// The height of a band, as a multiple of the depth.
     pub band_depths: usize,
+    /// The most words in a band, so that it fits the cache.
     pub cache_words: usize,
-    /// A thread is worth starting for a pass over this many words times generations.
+    /// The size of a pass, in words times generations, for which one more thread is worth starting.
     pub thread_words: usize,
-    /// The width of a panel of a flat grid.
+    /// The width of a panel of a flat grid, in words.
     pub panel_words: usize,
 }
 
@@ -56,7 +58,8 @@ impl Tuning {
     };
 }
 
-/// After each pass, `report` gets the number of generations done.
+/// Advances a `grid` that is the whole of `surface`. After each pass, `report` gets the number of
+/// generations done.
 pub fn advance(
     grid: &mut Grid,
     surface: Surface,
@@ -65,9 +68,11 @@ pub fn advance(
     tuning: Tuning,
     report: impl Fn(u64),
 ) -> Result<()> {
+    // A grid with a side of 0 has no cells, however long its other side.
+    if grid.words().is_empty() {
+        return Ok(());
+    }
     match Method::of(grid, surface, tuning) {
-        // A grid with a side of 0 has no cells, however long its other side.
-        _ if grid.words().is_empty() => Ok(()),
         Method::Bands => run(grid, surface, kernel, generations, &[], tuning, report),
         Method::Panels => panels::advance(grid, surface, kernel, generations, tuning, report),
         Method::Unfolding => {
@@ -76,11 +81,14 @@ pub fn advance(
     }
 }
 
-/// How a grid is advanced. The last two copy cells out, and advance the copies in bands.
+/// How a grid is advanced.
 #[derive(PartialEq)]
 enum Method {
+    /// In place, a band at a time.
     Bands,
+    /// A wide and flat grid is copied out in [`panels`], and each is advanced in bands.
     Panels,
+    /// A grid with shifted or turned edges is copied out with a margin, and advanced in bands.
     Unfolding,
 }
 
@@ -98,8 +106,11 @@ impl Method {
 
 /// How many generations are worth one call of [`advance_counting`].
 pub fn countable_generations(grid: &Grid, surface: Surface, kernel: &Kernel) -> u64 {
-    let most = if Method::of(grid, surface, Tuning::DEFAULT) == Method::Bands { 256 } else { 0 };
-    most.min(cost::dense::COUNTING_RUN / generation_work(grid.words().len() as u128, kernel))
+    const MOST: u64 = 256;
+    if Method::of(grid, surface, Tuning::DEFAULT) != Method::Bands {
+        return 0;
+    }
+    MOST.min(cost::dense::COUNTING_RUN / generation_work(grid.words().len() as u128, kernel))
 }
 
 /// Advances by `generations`, and gives the population after each.
@@ -127,6 +138,7 @@ pub fn generation_work(words: u128, kernel: &Kernel) -> Work {
     sweeping.saturating_mul(kernel.cost_factor()).saturating_add(cost::dense::BAND_GENERATION)
 }
 
+/// Advances a grid in bands. If `populations` is not empty, it has a counter for each generation.
 fn run(
     grid: &mut Grid,
     surface: Surface,
@@ -139,23 +151,25 @@ fn run(
     if grid.words().is_empty() || generations == 0 {
         return Ok(());
     }
-    let (height, words) = (grid.height(), grid.words_per_row());
+    let height = grid.height();
+    let words = grid.words_per_row();
     // A band should fit the cache, and its ghost rows should be few beside its own.
     let cached_rows = (tuning.cache_words / words).max(8);
     let max_depth =
         (tuning.max_depth.min(cached_rows / 8).min(height / 4 + 2) as u64).min(generations);
     let tallest_band = cached_rows.min(tuning.band_depths * max_depth as usize);
     let tallest_band = height.div_ceil(height.div_ceil(tallest_band)).max(max_depth as usize);
-    let shape = Shape { width: grid.width(), height, words, wraps: surface.walls().is_none() };
+    let shape = GridShape { width: grid.width(), height, words, wraps: surface.walls().is_none() };
 
     let budget = grid.budget().clone();
     let mut workspaces = Vec::new();
     let mut left = generations;
     while left > 0 {
         let depth = left.min(max_depth) as usize;
-        let (first, last) = (left == generations, left == depth as u64);
+        let is_first = left == generations;
+        let is_last = left == depth as u64;
         let populations = populations.split_off(..depth).unwrap_or_default();
-        let pass = Pass { shape, kernel, depth, first, last, populations };
+        let pass = Pass { shape, kernel, depth, is_first, is_last, populations };
         let useful_threads =
             (height * words * depth / tuning.thread_words).min(height / (4 * depth));
         let helpers: Vec<_> = (1..useful_threads).map_while(|_| budget.borrow_worker()).collect();
@@ -170,12 +184,14 @@ fn run(
     Ok(())
 }
 
+/// The size of a grid, and its kind of edges.
 #[derive(Clone, Copy)]
-struct Shape {
+struct GridShape {
     width: usize,
     height: usize,
     /// The number of words in a row.
     words: usize,
+    /// Whether the grid is a torus. If not, it has walls.
     wraps: bool,
 }
 
@@ -189,28 +205,31 @@ struct Workspace {
 }
 
 impl Workspace {
-    fn new(shape: Shape, tallest_band: usize, depth: usize, budget: &Budget) -> Result<Self> {
+    fn new(shape: GridShape, tallest_band: usize, depth: usize, budget: &Budget) -> Result<Self> {
         let ghosts = || Buffer::filled(0, depth * shape.words, budget);
         let band = Band::new(shape, tallest_band + 2 * depth, budget)?;
         Ok(Self { band, tallest_band, above: ghosts()?, below: ghosts()? })
     }
 }
 
+/// One pass over the whole grid, which advances it by `depth` generations.
 #[derive(Clone, Copy)]
 struct Pass<'a> {
-    shape: Shape,
+    shape: GridShape,
     kernel: &'a Kernel,
     depth: usize,
-    /// From the first pass until the last, the grid's rows are in the interleaved layout.
-    first: bool,
-    last: bool,
-    /// One for each generation, to which every band adds its own. Empty if they are not wanted.
+    /// Whether this is the first pass, which changes the grid's rows to the interleaved layout.
+    is_first: bool,
+    /// Whether this is the last pass, which changes them back.
+    is_last: bool,
+    /// The population after each generation, to which every band adds its own. It is empty if the
+    /// populations are not wanted.
     populations: &'a [AtomicU64],
 }
 
 impl Pass<'_> {
     fn run(self, grid: &mut [u64], workspaces: &mut [Workspace]) -> Result<()> {
-        let Shape { height, words, .. } = self.shape;
+        let GridShape { height, words, .. } = self.shape;
         let slab_height = height.div_ceil(workspaces.len());
         for (workspace, top) in workspaces.iter_mut().zip((0..height).step_by(slab_height)) {
             self.copy_ghosts(grid, top as isize - self.depth as isize, &mut workspace.above);
@@ -238,7 +257,7 @@ impl Pass<'_> {
     /// Copies rows from `top` on, wrapping as on a torus. On a bounded grid, the band later clears
     /// the row just outside each edge.
     fn copy_ghosts(self, grid: &[u64], top: isize, ghosts: &mut [u64]) {
-        let Shape { height, words, .. } = self.shape;
+        let GridShape { height, words, .. } = self.shape;
         for (y, ghost) in (top..).zip(ghosts.chunks_exact_mut(words)) {
             ghost.copy_from_slice(&grid[y.rem_euclid(height as isize) as usize * words..][..words]);
         }
@@ -246,7 +265,8 @@ impl Pass<'_> {
 
     fn run_slab(self, slab: &mut [u64], slab_top: usize, workspace: &mut Workspace) -> Result<()> {
         let words = self.shape.words;
-        let (slab_height, ghost_words) = (slab.len() / words, self.depth * words);
+        let slab_height = slab.len() / words;
+        let ghost_words = self.depth * words;
         let band_height = workspace.tallest_band;
         for top in (0..slab_height).step_by(band_height) {
             let height = band_height.min(slab_height - top);

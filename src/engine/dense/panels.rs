@@ -13,14 +13,17 @@ use crate::geometry::Rect;
 use crate::pattern::Grid;
 use crate::surface::Surface;
 
+/// The most generations for which a word of ghost columns keeps a panel right.
 const MAX_GENERATIONS: u64 = 64;
 
-/// Whether three panels take less memory than one band, which has at least 32 rows.
+/// Whether panels suit a grid. They do if three of them take less memory than one band, which has
+/// at least 32 rows.
 pub fn suit(grid: &Grid, tuning: Tuning) -> bool {
     grid.words_per_row() > tuning.panel_words
         && 3 * tuning.panel_words * grid.height() < 32 * grid.words_per_row()
 }
 
+/// Advances a grid in panels. `report` gets the number of generations done, now and then.
 pub fn advance(
     grid: &mut Grid,
     surface: Surface,
@@ -29,12 +32,15 @@ pub fn advance(
     tuning: Tuning,
     report: impl Fn(u64),
 ) -> Result<()> {
-    (0..generations).step_by(MAX_GENERATIONS as usize).try_for_each(|done| {
+    for done in (0..generations).step_by(MAX_GENERATIONS as usize) {
         let more = (generations - done).min(MAX_GENERATIONS);
-        advance_each(grid, surface, kernel, more, tuning).map(|()| report(done + more))
-    })
+        advance_each(grid, surface, kernel, more, tuning)?;
+        report(done + more);
+    }
+    Ok(())
 }
 
+/// Advances each panel once, by at most `MAX_GENERATIONS`.
 fn advance_each(
     grid: &mut Grid,
     surface: Surface,
@@ -42,31 +48,39 @@ fn advance_each(
     generations: u64,
     tuning: Tuning,
 ) -> Result<()> {
-    // A panel is stored once no other needs its old cells. On a torus the last needs the first's.
-    let mut pending = Vec::new();
+    // A panel is stored once no other needs its old cells. On a torus the last panel needs those of
+    // the first, so the first waits until the end.
+    let mut first = None;
+    let mut previous = None;
     for start in (0..grid.words_per_row()).step_by(tuning.panel_words) {
         let words = start..(start + tuning.panel_words).min(grid.words_per_row());
         let mut panel = Panel::load(grid, surface, words)?;
         run(&mut panel.cells, surface, kernel, generations, &[], tuning, drop)?;
-        if pending.len() == 2 {
-            pending.pop().into_iter().for_each(|panel: Panel| panel.store(grid));
+        if start == 0 {
+            first = Some(panel);
+        } else if let Some(finished) = previous.replace(panel) {
+            finished.store(grid);
         }
-        pending.push(panel);
     }
-    pending.into_iter().for_each(|panel| panel.store(grid));
+    for panel in [first, previous].into_iter().flatten() {
+        panel.store(grid);
+    }
     Ok(())
 }
 
+/// A copy of some columns of a grid, with their ghost columns.
 struct Panel {
     cells: Grid,
     /// The words of each row of the grid that are the panel's own.
     words: Range<usize>,
+    /// The words of ghost columns before those: 1, or 0 at a wall.
     west_ghosts: usize,
 }
 
 impl Panel {
     fn load(grid: &Grid, surface: Surface, words: Range<usize>) -> Result<Self> {
-        let (left, right) = (64 * words.start as i128, 64 * words.end as i128);
+        let left = 64 * words.start as i128;
+        let right = 64 * words.end as i128;
         let area = Rect { left: left - 64, right: right + 64, ..grid.area() };
         let area = area.intersection(surface.walls().unwrap_or(area));
         let cells = grid.unfolded(surface, area)?;

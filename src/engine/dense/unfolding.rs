@@ -1,7 +1,7 @@
 //! Grids whose edges are joined with a shift or a turn.
 //!
-//! Such a grid is copied out with a margin of the cells beyond its edges, and advanced between walls.
-//! An error creeps in from those at one cell a generation, so it only just reaches the grid.
+//! Such a grid is copied out with a margin of the cells beyond its edges, and advanced between
+//! walls. An error creeps in from those at one cell a generation, so it only just reaches the grid.
 
 use super::Tuning;
 use crate::engine::Kernel;
@@ -10,14 +10,16 @@ use crate::geometry::{Orientation, Point};
 use crate::pattern::Grid;
 use crate::surface::{Patch, Surface};
 
-/// A wider margin would cost more to advance than the copying that it saves.
+/// The widest margin, in cells. A wider one would cost more to advance than the copying that it
+/// saves.
 const WIDEST_MARGIN: u64 = 32;
 
-/// Bands know only walls and plain tori.
+/// Whether a surface must be unfolded. Bands know only walls and plain tori.
 pub fn is_needed(surface: Surface) -> bool {
     !surface.topology().is_common()
 }
 
+/// Advances a grid by unfolding it. `report` gets the number of generations done, now and then.
 pub fn advance(
     grid: &mut Grid,
     surface: Surface,

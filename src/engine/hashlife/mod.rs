@@ -11,13 +11,13 @@
 //! Each node keeps its result in a [`memo`], and equal squares are one node, so whatever recurs in
 //! space or in time is computed once. The [`base`] case is small enough for the kernel.
 //!
-//! The memo is also all that threads need to share a step. Each runs the same [`recursion`] from the
-//! root, and claims the nodes that it begins. It leaves those that others have claimed until last,
-//! and then descends into them to help. No thread waits for another, so one may come or go at any
-//! time. Two may find the same result, which costs only time.
+//! The memo is also all that threads need to share a step. Each runs the same [`recursion`] from
+//! the root, and claims the nodes that it begins. It leaves those that others have claimed until
+//! last, and then descends into them to help. No thread waits for another, so one may come or go at
+//! any time. Two may find the same result, which costs only time.
 //!
-//! For the same reason a step can halt and start again at little cost. It does when the forest is
-//! full, and between the two the job's own thread grows the forest or collects its garbage.
+//! For the same reason a step can halt and start again at little cost. It halts when the forest is
+//! full. The job's own thread then grows the forest or collects its garbage, and starts it again.
 
 mod base;
 mod memo;
@@ -40,13 +40,14 @@ use crate::lock::lock;
 use crate::pattern::{Root, Tree};
 use crate::surface::Surface;
 
-/// A forest of more bytes is taken to miss the cache.
+/// The size of the largest forest that is taken to fit the cache.
 const CACHED_BYTES: usize = 4 << 20;
 
 /// Why a step gave up. The pattern is unchanged, and the results found so far are kept.
 pub enum StepError {
+    /// It used up its allowance.
     OutOfWork,
-    /// A shorter step may fit.
+    /// It needs more memory than the forest may take. A shorter step may fit.
     OutOfRoom,
     Failed(Error),
 }
@@ -57,17 +58,20 @@ impl From<Error> for StepError {
     }
 }
 
+/// The HashLife engine, with the tree that it runs.
 pub struct HashLife {
     pub tree: Tree,
     pub surface: Surface,
     wall_memo: Mutex<WallMemo>,
-    /// A number from 1 for each length of step so far.
+    /// The tag that stands for each length of step in the memo. Tags count from 1.
     short_tags: Map<u64, u32>,
-    /// Held while the forest is larger than the job's fair share of memory.
+    /// The overdraft, which is held while the forest is larger than the job's fair share of memory.
     overdraft: Option<Overdraft>,
-    /// Tests lower these two, and watch the third.
+    /// A limit on the forest's memory, beside the budget's. Only tests set one.
     pub max_bytes: usize,
+    /// The work between two looks for idle workers. Tests lower it.
     pub borrow_interval: Work,
+    /// How many times the forest has collected its garbage.
     pub collections: u64,
 }
 
@@ -85,9 +89,10 @@ impl HashLife {
         }
     }
 
-    /// A power of two.
+    /// The most generations that one step may have on this surface, as a power of two.
     pub fn longest_step(&self, kernel: &Kernel) -> u64 {
-        1 << self.surface.deepest_margin().min(kernel.longest_step(self.surface)).ilog2()
+        let longest = self.surface.deepest_margin().min(kernel.longest_step(self.surface));
+        1 << longest.ilog2()
     }
 
     /// Advances in one step, and takes its work out of `allowance`. Only the work of the job's own
@@ -108,24 +113,27 @@ impl HashLife {
         }
     }
 
+    /// Runs the recursion, and runs it again after each halt for memory, until the step is done.
     fn run_step(
         &mut self,
         kernel: &Kernel,
         generations: u64,
         allowance: &mut Work,
     ) -> Result<(), StepError> {
-        let (budget, next_tag) = (self.tree.budget().clone(), self.short_tags.len() as u32 + 1);
+        let budget = self.tree.budget().clone();
+        let next_tag = self.short_tags.len() as u32 + 1;
         let short_tag = self.short_tags.get(&generations).copied().unwrap_or(next_tag);
         self.short_tags.insert(generations, short_tag)?;
         loop {
+            let root = self.padded_root(generations, allowance)?;
+            let misses_the_cache = self.bytes() > CACHED_BYTES || self.collections > 0;
             let step = Step {
                 kernel,
-                root: self.padded_root(generations, allowance)?,
+                root,
                 generations,
                 short_tag,
                 notes_reuse: self.collections > 0,
-                has_large_base: kernel.cost_factor() == cost::kernel::CONWAY
-                    && (self.bytes() > CACHED_BYTES || self.collections > 0),
+                has_large_base: kernel.cost_factor() == cost::kernel::CONWAY && misses_the_cache,
                 walls: self.surface.walls(),
                 wall_memo: &self.wall_memo,
                 borrow_interval: self.borrow_interval,
@@ -137,40 +145,40 @@ impl HashLife {
             let result = self.tree.forest_mut().with_interner(|interner| {
                 step.run(interner, |work| {
                     *allowance = allowance.saturating_sub(work);
-                    *allowance > 0 && !(is_overdrawn && budget.is_memory_wanted())
+                    let must_repay = || is_overdrawn && budget.is_memory_wanted();
+                    *allowance > 0 && !must_repay()
                 })
             });
-            let (root, mut in_progress) =
-                (step.root, std::mem::take(&mut *lock(&step.in_progress)));
-            match (step.failure.into_inner(), result) {
-                (Some(error), _)
-                    if self.tree.budget().may_go_on_after(&error) && generations > 1 =>
-                {
+            let mut in_progress = std::mem::take(&mut *lock(&step.in_progress));
+            if let Some(error) = step.failure.into_inner() {
+                if budget.may_go_on_after(&error) && generations > 1 {
                     self.collect_garbage(&mut [], 0)?;
                     return Err(StepError::OutOfRoom);
                 }
-                (Some(error), _) => return Err(error.into()),
-                (None, Ok(id)) => {
-                    return Ok(self.finish(Root { id, level: root.level - 1, ..root })?);
+                return Err(error.into());
+            }
+            match result {
+                Ok(id) => {
+                    self.finish(Root { id, level: root.level - 1, ..root })?;
+                    return Ok(());
                 }
-                (None, Err(_)) if *allowance == 0 => return Err(StepError::OutOfWork),
-                (None, Err(Halt::Full(full))) => {
-                    self.make_room(full, &mut in_progress, generations)?
-                }
-                (None, Err(Halt::Stopped)) => self.repay(&mut in_progress)?,
+                Err(_) if *allowance == 0 => return Err(StepError::OutOfWork),
+                Err(Halt::Full(full)) => self.make_room(full, &mut in_progress, generations)?,
+                Err(Halt::Stopped) => self.repay(&mut in_progress)?,
             }
         }
     }
 
     /// A root whose result is the whole pattern after `generations`.
     fn padded_root(&mut self, generations: u64, allowance: &mut Work) -> Result<Root> {
-        let (start, forest) = (self.tree.root(), self.tree.forest_mut());
+        let start = self.tree.root();
+        let forest = self.tree.forest_mut();
         let mut root = start;
         if self.surface != Surface::PLANE {
-            *allowance =
-                allowance.saturating_sub(cost::hashlife::EDGE_LEVEL * Work::from(root.level));
-            for patch in self.surface.cover_beyond_edge(self.surface.area.grown(generations.into()))
-            {
+            let edge_work = cost::hashlife::EDGE_LEVEL * Work::from(root.level);
+            *allowance = allowance.saturating_sub(edge_work);
+            let within_reach = self.surface.area.grown(generations.into());
+            for patch in self.surface.cover_beyond_edge(within_reach) {
                 root = forest.paste(root, start, patch)?;
             }
         }
@@ -182,6 +190,7 @@ impl HashLife {
         Ok(root)
     }
 
+    /// Makes the result of a step the pattern, without any cells beyond the edge.
     fn finish(&mut self, mut root: Root) -> Result<()> {
         if self.surface != Surface::PLANE {
             root = self.tree.forest_mut().crop(root, self.surface.area)?;

@@ -23,11 +23,13 @@ pub fn full_step(level: u32) -> u64 {
     1 << (level - 2).min(63)
 }
 
-/// Why one thread's recursion unwinds, though its step may go on afterwards. The results that it has found are kept.
+/// Why one thread's recursion unwinds. The results that it has found are kept, and its step may go
+/// on afterwards.
 #[derive(Clone, Copy)]
 pub enum Halt {
+    /// The forest has no place for a node.
     Full(Full),
-    /// Its poll said not to go on.
+    /// The thread's poll said not to go on.
     Stopped,
 }
 
@@ -42,17 +44,28 @@ impl From<Full> for Halt {
 pub struct Squares {
     pub start: usize,
     pub level: u32,
-    /// From 1 to a full step.
+    /// How far they advance: from 1 generation to a full step.
     pub generations: u64,
 }
 
+/// What to do with a square that another thread has claimed.
+#[derive(Clone, Copy, PartialEq)]
+enum IfClaimed {
+    /// Send it to the back of the queue, in the hope that the other thread finishes it.
+    Postpone,
+    /// Descend into it, to help the other thread.
+    Help,
+}
+
+/// The state of one thread in a step.
 pub struct Recursion<'a, 'f> {
     pub step: &'a Step<'a>,
     pub interner: &'a mut Interner<'f>,
-    /// Gets the work since it last did, and says whether to go on.
+    /// A function that is told the work since its last call, and says whether to go on.
     pub poll: &'a mut dyn FnMut(Work) -> bool,
+    /// The work since the last poll.
     pub unpolled_work: Work,
-    /// Different for each thread of a step.
+    /// The thread's number, which no other thread of the step has.
     pub number: usize,
     /// How many more squares to claim singly.
     pub crowding: u32,
@@ -60,19 +73,24 @@ pub struct Recursion<'a, 'f> {
     pub stack: Vec<Id>,
     /// The places on the stack that wait for a result.
     pub waiting: Vec<usize>,
-    /// What is about to be interned.
+    /// The branches that are about to be interned.
     pub quads: Vec<Quad>,
+    /// The leaves that are about to be interned.
     pub leaves: Vec<Leaf>,
 }
 
 impl<'f> Recursion<'_, 'f> {
     /// Pushes the result of each square.
     pub fn results(&mut self, squares: Squares) -> Result<(), Halt> {
-        let (tag, forest) = (self.step.tag(squares), self.interner.forest);
-        let (end, first) = (self.stack.len(), self.waiting.len());
+        let tag = self.step.tag(squares);
+        let forest = self.interner.forest;
+        let end = self.stack.len();
+        let first = self.waiting.len();
         self.stack.extend_from_within(squares.start..);
         self.waiting.resize(first + end - squares.start, 0);
-        let (mut last, waiting) = (first, &mut self.waiting[..]);
+        let waiting = &mut self.waiting[..];
+        let mut last = first;
+        // Each copy is replaced with its result if that is known, and else joins those that wait.
         // This loop has no branch to mispredict.
         for (at, id) in (end..).zip(&mut self.stack[end..]) {
             let result = Memo::new(forest.annotation(*id), tag).reused_result();
@@ -81,30 +99,35 @@ impl<'f> Recursion<'_, 'f> {
             *id = select_unpredictable(result.is_some(), result.unwrap_or_default(), *id);
         }
         self.waiting.truncate(last);
-        self.settle(first, last, squares, false)?;
+        self.settle(first, last, squares, IfClaimed::Postpone)?;
         // What is left was claimed. Each thread starts to help at another of those.
         let claimed = &mut self.waiting[last..];
         if !claimed.is_empty() {
             claimed.rotate_left(self.number * BATCH % claimed.len());
-            self.settle(last, self.waiting.len(), squares, true)?;
+            self.settle(last, self.waiting.len(), squares, IfClaimed::Help)?;
         }
         self.waiting.truncate(first);
         Ok(())
     }
 
-    /// Replaces the squares at the `waiting` places from `next` to `last` with their results. Unless
-    /// it `helps`, those that are claimed go to the back of the queue.
+    /// Replaces the squares at the `waiting` places from `next` to `last` with their results.
     #[inline(always)]
     fn settle(
         &mut self,
         mut next: usize,
         last: usize,
         squares: Squares,
-        helps: bool,
+        if_claimed: IfClaimed,
     ) -> Result<(), Halt> {
-        let (tag, forest) = (self.step.tag(squares), self.interner.forest);
+        let helps = if_claimed == IfClaimed::Help;
+        let tag = self.step.tag(squares);
+        let forest = self.interner.forest;
         while next < last {
-            let (start, first, mut count) = (self.stack.len(), next, 0);
+            // Claim a batch. Its squares go on the stack from `start`, and their places are
+            // gathered in `waiting` from `first`.
+            let start = self.stack.len();
+            let first = next;
+            let mut count = 0;
             let most = if helps || self.crowding == 0 { BATCH } else { 1 };
             while next < last && count < most {
                 let at = self.waiting[next];
@@ -137,7 +160,8 @@ impl<'f> Recursion<'_, 'f> {
         Ok(())
     }
 
-    /// Leaves the results on top of the stack.
+    /// Computes the results of squares that are not in the memo, and leaves them on top of the
+    /// stack.
     fn compute(&mut self, squares: Squares) -> Result<(), Halt> {
         if squares.level == Tree::MIN_LEVEL {
             self.small_base_case(squares, None)
@@ -148,20 +172,32 @@ impl<'f> Recursion<'_, 'f> {
         }
     }
 
-    /// Leaves the results on top of the stack, given a way to push the `results` of smaller squares.
+    /// Computes the results of squares from those of their parts, and leaves them on top of the
+    /// stack. `results` pushes the results of the parts.
     #[inline(always)]
     pub fn recurse(
         &mut self,
-        Squares { start, level, mut generations }: Squares,
+        squares: Squares,
         mut results: impl FnMut(&mut Self, Squares) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
-        let (forest, count, level) = (self.interner.forest, self.stack.len() - start, level - 1);
-        self.count(count as Work * cost::hashlife::BRANCH)?;
-        let squares = self.stack[start..].iter().map(|&id| forest.overlaps(forest.quad(id)));
+        let Squares { start, mut generations, .. } = squares;
+        // The level of the parts.
+        let level = squares.level - 1;
+        let forest = self.interner.forest;
+        let count = self.stack.len() - start;
+        self.spend(count as Work * cost::hashlife::BRANCH)?;
+
+        // The first half leaves nine nodes for each square on the stack. They are the results of
+        // its nine parts or, if the second half can do all the generations, just the parts'
+        // middles.
+        let parts = self.stack[start..].iter().map(|&id| forest.overlaps(forest.quad(id)));
         if generations > full_step(level) {
             // The four at the corners are the children, so only five are looked up.
-            squares.for_each(|[_, n, _, w, c, e, _, s, _]| self.quads.extend([n, w, c, e, s]));
-            let (fives, nines) = (self.join()?, self.stack.len());
+            for [_, n, _, w, c, e, _, s, _] in parts {
+                self.quads.extend([n, w, c, e, s]);
+            }
+            let fives = self.join()?;
+            let nines = self.stack.len();
             for at in 0..count {
                 let [nw, ne, sw, se] = forest.quad(self.stack[start + at]);
                 let [n, w, c, e, s] = self.stack[fives..].as_chunks().0[at];
@@ -170,14 +206,18 @@ impl<'f> Recursion<'_, 'f> {
             results(self, Squares { start: nines, level, generations: full_step(level) })?;
             generations -= full_step(level);
         } else if level == Tree::MIN_LEVEL {
-            self.leaves.extend(squares.flatten().map(|quad| forest.centre_of_leaves(quad)));
+            self.leaves.extend(parts.flatten().map(|quad| forest.centre_of_leaves(quad)));
             self.add_leaves()?;
         } else {
-            squares
-                .for_each(|nine| self.quads.extend(nine.iter().map(|&quad| forest.centre(quad))));
+            for nine in parts {
+                self.quads.extend(nine.iter().map(|&quad| forest.centre(quad)));
+            }
             self.join()?;
         }
-        for halfway in self.stack[self.stack.len() - 9 * count..].as_chunks::<9>().0 {
+
+        // The second half joins each nine into four squares, and advances those.
+        let (nines, _) = self.stack[self.stack.len() - 9 * count..].as_chunks::<9>();
+        for halfway in nines {
             let quad = |at: usize| [halfway[at], halfway[at + 1], halfway[at + 3], halfway[at + 4]];
             self.quads.extend([quad(0), quad(1), quad(3), quad(4)]);
         }
@@ -186,6 +226,7 @@ impl<'f> Recursion<'_, 'f> {
         self.join_quarters(count)
     }
 
+    /// The node on top of the stack.
     pub fn top(&self) -> Id {
         self.stack[self.stack.len() - 1]
     }
@@ -193,8 +234,10 @@ impl<'f> Recursion<'_, 'f> {
     /// Makes `count` squares, each of four from the top of the stack.
     #[inline(always)]
     pub fn join_quarters(&mut self, count: usize) -> Result<(), Halt> {
-        self.quads.extend_from_slice(self.stack[self.stack.len() - 4 * count..].as_chunks().0);
-        self.join().map(drop)
+        let (quads, _) = self.stack[self.stack.len() - 4 * count..].as_chunks();
+        self.quads.extend_from_slice(quads);
+        self.join()?;
+        Ok(())
     }
 
     /// Moves the `quads` to the stack, as nodes. Returns where they start.
@@ -215,15 +258,14 @@ impl<'f> Recursion<'_, 'f> {
         Ok(())
     }
 
+    /// Counts `work`, and polls if a poll is due.
     #[inline(always)]
-    pub fn count(&mut self, work: Work) -> Result<(), Halt> {
+    pub fn spend(&mut self, work: Work) -> Result<(), Halt> {
         self.unpolled_work += work;
-        if self.unpolled_work < POLL_INTERVAL
-            || (self.poll)(std::mem::take(&mut self.unpolled_work))
-        {
-            Ok(())
-        } else {
-            Err(Halt::Stopped)
+        if self.unpolled_work < POLL_INTERVAL {
+            return Ok(());
         }
+        let may_go_on = (self.poll)(std::mem::take(&mut self.unpolled_work));
+        if may_go_on { Ok(()) } else { Err(Halt::Stopped) }
     }
 }

@@ -20,7 +20,7 @@ use crate::testing::{self, oracle};
 
 const WORKERS: usize = 7;
 
-/// Lends workers, but refuses every fifth time, so that threads come and go.
+/// A supervisor that lends workers, but refuses every fifth time, so that threads come and go.
 struct Lender {
     idle: Arc<AtomicUsize>,
     requests: AtomicUsize,
@@ -30,7 +30,8 @@ struct Lender {
 
 impl Lender {
     fn supervise(budget: &Budget, check_helper: fn() -> Result<()>) -> Arc<Self> {
-        let (idle, owner) = (Arc::new(AtomicUsize::new(WORKERS)), thread::current().id());
+        let idle = Arc::new(AtomicUsize::new(WORKERS));
+        let owner = thread::current().id();
         let lender = Arc::new(Self { idle, requests: AtomicUsize::new(0), owner, check_helper });
         budget.supervise(lender.clone());
         lender
@@ -57,8 +58,9 @@ fn of_soup(side: usize, seed: u64, surface: Surface, budget: &Budget) -> HashLif
 }
 
 fn step(hashlife: &mut HashLife, rule: &str, generations: u64) -> Result<(), StepError> {
-    hashlife
-        .advance(&Kernel::new(testing::rule(rule), Cpu::best()), generations, &mut { Work::MAX })
+    let kernel = Kernel::new(testing::rule(rule), Cpu::best());
+    let mut allowance = Work::MAX;
+    hashlife.advance(&kernel, generations, &mut allowance)
 }
 
 proptest! {
@@ -69,11 +71,13 @@ proptest! {
         seed: u64, edges in testing::any_edges(), generations in 100..200u64,
         rule in prop::sample::select(&["Life", "B34/S34"][..]),
     ) {
-        let (board, budget) = (oracle::soup(100, 100, seed), testing::budget());
+        let board = oracle::soup(100, 100, seed);
+        let budget = testing::budget();
         let lender = Lender::supervise(&budget, || Ok(()));
         let mut hashlife = of_soup(100, seed, testing::surface(&board, edges), &budget);
         hashlife.max_bytes = 96 << 10;
-        let (mut left, mut longest) = (generations, hashlife.longest_step(&Kernel::new(testing::rule(rule), Cpu::best())));
+        let mut longest = hashlife.longest_step(&Kernel::new(testing::rule(rule), Cpu::best()));
+        let mut left = generations;
         while left > 0 {
             match step(&mut hashlife, rule, left.min(longest)) {
                 Ok(()) => left -= left.min(longest),
@@ -90,19 +94,27 @@ proptest! {
 
 #[test]
 fn one_step_goes_on_through_many_collections() {
-    let work = |max_bytes| {
+    struct Finished {
+        work: Work,
+        collections: u64,
+        cells: oracle::Cells,
+    }
+    let run = |max_bytes| {
         let budget = testing::budget();
         let mut hashlife = HashLife { max_bytes, ..of_soup(64, 1, Surface::PLANE, &budget) };
         assert!(step(&mut hashlife, "B34/S34", 512).is_ok());
-        (budget.spent(), hashlife.collections, testing::cells(Pattern::Tree(&hashlife.tree)))
+        Finished {
+            work: budget.spent(),
+            collections: hashlife.collections,
+            cells: testing::cells(Pattern::Tree(&hashlife.tree)),
+        }
     };
-    let ((roomy, 0, cells), (cramped, collections, same_cells)) =
-        (work(usize::MAX), work(192 << 10))
-    else {
-        panic!("it collected with room to spare");
-    };
-    assert!(collections > 3 && cramped < 2 * roomy, "{collections}: {cramped} against {roomy}");
-    assert!(cells == same_cells);
+    let roomy = run(usize::MAX);
+    let cramped = run(192 << 10);
+    assert_eq!(roomy.collections, 0);
+    assert!(cramped.collections > 3, "{} collections", cramped.collections);
+    assert!(cramped.work < 2 * roomy.work, "{} against {}", cramped.work, roomy.work);
+    assert!(cramped.cells == roomy.cells);
 }
 
 #[test]
@@ -112,17 +124,20 @@ fn a_collection_keeps_the_results_that_it_has_room_for() {
     let mut hashlife = HashLife::new(testing::tree(&pulsing, &budget), Surface::PLANE);
     let mut work_after_collection = |room| {
         // From generation 2 on, ten in a row have a period of 15.
-        (0..2).for_each(|_| assert!(step(&mut hashlife, "Life", 15 << 10).is_ok()));
+        for _ in 0..2 {
+            assert!(step(&mut hashlife, "Life", 15 << 10).is_ok());
+        }
         hashlife.collect_garbage(&mut [], room).unwrap();
         let before = budget.spent();
         assert!(step(&mut hashlife, "Life", 15 << 10).is_ok());
         budget.spent() - before
     };
-    let (kept, forgotten) = (work_after_collection(1 << 20), work_after_collection(0));
+    let kept = work_after_collection(1 << 20);
+    let forgotten = work_after_collection(0);
     assert!(100 * kept < forgotten, "{kept} against {forgotten}");
 }
 
-/// Its own thread would take years.
+/// Runs a step that would take years, so that only a helper's check can end it.
 fn endless_step(check_helper: fn() -> Result<()>) -> Result<(), StepError> {
     let budget = Budget::of(64 << 20);
     Lender::supervise(&budget, check_helper);
@@ -143,7 +158,7 @@ fn a_panic_in_a_helper_reaches_the_job() {
 
 #[test]
 fn a_job_that_is_stopped_for_memory_does_not_go_on_with_half_a_table() {
-    /// Refuses just one check.
+    /// A supervisor that refuses just one check.
     struct Countdown(AtomicUsize);
 
     impl Supervisor for Countdown {
@@ -172,7 +187,8 @@ fn a_step_without_the_memory_leaves_the_pattern_as_it_was() {
         let mut hashlife = of_soup(100, 1, Surface::PLANE, &budget);
         let _rest = budget.reserve((128 << 10) - budget.held() - (more << 10)).unwrap();
         let succeeded = step(&mut hashlife, "Life", 3).is_ok();
-        let (mut copy, root) = (Forest::new(&testing::budget()).unwrap(), hashlife.tree.root());
+        let mut copy = Forest::new(&testing::budget()).unwrap();
+        let root = hashlife.tree.root();
         let id = copy.import(hashlife.tree.forest(), root.id).unwrap();
         let tree = Tree::new(copy, Root { id, ..root }).unwrap();
         assert_eq!(&testing::cells(Pattern::Tree(&tree)), if succeeded { &later } else { &cells });
