@@ -2,6 +2,7 @@
 
 use crate::error::{Cause, Error, Limit};
 
+/// The `detail` of a problem: what went wrong, followed by what the client can do about it.
 pub fn detail(error: &Error) -> String {
     let Some(cause) = &error.cause else { return error.to_string() };
     let with_flag = |flag: &str, advice: &str| {
@@ -56,15 +57,16 @@ pub fn detail(error: &Error) -> String {
             format!("{error} Several requests go to a route under /batch/, one on each line.")
         }
         Cause::Stack { operation, gives_arrays, has_batches } => {
-            match (gives_arrays, has_batches) {
-                (true, true) => format!(
+            if *gives_arrays && *has_batches {
+                format!(
                     "{error} Ask for `output=npy`, or use /batch/{operation} for a line for each board."
-                ),
-                (true, false) => format!("{error} Ask for `output=npy`."),
-                (false, true) => {
-                    format!("{error} Use /batch/{operation} for a line for each board.")
-                }
-                (false, false) => format!("{error} Send one board of it, as an array of two axes."),
+                )
+            } else if *gives_arrays {
+                format!("{error} Ask for `output=npy`.")
+            } else if *has_batches {
+                format!("{error} Use /batch/{operation} for a line for each board.")
+            } else {
+                format!("{error} Send one board of it, as an array of two axes.")
             }
         }
         Cause::NeedsJson => error.to_string(),

@@ -10,14 +10,14 @@ use crate::api::Limits;
 use crate::budget::Memory;
 use crate::config::Config;
 
-/// What all requests share.
+/// The settings and resources that all requests share.
 pub struct App {
     pub limits: Limits,
     pub client_timeout: Duration,
     pub idle_timeout: Duration,
     pub memory: Arc<Memory>,
-    /// The bytes in the large bodies that have been received and not yet read.
-    pub bodies: Tally,
+    /// The total size of the large request bodies that are in memory.
+    pub large_bodies: Tally,
     pub pool: Arc<Pool>,
     pub metrics: Arc<Metrics>,
     pub shutdown: Shutdown,
@@ -33,7 +33,7 @@ impl App {
             client_timeout: config.client_timeout,
             idle_timeout: config.idle_timeout,
             memory,
-            bodies: Tally::default(),
+            large_bodies: Tally::default(),
             pool: Arc::new(pool),
             metrics: Arc::new(Metrics::new(config)),
             shutdown: Shutdown::default(),

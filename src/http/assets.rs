@@ -16,41 +16,55 @@ use include_dir::{Dir, include_dir};
 use swagger_ui_dist::{ApiDefinition, OpenApiSource};
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 
-/// Nothing inline, and nothing from another host. Swagger UI has its icons as `data:` URLs, and
-/// shows a picture from `/render` through a `blob:`.
+/// The pages' Content-Security-Policy: nothing inline, and nothing from another host. It allows
+/// `data:` images for Swagger UI's icons, and `blob:` images so that Swagger UI can show a reply of
+/// `/render`.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
                       img-src 'self' data: blob:; base-uri 'none'; form-action 'none'; \
                       frame-ancestors 'none'";
 
+/// The files of the two pages.
 static WEB: Dir = include_dir!("$CARGO_MANIFEST_DIR/web");
 
+/// The routes of all built-in files.
 pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
-    let has_body = |status, _, _: &HeaderMap, _: &Extensions| status != StatusCode::NOT_MODIFIED;
-    // This runs on the threads that serve connections, and Swagger UI is large.
-    let gzip = CompressionLayer::new().quality(CompressionLevel::Fastest).compress_when(has_body);
-    let spec = file("application/yaml", include_bytes!("../../openapi.yaml"));
-    let files = WEB.files().filter_map(|entry| {
-        let name = entry.path().to_str()?;
-        let (path, media_type) = match name.split_once('.')? {
-            ("playground", "html") => ("/".into(), "text/html; charset=utf-8"),
-            (page, "html") => (format!("/{page}"), "text/html; charset=utf-8"),
-            (_, "css") => (format!("/assets/{name}"), "text/css; charset=utf-8"),
-            (_, "js") => (format!("/assets/{name}"), "text/javascript; charset=utf-8"),
-            (_, "svg") => (format!("/assets/{name}"), "image/svg+xml"),
-            _ => return None,
+    let mut router = Router::new();
+    for entry in WEB.files() {
+        let name = entry.path().to_string_lossy();
+        let Some((stem, extension)) = name.split_once('.') else { continue };
+        let Some(media_type) = media_type(extension) else { continue };
+        let path = match extension {
+            "html" if stem == "playground" => "/".to_owned(),
+            "html" => format!("/{stem}"),
+            _ => format!("/assets/{name}"),
         };
-        Some((path, file(media_type, entry.contents())))
-    });
-    files
-        .fold(Router::new(), |router, (path, file)| router.route(&path, file))
-        .route("/openapi.yaml", spec)
+        router = router.route(&path, file(media_type, entry.contents()));
+    }
+
+    let has_body = |status, _, _: &HeaderMap, _: &Extensions| status != StatusCode::NOT_MODIFIED;
+    // The fastest level, since this runs on the threads that serve connections.
+    let gzip = CompressionLayer::new().quality(CompressionLevel::Fastest).compress_when(has_body);
+    router
+        .route("/openapi.yaml", file("application/yaml", include_bytes!("../../openapi.yaml")))
         .merge(swagger_ui())
         .route_layer(middleware::from_fn(revalidate))
         .route_layer(gzip)
-        // Relative, as are all links of the pages, so that a proxy may add a path prefix.
+        // The redirect is relative, as all links of the pages are, so a proxy may add a path prefix.
         .route("/docs/", get(Redirect::permanent("../docs")))
 }
 
+/// The media type of the files with this extension, or `None` if such files are not served.
+fn media_type(extension: &str) -> Option<&'static str> {
+    match extension {
+        "html" => Some("text/html; charset=utf-8"),
+        "css" => Some("text/css; charset=utf-8"),
+        "js" => Some("text/javascript; charset=utf-8"),
+        "svg" => Some("image/svg+xml"),
+        _ => None,
+    }
+}
+
+/// A route that always answers with `bytes`.
 fn file<S: Clone + Send + Sync + 'static>(
     media_type: &'static str,
     bytes: &'static [u8],
@@ -58,7 +72,8 @@ fn file<S: Clone + Send + Sync + 'static>(
     get(([(header::CONTENT_TYPE, media_type), (header::CONTENT_SECURITY_POLICY, POLICY)], bytes))
 }
 
-/// Only the script and its style. The package's own page has an inline script and absolute paths.
+/// The routes of Swagger UI's script and stylesheet. The package's own page is not served, since it
+/// has an inline script and absolute paths.
 fn swagger_ui<S: Clone + Send + Sync + 'static>() -> Router<S> {
     let package = swagger_ui_dist::generate_routes(ApiDefinition {
         uri_prefix: "/assets",
@@ -70,13 +85,14 @@ fn swagger_ui<S: Clone + Send + Sync + 'static>() -> Router<S> {
         .route("/assets/swagger-ui.css", get_service(package))
 }
 
-/// Lets a cache keep a file, but has it ask each time, so that an upgrade shows at once.
+/// Middleware that gives each file an ETag, and answers 304 if the client's copy is current. A
+/// cache must ask each time, so that an upgrade shows at once.
 async fn revalidate(mut request: Request, next: Next) -> Response {
     if request.method() == Method::HEAD {
-        // The tag needs the body, which axum drops afterwards.
+        // The tag is a hash of the body, so fetch the body. axum removes it from the reply later.
         *request.method_mut() = Method::GET;
     }
-    let cached = request.headers().typed_get::<IfNoneMatch>();
+    let cached_tags = request.headers().typed_get::<IfNoneMatch>();
     let (parts, body) = next.run(request).await.into_parts();
     let bytes = body::to_bytes(body, usize::MAX).await.expect("the files are in memory");
     // Every replica gives the same tag. It is weak because it also stands for the gzipped file.
@@ -88,13 +104,14 @@ async fn revalidate(mut request: Request, next: Next) -> Response {
         (header::VARY, "accept-encoding"),
     ];
     if parts.status.is_success()
-        && cached
-            .zip(tag.parse().ok())
-            .is_some_and(|(cached, tag)| !cached.precondition_passes(&tag))
+        && let Some(cached_tags) = cached_tags
+        && let Ok(tag) = tag.parse()
+        && !cached_tags.precondition_passes(&tag)
     {
         // axum would give a plain empty body `content-length: 0`, which is not the file's length.
-        let of_no_length = Body::from_stream(stream::empty::<Result<Bytes, Infallible>>());
-        return (StatusCode::NOT_MODIFIED, headers, of_no_length).into_response();
+        let body_of_unknown_length =
+            Body::from_stream(stream::empty::<Result<Bytes, Infallible>>());
+        return (StatusCode::NOT_MODIFIED, headers, body_of_unknown_length).into_response();
     }
     (parts, headers, Body::from(bytes)).into_response()
 }

@@ -19,6 +19,8 @@ use super::problem::{self, Problem, Unread};
 use crate::api::{Input, Reply};
 use crate::error::{self, Code};
 
+/// A request whose body has been read, and which is ready to run. As an axum extractor, it is the
+/// argument of each operation's handler.
 pub struct Job {
     app: Arc<App>,
     ticket: Arc<Ticket>,
@@ -40,45 +42,62 @@ impl FromRequest<Arc<App>> for Job {
 }
 
 /// The `run` function of an operation.
-pub trait Run: FnOnce(Input, &mut dyn Reply) -> error::Result<()> + Send + 'static {}
+pub trait RunOperation:
+    FnOnce(Input, &mut dyn Reply) -> error::Result<()> + Send + 'static
+{
+}
 
-impl<F: FnOnce(Input, &mut dyn Reply) -> error::Result<()> + Send + 'static> Run for F {}
+impl<F: FnOnce(Input, &mut dyn Reply) -> error::Result<()> + Send + 'static> RunOperation for F {}
 
 impl Job {
     /// Runs an operation, and responds when it has ended.
-    pub async fn run_on_blocking_pool(self, run: impl Run) -> Result<Response, Problem> {
+    pub async fn run_on_blocking_pool(self, run: impl RunOperation) -> Result<Response, Problem> {
         self.outcome(run, None).await.into_result()
     }
 
     /// Runs an operation that may stream. The response begins once the pool can no longer refuse
     /// the job, so that overload is always a 429 and never a last line.
-    pub async fn stream_from_blocking_pool(self, run: impl Run) -> Result<Response, Problem> {
+    pub async fn stream_from_blocking_pool(
+        self,
+        run: impl RunOperation,
+    ) -> Result<Response, Problem> {
         let admitted = self.ticket.admitted.clone();
-        let (sender, mut stream) = oneshot::channel();
-        let mut running = Box::pin(self.outcome(run, Some(sender)));
+        let (stream_sender, mut stream_receiver) = oneshot::channel();
+        let mut running = Box::pin(self.outcome(run, Some(stream_sender)));
+        let admitted_stream = async {
+            admitted.cancelled().await;
+            (&mut stream_receiver).await
+        };
         let outcome = tokio::select! {
             biased;
-            Ok(stream) = async { admitted.cancelled().await; (&mut stream).await } => {
+            Ok(stream) = admitted_stream => {
                 return Ok(stream.into_response(running));
             }
             outcome = &mut running => outcome,
         };
+        // The job ended before its response began.
         let is_refused =
             matches!(&outcome, Outcome::Failed(error) if error.code == Code::Overloaded);
-        match stream.try_recv() {
+        match stream_receiver.try_recv() {
             Ok(stream) if !is_refused => Ok(stream.into_response(Box::pin(ready(outcome)))),
             _ => outcome.into_result(),
         }
     }
 
-    /// Runs the job to its end. When the client leaves, hyper drops this future, and that stops it.
-    async fn outcome(self, run: impl Run, handler: Option<oneshot::Sender<Stream>>) -> Outcome {
+    /// Runs the job to its end. If the reply is a stream, `stream_sender` gets its reading end.
+    /// When the client leaves, hyper drops this future, which stops the job.
+    async fn outcome(
+        self,
+        run: impl RunOperation,
+        stream_sender: Option<oneshot::Sender<Stream>>,
+    ) -> Outcome {
         let Self { app, ticket, input, accepts_gzip } = self;
         let budget = input.budget.clone();
-        let mut responder = Responder::new(ticket.clone(), accepts_gzip, handler, &budget);
+        let mut responder = Responder::new(ticket.clone(), accepts_gzip, stream_sender, &budget);
         let _stop_on_drop = ticket.unwanted.drop_guard_ref();
         let count_on_drop = app.metrics.cancellation();
 
+        // The place in the pool is given up when the thread ends, or if it never starts.
         let held_ticket = scopeguard::guard(ticket.clone(), |ticket| ticket.release());
         let thread = spawn_blocking(move || {
             held_ticket.start();
@@ -97,6 +116,7 @@ impl Job {
                 Outcome::Hung(error)
             }
         };
+        // The job has ended, so it was not cancelled.
         ScopeGuard::into_inner(count_on_drop);
         outcome
     }
@@ -120,7 +140,7 @@ mod tests {
         Arc::new(App::new(&Config::from_arg_matches(&matches).unwrap()))
     }
 
-    async fn post(app: &Arc<App>, operation: impl Run) -> String {
+    async fn post(app: &Arc<App>, operation: impl RunOperation) -> String {
         let request = Request::new(Body::from("[[1,1,1]]"));
         let job = Job::from_request(request, app).await.ok().unwrap();
         let body = job.stream_from_blocking_pool(operation).await.into_response().into_body();
@@ -142,8 +162,8 @@ mod tests {
     async fn a_job_that_is_deaf_to_its_budget_gets_its_time_limit_and_holds_up_no_other() {
         let app = app();
         for is_a_stream in [false, true] {
-            let ((_release, released), (has_worker, worker_is_taken)) =
-                (mpsc::channel::<()>(), oneshot::channel());
+            let (_release, released) = mpsc::channel::<()>();
+            let (has_worker, worker_is_taken) = oneshot::channel();
             let deaf = post(&app, move |input, reply| {
                 if is_a_stream {
                     reply.begin(Encoding::JsonLines);

@@ -1,7 +1,7 @@
 //! The paths that the service knows, in groups.
 
-/// The paths that take a `POST`.
-pub const JOBS: [&str; 8] = [
+/// The paths that run a job. Each takes a `POST`.
+pub const JOB_PATHS: [&str; 8] = [
     "/next",
     "/simulate",
     "/analyze",
@@ -12,15 +12,21 @@ pub const JOBS: [&str; 8] = [
     "/batch/analyze",
 ];
 
-/// The paths that have their own label in logs and metrics.
-pub const PAGES: [&str; 4] = ["/", "/docs", "/openapi.yaml", "/patterns"];
+/// The paths of the pages, the spec and the list of named patterns.
+pub const PAGE_PATHS: [&str; 4] = ["/", "/docs", "/openapi.yaml", "/patterns"];
 
-/// What probes and scrapers ask for, many times a minute.
-pub const ROUTINE: [&str; 3] = ["/healthz", "/readyz", "/metrics"];
+/// The paths that probes and scrapers ask for, many times a minute.
+pub const PROBE_PATHS: [&str; 3] = ["/healthz", "/readyz", "/metrics"];
 
-/// One of a fixed set, whatever the client asked for.
+/// The name of a path in the log and in the metrics. It comes from a fixed set, so that a client
+/// cannot create new labels.
 pub fn route_label(path: &str) -> &'static str {
-    let mut known = JOBS.into_iter().chain(ROUTINE).chain(PAGES);
-    let other = if path.starts_with("/assets/") { "asset" } else { "unknown" };
-    known.find(|&known| known == path).unwrap_or(other)
+    let mut known_paths = JOB_PATHS.into_iter().chain(PROBE_PATHS).chain(PAGE_PATHS);
+    if let Some(known) = known_paths.find(|&known| known == path) {
+        known
+    } else if path.starts_with("/assets/") {
+        "asset"
+    } else {
+        "unknown"
+    }
 }

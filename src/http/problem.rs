@@ -10,14 +10,15 @@ use serde::Serialize;
 use super::advice;
 use crate::error::{Cause, Code, Error, Limit};
 
+/// A kind of problem: its HTTP status, its stable code and its title.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Kind {
+pub struct ProblemKind {
     pub status: u16,
     pub code: &'static str,
     title: &'static str,
 }
 
-impl Kind {
+impl ProblemKind {
     pub const NOT_FOUND: Self = Self::new(404, "not_found", "No such route");
     pub const METHOD_NOT_ALLOWED: Self = Self::new(405, "method_not_allowed", "Method not allowed");
     pub const REQUEST_TIMEOUT: Self = Self::new(408, "request_timeout", "Body too slow");
@@ -28,6 +29,7 @@ impl Kind {
         Self { status, code, title }
     }
 
+    /// The kind of problem that an error with this `code` becomes.
     pub const fn of(code: Code) -> Self {
         match code {
             Code::Malformed => Self::new(400, "malformed", "Malformed body"),
@@ -45,6 +47,7 @@ impl Kind {
         }
     }
 
+    /// A problem of this kind, which `detail` explains.
     pub fn because(self, detail: String) -> Problem {
         let Self { status, code, title } = self;
         let fields = ProblemFields {
@@ -62,11 +65,13 @@ impl Kind {
     }
 }
 
+/// An error as a client gets it.
 pub struct Problem {
-    kind: Kind,
+    kind: ProblemKind,
     fields: Box<ProblemFields>,
 }
 
+/// The JSON body of a problem.
 #[derive(Serialize)]
 struct ProblemFields {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -81,14 +86,15 @@ struct ProblemFields {
     pointer: Option<String>,
     status: u16,
     title: &'static str,
-    /// Where the code is explained. It has no host, so that it is the same on every server.
+    /// A link to the explanation of the code. It names no host, so it is the same on every server.
     r#type: String,
 }
 
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
-        let mut problem = Kind::of(error.code).because(advice::detail(&error));
-        (problem.fields.line, problem.fields.pointer) = (error.line, error.pointer.clone());
+        let mut problem = ProblemKind::of(error.code).because(advice::detail(&error));
+        problem.fields.line = error.line;
+        problem.fields.pointer = error.pointer.clone();
         problem.fields.batch_line = error.batch_line;
         if let Some(Cause::Limit(Limit::Time { generation })) = error.cause {
             problem.fields.generation = generation;
@@ -109,19 +115,19 @@ impl IntoResponse for Problem {
         let media_type = [(header::CONTENT_TYPE, "application/problem+json")];
         let mut response =
             (status, media_type, Extension(self.kind), self.json() + "\n").into_response();
-        let remedy = match status {
-            StatusCode::TOO_MANY_REQUESTS => Some((header::RETRY_AFTER, "1")),
-            StatusCode::UNSUPPORTED_MEDIA_TYPE => Some((header::ACCEPT_ENCODING, "gzip")),
-            _ => None,
-        };
-        if let Some((name, value)) = remedy {
-            response.headers_mut().insert(name, HeaderValue::from_static(value));
+        let headers = response.headers_mut();
+        if status == StatusCode::TOO_MANY_REQUESTS {
+            headers.insert(header::RETRY_AFTER, HeaderValue::from_static("1"));
+        }
+        if status == StatusCode::UNSUPPORTED_MEDIA_TYPE {
+            headers.insert(header::ACCEPT_ENCODING, HeaderValue::from_static("gzip"));
         }
         response
     }
 }
 
-/// A problem that leaves some of the body unread, after which the connection is of no further use.
+/// A problem that was found before the request's body was read to its end. Its response closes the
+/// connection, since the rest of that body is in the way of the next request.
 pub struct Unread(pub Problem);
 
 impl IntoResponse for Unread {
@@ -130,21 +136,34 @@ impl IntoResponse for Unread {
     }
 }
 
-/// An extension of a streamed response, through which it tells the log of a later failure.
+/// The error that ended a stream, once there is one. It travels in the extensions of the response,
+/// so that the log learns of a failure that came after the status was sent.
 #[derive(Clone, Default)]
-pub struct StreamFailure(pub Arc<OnceLock<Kind>>);
+pub struct StreamFailure(Arc<OnceLock<ProblemKind>>);
 
-/// An error as a line of a stream.
+impl StreamFailure {
+    pub fn set(&self, kind: ProblemKind) {
+        self.0.get_or_init(|| kind);
+    }
+
+    pub fn get(&self) -> Option<ProblemKind> {
+        self.0.get().copied()
+    }
+}
+
+/// An error as one line of a stream: `{"error": {...}}`.
 pub fn error_line(error: Error) -> String {
     format!("{{\"error\":{}}}\n", Problem::from(error).json())
 }
 
+/// The error for a request that made lifed panic.
 pub fn bug() -> Error {
     Code::Internal.because(
         "The request hit a bug in lifed. Report it with the x-request-id header of this reply.",
     )
 }
 
+/// The error for a job that the server gives up because it is shutting down.
 pub fn stopping() -> Error {
     Code::Overloaded.because("The server is shutting down. Try again shortly.")
 }

@@ -10,12 +10,13 @@ use tower_http::compression::CompressionLayer;
 
 use super::app::App;
 use super::job::Job;
-use super::paths::JOBS;
-use super::problem::{self, Kind, Problem, Unread};
+use super::paths::JOB_PATHS;
+use super::problem::{self, Problem, ProblemKind, Unread};
 use super::{assets, probes};
 use crate::api::{self, Operation};
 use crate::error::quote;
 
+/// All routes of the service, without the middleware.
 pub fn router(app: Arc<App>) -> Router {
     Router::new()
         .route("/next", post(next))
@@ -70,16 +71,16 @@ async fn patterns() -> impl IntoResponse {
 }
 
 async fn not_found(uri: Uri) -> Unread {
-    let (path, routes) = (quote(uri.path()), JOBS.join(", "));
-    Unread(
-        Kind::NOT_FOUND
-            .because(format!("There is no {path}. Post to one of {routes}, or see /docs.")),
-    )
+    let path = quote(uri.path());
+    let routes = JOB_PATHS.join(", ");
+    let detail = format!("There is no {path}. Post to one of {routes}, or see /docs.");
+    Unread(ProblemKind::NOT_FOUND.because(detail))
 }
 
 async fn method_not_allowed(method: Method, uri: Uri) -> Unread {
-    let right = if JOBS.contains(&uri.path()) { "POST" } else { "GET" };
-    let detail =
-        format!("{} does not take {}. Use {right}.", quote(uri.path()), quote(method.as_str()));
-    Unread(Kind::METHOD_NOT_ALLOWED.because(detail))
+    let allowed = if JOB_PATHS.contains(&uri.path()) { "POST" } else { "GET" };
+    let path = quote(uri.path());
+    let method = quote(method.as_str());
+    let detail = format!("{path} does not take {method}. Use {allowed}.");
+    Unread(ProblemKind::METHOD_NOT_ALLOWED.because(detail))
 }

@@ -2,13 +2,13 @@
 
 use tokio_util::sync::CancellationToken;
 
-/// The stages of stopping, in order.
+/// The stages of stopping, in order. The server enters a stage by cancelling its token.
 #[derive(Clone, Default)]
 pub struct Shutdown {
-    /// `/readyz` fails, but all is served as before.
+    /// The first stage: `/readyz` fails, but every request is served as before.
     pub begun: CancellationToken,
-    /// No connection is accepted, and open ones close after their request.
+    /// The second stage: no new connection is accepted, and each open one closes after its request.
     pub closing: CancellationToken,
-    /// Requests that have not arrived whole are given up.
+    /// The last stage: the server stops waiting for requests that are still arriving.
     pub impatient: CancellationToken,
 }

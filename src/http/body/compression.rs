@@ -11,7 +11,7 @@ use crate::budget::{Budget, Buffer, Reservation};
 use crate::cost::{self, Work};
 use crate::error::Result;
 
-/// The bytes that are compressed between two checks of the budget.
+/// The number of bytes that are compressed between two checks of the budget.
 pub const PIECE: usize = 32 << 10;
 /// The memory of an encoder's tables.
 const ENCODER_BYTES: usize = 400 << 10;

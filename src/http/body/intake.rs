@@ -1,4 +1,5 @@
-//! Reading a request in. A client holds memory only for what it has sent.
+//! Reading a request into an [`Input`]. Memory is reserved as the body arrives, so a client holds
+//! memory only for what it has sent.
 
 use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::Request;
@@ -12,21 +13,23 @@ use crate::error::{Code, Result, body_too_large, quote};
 use crate::format::gzip;
 use crate::http::app::App;
 use crate::http::pool::Share;
-use crate::http::problem::{self, Kind, Problem};
+use crate::http::problem::{self, Problem, ProblemKind};
 
-/// A body of up to this size is read however busy the server is.
+/// The size of the largest body that is read however busy the server is.
 const SMALL_BODY: usize = 64 << 10;
 
+/// Reads a request's body and query. It fails if the body is too large or too slow.
 pub async fn read(app: &App, request: Request) -> Result<Input, Problem> {
     let (head, body) = request.into_parts();
-    let (is_gzipped, budget) = (is_gzipped(&head.headers)?, Budget::new(app.memory.clone()));
+    let is_gzipped = is_gzipped(&head.headers)?;
+    let budget = Budget::new(app.memory.clone());
     let body = tokio::select! {
         biased;
         body = read_body(app, body, &budget) => body?,
-        // Boxed and lazy: most bodies are there already, and need no timer.
+        // Most bodies have arrived already, so the timer is made only if this branch is polled.
         problem = async { Box::pin(out_of_patience(app)).await } => return Err(problem),
     };
-    // The operation knows gzip by its signature, so the header is only checked.
+    // The operation recognises gzip by its signature, and decompresses the body itself.
     if is_gzipped && !body.is_empty() && !gzip::has_signature(&body) {
         return Err(gzip::broken("it has no gzip header").into());
     }
@@ -40,42 +43,53 @@ pub async fn read(app: &App, request: Request) -> Result<Input, Problem> {
     })
 }
 
+/// The names and values in a query.
 fn options(query: &str) -> Options {
     form_urlencoded::parse(query.as_bytes()).into_owned().collect()
 }
 
+/// Whether `Content-Encoding` says gzip. Any other compression is an error.
 fn is_gzipped(headers: &HeaderMap) -> Result<bool, Problem> {
-    let values = headers.get_all(header::CONTENT_ENCODING).into_iter();
-    let mut codings = values.flat_map(|value| value.as_bytes().split(|&byte| byte == b','));
-    codings.try_fold(false, |is_gzipped, coding| match &*coding.trim_ascii().to_ascii_lowercase() {
-        b"" | b"identity" => Ok(is_gzipped),
-        b"gzip" | b"x-gzip" => Ok(true),
-        coding => Err(Kind::UNSUPPORTED_ENCODING.because(format!(
-            "The Content-Encoding {} is not read. Use gzip, or none.",
-            quote(coding)
-        ))),
-    })
+    let mut is_gzipped = false;
+    for list in headers.get_all(header::CONTENT_ENCODING) {
+        for coding in list.as_bytes().split(|&byte| byte == b',') {
+            match coding.trim_ascii().to_ascii_lowercase().as_slice() {
+                b"" | b"identity" => {}
+                b"gzip" | b"x-gzip" => is_gzipped = true,
+                unknown => {
+                    return Err(ProblemKind::UNSUPPORTED_ENCODING.because(format!(
+                        "The Content-Encoding {} is not read. Use gzip, or none.",
+                        quote(unknown)
+                    )));
+                }
+            }
+        }
+    }
+    Ok(is_gzipped)
 }
 
-/// `curl -d @file` sends this type, and strips the file's line breaks.
+/// Whether the body is labelled as a web form. `curl -d @file` sends that label, and strips the
+/// line breaks from the file.
 fn is_form(headers: &HeaderMap) -> bool {
     const FORM: &[u8] = b"application/x-www-form-urlencoded";
-    let start =
-        headers.get(header::CONTENT_TYPE).and_then(|kind| kind.as_bytes().get(..FORM.len()));
+    let Some(media_type) = headers.get(header::CONTENT_TYPE) else { return false };
+    let start = media_type.as_bytes().get(..FORM.len());
     start.is_some_and(|start| start.eq_ignore_ascii_case(FORM))
 }
 
+/// Resolves when the server stops waiting for a body: after `--client-timeout`, or in the last
+/// stage of shutdown.
 async fn out_of_patience(app: &App) -> Problem {
     match timeout(app.client_timeout, app.shutdown.impatient.cancelled()).await {
         Ok(()) => problem::stopping().into(),
-        Err(_) => Kind::REQUEST_TIMEOUT.because(format!(
+        Err(_) => ProblemKind::REQUEST_TIMEOUT.because(format!(
             "The body did not arrive in {} (--client-timeout). Send it faster, or compress it.",
             humantime::format_duration(app.client_timeout)
         )),
     }
 }
 
-/// A body, and its part in the total of all bodies until it is freed.
+/// The bytes of a body. A large body counts towards [`App::large_bodies`] until it is freed.
 struct Received {
     bytes: Buffer<u8>,
     share: Share,
@@ -87,9 +101,10 @@ impl AsRef<[u8]> for Received {
     }
 }
 
+/// Collects a body in memory that is reserved from `budget`.
 async fn read_body(app: &App, mut body: Body, budget: &Budget) -> Result<Bytes> {
     let declared = body.size_hint().exact().map(|length| length.try_into().unwrap_or(usize::MAX));
-    let mut received = Received { bytes: Buffer::new(budget), share: app.bodies.share() };
+    let mut received = Received { bytes: Buffer::new(budget), share: app.large_bodies.share() };
     check_room(app, declared.unwrap_or(0), &received)?;
     while let Some(frame) = body.frame().await {
         let frame = frame.map_err(|_| {
@@ -111,7 +126,7 @@ async fn read_body(app: &App, mut body: Body, budget: &Budget) -> Result<Bytes> 
     Ok(Bytes::from_owner(received))
 }
 
-/// Gives the jobs that hold more than their share of memory some time to return it.
+/// Waits a short while, if `bytes` will fit only when other jobs have shrunk their caches.
 async fn await_memory(bytes: usize, budget: &Budget) {
     let demand = budget.demand(bytes);
     while let Some(pause) = demand.as_ref().and_then(Demand::pause) {
@@ -119,7 +134,8 @@ async fn await_memory(bytes: usize, budget: &Budget) {
     }
 }
 
-/// Refuses a body of `length` as early as can be, but sets nothing aside for it.
+/// Fails if there is no room for a body of `length` bytes. It reserves nothing, so it can be asked
+/// before the body arrives.
 fn check_room(app: &App, length: usize, received: &Received) -> Result<()> {
     if length > app.limits.max_body {
         return Err(body_too_large(app.limits.max_body));
@@ -128,12 +144,14 @@ fn check_room(app: &App, length: usize, received: &Received) -> Result<()> {
         return Ok(());
     }
     app.memory.could_hold(length)?;
-    if received.share.amount() == 0 {
+    let is_first_piece = received.share.amount() == 0;
+    if is_first_piece {
         app.pool.check_for_a_place()?;
     }
-    // Bodies together get half of the memory, so that their jobs have the rest. A body that has
-    // little company may pass that, or one larger than half could never be sent.
-    let (half, others) = (app.memory.limit() / 2, received.share.others());
-    let has_little_company = others <= half / 4;
-    if others + length <= half || has_little_company { Ok(()) } else { Err(app.memory.full()) }
+    // All bodies together get half of the memory, so that their jobs have the rest. One body may
+    // pass that limit while the others are small, or a body above half could never be sent.
+    let half = app.memory.limit() / 2;
+    let others = received.share.others();
+    let others_are_small = others <= half / 4;
+    if others + length <= half || others_are_small { Ok(()) } else { Err(app.memory.full()) }
 }

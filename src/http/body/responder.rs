@@ -18,12 +18,16 @@ use crate::http::pool::Ticket;
 /// The shortest reply that is compressed. A shorter one fits in one packet anyway.
 const WORTH_COMPRESSING: usize = 1024;
 
+/// The server's [`Reply`]. It collects what an operation writes, or passes it on as a stream.
 pub struct Responder {
     ticket: Arc<Ticket>,
     accepts_gzip: bool,
+    /// The reply so far, unless it is a stream.
     whole: WholeReply,
-    /// Hands a stream to the handler, if the route may have one.
-    handler: Option<oneshot::Sender<Stream>>,
+    /// Gives the reading end of a stream to the handler. It is `None` on a route that never
+    /// streams.
+    stream_sender: Option<oneshot::Sender<Stream>>,
+    /// The writing end of the stream, once one has begun.
     stream: Option<StreamWriter>,
 }
 
@@ -31,14 +35,14 @@ impl Responder {
     pub fn new(
         ticket: Arc<Ticket>,
         accepts_gzip: bool,
-        handler: Option<oneshot::Sender<Stream>>,
+        stream_sender: Option<oneshot::Sender<Stream>>,
         budget: &Budget,
     ) -> Self {
-        Self { ticket, accepts_gzip, whole: WholeReply::new(budget), handler, stream: None }
+        Self { ticket, accepts_gzip, whole: WholeReply::new(budget), stream_sender, stream: None }
     }
 
-    /// Ends the reply with the `result` of its operation. For a stream the returned response is
-    /// empty, since the handler has the stream's own.
+    /// Ends the reply with the `result` of its operation, and returns the response. For a stream
+    /// that is an empty placeholder, since the handler already has the real one.
     pub fn finish(self, result: Result<()>) -> Result<Response> {
         if let Some(stream) = self.stream {
             return stream.finish(result).map(|()| Response::default());
@@ -66,7 +70,7 @@ impl Reply for Responder {
     fn begin(&mut self, encoding: Encoding) {
         self.whole.begin(encoding);
         if encoding.is_stream()
-            && let Some(handler) = self.handler.take()
+            && let Some(stream_sender) = self.stream_sender.take()
         {
             let budget = self.whole.bytes.budget();
             let wants_gzip = self.accepts_gzip && suits_gzip(encoding);
@@ -76,7 +80,7 @@ impl Reply for Responder {
                 stream::open(head, encoding, encoder, self.ticket.clone(), budget.clone());
             self.stream = Some(writer);
             // If the handler has gone, so has the client, and the job will soon notice.
-            handler.send(stream).ok();
+            stream_sender.send(stream).ok();
         }
     }
 
@@ -124,6 +128,7 @@ fn head(encoding: Encoding, is_gzipped: bool) -> Response<()> {
     head
 }
 
+/// Whether a reply in this encoding should be compressed, for a client that accepts gzip.
 fn suits_gzip(encoding: Encoding) -> bool {
     match encoding {
         Encoding::Json | Encoding::JsonArray | Encoding::JsonLines => true,

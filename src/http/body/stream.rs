@@ -20,15 +20,17 @@ use crate::api::Encoding;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::http::pool::Ticket;
-use crate::http::problem::{self, Kind, Problem, StreamFailure};
+use crate::http::problem::{self, Problem, ProblemKind, StreamFailure};
 
 /// The bytes that the pipe holds. When it is full, the job waits for its reader.
 const PIPE_BYTES: usize = 128 << 10;
-/// After a short chunk, more lines get this long to gather, or each would cost a system call.
+/// How long the reader waits for more lines after a short chunk. Without the wait, each line would
+/// cost a system call.
 const LINGER: Duration = Duration::from_millis(1);
 
 /// How a job ended.
 pub enum Outcome {
+    /// The job succeeded.
     Done(Response),
     /// The job stopped with this error. If it had begun a stream, the error is the last line of that.
     Failed(Error),
@@ -37,6 +39,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// The response to a job that sent no stream.
     pub fn into_result(self) -> Result<Response, Problem> {
         match self {
             Self::Done(response) => Ok(response),
@@ -89,6 +92,7 @@ impl StreamWriter {
     }
 }
 
+/// The writing end of the pipe. When the pipe is full, it waits through the job's ticket.
 struct PipeWriter {
     writer: DuplexStream,
     ticket: Arc<Ticket>,
@@ -132,7 +136,8 @@ impl Stream {
             should_linger: false,
         };
         let body = stream::try_unfold(chunks, async |mut chunks| {
-            io::Result::Ok(chunks.next().await?.map(|chunk| (chunk, chunks)))
+            let chunk = chunks.next().await?;
+            io::Result::Ok(chunk.map(|chunk| (chunk, chunks)))
         });
         head.map(|()| Body::from_stream(body))
     }
@@ -147,10 +152,12 @@ struct Chunks {
     failure: StreamFailure,
     encoding: Encoding,
     is_gzipped: bool,
+    /// Whether the last chunk was short, so that the next one should wait for [`LINGER`].
     should_linger: bool,
 }
 
 impl Chunks {
+    /// The next bytes of the body, or `None` at its end.
     async fn next(&mut self) -> io::Result<Option<Bytes>> {
         let Some(job) = &mut self.job else { return Ok(None) };
         if self.should_linger {
@@ -166,12 +173,12 @@ impl Chunks {
         Ok(if self.buffer.is_empty() { None } else { Some(self.buffer.split().freeze()) })
     }
 
-    /// Takes all that the job has left in the pipe.
+    /// Takes all that the job has left in the pipe, and notes any failure for the log.
     fn read_last_chunk(&mut self, outcome: Outcome) -> io::Result<()> {
         self.job = None;
         unconstrained(self.reader.read_buf(&mut self.buffer)).now_or_never();
         if let Outcome::Failed(error) | Outcome::Hung(error) = &outcome {
-            self.failure.0.get_or_init(|| Kind::of(error.code));
+            self.failure.set(ProblemKind::of(error.code));
         }
         if let Outcome::Hung(error) = outcome {
             // The job still has the encoder, so a gzipped stream can only be cut.

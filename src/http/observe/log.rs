@@ -1,4 +1,4 @@
-//! Every request has its place in the metrics, and a line in the log when its reply ends.
+//! The log of requests. Each is counted in the metrics, and is logged when its reply ends.
 
 use std::pin::Pin;
 use std::sync::Arc;
@@ -16,19 +16,20 @@ use tracing::Level;
 use super::metrics::Metrics;
 use super::request_id::REQUEST_ID;
 use crate::config::CONNECTION_BUFFER;
-use crate::http::paths::{ROUTINE, route_label};
-use crate::http::problem::{Kind, StreamFailure};
+use crate::http::paths::{PROBE_PATHS, route_label};
+use crate::http::problem::{ProblemKind, StreamFailure};
 
 /// nginx's status for a client that left before its reply.
 const CLIENT_LEFT: u16 = 499;
 
+/// Middleware that logs each request and counts it in the metrics.
 pub async fn log_and_count(
     State(metrics): State<Arc<Metrics>>,
     request: Request,
     next: Next,
 ) -> Response {
     let id = request.headers().get(REQUEST_ID).and_then(|id| id.to_str().ok());
-    // If the client leaves, this future is dropped, and the line with it.
+    // If the client leaves, this future is dropped, which logs the line with `CLIENT_LEFT`.
     let mut line = LogLine {
         metrics,
         began: Instant::now(),
@@ -59,27 +60,38 @@ struct LogLine {
     status: u16,
     /// The response's extensions, which name its error.
     extensions: Extensions,
+    /// Whether hyper has taken the whole body of the reply.
     is_delivered: bool,
 }
 
 impl LogLine {
+    /// Counts the request in the metrics, with its error if it has one.
     fn count(&self) {
         self.metrics.count_request(self.route, self.status, self.began.elapsed());
-        self.extensions.get().inspect(|&&kind| self.metrics.count_problem(kind));
+        if let Some(kind) = self.problem() {
+            self.metrics.count_problem(kind);
+        }
+    }
+
+    /// The error that the response reported with its status.
+    fn problem(&self) -> Option<ProblemKind> {
+        self.extensions.get().copied()
     }
 }
 
 impl Drop for LogLine {
     fn drop(&mut self) {
-        let later = self.extensions.get().and_then(|StreamFailure(kind)| kind.get());
-        later.inspect(|&&kind| self.metrics.count_problem(kind));
-        let mut code = self.extensions.get::<Kind>().or(later).map(|kind| kind.code);
+        let stream_failure = self.extensions.get().and_then(StreamFailure::get);
+        if let Some(kind) = stream_failure {
+            self.metrics.count_problem(kind);
+        }
+        let mut code = self.problem().or(stream_failure).map(|kind| kind.code);
         if self.status == CLIENT_LEFT {
             self.count();
         } else if !self.is_delivered {
             code = code.or(Some("undelivered"));
         }
-        // An event's level must be a constant.
+        // This is a macro because tracing needs the level as a constant.
         macro_rules! log_at {
             ($level:expr) => {
                 tracing::event!(
@@ -95,14 +107,16 @@ impl Drop for LogLine {
                 )
             };
         }
-        if ROUTINE.contains(&self.route) { log_at!(Level::DEBUG) } else { log_at!(Level::INFO) }
+        if PROBE_PATHS.contains(&self.route) { log_at!(Level::DEBUG) } else { log_at!(Level::INFO) }
     }
 }
 
-/// A response's body, which keeps its line until hyper has taken all of it or has given up.
+/// A response's body together with its log line. The line is written when hyper has taken the whole
+/// body, or has given up.
 struct LoggedBody {
     body: Body,
-    /// Held back from a long frame. hyper asks for it only when it has sent nearly all the rest.
+    /// The last byte of a long frame, which is held back. hyper asks for it only when it has sent
+    /// nearly all the rest, which shows that the reply was delivered.
     last_byte: Option<Bytes>,
     line: LogLine,
 }
@@ -119,8 +133,11 @@ impl HttpBody for LoggedBody {
             Some(byte) => Some(Ok(Frame::data(byte))),
             None => ready!(Pin::new(&mut self.body).poll_frame(context)),
         };
-        let data = frame.as_mut().and_then(|frame| frame.as_mut().ok()?.data_mut());
-        if let Some(data) = data.filter(|data| data.len() > CONNECTION_BUFFER) {
+
+        if let Some(Ok(frame)) = &mut frame
+            && let Some(data) = frame.data_mut()
+            && data.len() > CONNECTION_BUFFER
+        {
             self.last_byte = Some(data.split_off(data.len() - 1));
         }
         self.line.is_delivered = frame.is_none() || self.is_end_stream();
@@ -136,9 +153,11 @@ impl HttpBody for LoggedBody {
     }
 }
 
-/// From W3C Trace Context's `traceparent`: a version, the trace's id, the parent's id and flags.
+/// The trace's id in a valid `traceparent` header. W3C Trace Context gives that header four parts:
+/// a version, the trace's id, the parent's id and flags.
 fn trace_id(headers: &HeaderMap) -> Option<String> {
-    let parts: Vec<_> = headers.get("traceparent")?.to_str().ok()?.splitn(5, '-').collect();
+    let header = headers.get("traceparent")?.to_str().ok()?;
+    let parts: Vec<_> = header.splitn(5, '-').collect();
     let [version, trace, parent, flags, ..] = parts[..] else { return None };
     let is_hex = |part: &str, digits| {
         part.len() == digits && part.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
@@ -151,5 +170,5 @@ fn trace_id(headers: &HeaderMap) -> Option<String> {
         && is_id(trace, 32)
         && is_id(parent, 16)
         && is_hex(flags, 2);
-    is_valid.then(|| trace.to_owned())
+    if is_valid { Some(trace.to_owned()) } else { None }
 }

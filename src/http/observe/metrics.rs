@@ -7,7 +7,7 @@ use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::metrics::histogram::Histogram;
-use prometheus_client::registry::{Metric, Registry};
+use prometheus_client::registry::Registry;
 use scopeguard::ScopeGuard;
 
 use super::process::ProcessMetrics;
@@ -15,30 +15,34 @@ use crate::budget::Memory;
 use crate::config::Config;
 use crate::error::Code;
 use crate::http::pool::Pool;
-use crate::http::problem::Kind;
+use crate::http::problem::ProblemKind;
 
 /// The errors that say a limit was reached, and not that a request was wrong.
-const REFUSALS: [Kind; 5] = [
-    Kind::of(Code::Overloaded),
-    Kind::of(Code::TooLarge),
-    Kind::of(Code::TimeLimit),
-    Kind::of(Code::BodyTooLarge),
-    Kind::REQUEST_TIMEOUT,
+const REFUSALS: [ProblemKind; 5] = [
+    ProblemKind::of(Code::Overloaded),
+    ProblemKind::of(Code::TooLarge),
+    ProblemKind::of(Code::TimeLimit),
+    ProblemKind::of(Code::BodyTooLarge),
+    ProblemKind::REQUEST_TIMEOUT,
 ];
+/// The upper bounds of the buckets for the duration of a request.
 const SECONDS: [f64; 12] =
     [0.0005, 0.001, 0.005, 0.01, 0.05, 0.1, 0.25, 1.0, 2.5, 10.0, 30.0, 60.0];
 
+/// A set of one label: its name and its value.
 type Label = [(&'static str, &'static str); 1];
 
+/// The labels by which requests are counted.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, prometheus_client::encoding::EncodeLabelSet)]
-struct Outcome {
+struct RouteAndStatus {
     route: &'static str,
     status: u16,
 }
 
+/// All figures of the service.
 pub struct Metrics {
     registry: Registry,
-    requests: Family<Outcome, Counter>,
+    requests: Family<RouteAndStatus, Counter>,
     durations: Family<Label, Histogram, fn() -> Histogram>,
     refusals: Family<Label, Counter>,
     cancellations: Counter,
@@ -50,58 +54,18 @@ pub struct Metrics {
 
 impl Metrics {
     pub fn new(config: &Config) -> Self {
-        fn add<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
-            registry.register(name, help, metric.clone());
-            metric
-        }
-        let mut registry = Registry::default();
-        registry.register_collector(Box::new(ProcessMetrics));
-        let to = registry.sub_registry_with_prefix("lifed");
-        register_version(to);
-        register_limits(to, config);
-        let histograms =
-            Family::new_with_constructor((|| Histogram::new(SECONDS)) as fn() -> Histogram);
-        let metrics = Self {
-            requests: add(
-                to,
-                "requests",
-                "Requests by route and status; 499 means the client left",
-                Family::default(),
-            ),
-            durations: add(to, "request_duration_seconds", "Time until a reply begins", histograms),
-            refusals: add(
-                to,
-                "refusals",
-                "Requests that reached a limit, by error code",
-                Family::default(),
-            ),
-            cancellations: add(
-                to,
-                "cancellations",
-                "Jobs stopped because their client left",
-                Counter::default(),
-            ),
-            hung_jobs: add(
-                to,
-                "hung_jobs",
-                "Jobs that did not stop at their time limit, which is a bug",
-                Counter::default(),
-            ),
-            queue_depth: add(
-                to,
-                "queue_depth",
-                "Jobs that wait for a worker or for their reader",
-                Gauge::default(),
-            ),
-            running: add(to, "running_jobs", "Workers that jobs hold", Gauge::default()),
-            memory: add(
-                to,
-                "memory_reserved_bytes",
-                "Memory reserved by all requests",
-                Gauge::default(),
-            ),
-            registry,
+        let mut metrics = Self {
+            registry: Registry::default(),
+            requests: Family::default(),
+            durations: Family::new_with_constructor(|| Histogram::new(SECONDS)),
+            refusals: Family::default(),
+            cancellations: Counter::default(),
+            hung_jobs: Counter::default(),
+            queue_depth: Gauge::default(),
+            running: Gauge::default(),
+            memory: Gauge::default(),
         };
+        metrics.register(config);
         // A series that starts at 0 shows its first event as an increase.
         for kind in REFUSALS {
             drop(metrics.refusals.get_or_create(&[("code", kind.code)]));
@@ -109,18 +73,63 @@ impl Metrics {
         metrics
     }
 
+    /// Gives each figure its name and its help.
+    fn register(&mut self, config: &Config) {
+        self.registry.register_collector(Box::new(ProcessMetrics));
+        let registry = self.registry.sub_registry_with_prefix("lifed");
+        register_version(registry);
+        register_limits(registry, config);
+        registry.register(
+            "requests",
+            "Requests by route and status; 499 means the client left",
+            self.requests.clone(),
+        );
+        registry.register(
+            "request_duration_seconds",
+            "Time until a reply begins",
+            self.durations.clone(),
+        );
+        registry.register(
+            "refusals",
+            "Requests that reached a limit, by error code",
+            self.refusals.clone(),
+        );
+        registry.register(
+            "cancellations",
+            "Jobs stopped because their client left",
+            self.cancellations.clone(),
+        );
+        registry.register(
+            "hung_jobs",
+            "Jobs that did not stop at their time limit, which is a bug",
+            self.hung_jobs.clone(),
+        );
+        registry.register(
+            "queue_depth",
+            "Jobs that wait for a worker or for their reader",
+            self.queue_depth.clone(),
+        );
+        registry.register("running_jobs", "Workers that jobs hold", self.running.clone());
+        registry.register(
+            "memory_reserved_bytes",
+            "Memory reserved by all requests",
+            self.memory.clone(),
+        );
+    }
+
     pub fn count_request(&self, route: &'static str, status: u16, took: Duration) {
-        self.requests.get_or_create(&Outcome { route, status }).inc();
+        self.requests.get_or_create(&RouteAndStatus { route, status }).inc();
         self.durations.get_or_create(&[("route", route)]).observe(took.as_secs_f64());
     }
 
-    pub fn count_problem(&self, kind: Kind) {
+    /// Counts a problem as a refusal, if its kind is one of the [`REFUSALS`].
+    pub fn count_problem(&self, kind: ProblemKind) {
         if REFUSALS.contains(&kind) {
             self.refusals.get_or_create(&[("code", kind.code)]).inc();
         }
     }
 
-    /// Counts a cancellation when it is dropped, unless it is defused first.
+    /// A guard that counts a cancelled job when it is dropped, unless it is defused first.
     pub fn cancellation(&self) -> ScopeGuard<(), impl FnOnce(())> {
         scopeguard::guard((), |()| _ = self.cancellations.inc())
     }
@@ -129,6 +138,7 @@ impl Metrics {
         self.hung_jobs.inc();
     }
 
+    /// The current figures, in the text format of OpenMetrics.
     pub fn encode(&self, pool: &Pool, memory: &Memory) -> String {
         self.queue_depth.set(pool.waiting_jobs() as i64);
         self.running.set(pool.busy_workers() as i64);
@@ -139,16 +149,19 @@ impl Metrics {
     }
 }
 
-/// A gauge, since not every scraper knows OpenMetrics' own type for this.
+/// Registers lifed's version. It is a gauge, since not every scraper knows OpenMetrics' `info`
+/// type.
 fn register_version(registry: &mut Registry) {
     let build = Family::<Label, Gauge>::default();
     build.get_or_create(&[("version", env!("CARGO_PKG_VERSION"))]).set(1);
     registry.register("build_info", "Always 1, with the version as a label", build);
 }
 
-/// With these, an alert can compare use with its limit and need not know the flags.
+/// Registers the server's limits, so that an alert can compare use with its limit without knowing
+/// the flags.
 fn register_limits(registry: &mut Registry, config: &Config) {
-    let (resources, limits) = (config.resources, config.limits());
+    let resources = config.resources;
+    let limits = config.limits();
     for (name, flag, value) in [
         ("workers", "--workers", resources.workers() as u64),
         ("max_queue_depth", "--queue", config.queue.into()),

@@ -8,16 +8,15 @@ use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::gauge::ConstGauge;
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-/// Leaves out what the system does not tell.
+/// The collector of the `process_*` metrics. It leaves out any that the system does not report.
 #[derive(Debug)]
 pub struct ProcessMetrics;
 
 impl Collector for ProcessMetrics {
     fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
-        let (Ok(pid), Ok(mut system)) = (sysinfo::get_current_pid(), System::new()) else {
-            return Ok(());
-        };
-        // With its tasks, a scrape would read files for each of hundreds of threads.
+        let Ok(pid) = sysinfo::get_current_pid() else { return Ok(()) };
+        let Ok(mut system) = System::new() else { return Ok(()) };
+        // Tasks are left out, or a scrape would read files for each of hundreds of threads.
         let wanted = ProcessRefreshKind::nothing().without_tasks().with_cpu().with_memory();
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, wanted);
         let Some(process) = system.process(pid) else { return Ok(()) };
@@ -40,6 +39,7 @@ impl Collector for ProcessMetrics {
     }
 }
 
+/// Writes one metric, whose `name` is given without `process_`.
 fn write(
     encoder: &mut DescriptorEncoder,
     name: &str,

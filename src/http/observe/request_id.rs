@@ -10,7 +10,7 @@ use tower_http::request_id::{MakeRequestId, RequestId};
 
 pub const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 
-/// Removes a client's id unless it may go into the log as it is.
+/// Removes the id that a client sent, unless it is short and plain enough to be logged as it is.
 pub fn without_a_harmful_id(mut request: Request) -> Request {
     let is_harmless = |id: &[u8]| {
         (1..=128).contains(&id.len())
@@ -22,7 +22,8 @@ pub fn without_a_harmful_id(mut request: Request) -> Request {
     request
 }
 
-/// Makes an id of a random number for the process, and a count. A UUID would cost a system call.
+/// Makes an id for a request that has none, from a random number for the process and a count. A
+/// UUID would cost a system call.
 #[derive(Clone)]
 pub struct CountedId;
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
-use super::roster::{Number, Roster};
+use super::roster::{JobNumber, Roster};
 use super::tally::Tally;
 use crate::budget::Memory;
 use crate::config::Config;
@@ -23,9 +23,10 @@ const ALL_SLICES_PER_WORKER: Duration = Duration::from_secs(1);
 /// The threads that are left for new jobs when every place is taken.
 const SPARE_THREADS: usize = 72;
 
+/// The workers and the queue, which all jobs share.
 pub struct Pool {
     pub time_limit: Duration,
-    /// Cancelling this gives up every job, now and from now on.
+    /// Cancelled at the end of shutdown. That stops every job, including any that starts later.
     pub stopping: CancellationToken,
     /// Counts all jobs, including those that wait for a thread.
     pub jobs: Tally,
@@ -84,30 +85,31 @@ impl Pool {
     }
 
     /// Gives a place to a job that holds `bytes` of memory, or refuses the job.
-    pub fn take_place(self: &Arc<Self>, bytes: usize) -> Result<Place> {
+    pub fn take_place(self: &Arc<Self>, bytes: usize) -> Result<PoolPlace> {
         let mut roster = lock(&self.roster);
         self.check_for_a_place_in(&roster)?;
         if roster.idle_workers() == 0 {
-            // Waiting jobs must leave memory to those that run. The first may hold any amount,
-            // since a large job could otherwise never wait at all.
-            let behind_the_first: usize =
-                roster.bytes_of_waiting_jobs().chain([bytes]).skip(1).sum();
-            if behind_the_first > self.memory.limit() / 4 {
+            // Waiting jobs must leave memory to those that run. The first job in the queue may hold
+            // any amount, since a large job could otherwise never wait at all.
+            let held_by_each = roster.bytes_of_waiting_jobs().chain([bytes]);
+            let held_behind_the_first: usize = held_by_each.skip(1).sum();
+            if held_behind_the_first > self.memory.limit() / 4 {
                 return Err(self.memory.full());
             }
         }
-        Ok(Place::new(self.clone(), &mut roster, bytes))
+        Ok(PoolPlace::new(self.clone(), &mut roster, bytes))
     }
 
     /// Gives a job a place only if a worker comes with it.
-    pub fn take_idle_worker(self: &Arc<Self>) -> Option<Place> {
+    pub fn take_idle_worker(self: &Arc<Self>) -> Option<PoolPlace> {
         let mut roster = lock(&self.roster);
         if roster.idle_workers() == 0 || self.is_full(&roster) {
             return None;
         }
-        Some(Place::new(self.clone(), &mut roster, 0))
+        Some(PoolPlace::new(self.clone(), &mut roster, 0))
     }
 
+    /// Whether every place is taken.
     fn is_full(&self, roster: &Roster) -> bool {
         roster.len() == self.workers + self.queue
     }
@@ -123,14 +125,15 @@ impl Pool {
     }
 }
 
-/// A job's place in the pool. The job keeps it until it ends, so it cannot be refused later.
-pub struct Place {
+/// A long job's place in the pool, with or without a worker. The job keeps its place until it ends,
+/// so it cannot be refused later.
+pub struct PoolPlace {
     pool: Arc<Pool>,
-    number: Number,
+    number: JobNumber,
     has_worker: watch::Receiver<bool>,
 }
 
-impl Place {
+impl PoolPlace {
     fn new(pool: Arc<Pool>, roster: &mut Roster, bytes: usize) -> Self {
         let (sender, has_worker) = watch::channel(false);
         let number = roster.join(bytes, sender);
@@ -146,7 +149,7 @@ impl Place {
         _ = self.has_worker.wait_for(|&has_worker| has_worker).await;
     }
 
-    /// Leaves the job's workers to other jobs until `reading` resolves.
+    /// Lets other jobs have this job's workers until `reading` resolves.
     pub async fn stand_aside_for<T>(&self, reading: impl Future<Output = T>) -> T {
         lock(&self.pool.roster).update(self.number, |entry| entry.is_waiting_for_reader = true);
         let outcome = reading.await;
@@ -162,13 +165,14 @@ impl Place {
         }
         let number = self.number;
         roster.update(number, |entry| entry.borrowed_workers += 1);
-        Some(Box::new(scopeguard::guard(self.pool.clone(), move |pool| {
+        let give_back_on_drop = scopeguard::guard(self.pool.clone(), move |pool| {
             lock(&pool.roster).update(number, |entry| entry.borrowed_workers -= 1);
-        })))
+        });
+        Some(Box::new(give_back_on_drop))
     }
 }
 
-impl Drop for Place {
+impl Drop for PoolPlace {
     fn drop(&mut self) {
         lock(&self.pool.roster).leave(self.number);
     }

@@ -7,13 +7,14 @@ use std::collections::BTreeMap;
 
 use tokio::sync::watch;
 
-/// A job's number in the order of joining.
-pub type Number = u64;
+/// A job's number on the roster. Older jobs have lower numbers.
+pub type JobNumber = u64;
 
+/// The list of the jobs that have a place, from the oldest to the youngest.
 pub struct Roster {
     workers: usize,
-    entries: BTreeMap<Number, Entry>,
-    next_number: Number,
+    entries: BTreeMap<JobNumber, Entry>,
+    next_number: JobNumber,
     /// The workers that no job has or has borrowed.
     idle_workers: usize,
 }
@@ -50,7 +51,7 @@ impl Roster {
     }
 
     /// Adds a job as the youngest.
-    pub fn join(&mut self, held_bytes: usize, has_worker: watch::Sender<bool>) -> Number {
+    pub fn join(&mut self, held_bytes: usize, has_worker: watch::Sender<bool>) -> JobNumber {
         let number = self.next_number;
         self.next_number += 1;
         let entry =
@@ -61,18 +62,21 @@ impl Roster {
     }
 
     /// Changes a job's entry, unless the job has left.
-    pub fn update(&mut self, number: Number, change: impl FnOnce(&mut Entry)) {
+    pub fn update(&mut self, number: JobNumber, change: impl FnOnce(&mut Entry)) {
         if let Some(entry) = self.entries.get_mut(&number) {
             change(entry);
             self.assign_workers();
         }
     }
 
-    pub fn leave(&mut self, number: Number) {
+    /// Removes a job, and passes its workers on.
+    pub fn leave(&mut self, number: JobNumber) {
         self.entries.remove(&number);
         self.assign_workers();
     }
 
+    /// Gives the workers to the oldest jobs that can use them, and tells each job that gains or
+    /// loses one.
     fn assign_workers(&mut self) {
         self.idle_workers = self.workers;
         for entry in self.entries.values() {

@@ -1,8 +1,9 @@
-//! A total whose parts take themselves off again, however their holder ends.
+//! A running total that cannot drift: each part of it is subtracted again when its holder is dropped.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+/// The sum of all living [`Share`]s.
 #[derive(Default)]
 pub struct Tally(Arc<AtomicUsize>);
 
@@ -17,6 +18,7 @@ impl Tally {
     }
 }
 
+/// One holder's part of a [`Tally`].
 pub struct Share {
     total: Arc<AtomicUsize>,
     amount: usize,
@@ -32,6 +34,7 @@ impl Share {
         self.total.load(Relaxed) - self.amount
     }
 
+    /// Sets this share to `amount`, and changes the total to match.
     pub fn resize(&mut self, amount: usize) {
         if amount != self.amount {
             self.total.fetch_add(amount.wrapping_sub(self.amount), Relaxed);

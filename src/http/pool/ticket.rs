@@ -12,7 +12,7 @@ use tokio::runtime::Handle;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
-use super::places::{Place, Pool};
+use super::places::{Pool, PoolPlace};
 use super::tally::Share;
 use crate::budget::{Budget, Supervisor};
 use crate::error::{Cause, Code, Error, Limit, Result};
@@ -24,15 +24,20 @@ const TURN: Duration = Duration::from_micros(250);
 /// How long a job that is past its time limit may go without a check before it counts as hung.
 const GRACE: Duration = Duration::from_millis(250);
 
+/// A job's link to the pool. As the job's [`Supervisor`], it lets the job go on, pauses it or stops
+/// it.
 pub struct Ticket {
     pool: Arc<Pool>,
     runtime: Handle,
     /// Cancelled when nobody wants the job's result any more.
     pub unwanted: CancellationToken,
-    /// Set off when the pool can no longer refuse the job, so that a stream may send its status.
+    /// Cancelled when the pool can no longer refuse the job, so that a stream may send its status.
+    /// Here a cancelled token is only a signal, and stops nothing.
     pub admitted: CancellationToken,
-    /// Locked while the job waits, which pauses all its threads.
+    /// The job's current state. It stays locked while the job waits, which pauses all the job's
+    /// threads.
     standing: Mutex<Standing>,
+    /// The job's part in the pool's count of all jobs.
     _in_all_jobs: Share,
 }
 
@@ -40,14 +45,16 @@ pub struct Ticket {
 struct Standing {
     /// False while the job waits for a thread.
     has_started: bool,
-    place: Option<Place>,
+    place: Option<PoolPlace>,
     /// The job's part in the pool's count of new jobs: 1 while it computes on its slice, else 0.
     in_new_jobs: Share,
     /// The processor time that the job's threads have used.
     processor_time: Duration,
-    /// When the time limit is reached. Each wait moves this on by its length.
+    /// When the time limit is reached. Each wait postpones it by the length of that wait.
     deadline: Instant,
+    /// When the job last checked its budget, or came back from a wait.
     last_check: Instant,
+    /// Until this moment, a check lets the job go on without asking the pool.
     end_of_turn: Instant,
     /// Why the job was refused. Every later check gives this error again.
     refusal: Option<Error>,
@@ -80,6 +87,7 @@ impl Ticket {
 
     /// Starts the job's clocks. Call this on the job's own thread.
     pub fn start(&self) {
+        // This thread may have run other jobs, whose time must not count.
         processor_time_since_last_call();
         let mut standing = lock(&self.standing);
         standing.has_started = true;
@@ -144,8 +152,10 @@ impl Ticket {
         }
         self.wait(standing, budget, async |place| {
             let worker = self.unwanted.run_until_cancelled(self.worker(place));
-            let outcome = self.pool.stopping.run_until_cancelled(worker).await;
-            outcome.flatten().unwrap_or_else(|| Err(problem::stopping()))
+            match self.pool.stopping.run_until_cancelled(worker).await.flatten() {
+                Some(outcome) => outcome,
+                None => Err(problem::stopping()),
+            }
         })
     }
 
@@ -154,7 +164,7 @@ impl Ticket {
         if standing.place.is_none() {
             standing.place = self.pool.take_idle_worker();
         }
-        let has_worker = standing.place.as_ref().is_some_and(Place::has_worker);
+        let has_worker = standing.place.as_ref().is_some_and(PoolPlace::has_worker);
         if has_worker {
             self.admitted.cancel();
         }
@@ -162,7 +172,7 @@ impl Ticket {
     }
 
     /// Resolves when the job has a worker. Only a job that is not yet admitted gives up waiting.
-    async fn worker(&self, place: &mut Place) -> Result<()> {
+    async fn worker(&self, place: &mut PoolPlace) -> Result<()> {
         if self.admitted.is_cancelled() {
             place.worker().await;
         } else if timeout(self.pool.time_limit, place.worker()).await.is_err() {
@@ -180,7 +190,7 @@ impl Ticket {
         &self,
         standing: &mut Standing,
         budget: &Budget,
-        event: impl AsyncFnOnce(&mut Place) -> Result<T>,
+        event: impl AsyncFnOnce(&mut PoolPlace) -> Result<T>,
     ) -> Result<T> {
         standing.check_for_a_refusal()?;
         standing.in_new_jobs.resize(0);
@@ -189,8 +199,10 @@ impl Ticket {
             Some(place) => Ok(place),
             None => self.pool.take_place(budget.held_by_whole_job()),
         };
-        let outcome =
-            place.and_then(|place| self.runtime.block_on(event(standing.place.insert(place))));
+        let outcome = place.and_then(|place| {
+            let place = standing.place.insert(place);
+            self.runtime.block_on(event(place))
+        });
         standing.deadline += since.elapsed();
         standing.last_check = Instant::now();
         if !self.admitted.is_cancelled() {
@@ -199,6 +211,7 @@ impl Ticket {
         outcome
     }
 
+    /// The error for a job that has reached its time limit.
     fn out_of_time(&self, budget: &Budget) -> Error {
         let limit = humantime::format_duration(self.pool.time_limit);
         let generation = budget.progress().generation();
@@ -223,8 +236,8 @@ impl Supervisor for Ticket {
         if now < standing.end_of_turn {
             return Ok(());
         }
-        // With new jobs about, there may be more threads than processors. Unless the jobs give
-        // way, the threads that serve connections then wait for milliseconds.
+        // While new jobs run, there may be more busy threads than processors. The jobs must then
+        // yield, or the threads that serve connections would wait for milliseconds.
         let has_had_a_turn = standing.place.is_some() || standing.in_new_jobs.amount() > 0;
         if has_had_a_turn && self.pool.new_jobs.total() > 0 {
             thread::yield_now();
@@ -244,6 +257,7 @@ impl Supervisor for Ticket {
 }
 
 impl Standing {
+    /// Fails if the job was refused earlier.
     fn check_for_a_refusal(&self) -> Result<()> {
         match &self.refusal {
             Some(refusal) => Err(refusal.clone()),
@@ -251,6 +265,7 @@ impl Standing {
         }
     }
 
+    /// Gives up the job's place, and no longer counts the job as new.
     fn leave(&mut self) {
         self.place = None;
         self.in_new_jobs.resize(0);

@@ -9,7 +9,9 @@ use tokio::time::sleep;
 use super::connection_limit::ConnectionLimit;
 use super::listen::BACKLOG;
 
-/// A client is accepted before there is room for it, since only then is it known to be waiting.
+/// Accepts connections for ever, and calls `open` for each once it has a place. A connection is
+/// accepted before it has a place, since only that shows that a client is waiting. It is kept in
+/// `waiting_for_room` meanwhile, so that a shutdown can still serve it.
 pub async fn accept(
     listener: &TcpListener,
     limit: &ConnectionLimit,
@@ -25,7 +27,7 @@ pub async fn accept(
                     open(stream, Some(place));
                 }
             }
-            // Mostly a lack of file descriptors, which passes.
+            // The usual cause is a lack of file descriptors, which does not last.
             Err(error) => {
                 tracing::warn!(%error, "cannot accept a connection");
                 sleep(Duration::from_millis(100)).await;
@@ -34,7 +36,7 @@ pub async fn accept(
     }
 }
 
-/// The connections that wait to be accepted.
+/// The connections that wait to be accepted. The listener closes when this iterator is dropped.
 pub fn backlog(listener: TcpListener) -> impl Iterator<Item = TcpStream> {
     let listener = listener.into_std().ok();
     (0..BACKLOG).map_while(move |_| {

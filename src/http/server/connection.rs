@@ -25,6 +25,8 @@ use crate::http::app::App;
 /// How long a client has to take its last reply from a server that is stopping.
 const LAST_CALL: Duration = Duration::from_millis(500);
 
+/// Serves a connection's requests, and then closes it in a way that lets the client read the last
+/// reply.
 pub async fn serve(
     mut stream: TcpStream,
     routes: impl Routes,
@@ -34,7 +36,7 @@ pub async fn serve(
     // Without this, each small frame of a stream would wait for the last one's acknowledgement.
     stream.set_nodelay(true).ok();
     let may_have_a_reply_to_read = speak_http(&mut stream, routes, &app, &limit).await;
-    if may_have_a_reply_to_read && !limit.are_crowded() {
+    if may_have_a_reply_to_read && !limit.is_crowded() {
         // Closing with a refused body unread would reset the connection, and lose the refusal.
         tokio::select! {
             _ = discard_rest(&mut stream) => {}
@@ -45,14 +47,16 @@ pub async fn serve(
     }
 }
 
-/// Returns whether the client may still have a reply to read.
+/// Answers requests until the connection ends or should close. Returns whether the client may still
+/// have a reply to read.
 async fn speak_http(
     stream: &mut TcpStream,
     routes: impl Routes,
     app: &App,
     limit: &ConnectionLimit,
 ) -> bool {
-    let (routes, request_came) = (TowerToHyperService::new(routes), Notify::new());
+    let routes = TowerToHyperService::new(routes);
+    let request_came = Notify::new();
     let service = service_fn(|request| {
         request_came.notify_one();
         routes.call(request)
@@ -65,8 +69,8 @@ async fn speak_http(
         .max_buf_size(CONNECTION_BUFFER)
         .serve_connection(TokioIo::new(Box::pin(socket)), service);
     let mut connection = pin!(connection);
-    let has_answered = |ended: hyper::Result<()>| ended.err().is_none_or(|error| error.is_parse());
 
+    // Before the first request there is no reply to lose, so the connection can simply be dropped.
     tokio::select! {
         biased;
         ended = &mut connection => return has_answered(ended),
@@ -75,7 +79,9 @@ async fn speak_http(
         () = limit.asked_to_give_way() => return false,
         () = app.shutdown.impatient.cancelled() => return false,
     }
-    let quiet_and_in_the_way = async {
+
+    // After it, hyper must first finish any request that is under way.
+    let asked_to_close_while_idle = async {
         loop {
             tokio::select! {
                 biased;
@@ -84,18 +90,27 @@ async fn speak_http(
             }
         }
     };
-    // A token of its own, since each poll takes the token's lock.
+    // Each poll takes the token's lock, so every connection gets a child token of its own.
     let closing = app.shutdown.closing.child_token();
     tokio::select! {
         biased;
         ended = &mut connection => return has_answered(ended),
-        _ = closing.run_until_cancelled(quiet_and_in_the_way) => {}
+        _ = closing.run_until_cancelled(asked_to_close_while_idle) => {}
     }
     connection.as_mut().graceful_shutdown();
     has_answered(connection.await)
 }
 
-/// Says goodbye, and reads until the client does too.
+/// Whether a connection that `ended` in this way has sent a last reply. hyper answers a request that
+/// it cannot parse, and then reports an error.
+fn has_answered(ended: hyper::Result<()>) -> bool {
+    match ended {
+        Ok(()) => true,
+        Err(error) => error.is_parse(),
+    }
+}
+
+/// Closes the sending side, and discards what arrives until the client closes too.
 async fn discard_rest(stream: &mut TcpStream) -> io::Result<()> {
     stream.shutdown().await?;
     loop {

@@ -7,14 +7,16 @@ use std::time::Duration;
 use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, sleep_until, timeout};
 
-/// A connection whose latest request is newer than this may be about to get its next.
+/// How long a connection is kept open after its latest request, even if room is needed. Its next
+/// request may be on the way.
 const SHORTEST_IDLE: Duration = Duration::from_millis(100);
 
+/// The places for open connections. When all are taken, idle connections close to make room.
 pub struct ConnectionLimit {
     places: Arc<Semaphore>,
     /// Asks the connection whose latest request is the oldest to close.
     make_room: Notify,
-    are_crowded: AtomicBool,
+    is_crowded: AtomicBool,
 }
 
 impl ConnectionLimit {
@@ -22,32 +24,36 @@ impl ConnectionLimit {
         Self {
             places: Semaphore::new(limit).into(),
             make_room: Notify::new(),
-            are_crowded: false.into(),
+            is_crowded: false.into(),
         }
     }
 
-    /// Whether a client waits for a place. Busy connections then close after their reply.
-    pub fn are_crowded(&self) -> bool {
-        self.are_crowded.load(Relaxed)
+    /// Whether a new client is waiting for a place. Busy connections then close after their reply.
+    pub fn is_crowded(&self) -> bool {
+        self.is_crowded.load(Relaxed)
     }
 
-    /// Waits for a place, and meanwhile asks ever more connections to give way.
+    /// Waits for a place for a new connection. The longer that takes, the more connections are
+    /// asked to close.
     pub async fn place(&self) -> OwnedSemaphorePermit {
         let mut asked = 1;
         loop {
             if self.places.available_permits() == 0 {
-                self.are_crowded.store(true, Relaxed);
-                (0..asked).for_each(|_| self.make_room.notify_one());
+                self.is_crowded.store(true, Relaxed);
+                for _ in 0..asked {
+                    self.make_room.notify_one();
+                }
                 asked = (4 * asked).min(1024);
             }
             let place = self.places.clone().acquire_owned();
             if let Ok(Ok(place)) = timeout(SHORTEST_IDLE * 5 / 4, place).await {
-                self.are_crowded.store(false, Relaxed);
+                self.is_crowded.store(false, Relaxed);
                 return place;
             }
         }
     }
 
+    /// Resolves when the calling connection should close to make room for a new one.
     pub async fn asked_to_give_way(&self) {
         let since = Instant::now();
         self.make_room.notified().await;

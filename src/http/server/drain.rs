@@ -8,15 +8,17 @@ use tokio_util::task::TaskTracker;
 
 use crate::http::app::App;
 
-/// While draining: how long a request may take to finish arriving, and a last reply to leave.
+/// How long a stopping server waits for a request to finish arriving, and for a last reply to be
+/// sent.
 pub const GRACE: Duration = Duration::from_secs(2);
 
-/// Resolves at the first SIGTERM or SIGINT. The handlers are in place on return.
+/// Installs the handlers for SIGTERM and SIGINT, and returns a future that resolves at the first of
+/// those signals.
 #[cfg(unix)]
 pub fn signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) =
-        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
     Ok(async move {
         tokio::select! {
             _ = terminate.recv() => {}
@@ -30,22 +32,23 @@ pub fn signal() -> io::Result<impl Future<Output = ()>> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })
 }
 
-/// Asks ever more firmly, until no connection is left.
+/// Goes through the remaining stages of shutdown. Each ends early once no connection is left.
 pub async fn drain(app: &App, connections: &TaskTracker, time_limit: Duration) {
     let shutdown = &app.shutdown;
     unless_interrupted(async {
-        for (stage, patience) in [(&shutdown.closing, GRACE), (&shutdown.impatient, time_limit)] {
-            stage.cancel();
-            timeout(patience, connections.wait()).await.ok();
-        }
+        shutdown.closing.cancel();
+        timeout(GRACE, connections.wait()).await.ok();
+        shutdown.impatient.cancel();
+        timeout(time_limit, connections.wait()).await.ok();
     })
     .await;
+    // A Ctrl-C may have skipped this stage.
     shutdown.impatient.cancel();
     app.pool.stopping.cancel();
     timeout(GRACE, connections.wait()).await.ok();
 }
 
-/// Lets another Ctrl-C cut a wait short.
+/// Awaits `wait`, unless a further Ctrl-C comes first.
 pub async fn unless_interrupted(wait: impl Future<Output = ()>) {
     tokio::select! {
         biased;

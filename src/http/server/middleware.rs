@@ -43,7 +43,8 @@ impl<S> Routes for S where
 {
 }
 
-/// From the outside in. As one `Router::layer`, these would be boxed and cloned for each request.
+/// Wraps the routes in their middleware, which is listed from the outside in. The layers go around
+/// the router because `Router::layer` would box and clone them for each request.
 pub fn around(
     mut router: Router,
     app: Arc<App>,
@@ -67,7 +68,7 @@ pub fn around(
         .service(router)
 }
 
-/// RFC 9112 asks for this.
+/// Refuses an HTTP/1.1 request that does not have exactly one `Host` header, as RFC 9112 requires.
 #[allow(clippy::result_large_err, reason = "tower-http chose the type")]
 fn require_a_host(request: &mut Request) -> Result<(), Response> {
     match request.headers().get_all(header::HOST).iter().count() {
@@ -80,6 +81,7 @@ fn require_a_host(request: &mut Request) -> Result<(), Response> {
     }
 }
 
+/// Adds the headers that do not depend on the route.
 fn with_common_headers<B>(
     mut response: Response<B>,
     app: &App,
@@ -87,21 +89,23 @@ fn with_common_headers<B>(
 ) -> Response<B> {
     let headers = response.headers_mut();
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-    // A client that is told need not find its connection closed under its next request.
-    if limit.are_crowded() || app.shutdown.begun.is_cancelled() {
+    // Near the connection limit and during shutdown, tell the client not to reuse this connection,
+    // since it may soon be closed.
+    if limit.is_crowded() || app.shutdown.begun.is_cancelled() {
         headers.insert(header::CONNECTION, HeaderValue::from_static("close"));
     }
     response
 }
 
+/// The layer that lets browsers call from `origins`, or `None` if no origin is given.
 fn cors(origins: &[String]) -> Option<CorsLayer> {
     let named = origins.iter().filter(|origin| !origin.is_empty());
     let named: Vec<HeaderValue> = named.filter_map(|origin| origin.parse().ok()).collect();
-    let allowed = match named.iter().any(|origin| origin == "*") {
-        _ if named.is_empty() => return None,
-        true => AllowOrigin::any(),
-        false => AllowOrigin::list(named),
-    };
+    if named.is_empty() {
+        return None;
+    }
+    let allows_any = named.iter().any(|origin| origin == "*");
+    let allowed = if allows_any { AllowOrigin::any() } else { AllowOrigin::list(named) };
     let layer = CorsLayer::new()
         .allow_origin(allowed)
         .allow_methods([Method::GET, Method::POST])

@@ -25,6 +25,7 @@ use connection_limit::ConnectionLimit;
 use drain::{GRACE, drain, signal, unless_interrupted};
 use listen::listen;
 
+/// Runs the server until a signal stops it. An error is one line that says why it could not start.
 pub fn run(config: &Config, port: u16) -> Result<(), String> {
     let limit = Arc::new(ConnectionLimit::new(config.max_connections()));
     let app = Arc::new(App::new(config));
@@ -61,6 +62,7 @@ pub fn run(config: &Config, port: u16) -> Result<(), String> {
     outcome
 }
 
+/// Accepts connections until `signal` resolves, and then lets the open ones finish.
 async fn serve(
     listener: TcpListener,
     app: Arc<App>,
@@ -77,27 +79,31 @@ async fn serve(
     );
     let open = |stream, place| {
         let connection = connection::serve(stream, routes.clone(), app.clone(), limit.clone());
+        // The connection keeps its place until it has closed.
         connections.spawn(connection.map(move |()| drop(place)));
+    };
+    let time_to_close = async {
+        signal.await;
+        tracing::info!("draining");
+        app.shutdown.begun.cancel();
+        unless_interrupted(sleep(config.drain_delay)).await;
     };
     let mut waiting_for_room = None;
     tokio::select! {
         () = accept(&listener, &limit, &mut waiting_for_room, open) => {}
         () = trim_when_idle(&app.memory) => {}
-        () = async {
-            signal.await;
-            tracing::info!("draining");
-            app.shutdown.begun.cancel();
-            unless_interrupted(sleep(config.drain_delay)).await;
-        } => {}
+        () = time_to_close => {}
     }
     // These clients are connected already, and closing the listener would reset them.
-    waiting_for_room.into_iter().chain(backlog(listener)).for_each(|stream| open(stream, None));
+    for stream in waiting_for_room.into_iter().chain(backlog(listener)) {
+        open(stream, None);
+    }
     connections.close();
     drain(&app, &connections, config.time_limit).await;
     tracing::info!("stopped");
 }
 
-/// Lets the process shrink again after a busy spell.
+/// Gives freed memory back to the system whenever the server is idle. It never returns.
 async fn trim_when_idle(memory: &Memory) {
     loop {
         sleep(Duration::from_secs(5)).await;
