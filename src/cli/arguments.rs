@@ -15,6 +15,7 @@ use super::invocation::Invocation;
 use crate::api::{Declaration, Operation, Usage};
 use crate::config::Config;
 
+/// The end of `lifed --help`.
 const EXAMPLES: &str = r#"Sizes and times take units, such as 64MiB and 500ms.
 
 Examples:
@@ -22,8 +23,9 @@ Examples:
   curl localhost:8080/next -d '{"board": [[0,1,0],[0,0,1],[1,1,1],[0,0,0]]}'
   lifed simulate gun.rle --generations 1e9 -o out.mc
 
-Without a command, lifed serves: the playground is at /, and the API's reference at /docs."#;
+Without a command, lifed runs the server. The playground is at /, and the API reference is at /docs."#;
 
+/// What the program has been asked to do.
 pub enum Action {
     Serve(Box<Config>),
     Healthcheck { host: String, port: u16 },
@@ -31,6 +33,7 @@ pub enum Action {
     Run(Invocation),
 }
 
+/// Reads this process's arguments and its `LIFED_*` variables.
 pub fn parse() -> Result<Action, Failure> {
     let arguments = join_switches(std::env::args_os());
     let mut command = command();
@@ -50,16 +53,22 @@ pub fn parse() -> Result<Action, Failure> {
     }
     let Some(operation) = Operation::iter().find(|operation| operation.name() == name) else {
         let host = own.get_one("host").unwrap_or(&config.host).clone();
-        let port = own.get_one("port").copied().map_or_else(|| config.port(), Ok);
-        return Ok(Action::Healthcheck { host, port: port.map_err(Failure::Error)? });
+        let port = match own.get_one("port") {
+            Some(&port) => port,
+            None => config.port().map_err(Failure::Error)?,
+        };
+        return Ok(Action::Healthcheck { host, port });
     };
     refuse_server_flags(&matches, name)?;
-    let given = options(operation).filter_map(|option| {
-        Some((option.name.clone(), own.get_one::<String>(&option.name)?.clone()))
-    });
+    let mut given = Vec::new();
+    for option in options(operation) {
+        if let Some(value) = own.get_one::<String>(&option.name) {
+            given.push((option.name.clone(), value.clone()));
+        }
+    }
     Ok(Action::Run(Invocation {
         operation,
-        options: given.collect(),
+        options: given,
         is_batch: operation.has_batches() && own.get_flag("batch"),
         source: own.get_one("file").cloned(),
         destination: own.get_one("out").cloned(),
@@ -67,11 +76,20 @@ pub fn parse() -> Result<Action, Failure> {
     }))
 }
 
+/// The whole command line, as clap describes it.
 fn command() -> Command {
-    let healthcheck = Command::new("healthcheck")
-        .about("Exit with 0 if the server on this machine's configured port answers")
-        .arg(Arg::new("host").long("host").help("The server's address"))
-        .arg(Arg::new("port").long("port").value_parser(value_parser!(u16)).help("Its port"));
+    let healthcheck =
+        Command::new("healthcheck")
+            .about("Check that a running server is healthy. The exit status is 0 if it is")
+            .arg(Arg::new("host").long("host").help(
+                "The server's address [default: the address that the server would listen on]",
+            ))
+            .arg(
+                Arg::new("port")
+                    .long("port")
+                    .value_parser(value_parser!(u16))
+                    .help("The server's port [default: the port that the server would listen on]"),
+            );
     Config::augment_args(Command::new("lifed"))
         .about(env!("CARGO_PKG_DESCRIPTION"))
         .version(env!("CARGO_PKG_VERSION"))
@@ -82,6 +100,7 @@ fn command() -> Command {
         .subcommand(healthcheck)
 }
 
+/// The command for one operation, with its flags.
 fn subcommand(operation: Operation) -> Command {
     let example = match operation {
         Operation::Next => "echo '[[0,1,0],[0,1,0],[0,1,0]]' | lifed next",
@@ -90,17 +109,20 @@ fn subcommand(operation: Operation) -> Command {
         Operation::Frames => "lifed frames gun.rle --generations 300 --output none",
         Operation::Render => "lifed render gun.rle --generations 30 -o gun.gif",
     };
-    let extensions = Vec::from_iter(extension::all_for(operation)).join(" .");
-    let file = Arg::new("file")
-        .value_name("FILE")
-        .value_parser(value_parser!(PathBuf))
-        .help("A JSON state or a pattern file, plain or gzipped [default: standard input]");
-    let out = Arg::new("out").short('o').value_name("PATH").value_parser(value_parser!(PathBuf)).help(format!(
-        "Write a file in place of standard output. Its extension chooses the format, and a further \
-         .gz compresses it: .{extensions}"
-    ));
+    let extensions = extension::all_for(operation).join(" .");
+    let file = Arg::new("file").value_name("FILE").value_parser(value_parser!(PathBuf)).help(
+        "The input, which is JSON or a pattern file, and may be gzipped [default: standard input]",
+    );
+    let out =
+        Arg::new("out").short('o').value_name("PATH").value_parser(value_parser!(PathBuf)).help(
+            format!(
+                "Write the output to this file. Its extension chooses the format, and is one of \
+         .{extensions} (add .gz to compress the file)"
+            ),
+        );
     let batch = Arg::new("batch").long("batch").action(ArgAction::SetTrue).help(
-        "Read one request from each line, and print one line for each. The flags apply to all",
+        "Read many requests, such as one on each line, and print an answer for each. The other \
+         flags apply to every request",
     );
     Command::new(operation.name())
         .about(operation.get_documentation().unwrap_or_default())
@@ -110,33 +132,35 @@ fn subcommand(operation: Operation) -> Command {
         .after_help(format!("Example:\n  {example}"))
 }
 
+/// The fields of a request for `operation` that may be given as flags.
 fn options(operation: Operation) -> impl Iterator<Item = &'static Declaration> {
     operation.fields().iter().filter(|field| field.is_option())
 }
 
-/// Its value stays text, for the operation to read as it reads any other option.
+/// The flag for an option. Its value stays text, which the operation reads as it would read a
+/// query.
 fn flag(option: &'static Declaration) -> Arg {
     let default = option.default().map(|default| format!(" [default: {default}]"));
     let description = option.description().trim_end_matches('.').replace('\n', " ");
     let help = description + &default.unwrap_or_default();
     let flag = Arg::new(&*option.name).long(flag_name(&option.name)).help(help);
-    match (option.usage, &option.choices) {
-        (Usage::Switch, _) => flag
+    if option.usage == Usage::Switch {
+        return flag
             .num_args(0..=1)
             .require_equals(true)
             .default_missing_value("true")
-            .value_name("true|false"),
-        (_, choices) if choices.is_empty() => {
-            flag.allow_hyphen_values(true).value_name(option.name.to_uppercase())
-        }
-        (_, choices) => flag
-            .value_parser(PossibleValuesParser::new(choices))
-            .ignore_case(true)
-            .value_name(option.name.to_uppercase()),
+            .value_name("true|false");
+    }
+    let flag = flag.value_name(option.name.to_uppercase());
+    if option.choices.is_empty() {
+        flag.allow_hyphen_values(true)
+    } else {
+        flag.value_parser(PossibleValuesParser::new(&option.choices)).ignore_case(true)
     }
 }
 
-/// Turns `--census false` into `--census=false`, so that in `--raw gun.rle` the file is no value.
+/// Turns `--census false` into `--census=false`. clap can then require the `=` after a switch, and
+/// so does not take the file in `--raw gun.rle` for a value.
 fn join_switches(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let is_switch = |argument: &OsString| {
         let mut switches =
@@ -155,34 +179,49 @@ fn join_switches(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
     joined
 }
 
-/// A job has no time limit and no port, so such a flag before its name must not pass unnoticed.
+/// Refuses a flag of the server that comes before an operation, as in `lifed --port 80 next`. It
+/// would otherwise be ignored without a word.
 fn refuse_server_flags(matches: &ArgMatches, operation: &str) -> Result<(), Failure> {
     let command = Config::augment_args(Command::new("lifed"));
-    let mut server_flags = command.get_arguments().filter(|flag| !flag.is_global_set());
-    match server_flags
-        .find(|flag| matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine))
-    {
-        Some(flag) => Err(Failure::Usage(format!(
-            "--{} is a flag of the server, and not of lifed {operation}",
-            flag.get_long().unwrap_or_default()
-        ))),
-        None => Ok(()),
+    for flag in command.get_arguments() {
+        let source = matches.value_source(flag.get_id().as_str());
+        if !flag.is_global_set() && source == Some(ValueSource::CommandLine) {
+            return Err(Failure::Usage(format!(
+                "--{} is a flag of the server, and not of lifed {operation}",
+                flag.get_long().unwrap_or_default()
+            )));
+        }
     }
+    Ok(())
 }
 
-/// The cause without the usage, and with the variable if that is where a bad value came from.
+/// Turns clap's error into a failure of one line. For `--help` and `--version`, it prints and exits.
 fn from_clap(error: clap::Error) -> Failure {
     if !error.use_stderr() {
         error.exit();
     }
+    // The message is "error:" and the cause, perhaps followed by the usage and a pointer to --help.
     let message = error.to_string();
-    let cause = message.split("\nUsage:").flat_map(|cause| cause.split("\nFor more")).next();
-    let words: Vec<_> = cause.unwrap_or_default().split_whitespace().skip(1).collect();
-    let variable = || {
-        let flag = error.get(ContextKind::InvalidArg)?.to_string();
-        let name = flag.strip_prefix("--")?.split(' ').next()?.replace('-', "_").to_uppercase();
-        let value = error.get(ContextKind::InvalidValue)?.to_string();
-        (std::env::var(format!("LIFED_{name}")).ok()? == value).then(|| format!("LIFED_{name}: "))
-    };
-    Failure::Usage(variable().unwrap_or_default() + &words.join(" "))
+    let mut cause = message.as_str();
+    for appendix in ["\nUsage:", "\nFor more"] {
+        if let Some((before, _)) = cause.split_once(appendix) {
+            cause = before;
+        }
+    }
+    let words: Vec<_> = cause.split_whitespace().skip(1).collect();
+    let cause = words.join(" ");
+    match variable_at_fault(&error) {
+        Some(variable) => Failure::Usage(format!("{variable}: {cause}")),
+        None => Failure::Usage(cause),
+    }
+}
+
+/// The name of the variable that holds the value which clap refused, if the value came from one.
+fn variable_at_fault(error: &clap::Error) -> Option<String> {
+    // clap gives the flag as in `--max-body <SIZE>`.
+    let usage = error.get(ContextKind::InvalidArg)?.to_string();
+    let flag = usage.strip_prefix("--")?.split(' ').next()?;
+    let variable = format!("LIFED_{}", flag.replace('-', "_").to_uppercase());
+    let refused_value = error.get(ContextKind::InvalidValue)?.to_string();
+    if std::env::var(&variable).ok()? == refused_value { Some(variable) } else { None }
 }

@@ -10,70 +10,81 @@ use flate2::{Compression, read};
 use super::extension;
 use super::failure::Failure;
 
+/// The file, pipe or terminal that gets the output.
 pub struct Destination {
     path: PathBuf,
     is_gzip: bool,
     pub is_terminal: bool,
-    target: Target,
+    medium: Medium,
 }
 
-enum Target {
+/// What the output is written to while the job runs.
+enum Medium {
     /// Standard output, a device or a pipe.
     Stream(Box<dyn Write + Send>),
-    /// A file with no name, so that no way of stopping leaves one behind.
+    /// A temporary file, which replaces the real one at the end. It has no name, so nothing is left
+    /// behind however the job stops.
     Draft(File),
 }
 
 impl Destination {
-    /// Fails before a long run if its result could not be saved.
+    /// Opens `path`, or standard output if there is none or it is `-`. Call this before the job
+    /// runs, so that a long run does not end in a result that cannot be saved.
     pub fn open(path: Option<&Path>) -> Result<Self, Failure> {
-        let Some(path) = path.filter(|&path| path != Path::new("-")) else {
-            exit_when_the_pipe_closes();
-            let target = Target::Stream(Box::new(io::stdout()));
-            let is_terminal = io::stdout().is_terminal();
-            return Ok(Self {
-                path: "standard output".into(),
-                is_gzip: false,
-                is_terminal,
-                target,
-            });
-        };
-        let is_gzip = extension::is_gzip(path);
-        // `/dev/stdout` may lead to a plain file, which is not ours to replace.
-        let is_stream = path.starts_with("/dev/fd")
-            || path.parent() == Some(Path::new("/dev"))
-            || path.exists() && !path.is_file();
-        // Any other link stays, and its target is replaced.
-        let path =
-            fs::canonicalize(path).ok().filter(|_| !is_stream).unwrap_or_else(|| path.into());
-        let cannot_write = |error| Failure::cannot("write", &path, error);
-        if !is_stream {
-            let draft = tempfile::tempfile_in(folder_of(&path)).map_err(cannot_write)?;
-            return Ok(Self { path, is_gzip, is_terminal: false, target: Target::Draft(draft) });
+        match path {
+            None => Ok(Self::standard_output()),
+            Some(path) if path == Path::new("-") => Ok(Self::standard_output()),
+            Some(path) if is_a_stream(path) => Self::open_stream(path),
+            Some(path) => Self::open_draft(path),
         }
-        let device = File::options().append(true).open(&path).map_err(cannot_write)?;
+    }
+
+    fn standard_output() -> Self {
+        exit_when_the_pipe_closes();
+        Self {
+            path: "standard output".into(),
+            is_gzip: false,
+            is_terminal: io::stdout().is_terminal(),
+            medium: Medium::Stream(Box::new(io::stdout())),
+        }
+    }
+
+    fn open_stream(path: &Path) -> Result<Self, Failure> {
+        let device = File::options().append(true).open(path);
+        let device = device.map_err(|error| Failure::cannot("write", path, error))?;
+        let is_gzip = extension::is_gzip(path);
         let is_terminal = device.is_terminal();
-        let target = if is_gzip {
-            Target::Stream(Box::new(GzEncoder::new(device, Compression::default())))
+        let medium = if is_gzip {
+            Medium::Stream(Box::new(GzEncoder::new(device, Compression::default())))
         } else {
-            Target::Stream(Box::new(device))
+            Medium::Stream(Box::new(device))
         };
-        Ok(Self { path, is_gzip, is_terminal, target })
+        Ok(Self { path: path.into(), is_gzip, is_terminal, medium })
+    }
+
+    fn open_draft(path: &Path) -> Result<Self, Failure> {
+        let is_gzip = extension::is_gzip(path);
+        // If the path is a link, the link stays and the file that it leads to is replaced.
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        let draft = tempfile::tempfile_in(folder_of(&path));
+        let draft = draft.map_err(|error| Failure::cannot("write", &path, error))?;
+        Ok(Self { path, is_gzip, is_terminal: false, medium: Medium::Draft(draft) })
     }
 
     pub fn writer(&mut self) -> &mut (dyn Write + Send) {
-        match &mut self.target {
-            Target::Stream(stream) => stream,
-            Target::Draft(draft) => draft,
+        match &mut self.medium {
+            Medium::Stream(stream) => stream,
+            Medium::Draft(draft) => draft,
         }
     }
 
+    /// Puts the output in its file, once the job has succeeded.
     pub fn finish(self) -> Result<(), Failure> {
-        let Target::Draft(draft) = &self.target else { return Ok(()) };
+        let Medium::Draft(draft) = &self.medium else { return Ok(()) };
         self.replace_with(draft).map_err(|error| Failure::cannot("write", &self.path, error))
     }
 
-    /// In one step, so that the file has either its old content or all of the new.
+    /// Replaces the file in one step, so that it has either its old content or all of the new.
     fn replace_with(&self, mut draft: &File) -> io::Result<()> {
         let mut copy = tempfile::Builder::new()
             .make_in(folder_of(&self.path), |name| File::create_new(name))?;
@@ -81,26 +92,38 @@ impl Destination {
             copy.as_file().set_permissions(old.permissions())?;
         }
         draft.rewind()?;
-        match self.is_gzip {
-            true => io::copy(&mut read::GzEncoder::new(draft, Compression::default()), &mut copy),
-            false => io::copy(&mut draft, copy.as_file_mut()),
-        }?;
+        if self.is_gzip {
+            io::copy(&mut read::GzEncoder::new(draft, Compression::default()), &mut copy)?;
+        } else {
+            io::copy(&mut draft, copy.as_file_mut())?;
+        }
         copy.persist(&self.path)?;
         Ok(())
     }
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+/// Whether `path` is something to write into, and not a file to replace.
+fn is_a_stream(path: &Path) -> bool {
+    // `/dev/stdout` may lead to a plain file, which is not ours to replace.
+    let is_device = path.starts_with("/dev/fd") || path.parent() == Some(Path::new("/dev"));
+    is_device || (path.exists() && !path.is_file())
 }
 
-/// The next write would show it too, but that may be hours away.
+fn folder_of(path: &Path) -> &Path {
+    match path.parent() {
+        Some(parent) if !parent.as_os_str().is_empty() => parent,
+        _ => Path::new("."),
+    }
+}
+
+/// Starts a thread that ends the process when the reader of standard output leaves. The next write
+/// would show that too, but it may be hours away.
 fn exit_when_the_pipe_closes() {
     #[cfg(unix)]
     std::thread::spawn(|| {
         use rustix::event::{PollFd, PollFlags, poll};
         let stdout = io::stdout();
-        // No pipe has this event, but macOS wakes only those who ask for one.
+        // A pipe never has this event. But macOS reports a hang-up only if some event is asked for.
         let mut watched = [PollFd::new(&stdout, PollFlags::RDBAND)];
         if poll(&mut watched, None).is_ok()
             && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)

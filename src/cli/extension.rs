@@ -1,36 +1,74 @@
-//! What a file's name asks for. A name never lies about what is in its file.
+//! What the extension of an output file asks for. The file always holds what its name says.
 
 use std::path::Path;
 
 use super::failure::Failure;
 use crate::api::Operation;
 
-/// The options that each extension stands for.
-const EXTENSIONS: [(&str, &[(&str, &str)]); 12] = [
-    ("rle", &[("output", "rle"), ("raw", "true")]),
-    ("mc", &[("output", "macrocell"), ("raw", "true")]),
-    ("cells", &[("output", "plaintext"), ("raw", "true")]),
-    ("lif", &[("output", "cells"), ("raw", "true")]),
-    ("csv", &[("output", "board"), ("raw", "true")]),
-    ("pbm", &[("output", "bits"), ("raw", "true")]),
-    ("npy", NPY),
-    ("png", &[("format", "png")]),
-    ("gif", &[("format", "gif")]),
-    ("json", JSON),
-    ("jsonl", JSON),
-    ("ndjson", JSON),
+/// What an extension says that its file holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Content {
+    /// A pattern file, which is the bare form of this `output`.
+    PatternFile {
+        output: &'static str,
+    },
+    Array,
+    Picture {
+        format: &'static str,
+    },
+    Json,
+}
+
+const EXTENSIONS: [(&str, Content); 12] = [
+    ("rle", Content::PatternFile { output: "rle" }),
+    ("mc", Content::PatternFile { output: "macrocell" }),
+    ("cells", Content::PatternFile { output: "plaintext" }),
+    ("lif", Content::PatternFile { output: "cells" }),
+    ("csv", Content::PatternFile { output: "board" }),
+    ("pbm", Content::PatternFile { output: "bits" }),
+    ("npy", Content::Array),
+    ("png", Content::Picture { format: "png" }),
+    ("gif", Content::Picture { format: "gif" }),
+    ("json", Content::Json),
+    ("jsonl", Content::Json),
+    ("ndjson", Content::Json),
 ];
-const NPY: &[(&str, &str)] = &[("output", "npy")];
-const JSON: &[(&str, &str)] = &[("raw", "false")];
+
+impl Content {
+    fn of(extension: &str) -> Option<Self> {
+        let (_, content) = EXTENSIONS.into_iter().find(|&(known, _)| known == extension)?;
+        Some(content)
+    }
+
+    fn can_be_written_by(self, operation: Operation) -> bool {
+        match self {
+            Self::PatternFile { .. } => operation.field("raw").is_some(),
+            Self::Array => operation.gives_arrays(),
+            Self::Picture { .. } => operation == Operation::Render,
+            Self::Json => operation != Operation::Render,
+        }
+    }
+
+    /// The names and values of the options that ask for this content.
+    fn options(self) -> Vec<(&'static str, &'static str)> {
+        match self {
+            Self::PatternFile { output } => vec![("output", output), ("raw", "true")],
+            Self::Array => vec![("output", "npy")],
+            Self::Picture { format } => vec![("format", format)],
+            Self::Json => vec![("raw", "false")],
+        }
+    }
+}
 
 /// The extensions that `operation` can write.
-pub fn all_for(operation: Operation) -> impl Iterator<Item = &'static str> {
-    let can_write = move |implied: &[(&str, &str)]| match implied {
-        JSON => operation != Operation::Render,
-        NPY => operation.gives_arrays(),
-        _ => implied.iter().all(|(name, _)| operation.field(name).is_some()),
-    };
-    EXTENSIONS.into_iter().filter(move |entry| can_write(entry.1)).map(|entry| entry.0)
+pub fn all_for(operation: Operation) -> Vec<&'static str> {
+    let mut extensions = Vec::new();
+    for (extension, content) in EXTENSIONS {
+        if content.can_be_written_by(operation) {
+            extensions.push(extension);
+        }
+    }
+    extensions
 }
 
 pub fn is_gzip(path: &Path) -> bool {
@@ -38,43 +76,44 @@ pub fn is_gzip(path: &Path) -> bool {
 }
 
 pub fn is_json(path: &Path) -> bool {
-    of(path).is_some_and(|own| EXTENSIONS.contains(&(&own, JSON)))
+    of(path).is_some_and(|extension| Content::of(&extension) == Some(Content::Json))
 }
 
-/// In lower case, and under any `.gz`.
+/// The extension of `path`, in lower case. For a name such as `a.rle.gz`, it is `rle`.
 fn of(path: &Path) -> Option<String> {
-    let inner = path.with_extension("");
-    let extension = inner.extension().filter(|_| is_gzip(path)).or(path.extension());
-    Some(extension?.to_string_lossy().to_ascii_lowercase())
+    let mut extension = path.extension()?;
+    if is_gzip(path)
+        && let Some(inner) = Path::new(path.file_stem()?).extension()
+    {
+        extension = inner;
+    }
+    Some(extension.to_string_lossy().to_ascii_lowercase())
 }
 
-/// Adds the options that the extension of `path` stands for. As options, they win over the input's.
+/// Adds the options that the extension of `path` stands for. Like any flag, they override the
+/// fields of the input.
 pub fn add_options(
     path: &Path,
     operation: Operation,
     options: &mut Vec<(String, String)>,
 ) -> Result<(), Failure> {
     let Some(extension) = of(path) else { return Ok(()) };
-    let names_a_format = |(name, value): &(String, String)| {
-        name == "format"
-            || matches!(
-                (&**name, &*value.to_ascii_lowercase()),
-                ("raw", "true") | ("output", "npy")
-            )
-    };
-    let implied = match EXTENSIONS.iter().find(|entry| extension == entry.0) {
-        Some((known, implied)) if all_for(operation).any(|own| own == *known) => implied,
-        None if options.iter().any(names_a_format) => return Ok(()),
+    let content = match Content::of(&extension) {
+        Some(content) if content.can_be_written_by(operation) => content,
+        None if names_a_format(options) => return Ok(()),
         _ => {
             return Err(Failure::Usage(format!(
                 "{} cannot write {path:?}. End the name in one of .{}",
                 operation.name(),
-                Vec::from_iter(all_for(operation)).join(", .")
+                all_for(operation).join(", .")
             )));
         }
     };
-    for &(name, value) in implied.iter().filter(|(name, _)| operation.field(name).is_some()) {
-        match options.iter().find(|option| option.0 == name) {
+    for (name, value) in content.options() {
+        if operation.field(name).is_none() {
+            continue;
+        }
+        match options.iter().find(|(given_name, _)| given_name == name) {
             None => options.push((name.into(), value.into())),
             Some((_, given)) if given.eq_ignore_ascii_case(value) => {}
             Some((_, given)) => {
@@ -86,4 +125,14 @@ pub fn add_options(
         }
     }
     Ok(())
+}
+
+/// Whether the flags say what kind of file to write, so that its name need not.
+fn names_a_format(options: &[(String, String)]) -> bool {
+    options.iter().any(|(name, value)| match name.as_str() {
+        "format" => true,
+        "raw" => value.eq_ignore_ascii_case("true"),
+        "output" => value.eq_ignore_ascii_case("npy"),
+        _ => false,
+    })
 }

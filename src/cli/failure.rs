@@ -6,15 +6,18 @@ use std::process::ExitCode;
 
 use crate::error::{Cause, Code, Error, Limit};
 
+/// Why the program ends without having done all that was asked.
 pub enum Failure {
     /// The arguments are wrong.
     Usage(String),
+    /// The job failed, or the server could not start.
     Error(String),
     /// Whoever read the output wants no more, as `head` does.
     ClosedPipe,
 }
 
 impl Failure {
+    /// The failure to read or write `path`. `verb` says which of the two it was.
     pub fn cannot(verb: &str, path: &Path, error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,
@@ -22,60 +25,78 @@ impl Failure {
         }
     }
 
+    /// Prints the failure on standard error, and returns the exit status.
     pub fn report(self) -> ExitCode {
-        let (line, status) = match self {
-            Self::Usage(fault) => (format!("{} (see --help)", fault.trim_end_matches('.')), 2),
-            Self::Error(fault) => (fault, 1),
-            Self::ClosedPipe => return ExitCode::SUCCESS,
-        };
-        writeln!(io::stderr(), "lifed: {line}").ok();
-        status.into()
+        match self {
+            Self::Usage(fault) => {
+                writeln!(io::stderr(), "lifed: {} (see --help)", fault.trim_end_matches('.')).ok();
+                ExitCode::from(2)
+            }
+            Self::Error(fault) => {
+                writeln!(io::stderr(), "lifed: {fault}").ok();
+                ExitCode::FAILURE
+            }
+            Self::ClosedPipe => ExitCode::SUCCESS,
+        }
     }
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let advice = match &error.cause {
-            _ if error.code == Code::Cancelled => return Self::ClosedPipe,
-            Some(Cause::MissingOption { name, operation }) => {
-                return Self::Usage(format!("{operation} needs --{}", flag_name(name)));
-            }
-            Some(Cause::Limit(Limit::Memory)) => {
-                " Raise --max-memory, or ask for less with --output or --window.".into()
-            }
-            Some(Cause::Limit(Limit::Reply)) => {
-                " Raise --max-memory, or ask for a --window or for --output macrocell.".into()
-            }
-            Some(Cause::Stack { gives_arrays, has_batches, .. }) => {
-                match (gives_arrays, has_batches) {
-                    (true, true) => {
-                        " Write it to an .npy file, or give --batch for a line each.".into()
-                    }
-                    (true, false) => " Ask for an array, with --output npy or an .npy file.".into(),
-                    (false, true) => " Give --batch for a line each.".into(),
-                    (false, false) => " Give one board of it, as an array of two axes.".into(),
-                }
-            }
-            Some(Cause::NoInput) => " Give a file, standard input, --pattern or --soup.".into(),
-            Some(Cause::InAForm) => " Give the file alone.".into(),
-            Some(Cause::Damaged) => " Is the file cut short?".into(),
-            Some(Cause::SeveralValues) => " Several requests need --batch, and a line each.".into(),
-            Some(Cause::NeedsJson) => " A name such as out.rle implies it: use out.json.".into(),
-            Some(Cause::UnknownField { known, .. }) => {
-                format!(" The fields are: {}.", known.join(", "))
-            }
-            Some(Cause::ForeignOption { owners, known, .. }) => {
-                let (owners, known) = (owners.join(" or "), known.join(", "));
-                format!(" Remove it, or use lifed {owners}. The fields are: {known}.")
-            }
-            _ => String::new(),
-        };
-        let line = format!("{error}{advice}");
-        if error.is_in_an_option { Self::Usage(line) } else { Self::Error(line) }
+        if error.code == Code::Cancelled {
+            return Self::ClosedPipe;
+        }
+        let lacks_a_flag = matches!(error.cause, Some(Cause::MissingOption { .. }));
+        if lacks_a_flag || error.is_in_an_option {
+            Self::Usage(detail(&error))
+        } else {
+            Self::Error(detail(&error))
+        }
     }
 }
 
-/// An option as a flag, without the leading hyphens.
+/// What went wrong, followed by what the user of the command line can do about it.
+pub fn detail(error: &Error) -> String {
+    let Some(cause) = &error.cause else { return error.to_string() };
+    match cause {
+        Cause::MissingOption { name, operation } => {
+            format!("{operation} needs --{}", flag_name(name))
+        }
+        Cause::Limit(Limit::Memory) => {
+            format!("{error} Raise --max-memory, or ask for less with --output or --window.")
+        }
+        Cause::Limit(Limit::Reply) => {
+            format!("{error} Raise --max-memory, or ask for a --window or for --output macrocell.")
+        }
+        Cause::Stack { gives_arrays, has_batches, .. } => {
+            if *gives_arrays && *has_batches {
+                format!("{error} Write it to an .npy file, or give --batch for a line each.")
+            } else if *gives_arrays {
+                format!("{error} Ask for an array, with --output npy or an .npy file.")
+            } else if *has_batches {
+                format!("{error} Give --batch for a line each.")
+            } else {
+                format!("{error} Give one board of it, as an array of two axes.")
+            }
+        }
+        Cause::NoInput => format!("{error} Give a file, standard input, --pattern or --soup."),
+        Cause::InAForm => format!("{error} Give the file alone."),
+        Cause::Damaged => format!("{error} Is the file cut short?"),
+        Cause::SeveralValues => format!("{error} Several requests need --batch, and a line each."),
+        Cause::NeedsJson => format!("{error} A name such as out.rle implies it: use out.json."),
+        Cause::UnknownField { known, .. } => {
+            format!("{error} The fields are: {}.", known.join(", "))
+        }
+        Cause::ForeignOption { owners, known, .. } => {
+            let owners = owners.join(" or ");
+            let known = known.join(", ");
+            format!("{error} Remove it, or use lifed {owners}. The fields are: {known}.")
+        }
+        _ => error.to_string(),
+    }
+}
+
+/// The name of the flag for an option, without the leading hyphens.
 pub fn flag_name(option: &str) -> String {
     option.replace('_', "-")
 }

@@ -1,32 +1,39 @@
-//! One plain request, so that an image needs neither a shell nor curl.
+//! `lifed healthcheck`: one request to `/healthz`, so that a container needs neither a shell nor curl.
 
 use std::io::{self, Read, Write};
-use std::net::{Ipv4Addr, SocketAddr, TcpStream};
+use std::net::{Ipv4Addr, TcpStream};
 use std::time::Duration;
 
 use crate::config;
 
+/// How long to wait for the connection, and then for the reply.
 const PATIENCE: Duration = Duration::from_secs(3);
 
+/// Succeeds if the server at `host` and `port` says that it is healthy.
 pub fn run(host: &str, port: u16) -> io::Result<()> {
-    let addresses = config::addresses(host, port)?;
-    let nowhere = Err(io::ErrorKind::NotFound.into());
-    let mut stream =
-        addresses.fold(nowhere, |stream, address| stream.or_else(|_| connect(address)))?;
+    let mut stream = connect(host, port)?;
     stream.set_read_timeout(Some(PATIENCE))?;
     stream.write_all(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")?;
     let mut reply = Vec::new();
     stream.take(4096).read_to_end(&mut reply)?;
-    match reply.starts_with(b"HTTP/1.1 200") {
-        true => Ok(()),
-        false => Err(io::Error::other("/healthz did not say 200")),
+    if !reply.starts_with(b"HTTP/1.1 200") {
+        return Err(io::Error::other("/healthz did not say 200"));
     }
+    Ok(())
 }
 
-/// A server that listens on every address is reached on IPv4's loopback, since IPv6 may be off.
-fn connect(mut address: SocketAddr) -> io::Result<TcpStream> {
-    if address.ip().is_unspecified() {
-        address.set_ip(Ipv4Addr::LOCALHOST.into());
+/// Connects to the first of the addresses of `host` that answers.
+fn connect(host: &str, port: u16) -> io::Result<TcpStream> {
+    let mut last_error = io::ErrorKind::NotFound.into();
+    for mut address in config::addresses(host, port)? {
+        // A server that listens on every address is asked on IPv4's loopback, since IPv6 may be off.
+        if address.ip().is_unspecified() {
+            address.set_ip(Ipv4Addr::LOCALHOST.into());
+        }
+        match TcpStream::connect_timeout(&address, PATIENCE) {
+            Ok(stream) => return Ok(stream),
+            Err(error) => last_error = error,
+        }
     }
-    TcpStream::connect_timeout(&address, PATIENCE)
+    Err(last_error)
 }

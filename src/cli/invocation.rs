@@ -1,24 +1,26 @@
 //! One operation, from a file or standard input to a file or standard output.
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bytes::Bytes;
-use indicatif::ProgressBar;
 
 use super::destination::Destination;
 use super::failure::Failure;
+use super::printer::Printer;
+use super::source::{self, STANDARD_INPUT};
+use super::workers::Workers;
 use super::{extension, progress, signals, terminal};
-use crate::api::{Delivery, Encoding, Input, Limits, Operation, Reply, batch};
-use crate::budget::{Budget, Buffer, Memory, Supervisor, allocator};
+use crate::api::{Delivery, Input, Limits, Operation, batch};
+use crate::budget::{Budget, Memory, allocator};
 use crate::config::{Resources, machine};
 use crate::http;
 
+/// An operation with the arguments that it was given.
 pub struct Invocation {
     pub operation: Operation,
+    /// The names and values of the flags that are options of the operation.
     pub options: Vec<(String, String)>,
     pub is_batch: bool,
     pub source: Option<PathBuf>,
@@ -43,8 +45,8 @@ impl Invocation {
             options: self.options.into(),
             delivery: Delivery::Intact,
             may_reply_npy: !self.destination.as_deref().is_some_and(extension::is_json),
-            // Only memory is limited. As the limit of a reply, it refuses a vast one at once.
-            // An array is not held in memory, and so may be longer.
+            // Only memory is limited. Using that as the limit of a reply refuses a vast reply at once.
+            // It does not apply to an array, which is not held in memory.
             limits: Limits {
                 max_body: usize::MAX,
                 max_reply: self.resources.max_memory(),
@@ -53,13 +55,13 @@ impl Invocation {
             budget: budget.clone(),
         };
         let failures = progress::show_during(budget.progress(), self.is_batch, |bar| {
-            let mut reply = Printer { destination: &mut destination, bar, refusal: None };
+            let mut reply = Printer::new(&mut destination, bar);
             let outcome = if self.is_batch {
                 batch::run(self.operation, input, http::error_line, &mut reply)
             } else {
                 self.operation.run(input, &mut reply).map(|()| 0)
             };
-            outcome.map_err(|error| reply.refusal.unwrap_or_else(|| error.into()))
+            outcome.map_err(|error| reply.failure(error))
         })?;
         destination.finish()?;
         match failures {
@@ -70,13 +72,15 @@ impl Invocation {
         }
     }
 
+    /// The budget of the whole command.
     fn budget(&self) -> Budget {
         allocator::tune(self.resources.max_memory(), machine::cpus());
         let budget = Budget::new(Arc::new(Memory::new(self.resources.max_memory(), 1)));
-        budget.supervise(Arc::new(IdleWorkers(Arc::new((self.resources.workers() - 1).into()))));
+        budget.supervise(Arc::new(Workers::new(self.resources.workers())));
         budget
     }
 
+    /// Reads the input, which stands for the body of a request.
     fn read_body(&self, budget: &Budget) -> Result<Bytes, Failure> {
         let has_cells_in_a_flag = !self.is_batch
             && self.options.iter().any(|(name, _)| name == "pattern" || name == "soup");
@@ -89,71 +93,8 @@ impl Invocation {
                 "give a FILE, --pattern or --soup, or pipe a state in; to type one, give - as the FILE"
                     .into(),
             )),
-            Some(path) if path != Path::new("-") => {
-                let file =
-                    File::open(path).map_err(|error| Failure::cannot("read", path, error))?;
-                read_all(file, path, budget)
-            }
-            _ => read_all(io::stdin(), Path::new("standard input"), budget),
+            Some(path) => source::read(path, budget),
+            None => source::read(Path::new(STANDARD_INPUT), budget),
         }
-    }
-}
-
-/// Writes a reply to its destination, and lifts the progress bar while it does.
-struct Printer<'a> {
-    destination: &'a mut Destination,
-    bar: &'a ProgressBar,
-    /// Why nothing may be written. The input can ask for binary output, as the arguments can.
-    refusal: Option<Failure>,
-}
-
-impl Printer<'_> {
-    fn writer(&mut self) -> io::Result<&mut (dyn Write + Send)> {
-        if self.refusal.is_some() {
-            return Err(io::ErrorKind::Unsupported.into());
-        }
-        Ok(self.destination.writer())
-    }
-}
-
-impl Reply for Printer<'_> {
-    fn begin(&mut self, encoding: Encoding) {
-        if self.destination.is_terminal {
-            self.refusal = terminal::check(encoding).err();
-        }
-    }
-
-    fn is_unlimited(&self) -> bool {
-        true
-    }
-}
-
-impl Write for Printer<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.bar.suspend(|| self.writer()?.write(bytes))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.writer()?.flush()
-    }
-}
-
-fn read_all(mut source: impl Read, name: &Path, budget: &Budget) -> Result<Bytes, Failure> {
-    let (mut body, mut piece) = (Buffer::new(budget), vec![0; 1 << 16]);
-    loop {
-        match source.read(&mut piece).map_err(|error| Failure::cannot("read", name, error))? {
-            0 => return Ok(Bytes::from_owner(body)),
-            length => body.extend(&piece[..length])?,
-        }
-    }
-}
-
-/// All but the one that the job itself has.
-struct IdleWorkers(Arc<AtomicUsize>);
-
-impl Supervisor for IdleWorkers {
-    fn lend_worker(&self) -> Option<Box<dyn Send>> {
-        self.0.fetch_update(Relaxed, Relaxed, |idle| idle.checked_sub(1)).ok()?;
-        Some(Box::new(scopeguard::guard(self.0.clone(), |idle| _ = idle.fetch_add(1, Relaxed))))
     }
 }

@@ -9,9 +9,11 @@ use tracing_subscriber::filter::LevelFilter;
 
 use crate::config::LogFormat;
 
+/// The most lines that may wait to be written. Further ones are lost.
 const MAX_WAITING_LINES: usize = 10_000;
 
-/// Dropping the guard waits for the lines so far, but not for a reader that has stalled.
+/// Starts the log. Dropping the returned guard waits until the lines so far are written, unless
+/// their reader has stalled.
 pub fn start(format: LogFormat) -> WorkerGuard {
     let (writer, guard) = NonBlockingBuilder::default()
         .buffered_lines_limit(MAX_WAITING_LINES)

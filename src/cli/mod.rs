@@ -7,9 +7,12 @@ mod failure;
 mod healthcheck;
 mod invocation;
 mod logging;
+mod printer;
 mod progress;
 mod signals;
+mod source;
 mod terminal;
+mod workers;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -24,14 +27,21 @@ use crate::{api, http};
 
 /// Runs the `lifed` program with this process's arguments and environment.
 pub fn run() -> ExitCode {
-    let outcome = arguments::parse().and_then(|action| match action {
+    match act() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}
+
+/// Does what the arguments ask for.
+fn act() -> Result<(), Failure> {
+    match arguments::parse()? {
         Action::Serve(config) => serve(&config),
         Action::Healthcheck { host, port } => healthcheck::run(&host, port)
             .map_err(|error| Failure::Error(format!("no healthy server on port {port}: {error}"))),
         Action::ListPatterns => list_patterns(),
         Action::Run(invocation) => invocation.run(),
-    });
-    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    }
 }
 
 fn list_patterns() -> Result<(), Failure> {

@@ -9,12 +9,14 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::budget::Progress;
 
+/// How long a job runs before its bar appears.
 const DELAY: Duration = Duration::from_secs(1);
 const REFRESH: Duration = Duration::from_millis(100);
 const GENERATIONS: &str = "{elapsed} {wide_bar} {human_pos} of {human_len} generations";
 const BATCH: &str = "{elapsed} {wide_bar} {percent}% of the batch";
 
-/// `job` gets the bar, so that it can lift it to write.
+/// Runs `job`, and shows its `progress` meanwhile. The job gets the bar, so that it can hide the
+/// bar while it prints.
 pub fn show_during<T>(
     progress: &Progress,
     is_batch: bool,
@@ -27,6 +29,7 @@ pub fn show_during<T>(
         return job(bar);
     }
     thread::scope(|scope| {
+        // Nothing is ever sent. The channel closes when the job returns.
         let (_running, ended) = mpsc::channel::<()>();
         // If the system has no more threads, there is no bar.
         _ = thread::Builder::new().spawn_scoped(scope, move || {
@@ -44,11 +47,14 @@ pub fn show_during<T>(
 }
 
 fn update(bar: &ProgressBar, progress: &Progress) {
-    match progress.planned().zip(progress.generation()) {
-        Some((plan, generation)) => bar.update(|state| {
+    if let Some(plan) = progress.planned()
+        && let Some(generation) = progress.generation()
+    {
+        bar.update(|state| {
             state.set_len(plan.end() - plan.start());
             state.set_pos(generation - plan.start());
-        }),
-        None => bar.tick(),
+        });
+    } else {
+        bar.tick();
     }
 }

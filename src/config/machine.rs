@@ -2,12 +2,13 @@
 
 use sysinfo::{MemoryRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
-/// The CPUs that this process may use. A container's quota is rounded down.
+/// The number of CPUs that this process may use. A container's quota is rounded down.
 pub fn cpus() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// In bytes: the least of the machine's memory and the limits of this process's control group.
+/// The bytes of memory that this process may use: the machine's memory, or the limit of a control
+/// group if that is lower.
 pub fn memory() -> u64 {
     const IF_UNKNOWN: u64 = 1 << 30;
     let ram = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
@@ -16,12 +17,14 @@ pub fn memory() -> u64 {
         system.refresh_processes(ProcessesToUpdate::Some(&[pid]), false);
         system.process(pid)?.cgroup_limits()
     });
-    let groups =
-        [own_group, system.cgroup_limits()].into_iter().flatten().map(|group| group.total_memory);
-    groups.chain([system.total_memory()]).filter(|&bytes| bytes > 0).min().unwrap_or(IF_UNKNOWN)
+    let mut limits = vec![system.total_memory()];
+    for group in [own_group, system.cgroup_limits()].into_iter().flatten() {
+        limits.push(group.total_memory);
+    }
+    limits.into_iter().filter(|&bytes| bytes > 0).min().unwrap_or(IF_UNKNOWN)
 }
 
-/// Raises the soft limit as far as is allowed, and returns it.
+/// Raises the soft limit on open files as far as is allowed, and returns the new limit.
 pub fn raise_open_file_limit() -> usize {
     rlimit::increase_nofile_limit(1 << 20).unwrap_or(1024) as usize
 }

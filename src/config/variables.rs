@@ -4,6 +4,7 @@ use clap::{Args, Command};
 
 use super::flags::{Config, PORT_VARIABLE};
 
+/// The names of the `LIFED_*` variables that are set, but belong to no flag.
 pub fn unknown() -> Vec<String> {
     let names = std::env::vars_os().map(|(name, _)| name.to_string_lossy().into_owned());
     let names: Vec<_> = names.filter(|name| name.starts_with("LIFED_")).collect();
@@ -16,11 +17,19 @@ pub fn unknown() -> Vec<String> {
     names.iter().filter(is_unknown).cloned().collect()
 }
 
-/// For a Service named `x`, Kubernetes sets `X_SERVICE_HOST`, and others that begin with
-/// `X_SERVICE_PORT` or `X_PORT`.
+/// Whether Kubernetes set the variable `name`, judging by `all` the names that are set. For a
+/// Service named `x`, it sets `X_SERVICE_HOST`, and others that begin with `X_SERVICE_PORT` or
+/// `X_PORT`.
 fn is_from_kubernetes(name: &str, all: &[String]) -> bool {
-    let services = all.iter().filter_map(|other| other.strip_suffix("_SERVICE_HOST"));
-    services.filter_map(|service| name.strip_prefix(service)).any(|rest| {
-        rest == "_SERVICE_HOST" || rest.starts_with("_SERVICE_PORT") || rest.starts_with("_PORT")
-    })
+    for other in all {
+        if let Some(service) = other.strip_suffix("_SERVICE_HOST")
+            && let Some(rest) = name.strip_prefix(service)
+            && (rest == "_SERVICE_HOST"
+                || rest.starts_with("_SERVICE_PORT")
+                || rest.starts_with("_PORT"))
+        {
+            return true;
+        }
+    }
+    false
 }
