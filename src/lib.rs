@@ -2,7 +2,8 @@
 //!
 //! The product is the `lifed` binary and its HTTP API. This library offers only its entry point.
 
-// Each module imports only from those above it.
+// The layers, from the lowest to the highest, with a blank line between two layers. A module never
+// imports from a later layer. `tests/layers.rs` checks that.
 mod bits;
 mod cost;
 mod error;
@@ -27,6 +28,7 @@ mod analysis;
 mod api;
 
 mod config;
+
 mod http;
 
 mod cli;
