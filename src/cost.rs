@@ -10,25 +10,27 @@
 /// An estimate of effort, in rough nanoseconds. Unlike a clock, it is the same on every run.
 pub type Work = u64;
 
-/// What each kind of rule multiplies the price of a generation by.
+/// The factor by which each kind of rule multiplies the price of a generation.
 pub mod kernel {
     use super::Work;
 
+    /// Conway's rule, which has a circuit of its own.
     pub const CONWAY: Work = 1;
-    /// Adds up all nine cells, and then selects among ten outcomes.
+    /// Any other B/S rule. Its kernel adds up all nine cells, and then selects among ten outcomes.
     pub const TOTALISTIC: Work = 3;
-    /// Looks each cell up, with byte shuffles.
+    /// Any other rule. Its kernel looks each cell up in a table, with byte shuffles.
     pub const TABLE: Work = 7;
 }
 
+/// The prices of the engine that runs tiles.
 pub mod tiles {
     use super::Work;
 
     /// Copying the active rows of one tile out and back, and waking its neighbours.
     pub const BAND: Work = 52;
-    /// A vector advances several of those rows by a generation at once.
+    /// How many of a tile's rows advance by one generation for one unit of work.
     pub const ROWS_PER_UNIT: Work = 5;
-    /// So this is a whole step of a whole tile, under Conway's rule.
+    /// One whole step of a whole tile, under Conway's rule.
     pub const STEP: Work = 84;
     /// A new tile: its memory, its entry in the map, and looking up its eight neighbours.
     pub const CREATE: Work = 170;
@@ -40,44 +42,49 @@ pub mod tiles {
     pub const SCAN: Work = 20;
     /// Moving one leaf of a tree into a tile, and back.
     pub const CONVERT_LEAF: Work = 200;
-    /// That conversion costs about as much as running the tiles for this many generations.
+    /// Converting a tree to tiles and back, as the number of generations that cost about as much.
     pub const CONVERSION_GENERATIONS: u64 = 16;
 }
 
-/// One result that was not in the memo. Each price includes the growth of the node tables.
+/// The prices of HashLife, each for one result that was not in the memo. They include the growth of
+/// the node tables.
 pub mod hashlife {
     use super::Work;
 
-    /// Ten or more table look-ups, which often miss the cache. Smaller results count separately.
+    /// Combining the results of smaller squares, which count separately. It takes ten or more table
+    /// look-ups, which often miss the cache.
     pub const BRANCH: Work = 530;
     /// The kernel on 32 by 32 cells under Conway's rule, and interning the leaf that results.
     pub const SMALL_BASE_CASE: Work = 160;
-    /// The same on 64 by 64 cells.
+    /// The kernel on 64 by 64 cells under Conway's rule, and interning the result.
     pub const LARGE_BASE_CASE: Work = 700;
-    /// What a wall adds to either: a slower memo, and 128-bit arithmetic.
+    /// What a wall adds to a branch or a base case: a slower memo, and 128-bit arithmetic.
     pub const WALL: Work = 400;
     /// Following the edges of a grid down one level of the tree, before and after a step.
     pub const EDGE_LEVEL: Work = 300;
 }
 
+/// The prices of the engine that runs a packed grid.
 pub mod dense {
     use super::Work;
 
     /// Setting up one generation of a band, which is most of the cost on a tiny grid.
     pub const BAND_GENERATION: Work = 20;
-    /// A vector advances several words at once, so a word costs less than one unit.
+    /// How many words advance by one generation for one unit of work.
     pub const WORDS_PER_UNIT: Work = 2;
     /// Transposing 64 by 64 bits in each lane of a vector.
     pub const TRANSPOSE: Work = 200;
-    /// Stopping the engine and starting it again costs about as much as this many generations.
+    /// Stopping the engine and starting it again, as the number of generations that cost about as
+    /// much.
     pub const STOP_GENERATIONS: u64 = 5;
-    /// So it counts populations for this much work at a time. That is a few milliseconds, which no
-    /// reader of a stream minds waiting.
+    /// How long the engine runs between two stops while it counts populations. It is a few
+    /// milliseconds, which the reader of a stream does not notice.
     pub const COUNTING_RUN: Work = 4_000_000;
-    /// Rows of one word need no transposing, only a mask.
+    /// Masking a row of one word, which needs no transposing.
     pub const MASK: Work = 1;
 }
 
+/// The prices of handling grids and trees.
 pub mod pattern {
     use super::Work;
 
@@ -101,14 +108,15 @@ pub mod pattern {
     pub const READ_SPAN: Work = 3;
     /// Allocating the halves of a strip of nodes, when listing runs.
     pub const SPLIT_STRIP: Work = 50;
-    /// Fetching the children of one node in that strip.
+    /// Fetching the children of one node in a strip, when listing runs.
     pub const SPLIT_NODE: Work = 20;
 }
 
+/// The prices of finding a fate and naming objects.
 pub mod analysis {
     use super::Work;
 
-    /// Splitting cells into objects costs about as much as running them for this many generations.
+    /// Splitting cells into objects, as the number of generations that cost about as much.
     pub const SPLIT_GENERATIONS: u64 = 20_000;
 
     /// Appending one cell to a list, and its share in sorting that.
@@ -127,6 +135,7 @@ pub mod analysis {
     pub const COEFFICIENT: Work = 10;
 }
 
+/// The prices of drawing pictures.
 pub mod render {
     use super::Work;
 
@@ -138,7 +147,8 @@ pub mod render {
     pub const GIF_FRAME: Work = 20_000;
 }
 
-/// A reader is linear in its input, and checks the budget once a line or a token.
+/// The prices of reading input. A reader takes linear time, and checks the budget once for each
+/// line or token.
 pub mod read {
     use super::Work;
 
@@ -151,6 +161,7 @@ pub mod read {
     pub const TOKEN: Work = 50;
 }
 
+/// The prices of writing a reply.
 pub mod write {
     use super::Work;
 
@@ -158,7 +169,8 @@ pub mod write {
     pub const FRAME: Work = 1000;
     /// The brackets or the line break around a row of a board.
     pub const BOARD_ROW: Work = 20;
-    /// A board's text is copied from a table, eight cells at a time.
+    /// How many bytes of a board's text are written for one unit of work. They are copied from a
+    /// table, eight cells at a time.
     pub const BOARD_BYTES_PER_UNIT: Work = 8;
     /// Formatting the coordinates of one cell.
     pub const CELL: Work = 30;
@@ -172,25 +184,28 @@ pub mod write {
     pub const JSON_LINE_BREAK: Work = 20;
 }
 
+/// The prices of running a batch.
 pub mod batch {
     use super::Work;
 
-    /// A thread looks for idle workers, or gives its own back, after this much.
+    /// The work that a thread does before it looks for idle workers, or gives its own worker back.
     pub const ROUND: Work = 1_000_000;
     /// Checking one request's fields and setting up its job, which no budget counts.
     pub const REQUEST: Work = 3_000;
 }
 
+/// The prices of memory.
 pub mod memory {
     use super::Work;
 
-    /// Fresh memory takes time to touch. Counting that also stops a job that needs much memory from
-    /// passing as a small one.
+    /// How many bytes of fresh memory are touched for one unit of work. Counting this also keeps a
+    /// job that needs much memory from passing as a short one.
     pub const RESERVED_BYTES_PER_UNIT: Work = 16;
-    /// A plain copy moves about a word a nanosecond.
+    /// How many bytes a plain copy moves for one unit of work.
     pub const COPIED_BYTES_PER_UNIT: Work = 8;
 }
 
+/// The prices of the budget's collections.
 pub mod collections {
     use super::Work;
 

@@ -9,7 +9,7 @@ use bytesize::ByteSize;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// What went wrong. All but the last are part of the API.
+/// The kind of an error. Every code but `Cancelled` is part of the API.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Code {
     Malformed,
@@ -24,59 +24,59 @@ pub enum Code {
     TimeLimit,
     Overloaded,
     Internal,
-    /// The reader of the reply has left, so nobody reads this one.
+    /// The reader of the reply has left, so nobody will see this error.
     Cancelled,
 }
 
+/// The cause of an error whose advice depends on the front end.
 #[derive(Clone, Debug)]
 pub enum Cause {
+    /// The job reached one of its limits.
     Limit(Limit),
-    /// The memory would do, but other jobs hold it.
+    /// The job would fit in memory, but other jobs hold too much of it.
     MemoryInUse,
+    /// The request gives no cells at all.
     NoInput,
+    /// The input looks like a file whose line breaks were removed.
     LostLineBreaks,
-    /// The file is a part of a multipart form.
+    /// The file is wrapped in a multipart form.
     InAForm,
-    /// Binary input that ends early, or was changed on its way.
+    /// The input is binary, and ends early or was changed on its way.
     Damaged,
-    /// More follows the first JSON value.
+    /// More text follows the first JSON value.
     SeveralValues,
     /// A stack of boards is given where one is wanted. The fields say what the operation can do.
-    Stack {
-        operation: &'static str,
-        gives_arrays: bool,
-        has_batches: bool,
-    },
+    Stack { operation: &'static str, gives_arrays: bool, has_batches: bool },
     /// `raw` asks for a bare file where only JSON will do.
     NeedsJson,
-    UnknownField {
-        operation: &'static str,
-        known: Vec<&'static str>,
-    },
-    /// An option that only its `owners` take.
+    /// The request has a field that no operation takes. `known` lists those of this operation.
+    UnknownField { operation: &'static str, known: Vec<&'static str> },
+    /// The request has an option that belongs to other operations, its `owners`.
     ForeignOption {
         name: String,
         operation: &'static str,
         owners: Vec<&'static str>,
         known: Vec<&'static str>,
     },
-    MissingOption {
-        name: &'static str,
-        operation: &'static str,
-    },
+    /// The request lacks an option that the operation needs.
+    MissingOption { name: &'static str, operation: &'static str },
 }
 
+/// A limit that a job can reach.
 #[derive(Clone, Copy, Debug)]
 pub enum Limit {
     Memory,
-    /// With the counter that the job had reached, where that is known.
+    /// The time limit. `generation` is how far the job had got, if that is known.
     Time {
         generation: Option<u64>,
     },
+    /// The size of a request's body.
     Body,
+    /// The size of a reply.
     Reply,
-    /// That of a reply, reached by an array.
+    /// The size of a reply, when that reply is an array.
     Array,
+    /// The number of frames in a stream or a GIF.
     Frames,
 }
 
@@ -89,11 +89,12 @@ impl Code {
         )
     }
 
-    /// The same, or the cause is in one of the request's fields.
+    /// Whether the cause is at some place in the input, or in one of the request's fields.
     pub fn is_about_request(self) -> bool {
         self.is_about_input() || self == Self::InvalidRequest
     }
 
+    /// An error with this code, which `detail` explains.
     #[cold]
     pub fn because(self, detail: impl Into<String>) -> Error {
         let detail = detail.into();
@@ -109,21 +110,23 @@ impl Code {
     }
 }
 
-/// Boxed, so that a `Result` stays small in the engines' inner loops.
+/// Any error of a job. It is a boxed [`Fault`], so that a `Result` stays small in the engines'
+/// inner loops.
 #[derive(Clone, Debug)]
 pub struct Error(Box<Fault>);
 
+/// All that is known about an [`Error`].
 #[derive(Clone, Debug)]
 pub struct Fault {
     pub code: Code,
     /// What is wrong. Without a `cause`, it also says what to do.
     pub detail: String,
     pub cause: Option<Cause>,
-    /// The place in a JSON body.
+    /// The place of the fault in a JSON body, as a JSON Pointer.
     pub pointer: Option<String>,
-    /// The place in a file, from 1.
+    /// The line of the fault in a file, counted from 1.
     pub line: Option<usize>,
-    /// The line of a batch that has the request, from 1.
+    /// The request's line in its batch, counted from 1.
     pub batch_line: Option<usize>,
     /// Whether the fault is in an option, and not in the body.
     pub is_in_an_option: bool,
@@ -135,16 +138,19 @@ impl Error {
         self
     }
 
+    /// Puts a sentence before the detail.
     pub fn prefaced(mut self, sentence: &str) -> Self {
         self.0.detail = format!("{sentence} {}", self.0.detail);
         self
     }
 
+    /// Puts a sentence after the detail.
     pub fn followed_by(mut self, sentence: &str) -> Self {
         self.0.detail = format!("{} {sentence}", self.0.detail);
         self
     }
 
+    /// Places the error at a JSON Pointer into the body.
     pub fn at(mut self, pointer: impl Into<String>) -> Self {
         self.0.pointer = Some(pointer.into());
         self
@@ -155,11 +161,13 @@ impl Error {
         self
     }
 
+    /// Places the error in the query or in a flag.
     pub fn in_an_option(mut self) -> Self {
         self.0.is_in_an_option = true;
         self
     }
 
+    /// Places the error on a line of a file, and names that line in the detail.
     pub fn on_line(mut self, line: usize) -> Self {
         self.0.line = Some(line);
         self.prefaced(&format!("Line {line}:"))
@@ -194,9 +202,13 @@ pub fn quote(text: impl AsRef<[u8]>) -> String {
             _ => quoted.extend(character.escape_debug()),
         }
     }
-    quoted + if text.len() > LONGEST { "...`" } else { "`" }
+    if text.len() > LONGEST {
+        quoted.push_str("...");
+    }
+    quoted + "`"
 }
 
+/// The error for an input of more than `limit` bytes.
 pub fn body_too_large(limit: usize) -> Error {
     let detail =
         format!("After any decompression, the input is larger than {}.", ByteSize(limit as u64));

@@ -9,6 +9,7 @@ use crate::error::{Code, Error, Result};
 /// The largest magnitude of a coordinate in a request or a reply.
 pub const MAX_COORDINATE: i128 = 4_000_000_000_000_000_000;
 
+/// The error for a pattern that has a cell beyond [`MAX_COORDINATE`].
 pub fn out_of_range() -> Error {
     Code::TooLarge.because(
         "The pattern reaches beyond the coordinate range of -4e18 to 4e18. \
@@ -16,7 +17,8 @@ pub fn out_of_range() -> Error {
     )
 }
 
-/// Ordered as cells are read: by row, then by column.
+/// The position of a cell, or a vector. Points are ordered as cells are read: by row, then by
+/// column.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Point {
     pub y: i128,
@@ -63,7 +65,7 @@ impl Mul<i128> for Point {
     }
 }
 
-/// The cells with `left <= x < right` and `top <= y < bottom`.
+/// A rectangle: the cells with `left <= x < right` and `top <= y < bottom`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Rect {
     pub left: i128,
@@ -84,11 +86,15 @@ impl Rect {
 
     /// The smallest rectangle that holds the columns and the rows whose bits are set.
     pub fn around_bits(columns: u64, rows: u64) -> Self {
-        let [left, top] = [columns, rows].map(|bits| bits.trailing_zeros().into());
-        let [right, bottom] = [columns, rows].map(|bits| (64 - bits.leading_zeros()).into());
-        Self { left, top, right, bottom }
+        Self {
+            left: columns.trailing_zeros().into(),
+            top: rows.trailing_zeros().into(),
+            right: (64 - columns.leading_zeros()).into(),
+            bottom: (64 - rows.leading_zeros()).into(),
+        }
     }
 
+    /// The top-left cell.
     pub fn corner(self) -> Point {
         Point::new(self.left, self.top)
     }
@@ -110,7 +116,7 @@ impl Rect {
         self.corner() + Point::new(self.width() / 2, self.height() / 2)
     }
 
-    /// One quarter of a square: NW, NE, SW or SE for 0 to 3.
+    /// One quarter of a square. The numbers 0 to 3 stand for NW, NE, SW and SE.
     pub fn quarter(self, quarter: usize) -> Self {
         let half = self.width() >> 1;
         let offset = Point::new(quarter as i128 & 1, quarter as i128 >> 1) * half;
@@ -121,6 +127,7 @@ impl Rect {
         Self::new(self.corner() + by, self.width(), self.height())
     }
 
+    /// The rectangle with `margin` more cells on each of its four sides.
     pub fn grown(self, margin: i128) -> Self {
         let corner = self.corner() - Point::new(margin, margin);
         Self::new(corner, self.width() + 2 * margin, self.height() + 2 * margin)
@@ -135,19 +142,23 @@ impl Rect {
         }
     }
 
+    /// The smallest rectangle that holds the cells of both.
     pub fn union(self, other: Self) -> Self {
-        match (self.is_empty(), other.is_empty()) {
-            (_, true) => self,
-            (true, _) => other,
-            _ => Self {
-                left: self.left.min(other.left),
-                top: self.top.min(other.top),
-                right: self.right.max(other.right),
-                bottom: self.bottom.max(other.bottom),
-            },
+        if other.is_empty() {
+            return self;
+        }
+        if self.is_empty() {
+            return other;
+        }
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
         }
     }
 
+    /// Whether every cell of `other` is in this rectangle.
     pub fn contains(self, other: Self) -> bool {
         other.is_empty() || self.intersection(other) == other
     }
@@ -164,7 +175,8 @@ impl Rect {
     }
 }
 
-/// One of the eight ways to turn or flip the plane about (0, 0). A transposition comes first.
+/// One of the eight ways to turn or flip the plane about (0, 0). The transposition, if any, comes
+/// before the flips.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Orientation {
     pub transposes: bool,
@@ -183,6 +195,7 @@ impl Orientation {
         })
     }
 
+    /// The orientation that undoes this one.
     pub fn inverse(self) -> Self {
         if self.transposes {
             Self { flips_x: self.flips_y, flips_y: self.flips_x, ..self }
@@ -191,19 +204,22 @@ impl Orientation {
         }
     }
 
-    /// Where a corner between cells goes.
+    /// Where this orientation takes a point at which four cells meet.
     pub fn point(self, Point { x, y }: Point) -> Point {
         let (x, y) = if self.transposes { (y, x) } else { (x, y) };
         Point::new(if self.flips_x { -x } else { x }, if self.flips_y { -y } else { y })
     }
 
-    /// A cell is named by its top-left corner, which a flip makes another.
+    /// Where this orientation takes a cell. That differs from [`Self::point`] because a cell is
+    /// named by its top-left corner, and a flip brings another of its corners to the top left.
     pub fn cell(self, cell: Point) -> Point {
         self.point(cell) - Point::new(self.flips_x.into(), self.flips_y.into())
     }
 
+    /// Where this orientation takes a rectangle.
     pub fn rect(self, rect: Rect) -> Rect {
-        let (a, b) = (self.point(rect.corner()), self.point(Point::new(rect.right, rect.bottom)));
+        let a = self.point(rect.corner());
+        let b = self.point(Point::new(rect.right, rect.bottom));
         Rect { left: a.x.min(b.x), top: a.y.min(b.y), right: a.x.max(b.x), bottom: a.y.max(b.y) }
     }
 }

@@ -2,8 +2,9 @@
 
 pub const PRIME: u64 = (1 << 61) - 1;
 
+/// The remainder of `value` modulo [`PRIME`].
 pub const fn reduce(value: u128) -> u64 {
-    // 2^61 is 1, so the high bits are added to the low ones.
+    // 2^61 is 1 modulo the prime, so the high bits are added to the low ones.
     let value = (value >> 61) + (value & PRIME as u128);
     let value = (value >> 61) as u64 + (value as u64 & PRIME);
     if value >= PRIME { value - PRIME } else { value }
@@ -13,7 +14,7 @@ pub const fn add(a: u64, b: u64) -> u64 {
     reduce(a as u128 + b as u128)
 }
 
-/// `b` must be reduced.
+/// The difference `a - b`. `b` must be less than [`PRIME`].
 pub const fn subtract(a: u64, b: u64) -> u64 {
     add(a, PRIME - b)
 }
@@ -22,14 +23,17 @@ pub const fn multiply(a: u64, b: u64) -> u64 {
     reduce(a as u128 * b as u128)
 }
 
-/// The exponent may be negative, since the powers of any base but 0 repeat after `PRIME - 1`.
+/// `base` to the power `exponent`. The exponent may be negative, since the powers of any base but 0
+/// repeat after `PRIME - 1`.
 pub const fn power(mut base: u64, exponent: i128) -> u64 {
-    let (mut result, mut exponent) = (1, exponent.rem_euclid(PRIME as i128 - 1) as u64);
+    let mut exponent = exponent.rem_euclid(PRIME as i128 - 1) as u64;
+    let mut result = 1;
     while exponent > 0 {
         if exponent & 1 == 1 {
             result = multiply(result, base);
         }
-        (base, exponent) = (multiply(base, base), exponent >> 1);
+        base = multiply(base, base);
+        exponent >>= 1;
     }
     result
 }

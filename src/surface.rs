@@ -18,16 +18,18 @@ use serde::{Deserialize, Serialize};
 use crate::bits;
 use crate::geometry::{Orientation, Point, Rect};
 
-/// Half of a side that has no end. No cell gets near it.
+/// The distance from the middle to either end of an endless side. No cell ever gets near that end.
 const ENDLESS: i128 = 1 << 100;
 
+/// The space in which cells live: its area, and what lies beyond each pair of its edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Surface {
-    /// A grid has its corner at (0, 0). An endless surface has its middle there, as in Golly.
+    /// The cells of the surface. A grid has its top-left corner at (0, 0). An endless surface has
+    /// its middle there, as in Golly.
     pub area: Rect,
-    /// The top and the bottom.
+    /// The top and bottom edges.
     pub horizontal: Edges,
-    /// The left and the right.
+    /// The left and right edges.
     pub vertical: Edges,
 }
 
@@ -48,39 +50,42 @@ pub enum Topology {
 }
 
 impl Topology {
-    /// Whether the name says it all. The others come with a suffix on the rule.
+    /// Whether this name and a size describe the surface fully. The other topologies need a suffix
+    /// on the rule.
     pub fn is_common(self) -> bool {
         matches!(self, Self::Bounded | Self::Torus | Self::Unbounded)
     }
 }
 
-/// What a pair of opposite edges is.
+/// What lies beyond a pair of opposite edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edges {
+    /// There are no edges: the surface is endless in this direction.
     Absent,
+    /// All cells beyond the edges are dead.
     Walls,
-    /// To each other. What crosses the bottom or the right moves along it by `shift`.
-    Joined {
-        shift: i64,
-    },
-    /// The same, but one is reversed first.
-    Twisted {
-        shift: i64,
-    },
-    /// The top is joined to the left, and the bottom to the right.
+    /// The edges are joined to each other. What crosses the bottom or the right edge moves along it
+    /// by `shift`.
+    Joined { shift: i64 },
+    /// The edges are joined to each other, but one is reversed first. `shift` is as for `Joined`.
+    Twisted { shift: i64 },
+    /// The top is joined to the left, and the bottom to the right. That makes a sphere.
     Adjacent,
 }
 
 impl Edges {
+    /// The edges of an ordinary torus.
     const PLAIN: Self = Self::Joined { shift: 0 };
 
-    /// With the shift that Golly uses on edges of this `length`.
+    /// These edges with their shift reduced as Golly does it, for edges of this `length`.
     fn reduced(self, length: i128) -> Self {
         let reduce = |shift: i64| i128::from(shift).checked_rem(length).unwrap_or(0) as i64;
         match self {
             Self::Joined { shift } => Self::Joined { shift: reduce(shift) },
             Self::Twisted { shift } => {
-                Self::Twisted { shift: (length % 2 == 0 && reduce(shift) != 0).into() }
+                // Golly shifts a twisted edge by 1 at most, and only if its length is even.
+                let is_shifted = length % 2 == 0 && reduce(shift) != 0;
+                Self::Twisted { shift: is_shifted.into() }
             }
             _ => self,
         }
@@ -90,7 +95,8 @@ impl Edges {
         !matches!(self, Self::Absent | Self::Walls)
     }
 
-    /// How far the copies that lie `crossings` beyond these edges are moved along them.
+    /// How far a copy of the grid is moved along these edges, if it lies `crossings` grids beyond
+    /// them.
     fn shift(self, crossings: i128, length: i128) -> i128 {
         match self {
             Self::Joined { shift } if shift != 0 => {
@@ -102,7 +108,8 @@ impl Edges {
     }
 }
 
-/// Cells of a surface that also appear elsewhere: turned to `orientation`, and moved by `offset`.
+/// Cells of a surface that also appear elsewhere. Their image is turned to `orientation`, and then
+/// moved by `offset`.
 #[derive(Clone, Copy, Debug)]
 pub struct Patch {
     pub cells: Rect,
@@ -120,12 +127,14 @@ impl Patch {
         self.orientation.cell(cell) + self.offset
     }
 
-    /// Gives `paint` the image of the cells from `start` rightward that are set in `row`: as one
-    /// row again, or cell by cell if the patch is turned.
+    /// Calls `paint` with the image of a row of cells, which are the bits of `row` from `start`
+    /// rightward. An upright image is painted as one row, and a turned one cell by cell.
     #[inline]
     pub fn paint_row(self, start: Point, row: u64, mut paint: impl FnMut(Point, u64)) {
         if self.is_turned() {
-            bits::ones(row).for_each(|x| paint(self.image(start + Point::new(x as i128, 0)), 1));
+            for x in bits::ones(row) {
+                paint(self.image(start + Point::new(x as i128, 0)), 1);
+            }
         } else {
             paint(start + self.offset, row);
         }
@@ -147,11 +156,13 @@ impl Surface {
         Self { area: grid, horizontal: Edges::PLAIN, vertical: Edges::PLAIN }
     }
 
-    /// Where edges are absent, `size` does not matter. The error says what is wrong with the grid.
+    /// A surface of this `size` with these edges. The length of an endless side is ignored. An
+    /// error is the end of a sentence that says what is wrong with the grid.
     pub fn new(size: Point, horizontal: Edges, vertical: Edges) -> Result<Self, &'static str> {
         let side = |length, edges| if edges == Edges::Absent { 2 * ENDLESS } else { length };
         let area = Rect::new(Point::ORIGIN, side(size.x, vertical), side(size.y, horizontal));
-        let (horizontal, vertical) = (horizontal.reduced(size.x), vertical.reduced(size.y));
+        let horizontal = horizontal.reduced(size.x);
+        let vertical = vertical.reduced(size.y);
         match (horizontal, vertical) {
             (Edges::Absent, _) | (_, Edges::Absent) => {
                 Ok(Self { area: area.moved(-area.middle()), horizontal, vertical })
@@ -184,12 +195,13 @@ impl Surface {
         }
     }
 
-    /// The area, unless it is endless.
+    /// The area of a finite surface, or `None` if a side is endless.
     pub fn grid(self) -> Option<Rect> {
-        (self.horizontal != Edges::Absent && self.vertical != Edges::Absent).then_some(self.area)
+        let is_finite = self.horizontal != Edges::Absent && self.vertical != Edges::Absent;
+        if is_finite { Some(self.area) } else { None }
     }
 
-    /// The width and the height, with 0 for endless.
+    /// The width and the height, where 0 stands for an endless side.
     pub fn size(self) -> Point {
         let size = Point::new(self.area.width(), self.area.height());
         size - self.endless_part(size)
@@ -203,29 +215,39 @@ impl Surface {
 
     /// The cells within the walls, if there are any walls.
     pub fn walls(self) -> Option<Rect> {
-        (self.horizontal == Edges::Walls || self.vertical == Edges::Walls).then_some(self.area)
+        let has_walls = self.horizontal == Edges::Walls || self.vertical == Edges::Walls;
+        if has_walls { Some(self.area) } else { None }
     }
 
-    /// Whether some copies are rotated or reflected.
+    /// Whether some of the copies that lie beyond the edges are rotated or reflected.
     pub fn has_turned_copies(self) -> bool {
         self.orientation(0, 1) != Orientation::UPRIGHT
             || self.orientation(1, 0) != Orientation::UPRIGHT
     }
 
-    /// The deepest margin round the area that a few patches cover.
+    /// The widest margin around the area that the nearest copies of the grid fill. It is `u64::MAX`
+    /// if no edges are joined.
     pub fn deepest_margin(self) -> u64 {
         let depth =
             |edges: Edges, side: i128| if edges.are_joined() { side as u64 } else { u64::MAX };
         depth(self.vertical, self.area.width()).min(depth(self.horizontal, self.area.height()))
     }
 
-    /// The patches that make up `wanted`, which may reach beyond the edge. What they leave is dead.
+    /// The patches that make up `wanted`, which may reach beyond the edges. Any part of `wanted`
+    /// that no patch covers is dead.
     pub fn cover(self, wanted: Rect) -> impl Iterator<Item = Patch> {
-        let (Self { area, horizontal, vertical }, near) = (self, wanted.moved(-self.area.corner()));
+        let Self { area, horizontal, vertical } = self;
+        let near = wanted.moved(-area.corner());
+        // The copies of the grid that the cells from `start` to `end` fall in, along one axis.
         let copies = |crossed: Edges, along: Edges, start: i128, end: i128, side: i128| {
-            // A shift may bring in one more.
-            let first = || start.div_euclid(side) - i128::from(along.shift(1, side) != 0);
-            if crossed.are_joined() { first()..(end - 1).div_euclid(side) + 1 } else { 0..1 }
+            if !crossed.are_joined() {
+                return 0..1;
+            }
+            // A shift along this axis may bring in one more copy.
+            let is_shifted = along.shift(1, side) != 0;
+            let first = start.div_euclid(side) - i128::from(is_shifted);
+            let last = (end - 1).div_euclid(side);
+            first..last + 1
         };
         let columns = copies(vertical, horizontal, near.left, near.right, area.width());
         let rows = copies(horizontal, vertical, near.top, near.bottom, area.height());
@@ -234,26 +256,33 @@ impl Surface {
         })
     }
 
-    /// The same, but only beyond the joined edges.
+    /// The patches that make up the part of `wanted` that lies beyond the joined edges.
     pub fn cover_beyond_edge(self, wanted: Rect) -> impl Iterator<Item = Patch> {
         self.cover(wanted).filter(|patch| patch.is_turned() || patch.offset != Point::ORIGIN)
     }
 
-    /// What one copy of the tiling has of `wanted`.
+    /// The patch for the part of `wanted` that lies in one copy of the grid, if any does. `column`
+    /// and `row` count copies from the grid itself.
     fn patch(self, column: i128, row: i128, wanted: Rect) -> Option<Patch> {
-        let (width, height, orientation) =
-            (self.area.width(), self.area.height(), self.orientation(column, row));
+        let width = self.area.width();
+        let height = self.area.height();
         let shift =
             Point::new(self.horizontal.shift(row, width), self.vertical.shift(column, height));
         let copy = self.area.moved(Point::new(column * width, row * height) + shift);
-        let (part, offset) =
-            (copy.intersection(wanted), copy.corner() - orientation.rect(self.area).corner());
+        let part = copy.intersection(wanted);
+        if part.is_empty() {
+            return None;
+        }
+        let orientation = self.orientation(column, row);
+        let offset = copy.corner() - orientation.rect(self.area).corner();
         let cells = orientation.inverse().rect(part.moved(-offset));
-        (!part.is_empty()).then_some(Patch { cells, orientation, offset })
+        Some(Patch { cells, orientation, offset })
     }
 
+    /// How the copy of the grid at `column` and `row` is turned.
     fn orientation(self, column: i128, row: i128) -> Orientation {
-        let (odd_column, odd_row) = (column & 1 == 1, row & 1 == 1);
+        let odd_column = column & 1 == 1;
+        let odd_row = row & 1 == 1;
         let is_twisted = |edges| matches!(edges, Edges::Twisted { .. });
         match self.horizontal {
             Edges::Adjacent => Orientation {

@@ -8,10 +8,10 @@ use super::progress::Progress;
 use crate::cost::Work;
 use crate::error::{Cause, Error, Limit, Result};
 
-/// A job is checked once in this much work.
+/// The work that a job may do between two checks of whether it should stop.
 const CHECK_INTERVAL: Work = 1 << 15;
 
-/// A front end's say over a running job.
+/// A front end's control over a running job: it can stop the job, pause it, and lend it workers.
 pub trait Supervisor: Send + Sync {
     /// Stops the job with an error, or pauses it by not returning yet.
     fn check(&self, _: &Budget) -> Result<()> {
@@ -24,17 +24,21 @@ pub trait Supervisor: Send + Sync {
     }
 }
 
-/// A handle on one job's account. Clones share it.
+/// A handle on one job's account of work and memory. Its clones share the account.
 #[derive(Clone)]
 pub struct Budget(pub(super) Arc<Account>);
 
+/// What one job, or one part of a job, has used so far.
 pub(super) struct Account {
     pub memory: Arc<Memory>,
     /// The budget of the whole job, if this one is for a part of it.
     whole_job: Option<Budget>,
+    /// The bytes that this account has reserved.
     pub held: AtomicUsize,
+    /// The number of overdrafts that this account holds.
     pub overdrafts: AtomicUsize,
-    /// A check has failed, perhaps in the middle of a change that cannot be resumed.
+    /// Whether a check has failed. The job may then be in the middle of a change that cannot be
+    /// resumed.
     was_stopped: AtomicBool,
     work: AtomicU64,
     progress: Progress,
@@ -42,6 +46,7 @@ pub(super) struct Account {
 }
 
 impl Budget {
+    /// The budget of a new job, which reserves from `memory`. It has no supervisor yet.
     pub fn new(memory: Arc<Memory>) -> Self {
         Self::within(None, memory)
     }
@@ -59,12 +64,13 @@ impl Budget {
         }))
     }
 
-    /// Puts the job under a front end's rules, for good.
+    /// Gives the job its supervisor. Only the first call has an effect.
     pub fn supervise(&self, supervisor: Arc<dyn Supervisor>) {
         self.0.supervisor.get_or_init(|| supervisor);
     }
 
-    /// A budget for one part of a job, with its own progress and count of work.
+    /// A budget for one part of this job, such as a request of a batch. It has its own progress and
+    /// its own count of work.
     pub fn dependant(&self, supervisor: Arc<dyn Supervisor>) -> Self {
         let budget = Self::within(Some(self.clone()), self.0.memory.clone());
         budget.supervise(supervisor);
@@ -87,6 +93,7 @@ impl Budget {
         self.0.supervisor.get()?.lend_worker()
     }
 
+    /// The work that has been counted so far.
     pub fn spent(&self) -> Work {
         self.0.work.load(Relaxed)
     }
@@ -104,12 +111,13 @@ impl Budget {
         self.0.held.load(Relaxed)
     }
 
-    /// The same as `held`, but a part of a job also counts what the whole job holds, such as the
-    /// body of a batch. It does not count the other parts.
+    /// The bytes that this part of a job has reserved, plus those that the job itself has, such as
+    /// the body of a batch. Other parts do not count.
     pub fn held_by_whole_job(&self) -> usize {
         self.held() + self.held_outside_this_part()
     }
 
+    /// The bytes that the job itself has reserved if this budget is for a part of it, and else 0.
     pub(super) fn held_outside_this_part(&self) -> usize {
         self.0.whole_job.as_ref().map_or(0, Budget::held)
     }
@@ -123,22 +131,30 @@ impl Budget {
     /// Whether the job could reserve `bytes` more just now, with an eighth to spare.
     pub fn has_room_for(&self, bytes: u128) -> bool {
         let memory = &self.0.memory;
-        bytes <= (memory.large_job_limit().saturating_sub(memory.reserved()) / 9 * 8) as u128
+        let free = memory.large_job_limit().saturating_sub(memory.reserved());
+        bytes <= (free / 9 * 8) as u128
     }
 
-    /// How much a job should use for what it could do without, such as a cache: an equal part
-    /// for each worker, or half of what other jobs have left if that is more.
+    /// The bytes that the job should use at most for things it could do without, such as a cache.
+    /// It is an equal part of the memory for each worker, or half of what other jobs have left free
+    /// if that is more.
     pub fn fair_share(&self) -> usize {
         let memory = &self.0.memory;
         let others = memory.reserved().saturating_sub(self.0.held.load(Relaxed));
-        (memory.limit() / (memory.workers + 1)).max((memory.limit() - others) / 2)
+        let equal_part = memory.limit() / (memory.workers + 1);
+        let half_of_the_rest = (memory.limit() - others) / 2;
+        equal_part.max(half_of_the_rest)
     }
 }
 
-/// A part of a job stops, pauses and borrows as the whole does.
+/// A job's budget can supervise the parts of that job. They then stop, pause and borrow workers as
+/// the job does.
 impl Supervisor for Budget {
     fn check(&self, part: &Budget) -> Result<()> {
-        self.0.supervisor.get().map_or(Ok(()), |supervisor| supervisor.check(part))
+        match self.0.supervisor.get() {
+            Some(supervisor) => supervisor.check(part),
+            None => Ok(()),
+        }
     }
 
     fn lend_worker(&self) -> Option<Box<dyn Send>> {
@@ -160,8 +176,10 @@ impl Budget {
 
         impl Supervisor for Allowance {
             fn check(&self, budget: &Budget) -> Result<()> {
-                let cancelled = || crate::error::Code::Cancelled.because("The job was cancelled.");
-                (budget.spent() <= self.0).then_some(()).ok_or_else(cancelled)
+                if budget.spent() > self.0 {
+                    return Err(crate::error::Code::Cancelled.because("The job was cancelled."));
+                }
+                Ok(())
             }
         }
         self.supervise(Arc::new(Allowance(allowance)));

@@ -5,11 +5,11 @@
 
 #![allow(unsafe_code)]
 
-/// A block of this many bytes has pages of its own, and grows without being copied. Smaller ones are
-/// reused, since fresh pages would cost a request more than its job.
+/// The size from which a block has pages of its own, and so grows without being copied. Smaller
+/// blocks are reused, since fresh pages would cost a small request more than its job does.
 pub const LARGE_BLOCK: usize = 4 << 20;
 
-/// Call this before any other thread exists.
+/// Sets glibc's allocator to keep little freed memory. Call this before any other thread exists.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 pub fn tune(max_memory: usize, cpus: usize) {
     // Each arena may keep 8 MiB at its top, so their number follows the budget.
@@ -30,7 +30,8 @@ pub fn tune(max_memory: usize, cpus: usize) {
 pub fn prefer_huge_pages<T>(block: &Vec<T>) {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     if let bytes @ LARGE_BLOCK.. = block.capacity() * size_of::<T>() {
-        // With glibc's own words around the block, so that its mapping stays one and can grow.
+        // The range includes glibc's bookkeeping on both sides of the block. Advice for only a part
+        // would split the mapping, which could then no longer grow in place.
         let before = block.as_ptr().addr() % rustix::param::page_size();
         let start = block.as_ptr().wrapping_byte_sub(before).cast_mut().cast();
         // SAFETY: this advice changes no byte. If it fails, the pages stay small.

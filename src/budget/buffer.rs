@@ -8,6 +8,7 @@ use super::reservation::Reservation;
 use crate::cost::{self, Work};
 use crate::error::Result;
 
+/// A `Vec` whose capacity is reserved from a job's budget. Each way of growing it can fail.
 pub struct Buffer<T> {
     items: Vec<T>,
     reservation: Reservation,
@@ -18,6 +19,7 @@ impl<T> Buffer<T> {
         Self { items: Vec::new(), reservation: budget.reserve_nothing() }
     }
 
+    /// A buffer of `len` copies of `value`.
     pub fn filled(value: T, len: usize, budget: &Budget) -> Result<Self>
     where
         T: Clone,
@@ -35,6 +37,8 @@ impl<T> Buffer<T> {
         Self { items, reservation }
     }
 
+    /// A buffer of all `items`. Collecting them counts as work, so the job can be stopped
+    /// meanwhile.
     pub fn collect(items: impl IntoIterator<Item = T>, budget: &Budget) -> Result<Self> {
         const BATCH: Work = 1024;
         let items = items.into_iter();
@@ -53,6 +57,7 @@ impl<T> Buffer<T> {
         self.reservation.budget()
     }
 
+    /// The bytes that are reserved, including any unused capacity.
     pub fn bytes(&self) -> usize {
         self.reservation.bytes()
     }
@@ -74,6 +79,7 @@ impl<T> Buffer<T> {
         Ok(())
     }
 
+    /// Appends `count` copies of `item`.
     pub fn extend_with(&mut self, item: T, count: usize) -> Result<()>
     where
         T: Copy,
@@ -83,11 +89,13 @@ impl<T> Buffer<T> {
         Ok(())
     }
 
+    /// Makes room for at least `more` further items.
     #[inline]
     pub fn reserve(&mut self, more: usize) -> Result<()> {
         if self.has_room(more) { Ok(()) } else { self.grow(more, usize::MAX) }
     }
 
+    /// Makes room for `more` further items, and for no more than that.
     pub fn reserve_exact(&mut self, more: usize) -> Result<()> {
         let capacity = self.items.len().saturating_add(more);
         if capacity > self.items.capacity() {
@@ -98,8 +106,9 @@ impl<T> Buffer<T> {
         Ok(())
     }
 
-    /// Like `reserve`, for a buffer that is expected to end at the length `goal`. While small, it
-    /// grows fourfold in steps that lead there, so that at most a third of it is ever copied.
+    /// Makes room for at least `more` further items, in a buffer that is expected to reach the
+    /// length `goal`. A small buffer grows fourfold, in steps that end at the goal, so at most a
+    /// third of it is ever copied.
     pub fn reserve_towards(&mut self, more: usize, goal: usize) -> Result<()> {
         let len = self.items.len();
         let mut capacity = goal.min(LARGE_BLOCK / size_of::<T>());
@@ -115,7 +124,9 @@ impl<T> Buffer<T> {
         more <= self.items.capacity() - self.items.len()
     }
 
-    /// Doubles while small. A large buffer grows by an eighth, so that little is reserved and unused.
+    /// Makes room for `more` items, and for some spare ones as long as the length stays within
+    /// `longest`. A small buffer doubles. A large one grows by an eighth, so that little is
+    /// reserved and unused.
     #[cold]
     fn grow(&mut self, more: usize, longest: usize) -> Result<()> {
         let len = self.items.len();
@@ -123,7 +134,7 @@ impl<T> Buffer<T> {
         self.reserve_exact(more.max(step.min(longest.saturating_sub(len))))
     }
 
-    /// Grows or shrinks to `len` items, and to the memory for just so many.
+    /// Grows or shrinks the buffer to `len` items, and leaves no spare capacity.
     pub fn resize_exact(&mut self, len: usize, make: impl FnMut() -> T) -> Result<()> {
         self.reserve_exact(len.saturating_sub(self.items.len()))?;
         self.items.resize_with(len, make);
@@ -142,7 +153,8 @@ impl<T> Buffer<T> {
 }
 
 impl<T: Copy> Buffer<T> {
-    /// Copies a piece at a time, so that copying gigabytes can be cancelled.
+    /// A copy of the buffer. It is made a piece at a time, so that copying gigabytes can be
+    /// cancelled.
     pub fn try_clone(&self) -> Result<Self> {
         let mut copy = Self::new(self.budget());
         copy.reserve_exact(self.len())?;
@@ -186,6 +198,7 @@ impl<T> IntoIterator for Buffer<T> {
     }
 }
 
+/// The items of a [`Buffer`], which keep their memory reserved until this iterator is dropped.
 pub struct IntoIter<T> {
     items: std::vec::IntoIter<T>,
     _reservation: Reservation,

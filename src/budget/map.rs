@@ -10,6 +10,7 @@ use super::reservation::Reservation;
 use crate::cost;
 use crate::error::Result;
 
+/// A hash map whose table is reserved from a job's budget.
 pub struct Map<K, V> {
     entries: HashMap<K, V>,
     reservation: Reservation,
@@ -26,6 +27,7 @@ impl<K: Hash + Eq, V> Map<K, V> {
         Ok(())
     }
 
+    /// The value for `key`, which is inserted as the default if it is missing.
     pub fn get_or_default(&mut self, key: K) -> Result<&mut V>
     where
         V: Default,
@@ -43,6 +45,7 @@ impl<K: Hash + Eq, V> Map<K, V> {
         Ok(Self { entries: self.entries.clone(), reservation })
     }
 
+    /// Makes room for one more entry, and counts the work of inserting it.
     #[inline]
     fn make_room(&mut self) -> Result<()> {
         if self.entries.len() == self.entries.capacity() {
@@ -51,7 +54,8 @@ impl<K: Hash + Eq, V> Map<K, V> {
         self.reservation.budget().spend(cost::collections::MAP_INSERT)
     }
 
-    /// Moves the entries by hand, because rehashing millions of them must be cancellable.
+    /// Doubles the table. It moves the entries one by one, because rehashing millions of them must
+    /// be cancellable.
     #[cold]
     fn grow(&mut self) -> Result<()> {
         let slots = (self.entries.len() * 2).next_power_of_two().max(16);

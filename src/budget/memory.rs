@@ -7,18 +7,22 @@ use bytesize::ByteSize;
 use super::allocator;
 use crate::error::{Cause, Code, Error, Limit, Result};
 
-/// Only jobs that hold less than this may use the last sixteenth of the pool, so large jobs cannot
-/// starve small ones.
+/// The most bytes that a small job holds. Only small jobs may use the last sixteenth of the pool,
+/// so large jobs cannot starve them.
 const SMALL_JOB: usize = 256 << 10;
 
+/// The memory that all jobs reserve from.
 #[derive(Default)]
 pub struct Memory {
     limit: usize,
     pub(super) workers: usize,
     reserved: AtomicUsize,
-    /// What is reserved, and what was freed since the last trim: all that may still be resident.
+    /// The bytes that may be resident: those that are reserved, and those freed since the last
+    /// trim.
     pub(super) touched: AtomicUsize,
+    /// The number of overdrafts that all jobs hold.
     pub(super) overdrafts: AtomicUsize,
+    /// The number of jobs that wait for overdrafts to be given back.
     pub(super) demands: AtomicUsize,
 }
 
@@ -55,11 +59,17 @@ impl Memory {
         Ok(())
     }
 
-    /// Takes `more` for a job that will then have `held`.
+    /// Reserves `more` bytes for a job that will then hold `held` bytes in all.
     pub(super) fn take(&self, more: usize, held: usize) -> Result<()> {
         let limit = self.limit_for(held);
-        let add = |reserved: usize| reserved.checked_add(more).filter(|&all| all <= limit);
-        self.reserved.fetch_update(Relaxed, Relaxed, add).map(drop).map_err(|_| self.full())
+        let add_if_it_fits = |reserved: usize| {
+            let total = reserved.checked_add(more)?;
+            if total <= limit { Some(total) } else { None }
+        };
+        match self.reserved.fetch_update(Relaxed, Relaxed, add_if_it_fits) {
+            Ok(_) => Ok(()),
+            Err(_) => Err(self.full()),
+        }
     }
 
     /// Returns `bytes` that a job took.
@@ -67,26 +77,31 @@ impl Memory {
         self.reserved.fetch_sub(bytes, Relaxed);
     }
 
-    /// Makes way for `bytes` of fresh pages.
+    /// Notes that `bytes` of fresh pages will be used. It trims first if the process could outgrow
+    /// the limit.
     pub(super) fn touch(&self, bytes: usize) {
         if self.touched.fetch_add(bytes, Relaxed).saturating_add(bytes) > self.limit {
             self.trim();
         }
     }
 
+    /// How full the pool may get through a job that holds `held` bytes.
     fn limit_for(&self, held: usize) -> usize {
         if held <= SMALL_JOB { self.limit } else { self.large_job_limit() }
     }
 
+    /// How full the pool may get through a job that is not small.
     pub(super) fn large_job_limit(&self) -> usize {
         self.limit - self.limit / 16
     }
 
+    /// The error for a job that would not fit even if it ran alone.
     fn never_fits(&self) -> Error {
         let detail = format!("The job needs more memory than {}.", ByteSize(self.limit as u64));
         Code::TooLarge.because(detail).caused_by(Cause::Limit(Limit::Memory))
     }
 
+    /// The error for a job that would fit if other jobs held less.
     pub fn full(&self) -> Error {
         let detail = format!("Other jobs are using the {} of memory.", ByteSize(self.limit as u64));
         Code::Overloaded.because(detail).caused_by(Cause::MemoryInUse)

@@ -8,18 +8,20 @@ use crate::cost::{self, Work};
 use crate::error::Result;
 
 impl Budget {
+    /// Reserves `bytes` for the job. Call it before allocating them.
     pub fn reserve(&self, bytes: usize) -> Result<Reservation> {
         let mut reservation = self.reserve_nothing();
         reservation.resize(bytes)?;
         Ok(reservation)
     }
 
+    /// An empty reservation, which can be resized later.
     pub fn reserve_nothing(&self) -> Reservation {
         Reservation { budget: self.clone(), bytes: 0 }
     }
 }
 
-/// Bytes taken from the pool until this is dropped.
+/// Bytes that a job has reserved. They go back to the pool when this is dropped.
 pub struct Reservation {
     budget: Budget,
     bytes: usize,
@@ -34,6 +36,7 @@ impl Reservation {
         self.bytes
     }
 
+    /// Grows or shrinks the reservation to `bytes`.
     pub fn resize(&mut self, bytes: usize) -> Result<()> {
         let Some(more) = bytes.checked_sub(self.bytes) else {
             self.shrink_to(bytes);
@@ -47,13 +50,15 @@ impl Reservation {
             self.budget.wait_for(more)?;
             account.memory.take(more, held)?;
         }
-        // A small block grows by being copied, and its old pages stay.
-        account.memory.touch(if self.bytes < allocator::LARGE_BLOCK { bytes } else { more });
+        // A small block grows by being copied, so all of its pages are fresh.
+        let fresh = if self.bytes < allocator::LARGE_BLOCK { bytes } else { more };
+        account.memory.touch(fresh);
         account.held.fetch_add(more, Relaxed);
         self.bytes = bytes;
         Ok(())
     }
 
+    /// Gives back all that is reserved beyond `bytes`.
     pub fn shrink_to(&mut self, bytes: usize) {
         let less = self.bytes.saturating_sub(bytes);
         self.budget.0.held.fetch_sub(less, Relaxed);

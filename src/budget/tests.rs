@@ -15,7 +15,8 @@ fn refusal(budget: &Budget, bytes: usize) -> Option<Code> {
 #[test]
 fn what_never_fits_is_told_from_what_does_not_fit_now() {
     let memory = Arc::new(Memory::new(16 * MIB, 1));
-    let [first, second] = [(); 2].map(|()| Budget::new(memory.clone()));
+    let first = Budget::new(memory.clone());
+    let second = Budget::new(memory.clone());
     let held = first.reserve(10 * MIB).unwrap();
     assert_eq!(refusal(&first, 10 * MIB), Some(Code::TooLarge));
     assert_eq!(refusal(&second, 10 * MIB), Some(Code::Overloaded));
@@ -28,7 +29,8 @@ fn what_never_fits_is_told_from_what_does_not_fit_now() {
 #[test]
 fn large_jobs_leave_room_for_small_ones() {
     let memory = Arc::new(Memory::new(16 * MIB, 1));
-    let [first, second] = [(); 2].map(|()| Budget::new(memory.clone()));
+    let first = Budget::new(memory.clone());
+    let second = Budget::new(memory.clone());
     let _all_it_can = first.reserve(15 * MIB).unwrap();
     assert_eq!(refusal(&second, MIB / 2), Some(Code::Overloaded));
     assert_eq!(refusal(&second, 1024), None);
@@ -47,7 +49,8 @@ fn a_block_that_is_copied_leaves_its_old_pages_resident() {
 #[test]
 fn a_fair_share_shrinks_as_other_jobs_grow() {
     let memory = Arc::new(Memory::new(16 * MIB, 7));
-    let [first, second] = [(); 2].map(|()| Budget::new(memory.clone()));
+    let first = Budget::new(memory.clone());
+    let second = Budget::new(memory.clone());
     let _held = first.reserve(14 * MIB).unwrap();
     assert_eq!([first.fair_share(), second.fair_share()], [8 * MIB, 2 * MIB]);
 }
@@ -56,7 +59,8 @@ fn a_fair_share_shrinks_as_other_jobs_grow() {
 fn collections_reserve_at_least_what_they_allocate() {
     let memory = Arc::new(Memory::new(16 * MIB, 1));
     let budget = Budget::new(memory.clone());
-    let (mut buffer, mut map) = (Buffer::new(&budget), Map::new(&budget));
+    let mut buffer = Buffer::new(&budget);
+    let mut map = Map::new(&budget);
     for number in 0..50_000_u64 {
         buffer.push(number).unwrap();
         map.insert(number, number).unwrap();
