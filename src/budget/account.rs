@@ -2,11 +2,12 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use super::memory::Memory;
 use super::progress::Progress;
 use crate::cost::Work;
-use crate::error::{Cause, Error, Limit, Result};
+use crate::error::{Cause, Code, Error, Limit, Result};
 
 /// The work that a job may do between two checks of whether it should stop.
 const CHECK_INTERVAL: Work = 1 << 15;
@@ -42,16 +43,30 @@ pub(super) struct Account {
     was_stopped: AtomicBool,
     work: AtomicU64,
     progress: Progress,
+    /// How long the job may run once its clock has started. The server sets none, since its clocks
+    /// stop while a job waits, and so its supervisor keeps them.
+    time_limit: Option<Duration>,
+    clock_started: OnceLock<Instant>,
     pub supervisor: OnceLock<Arc<dyn Supervisor>>,
 }
 
 impl Budget {
     /// The budget of a new job, which reserves from `memory`. It has no supervisor yet.
     pub fn new(memory: Arc<Memory>) -> Self {
-        Self::within(None, memory)
+        Self::with_time_limit(memory, None)
     }
 
-    fn within(whole_job: Option<Budget>, memory: Arc<Memory>) -> Self {
+    /// The budget of a new job with a time limit, which counts from [`Self::start_clock`]. Each
+    /// part of the job has the same limit, and a clock of its own.
+    pub fn with_time_limit(memory: Arc<Memory>, time_limit: Option<Duration>) -> Self {
+        Self::within(None, memory, time_limit)
+    }
+
+    fn within(
+        whole_job: Option<Budget>,
+        memory: Arc<Memory>,
+        time_limit: Option<Duration>,
+    ) -> Self {
         Self(Arc::new(Account {
             memory,
             whole_job,
@@ -60,6 +75,8 @@ impl Budget {
             was_stopped: AtomicBool::new(false),
             work: AtomicU64::new(0),
             progress: Progress::default(),
+            time_limit,
+            clock_started: OnceLock::new(),
             supervisor: OnceLock::new(),
         }))
     }
@@ -72,9 +89,25 @@ impl Budget {
     /// A budget for one part of this job, such as a request of a batch. It has its own progress and
     /// its own count of work.
     pub fn dependant(&self, supervisor: Arc<dyn Supervisor>) -> Self {
-        let budget = Self::within(Some(self.clone()), self.0.memory.clone());
+        let budget = Self::within(Some(self.clone()), self.0.memory.clone(), self.0.time_limit);
         budget.supervise(supervisor);
         budget
+    }
+
+    /// Starts the clock for the time limit, if there is one.
+    pub fn start_clock(&self) {
+        if self.0.time_limit.is_some() {
+            self.0.clock_started.get_or_init(Instant::now);
+        }
+    }
+
+    /// The error for a job that has run for `limit`. It says which generation the job had reached.
+    pub fn out_of_time(&self, limit: Duration) -> Error {
+        let limit = humantime::format_duration(limit);
+        let generation = self.progress().generation();
+        Code::TimeLimit
+            .because(format!("The job did not finish in {limit}."))
+            .caused_by(Cause::Limit(Limit::Time { generation }))
     }
 
     pub fn progress(&self) -> &Progress {
@@ -151,6 +184,12 @@ impl Budget {
 /// the job does.
 impl Supervisor for Budget {
     fn check(&self, part: &Budget) -> Result<()> {
+        if let Some(limit) = self.0.time_limit
+            && let Some(started) = self.0.clock_started.get()
+            && started.elapsed() > limit
+        {
+            return Err(part.out_of_time(limit));
+        }
         match self.0.supervisor.get() {
             Some(supervisor) => supervisor.check(part),
             None => Ok(()),
@@ -177,7 +216,7 @@ impl Budget {
         impl Supervisor for Allowance {
             fn check(&self, budget: &Budget) -> Result<()> {
                 if budget.spent() > self.0 {
-                    return Err(crate::error::Code::Cancelled.because("The job was cancelled."));
+                    return Err(Code::Cancelled.because("The job was cancelled."));
                 }
                 Ok(())
             }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 #[derive(Default)]
 pub struct Progress {
     /// The generations that the job will run through, known once its request has been read. A batch
-    /// counts the bytes of its body instead.
+    /// counts the bytes of its body instead, and a run of many files counts those.
     plan: OnceLock<RangeInclusive<u64>>,
     /// The highest generation that the job has computed.
     furthest: AtomicU64,

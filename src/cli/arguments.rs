@@ -11,9 +11,9 @@ use strum::{EnumMessage, IntoEnumIterator};
 
 use super::extension;
 use super::failure::{Failure, flag_name};
-use super::invocation::Invocation;
+use super::invocation::{Invocation, Mode};
 use crate::api::{Declaration, Operation, Usage};
-use crate::config::Config;
+use crate::config::{Config, values};
 
 /// The end of `lifed --help`.
 const EXAMPLES: &str = r#"Sizes and times take units, such as 64MiB and 500ms.
@@ -66,14 +66,35 @@ pub fn parse() -> Result<Action, Failure> {
             given.push((option.name.clone(), value.clone()));
         }
     }
+    let sources: Vec<PathBuf> = own.get_many("file").unwrap_or_default().cloned().collect();
     Ok(Action::Run(Invocation {
         operation,
         options: given,
-        is_batch: operation.has_batches() && own.get_flag("batch"),
-        source: own.get_one("file").cloned(),
+        mode: mode(operation, own, sources.len())?,
+        sources,
         destination: own.get_one("out").cloned(),
+        time_limit: own.get_one("time_limit").copied(),
         resources: config.resources,
     }))
+}
+
+/// How the input is divided into requests, given the `flags` of the operation and its number of files.
+fn mode(operation: Operation, flags: &ArgMatches, file_count: usize) -> Result<Mode, Failure> {
+    if !operation.has_batches() {
+        return Ok(Mode::Single);
+    }
+    let names_its_files = file_count > 1 || flags.get_flag("with_filename");
+    if !flags.get_flag("batch") {
+        return Ok(if names_its_files { Mode::Files } else { Mode::Single });
+    }
+    if names_its_files {
+        return Err(Failure::Usage(
+            "--batch reads one FILE, and does not go with --with-filename. Without --batch, each \
+             FILE is one request"
+                .into(),
+        ));
+    }
+    Ok(Mode::Batch)
 }
 
 /// The whole command line, as clap describes it.
@@ -105,7 +126,9 @@ fn subcommand(operation: Operation) -> Command {
     let example = match operation {
         Operation::Next => "echo '[[0,1,0],[0,1,0],[0,1,0]]' | lifed next",
         Operation::Simulate => "lifed simulate gun.rle --generations 1e9 -o out.mc",
-        Operation::Analyze => "lifed analyze --pattern 'b2o$2o$bo!' --output none",
+        Operation::Analyze => {
+            "lifed analyze --pattern 'b2o$2o$bo!' --output none\n  lifed analyze *.rle --output none --time-limit 2s"
+        }
         Operation::Frames => "lifed frames gun.rle --generations 300 --output none",
         Operation::Render => "lifed render gun.rle --generations 30 -o gun.gif",
     };
@@ -120,16 +143,42 @@ fn subcommand(operation: Operation) -> Command {
          .{extensions} (add .gz to compress the file)"
             ),
         );
+    let time_limit = Arg::new("time_limit")
+        .long("time-limit")
+        .value_name("TIME")
+        .value_parser(values::timeout)
+        .help("Fail if the job takes longer than this, such as 2s or 500ms [default: no limit]");
+    let command = Command::new(operation.name())
+        .about(operation.get_documentation().unwrap_or_default())
+        .after_help(format!("Example:\n  {example}"));
+    let command = if operation.has_batches() {
+        command.args(arguments_for_many_requests(file, time_limit))
+    } else {
+        command.args([file, time_limit])
+    };
+    command.arg(out).args(options(operation).map(flag))
+}
+
+/// Extends an operation's `file` and `time_limit` to several files and to batches, and adds the
+/// flags for those.
+fn arguments_for_many_requests(file: Arg, time_limit: Arg) -> [Arg; 4] {
+    let files = file.action(ArgAction::Append).help(
+        "The input, which is JSON or a pattern file, and may be gzipped. Several files get a line \
+         of JSON each, with the path as `file` [default: standard input]",
+    );
+    let with_filename = Arg::new("with_filename")
+        .long("with-filename")
+        .action(ArgAction::SetTrue)
+        .help("Print a line with the path as `file`, even for only one file");
     let batch = Arg::new("batch").long("batch").action(ArgAction::SetTrue).help(
         "Read many requests, such as one on each line, and print an answer for each. The other \
          flags apply to every request",
     );
-    Command::new(operation.name())
-        .about(operation.get_documentation().unwrap_or_default())
-        .args([file, out])
-        .args(operation.has_batches().then_some(batch))
-        .args(options(operation).map(flag))
-        .after_help(format!("Example:\n  {example}"))
+    let time_limit = time_limit.help(
+        "Fail if the job takes longer than this, such as 2s or 500ms. Each file, and each request \
+         of a batch, gets this long [default: no limit]",
+    );
+    [files, with_filename, batch, time_limit]
 }
 
 /// The fields of a request for `operation` that may be given as flags.
@@ -185,12 +234,15 @@ fn refuse_server_flags(matches: &ArgMatches, operation: &str) -> Result<(), Fail
     let command = Config::augment_args(Command::new("lifed"));
     for flag in command.get_arguments() {
         let source = matches.value_source(flag.get_id().as_str());
-        if !flag.is_global_set() && source == Some(ValueSource::CommandLine) {
-            return Err(Failure::Usage(format!(
-                "--{} is a flag of the server, and not of lifed {operation}",
-                flag.get_long().unwrap_or_default()
-            )));
+        if flag.is_global_set() || source != Some(ValueSource::CommandLine) {
+            continue;
         }
+        let name = flag.get_long().unwrap_or_default();
+        return Err(Failure::Usage(if name == "time-limit" {
+            format!("put --time-limit after the command, as in lifed {operation} --time-limit 2s")
+        } else {
+            format!("--{name} is a flag of the server, and not of lifed {operation}")
+        }));
     }
     Ok(())
 }

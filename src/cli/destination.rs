@@ -51,7 +51,7 @@ impl Destination {
 
     fn open_stream(path: &Path) -> Result<Self, Failure> {
         let device = File::options().append(true).open(path);
-        let device = device.map_err(|error| Failure::cannot("write", path, error))?;
+        let device = device.map_err(|error| Failure::cannot_write(path, error))?;
         let is_gzip = extension::is_gzip(path);
         let is_terminal = device.is_terminal();
         let medium = if is_gzip {
@@ -67,7 +67,7 @@ impl Destination {
         // If the path is a link, the link stays and the file that it leads to is replaced.
         let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
         let draft = tempfile::tempfile_in(folder_of(&path));
-        let draft = draft.map_err(|error| Failure::cannot("write", &path, error))?;
+        let draft = draft.map_err(|error| Failure::cannot_write(&path, error))?;
         Ok(Self { path, is_gzip, is_terminal: false, medium: Medium::Draft(draft) })
     }
 
@@ -81,7 +81,7 @@ impl Destination {
     /// Puts the output in its file, once the job has succeeded.
     pub fn finish(self) -> Result<(), Failure> {
         let Medium::Draft(draft) = &self.medium else { return Ok(()) };
-        self.replace_with(draft).map_err(|error| Failure::cannot("write", &self.path, error))
+        self.replace_with(draft).map_err(|error| Failure::cannot_write(&self.path, error))
     }
 
     /// Replaces the file in one step, so that it has either its old content or all of the new.

@@ -127,8 +127,8 @@ pub fn add_options(
     Ok(())
 }
 
-/// Whether the flags say what kind of file to write, so that its name need not.
-fn names_a_format(options: &[(String, String)]) -> bool {
+/// Whether the flags ask for some kind of file other than JSON.
+pub fn names_a_format(options: &[(String, String)]) -> bool {
     options.iter().any(|(name, value)| match name.as_str() {
         "format" => true,
         "raw" => value.eq_ignore_ascii_case("true"),

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use crate::error::{Cause, Code, Error, Limit};
+use crate::http::{self, Problem};
 
 /// Why the program ends without having done all that was asked.
 pub enum Failure {
@@ -17,11 +18,11 @@ pub enum Failure {
 }
 
 impl Failure {
-    /// The failure to read or write `path`. `verb` says which of the two it was.
-    pub fn cannot(verb: &str, path: &Path, error: io::Error) -> Self {
+    /// The failure to write to `path`.
+    pub fn cannot_write(path: &Path, error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ => Self::Error(format!("cannot {verb} {path:?}: {error}")),
+            _ => Self::Error(format!("cannot write {path:?}: {error}")),
         }
     }
 
@@ -55,8 +56,19 @@ impl From<Error> for Failure {
     }
 }
 
+/// An error as a line of JSON, with the advice for the command line.
+pub fn error_line(error: Error) -> String {
+    Problem::new(&error, detail(&error)).line()
+}
+
+/// The line for a request of a batch that failed. It is the line that the batch's route would send,
+/// except at the time limit: that limit is for each request here, and for the whole batch there.
+pub fn batch_error_line(error: Error) -> String {
+    if error.code == Code::TimeLimit { error_line(error) } else { http::error_line(error) }
+}
+
 /// What went wrong, followed by what the user of the command line can do about it.
-pub fn detail(error: &Error) -> String {
+fn detail(error: &Error) -> String {
     let Some(cause) = &error.cause else { return error.to_string() };
     match cause {
         Cause::MissingOption { name, operation } => {
@@ -68,6 +80,10 @@ pub fn detail(error: &Error) -> String {
         Cause::Limit(Limit::Reply) => {
             format!("{error} Raise --max-memory, or ask for a --window or for --output macrocell.")
         }
+        Cause::Limit(Limit::Time { generation: Some(reached) }) => {
+            format!("{error} It reached generation {reached}. Raise --time-limit, or ask for less.")
+        }
+        Cause::Limit(Limit::Time { generation: None }) => format!("{error} Raise --time-limit."),
         Cause::Stack { gives_arrays, has_batches, .. } => {
             if *gives_arrays && *has_batches {
                 format!("{error} Write it to an .npy file, or give --batch for a line each.")

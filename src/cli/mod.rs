@@ -4,6 +4,7 @@ mod arguments;
 mod destination;
 mod extension;
 mod failure;
+mod files;
 mod healthcheck;
 mod invocation;
 mod logging;
@@ -47,7 +48,7 @@ fn act() -> Result<(), Failure> {
 fn list_patterns() -> Result<(), Failure> {
     io::stdout()
         .write_all(api::patterns::list().as_bytes())
-        .map_err(|error| Failure::cannot("write", Path::new("standard output"), error))
+        .map_err(|error| Failure::cannot_write(Path::new("standard output"), error))
 }
 
 fn serve(config: &Config) -> Result<(), Failure> {

@@ -12,18 +12,34 @@ use crate::budget::Progress;
 /// How long a job runs before its bar appears.
 const DELAY: Duration = Duration::from_secs(1);
 const REFRESH: Duration = Duration::from_millis(100);
-const GENERATIONS: &str = "{elapsed} {wide_bar} {human_pos} of {human_len} generations";
-const BATCH: &str = "{elapsed} {wide_bar} {percent}% of the batch";
+
+/// What a bar counts.
+#[derive(Clone, Copy)]
+pub enum Counting {
+    Generations,
+    /// The part of a batch's input that has been answered.
+    Batch,
+    Files,
+}
+
+impl Counting {
+    fn template(self) -> &'static str {
+        match self {
+            Self::Generations => "{elapsed} {wide_bar} {human_pos} of {human_len} generations",
+            Self::Batch => "{elapsed} {wide_bar} {percent}% of the batch",
+            Self::Files => "{elapsed} {wide_bar} {human_pos} of {human_len} files",
+        }
+    }
+}
 
 /// Runs `job`, and shows its `progress` meanwhile. The job gets the bar, so that it can hide the
 /// bar while it prints.
 pub fn show_during<T>(
     progress: &Progress,
-    is_batch: bool,
+    counting: Counting,
     job: impl FnOnce(&ProgressBar) -> T,
 ) -> T {
-    let template = if is_batch { BATCH } else { GENERATIONS };
-    let style = ProgressStyle::with_template(template).expect("the templates are valid");
+    let style = ProgressStyle::with_template(counting.template()).expect("the templates are valid");
     let bar = &ProgressBar::hidden().with_style(style);
     if !io::stderr().is_terminal() {
         return job(bar);

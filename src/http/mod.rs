@@ -23,5 +23,5 @@ mod routes;
 
 mod server;
 
-pub use problem::error_line;
+pub use problem::{Problem, error_line};
 pub use server::run;

@@ -92,7 +92,14 @@ struct ProblemFields {
 
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
-        let mut problem = ProblemKind::of(error.code).because(advice::detail(&error));
+        Self::new(&error, advice::detail(&error))
+    }
+}
+
+impl Problem {
+    /// The problem for `error`, with a `detail` that has the advice of some front end.
+    pub fn new(error: &Error, detail: String) -> Self {
+        let mut problem = ProblemKind::of(error.code).because(detail);
         problem.fields.line = error.line;
         problem.fields.pointer = error.pointer.clone();
         problem.fields.batch_line = error.batch_line;
@@ -101,9 +108,12 @@ impl From<Error> for Problem {
         }
         problem
     }
-}
 
-impl Problem {
+    /// The problem as one line of a stream: `{"error": {...}}`.
+    pub fn line(&self) -> String {
+        format!("{{\"error\":{}}}\n", self.json())
+    }
+
     fn json(&self) -> String {
         serde_json::to_string(&self.fields).expect("strings and numbers are valid JSON")
     }
@@ -151,9 +161,9 @@ impl StreamFailure {
     }
 }
 
-/// An error as one line of a stream: `{"error": {...}}`.
+/// An error as one line of a stream, with the advice for a client of the server.
 pub fn error_line(error: Error) -> String {
-    format!("{{\"error\":{}}}\n", Problem::from(error).json())
+    Problem::from(error).line()
 }
 
 /// The error for a request that made lifed panic.

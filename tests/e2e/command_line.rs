@@ -14,9 +14,10 @@ use crate::support::waiting::eventually;
 use crate::support::{EXAMPLE, GLIDER, GOSPER_GUN, R_PENTOMINO, Server, gzip, npy};
 
 /// Chaos that neither settles nor repeats.
-const ENDLESS: &str = "--generations 1e18 --rule B2/S --topology torus --width 509 --height 503";
+pub const ENDLESS: &str =
+    "--generations 1e18 --rule B2/S --topology torus --width 509 --height 503";
 
-fn lifed(arguments: &str) -> Command {
+pub fn lifed(arguments: &str) -> Command {
     let mut command = Server::command();
     command
         .args(arguments.split(' '))
@@ -35,7 +36,7 @@ pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Output {
 }
 
 #[track_caller]
-fn printed(output: Output) -> Vec<u8> {
+pub fn printed(output: Output) -> Vec<u8> {
     assert_eq!(
         (output.status.code(), String::from_utf8_lossy(&output.stderr)),
         (Some(0), "".into())
@@ -44,7 +45,7 @@ fn printed(output: Output) -> Vec<u8> {
 }
 
 #[track_caller]
-fn assert_fails(output: Output, status: i32, words: &str) {
+pub fn assert_fails(output: Output, status: i32, words: &str) {
     let line = String::from_utf8(output.stderr).unwrap();
     assert_eq!((output.status.code(), line.lines().count()), (Some(status), 1), "{line}");
     assert!(line.starts_with("lifed: ") && line.contains(words), "{line}");

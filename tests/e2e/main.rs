@@ -17,6 +17,7 @@ mod fate;
 mod files;
 mod frames;
 mod large_grids;
+mod many_files;
 mod names;
 mod operations;
 mod pages;

@@ -82,6 +82,7 @@ impl Batch<'_> {
         while work < cost::batch::ROUND {
             let Some(task) = lock(&self.queue).take() else { return false };
             let budget = self.input.budget.dependant(self.supervisor.clone());
+            budget.start_clock();
             let answer = self.answer(&task.place, &budget);
             self.input.budget.progress().reach(task.place.span.end as u64);
             let queue = &mut *lock(&self.queue);
@@ -105,7 +106,7 @@ impl Batch<'_> {
             Err(_) => Code::Internal.because("The request hit a bug in lifed. Report it."),
         };
         // What stopped this request may have stopped the whole batch.
-        budget.check()?;
+        self.supervisor.check(budget)?;
         if matches!(error.cause, Some(Cause::MemoryInUse)) {
             // If the request ran alone, other jobs hold the memory. That is no fault of this line.
             return if lock(&self.queue).is_serial { Err(error) } else { Ok(None) };

@@ -15,7 +15,7 @@ use tokio_util::sync::CancellationToken;
 use super::places::{Pool, PoolPlace};
 use super::tally::Share;
 use crate::budget::{Budget, Supervisor};
-use crate::error::{Cause, Code, Error, Limit, Result};
+use crate::error::{Code, Error, Result};
 use crate::http::problem;
 use crate::lock::lock;
 
@@ -114,7 +114,7 @@ impl Ticket {
                 patience = due.saturating_duration_since(Instant::now());
                 if patience.is_zero() {
                     standing.leave();
-                    return self.out_of_time(budget);
+                    return budget.out_of_time(self.pool.time_limit);
                 }
             }
         }
@@ -210,15 +210,6 @@ impl Ticket {
         }
         outcome
     }
-
-    /// The error for a job that has reached its time limit.
-    fn out_of_time(&self, budget: &Budget) -> Error {
-        let limit = humantime::format_duration(self.pool.time_limit);
-        let generation = budget.progress().generation();
-        Code::TimeLimit
-            .because(format!("The job did not finish in {limit}."))
-            .caused_by(Cause::Limit(Limit::Time { generation }))
-    }
 }
 
 impl Supervisor for Ticket {
@@ -231,7 +222,7 @@ impl Supervisor for Ticket {
             return Err(problem::stopping());
         }
         if now > standing.deadline {
-            return Err(self.out_of_time(budget));
+            return Err(budget.out_of_time(self.pool.time_limit));
         }
         if now < standing.end_of_turn {
             return Ok(());
