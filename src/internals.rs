@@ -1,6 +1,6 @@
 //! What the benchmarks and fuzz targets reach in for. None of it is a stable interface.
 
-pub use crate::api::{Delivery, Input, Limits, Operation, WholeReply, batch};
+pub use crate::api::{Body, Delivery, Input, Limits, Operation, WholeReply, batch};
 pub use crate::budget::Budget;
 pub use crate::engine::{Cpu, Kernel, dense};
 pub use crate::error::{Code, Error};

@@ -1,13 +1,13 @@
 //! What the fuzz targets share. docs/architecture.md says how to run them.
 
-use lifed::internals::{Budget, Code, Delivery, Input, Limits, Operation, WholeReply};
+use lifed::internals::{Body, Budget, Code, Delivery, Input, Limits, Operation, WholeReply};
 
 const LIMITS: Limits = Limits { max_body: 1 << 16, max_reply: 1 << 16, max_frames: 4 };
 
 /// A request with a small budget.
 pub fn input(query: &str, body: &[u8], delivery: Delivery) -> Input {
     Input {
-        body: body.to_vec().into(),
+        body: Body::Bytes(body.to_vec().into()),
         options: form_urlencoded::parse(query.as_bytes()).into_owned().collect(),
         delivery,
         may_reply_npy: delivery != Delivery::InABatch,

@@ -3,40 +3,46 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::reply::output::{self, Output};
+use super::reply::Reply;
+use super::reply::output::{self, ChangesOption, Output, OutputOptions, RawOption, ViewOptions};
+use super::request::Request;
+use super::request::state_fields::StateFields;
 use super::request::values::Generations;
-use super::state::{Start, State};
-use super::{Input, Operation, Reply, Request};
+use super::state::{InitialState, State};
 use crate::analysis::{self, Fate, Growth, Species, Statistics};
 use crate::error::{Error, Result};
 
+/// The fields of a request to `analyze`.
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct AnalyzeOptions {
-    /// How far to look for a fate.
+pub struct AnalyzeFields {
+    /// The most generations to run in search of a fate.
     #[serde(default = "Generations::of::<100_000>")]
     max_generations: Generations,
-    /// Whether to list the objects that the pattern leaves.
+    /// List the objects that the pattern leaves.
     #[serde(default = "yes")]
     census: bool,
-    /// Whether to add the statistics of a still life, an oscillator or a spaceship.
+    /// Add the statistics of a still life, an oscillator or a spaceship.
     #[serde(default)]
     measure: bool,
+    view: ViewOptions,
+    bare_file: RawOption,
+    state: StateFields,
 }
 
 fn yes() -> bool {
     true
 }
 
-pub fn run(input: Input, reply: &mut dyn Reply) -> Result<()> {
-    let mut request =
-        Request::deserialize(Input { may_reply_npy: false, ..input }, Operation::Analyze)?;
-    let AnalyzeOptions { max_generations, census, measure } = request.options()?;
-    let start = Start::validate(&mut request)?;
-    let output = Output::validate(request, &start)?;
+pub fn run(mut request: Request, reply: &mut dyn Reply) -> Result<()> {
+    let AnalyzeFields { max_generations, census, measure, view, bare_file, state } =
+        request.deserialize()?;
+    let initial = InitialState::validate(&state, &mut request)?;
+    let options = OutputOptions { view, bare_file, difference: ChangesOption::default() };
+    let output = Output::validate(options, request, &initial)?;
     if measure && output.is_raw {
         return Err(output::raw_conflict("`measure`, for which a file has no place"));
     }
-    let state = start.into_state()?;
+    let state = initial.into_state()?;
 
     state.plan_at_most(max_generations.0)?;
     let mut analysis = analysis::analyze(state.world, max_generations.0)?;

@@ -3,42 +3,49 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::reply::array;
-use super::reply::output::{Format, Output};
+use super::reply::output::{
+    ChangesOption, Output, OutputFormat, OutputOptions, RawOption, ViewOptions,
+};
+use super::reply::schedule::Schedule;
 use super::reply::writing::Figures;
+use super::reply::{Encoding, Reply, array};
+use super::request::Request;
+use super::request::state_fields::StateFields;
 use super::request::values::{Generations, Interval};
-use super::schedule::Schedule;
-use super::state::{Start, State};
-use super::{Encoding, Input, Operation, Reply, Request};
+use super::state::{InitialState, State};
 use crate::cost;
 use crate::error::Result;
 use crate::format::Sink;
 
+/// The fields of a request to `frames`.
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct FramesOptions {
+pub struct FramesFields {
     /// How many generations to run.
     generations: Generations,
-    /// Generations between frames. The last generation is always a frame.
+    /// The number of generations between frames. The last generation is always a frame.
     #[serde(default = "Interval::of::<1>")]
     every: Interval,
+    view: ViewOptions,
+    difference: ChangesOption,
+    state: StateFields,
 }
 
-pub fn run(input: Input, reply: &mut dyn Reply) -> Result<()> {
-    let mut request = Request::deserialize(input, Operation::Frames)?;
-    let FramesOptions { generations, every } = request.options()?;
+pub fn run(mut request: Request, reply: &mut dyn Reply) -> Result<()> {
+    let FramesFields { generations, every, view, difference, state } = request.deserialize()?;
     let mut schedule = Schedule::new(generations, every, request.limits)?;
-    let start = Start::validate(&mut request)?;
-    let mut output = Output::validate(request, &start)?;
+    let initial = InitialState::validate(&state, &mut request)?;
+    let options = OutputOptions { view, difference, bare_file: RawOption::default() };
+    let mut output = Output::validate(options, request, &initial)?;
     if output.is_npy() {
-        return array::write_frames(start, &output, schedule, reply);
+        return array::write_frames(initial, &output, schedule, reply);
     }
-    let mut state = start.into_state()?;
+    let mut state = initial.into_state()?;
     state.plan(schedule.generations)?;
 
     output.snapshot_for_changes(&mut state)?;
     let first = output.json(&mut state, ())?;
-    let only_counts = output.format == Format::None && !output.tells_changes;
-    let figures = only_counts.then(|| output.figures(&state)).transpose()?;
+    let only_counts = output.format == OutputFormat::None && !output.tells_changes;
+    let figures = if only_counts { Some(output.figures(&state)?) } else { None };
     reply.begin(Encoding::Frames);
     reply.put(first)?;
     while schedule.generations > 0 {
@@ -55,8 +62,8 @@ pub fn run(input: Input, reply: &mut dyn Reply) -> Result<()> {
     Ok(())
 }
 
-/// Writes some frames of a grid that differ from `figures` only in their population, and says
-/// whether it did. An engine that counts as it goes is much faster than one that stops for each.
+/// Writes the next few frames of a grid, as `figures` with another generation and population.
+/// Returns false if the engine cannot count as it goes, which is much faster than stopping for each.
 fn write_population_curve(
     state: &mut State,
     schedule: &mut Schedule,
@@ -67,10 +74,10 @@ fn write_population_curve(
     figures.generation = world.generation();
     let populations = world.advance_counting(schedule.every, schedule.generations)?;
     schedule.generations -= populations.len() as u64;
-    for populations in populations.chunks(schedule.every as usize) {
+    for since_last_frame in populations.chunks(schedule.every as usize) {
         world.budget().spend(cost::write::FRAME)?;
         figures.generation += schedule.every;
-        figures.population = populations[populations.len() - 1].into();
+        figures.population = since_last_frame[since_last_frame.len() - 1].into();
         let mut line = Sink::new(state.limits.max_reply, world.budget());
         line.put("{")?;
         figures.write((), &mut line)?;

@@ -1,20 +1,31 @@
 //! The state one generation later.
 
-use super::reply::array;
-use super::reply::output::Output;
-use super::state::Start;
-use super::{Input, Operation, Reply, Request};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::reply::output::{Output, OutputOptions};
+use super::reply::{Reply, array};
+use super::request::Request;
+use super::request::state_fields::StateFields;
+use super::state::InitialState;
 use crate::error::Result;
 
+/// The fields of a request to `next`.
+#[derive(Deserialize, JsonSchema)]
+pub struct NextFields {
+    reply: OutputOptions,
+    state: StateFields,
+}
+
 /// Deserializes the board, validates that it is rectangular, runs the engine and returns JSON.
-pub fn run(input: Input, reply: &mut dyn Reply) -> Result<()> {
-    let mut request = Request::deserialize(input, Operation::Next)?;
-    let start = Start::validate(&mut request)?;
-    let mut output = Output::validate(request, &start)?;
+pub fn run(mut request: Request, reply: &mut dyn Reply) -> Result<()> {
+    let fields: NextFields = request.deserialize()?;
+    let initial = InitialState::validate(&fields.state, &mut request)?;
+    let mut output = Output::validate(fields.reply, request, &initial)?;
     if output.is_npy() {
-        return array::write_last_state(start, &output, 1, reply);
+        return array::write_last_state(initial, &output, 1, reply);
     }
-    let mut state = start.into_state()?;
+    let mut state = initial.into_state()?;
     output.snapshot_for_changes(&mut state)?;
     state.advance(1)?;
     output.write(&mut state, (), reply)

@@ -3,29 +3,33 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::reply::array;
-use super::reply::output::Output;
+use super::reply::output::{Output, OutputOptions};
+use super::reply::{Reply, array};
+use super::request::Request;
+use super::request::state_fields::StateFields;
 use super::request::values::Generations;
-use super::state::Start;
-use super::{Input, Operation, Reply, Request};
+use super::state::InitialState;
 use crate::error::Result;
 
+/// The fields of a request to `simulate`.
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct SimulateOptions {
+pub struct SimulateFields {
     /// How many generations to run, such as 100 or 1e9. With 0, the state is only converted.
     generations: Generations,
+    reply: OutputOptions,
+    state: StateFields,
 }
 
-pub fn run(input: Input, reply: &mut dyn Reply) -> Result<()> {
-    let mut request = Request::deserialize(input, Operation::Simulate)?;
-    let SimulateOptions { generations } = request.options()?;
-    let start = Start::validate(&mut request)?;
-    let mut output = Output::validate(request, &start)?;
+pub fn run(mut request: Request, reply: &mut dyn Reply) -> Result<()> {
+    let fields: SimulateFields = request.deserialize()?;
+    let generations = fields.generations.0;
+    let initial = InitialState::validate(&fields.state, &mut request)?;
+    let mut output = Output::validate(fields.reply, request, &initial)?;
     if output.is_npy() {
-        return array::write_last_state(start, &output, generations.0, reply);
+        return array::write_last_state(initial, &output, generations, reply);
     }
-    let mut state = start.into_state()?;
+    let mut state = initial.into_state()?;
     output.snapshot_for_changes(&mut state)?;
-    state.advance(generations.0)?;
+    state.advance(generations)?;
     output.write(&mut state, (), reply)
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 use strum::IntoEnumIterator;
 
-use super::Operation;
+use super::operation::Operation;
 
 fn resolve<'a>(spec: &'a Value, value: &'a Value) -> &'a Value {
     value["$ref"].as_str().map_or(value, |target| spec.pointer(&target[1..]).unwrap())
@@ -54,5 +54,13 @@ fn the_query_has_every_option_with_its_type_and_range() {
             assert_eq!(option.choices, Vec::from_iter(choices), "{name}");
             assert!(!option.description().is_empty(), "{name}");
         }
+    }
+}
+
+#[test]
+fn a_field_of_replies_suggests_only_an_option_that_exists() {
+    let fields = Operation::iter().flat_map(Operation::fields);
+    for meant in fields.clone().filter_map(|field| field.meant_option()) {
+        assert!(fields.clone().any(|field| field.name == meant && field.is_option()), "{meant}");
     }
 }

@@ -15,7 +15,7 @@ use super::progress::{self, Counting};
 use super::source::{self, STANDARD_INPUT};
 use super::workers::Workers;
 use super::{extension, signals, terminal};
-use crate::api::{Delivery, Input, Limits, Operation, Reply, WholeReply, batch};
+use crate::api::{Body, Delivery, Input, Limits, Operation, Reply, WholeReply, batch};
 use crate::budget::{Budget, Memory, allocator};
 use crate::config::{Resources, machine};
 use crate::error;
@@ -191,7 +191,7 @@ impl Invocation {
         let must_be_json =
             self.mode == Mode::Files || self.destination.as_deref().is_some_and(extension::is_json);
         Input {
-            body,
+            body: Body::Bytes(body),
             options: self.options.as_slice().into(),
             delivery: Delivery::Intact,
             may_reply_npy: !must_be_json,

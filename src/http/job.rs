@@ -131,7 +131,7 @@ mod tests {
     use clap::{Args, Command, FromArgMatches};
 
     use super::*;
-    use crate::api::{self, Encoding};
+    use crate::api::{Encoding, Operation};
     use crate::config::Config;
 
     fn app() -> Arc<App> {
@@ -176,7 +176,7 @@ mod tests {
             let meanwhile = async {
                 worker_is_taken.await.unwrap();
                 assert_eq!(app.pool.busy_workers(), 1);
-                post(&app, api::next::run).await
+                post(&app, |input, reply| Operation::Next.run(input, reply)).await
             };
             let (deaf, meanwhile) = tokio::join!(deaf, meanwhile);
             assert!(deaf.contains(r#""code":"time_limit""#), "{deaf}");

@@ -40,23 +40,23 @@ pub fn router(app: Arc<App>) -> Router {
 /// Deserializes the board, validates that it is rectangular, runs the engine and returns JSON. All
 /// of that is on the blocking pool, since a large board takes longer to read than to step.
 async fn next(job: Job) -> Result<Response, Problem> {
-    job.run_on_blocking_pool(api::next::run).await
+    job.run_on_blocking_pool(|input, reply| Operation::Next.run(input, reply)).await
 }
 
 async fn simulate(job: Job) -> Result<Response, Problem> {
-    job.run_on_blocking_pool(api::simulate::run).await
+    job.run_on_blocking_pool(|input, reply| Operation::Simulate.run(input, reply)).await
 }
 
 async fn analyze(job: Job) -> Result<Response, Problem> {
-    job.run_on_blocking_pool(api::analyze::run).await
+    job.run_on_blocking_pool(|input, reply| Operation::Analyze.run(input, reply)).await
 }
 
 async fn frames(job: Job) -> Result<Response, Problem> {
-    job.stream_from_blocking_pool(api::frames::run).await
+    job.stream_from_blocking_pool(|input, reply| Operation::Frames.run(input, reply)).await
 }
 
 async fn render(job: Job) -> Result<Response, Problem> {
-    job.run_on_blocking_pool(api::render::run).await
+    job.run_on_blocking_pool(|input, reply| Operation::Render.run(input, reply)).await
 }
 
 async fn batch(operation: Operation, job: Job) -> Result<Response, Problem> {

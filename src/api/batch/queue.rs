@@ -2,41 +2,52 @@
 
 use std::collections::BTreeMap;
 
-use super::requests::{Place, Requests};
-use crate::api::{Encoding, Reply};
+use super::requests::{Position, Requests};
+use crate::api::reply::{Encoding, Reply};
 use crate::budget::Buffer;
 use crate::error::{Error, Result};
 
-/// No request is begun while the answers that wait for an earlier one have this many bytes.
+/// The most bytes of answers that may wait for an earlier one. Beyond that, no request is begun.
 pub const MAX_EARLY_BYTES: usize = 128 << 10;
 
+/// Hands out a batch's requests to its threads, and writes their answers in order.
 pub struct Queue<'a> {
     requests: &'a Requests,
     reply: &'a mut dyn Reply,
     /// The first request that nobody has taken.
-    next: Option<Place>,
+    next: Option<Position>,
+    /// The number of requests that have been taken.
     taken: usize,
+    /// The number of answers that have been written.
     written: usize,
+    /// The number of those that are errors.
     failures: u64,
     /// Answers that wait for an earlier one, by their index.
-    early: BTreeMap<usize, (Task, Answer)>,
+    early: BTreeMap<usize, Answered>,
     early_bytes: usize,
-    /// Why the whole batch must end, at the first request that this left unanswered.
+    /// The error that ends the whole batch. Its line is the first request that it left unanswered.
     stop: Option<Error>,
     /// The first request that lacked memory, which the batch's other requests may have held.
     crowded_out: Option<Task>,
-    /// After that, requests run one at a time.
+    /// Whether requests run one at a time, as they do once one has been crowded out.
     pub is_serial: bool,
 }
 
 /// A request that a thread has taken.
 pub struct Task {
-    pub place: Place,
+    pub position: Position,
+    /// The number of requests before it.
     index: usize,
     is_last: bool,
 }
 
-/// One line of JSON, with its line end.
+/// A request that has been run, and its answer.
+struct Answered {
+    task: Task,
+    answer: Answer,
+}
+
+/// The answer to one request: a line of JSON, with its line end.
 pub enum Answer {
     State(Buffer<u8>),
     Failure(String),
@@ -52,7 +63,7 @@ impl Answer {
 }
 
 impl<'a> Queue<'a> {
-    /// Begins the reply.
+    /// Makes the queue, and begins the reply.
     pub fn new(requests: &'a Requests, reply: &'a mut dyn Reply) -> Result<Self> {
         let next = requests.first();
         reply.begin(requests.encoding());
@@ -74,6 +85,7 @@ impl<'a> Queue<'a> {
         })
     }
 
+    /// Whether another request may be begun.
     fn is_open(&self) -> bool {
         self.stop.is_none() && self.crowded_out.is_none() && self.early_bytes < MAX_EARLY_BYTES
     }
@@ -83,22 +95,27 @@ impl<'a> Queue<'a> {
         self.is_open() && !self.is_serial && has_two
     }
 
+    /// Hands out the next request, unless there is none or it must wait.
     pub fn take(&mut self) -> Option<Task> {
-        let is_open = self.is_open();
-        let place = self.next.take_if(|_| is_open)?;
-        (self.next, self.taken) = (self.requests.after(&place), self.taken + 1);
-        Some(Task { place, index: self.taken - 1, is_last: self.next.is_none() })
+        if !self.is_open() {
+            return None;
+        }
+        let position = self.next.take()?;
+        let index = self.taken;
+        self.next = self.requests.after(&position);
+        self.taken += 1;
+        Some(Task { position, index, is_last: self.next.is_none() })
     }
 
     /// Writes an answer and any that waited for it, unless it must wait itself.
     pub fn answer(&mut self, task: Task, answer: Answer) {
         self.early_bytes += answer.len();
-        self.early.insert(task.index, (task, answer));
-        while let Some((task, answer)) = self.early.remove(&self.written) {
+        self.early.insert(task.index, Answered { task, answer });
+        while let Some(Answered { task, answer }) = self.early.remove(&self.written) {
             self.early_bytes -= answer.len();
             match self.write(&task, answer) {
                 Ok(()) => self.written += 1,
-                Err(error) => self.stop_at(task.place.number, error),
+                Err(error) => self.stop_at(task.position.number, error),
             }
         }
     }
@@ -123,28 +140,37 @@ impl<'a> Queue<'a> {
         }
     }
 
+    /// Notes a request that lacked memory. The batch goes back to the first such, and runs it alone.
     pub fn crowd_out(&mut self, task: Task) {
         if self.crowded_out.as_ref().is_none_or(|other| other.index > task.index) {
             self.crowded_out = Some(task);
         }
     }
 
+    /// Ends the batch with `error`, unless an earlier line has ended it.
     pub fn stop_at(&mut self, line: usize, error: Error) {
         if self.stop.as_ref().is_none_or(|earlier| earlier.batch_line > Some(line)) {
             self.stop = Some(error.in_batch_line(line));
         }
     }
 
-    /// When no request is running: how many failed, or `None` if there are more to take.
+    /// The number of requests that failed, or `None` if there are more to take. Call it only while
+    /// no request is running.
     pub fn outcome(&mut self) -> Result<Option<u64>> {
         if let Some(task) = self.crowded_out.take() {
             // Forgetting the later answers frees their memory.
-            (self.early, self.early_bytes) = Default::default();
+            self.early.clear();
+            self.early_bytes = 0;
             if let Some(stop) = self.stop.clone() {
-                self.stop_at(task.place.number, stop);
+                self.stop_at(task.position.number, stop);
             }
-            (self.taken, self.next, self.is_serial) = (task.index, Some(task.place), true);
+            self.taken = task.index;
+            self.next = Some(task.position);
+            self.is_serial = true;
         }
-        self.stop.take().map_or(Ok(self.next.is_none().then_some(self.failures)), Err)
+        if let Some(error) = self.stop.take() {
+            return Err(error);
+        }
+        Ok(if self.next.is_none() { Some(self.failures) } else { None })
     }
 }

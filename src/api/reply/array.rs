@@ -3,76 +3,65 @@
 use std::io::{BufWriter, Write};
 
 use super::output::Output;
-use crate::api::schedule::Schedule;
-use crate::api::state::Start;
-use crate::api::{Encoding, Operation, Reply};
+use super::schedule::Schedule;
+use super::target::{Encoding, Reply};
+use crate::api::state::InitialState;
 use crate::error::{Cause, Code, Error, Limit, Result};
 use crate::format::{Content, Sink, npy};
-use crate::geometry::{Point, Rect};
+use crate::geometry::Rect;
 use crate::pattern::Grid;
 use crate::simulation::{Consumer, Recording, StackRun};
 
-/// Where no limit on the reply applies, this keeps a mistyped `window` from filling a disk.
+/// The most cells in one board of an array. Where the reply has no limit, this keeps a mistyped
+/// `window` from filling a disk.
 const MOST_CELLS_IN_A_BOARD: u128 = 100_000_000_000;
 /// The bytes that are passed on at a time, when an array is written as it is computed.
 const PIECE: usize = 64 << 10;
 
-impl Operation {
-    /// Whether its reply can be an array.
-    pub fn gives_arrays(self) -> bool {
-        matches!(self, Self::Next | Self::Simulate | Self::Frames)
-    }
-}
-
-/// The error for a stack whose reply is not to be an array.
-pub fn no_room_for_a_stack(operation: Operation) -> Error {
-    let detail = "The array is a stack of boards, and this reply has room for one.";
-    Code::InvalidRequest.because(detail).caused_by(Cause::Stack {
-        operation: operation.name(),
-        gives_arrays: operation.gives_arrays(),
-        has_batches: operation.has_batches(),
-    })
-}
-
+/// Replies with the cells after `generations`, of one board or of each board of a stack.
 pub fn write_last_state(
-    start: Start,
+    initial: InitialState,
     output: &Output,
     generations: u64,
     reply: &mut dyn Reply,
 ) -> Result<()> {
-    let area = area_to_show(&start, output)?;
-    let shape = shape_of_reply(&start.cells, None, area);
+    let area = area_to_show(&initial, output)?;
+    let shape = shape_of_reply(&initial.cells, None, area);
     let recording = Recording { area, steps: [generations].into_iter(), frames: 1 };
-    ArrayJob { start, generations, recording, shape }.write(reply)
+    ArrayJob { initial, generations, recording, shape }.write(reply)
 }
 
+/// Replies with the cells of every frame, of one board or of each board of a stack.
 pub fn write_frames(
-    start: Start,
+    initial: InitialState,
     output: &Output,
     schedule: Schedule,
     reply: &mut dyn Reply,
 ) -> Result<()> {
-    let area = area_to_show(&start, output)?;
+    let area = area_to_show(&initial, output)?;
     let frames = schedule.frames();
-    let shape = shape_of_reply(&start.cells, Some(frames), area);
-    let recording = Recording { area, steps: [0].into_iter().chain(schedule), frames };
-    ArrayJob { start, generations: schedule.generations, recording, shape }.write(reply)
+    let shape = shape_of_reply(&initial.cells, Some(frames), area);
+    let recording = Recording { area, steps: schedule.steps(), frames };
+    ArrayJob { initial, generations: schedule.generations, recording, shape }.write(reply)
 }
 
-fn area_to_show(start: &Start, output: &Output) -> Result<Rect> {
-    output.window.or(start.placement.surface.grid()).ok_or_else(|| {
+fn area_to_show(initial: &InitialState, output: &Output) -> Result<Rect> {
+    output.window.or(initial.placement.surface.grid()).ok_or_else(|| {
         let detail = "An array has no place for a position, so on the plane, a tube or a strip it \
                       needs a `window`. Give one, or ask for another `output`.";
         Code::InvalidRequest.because(detail)
     })
 }
 
-/// A stack's own axes, the frames, the rows, the columns and a stack's channel, as far as they exist.
+/// The shape of the array. Its axes are a stack's own, the frames, the rows, the columns and a
+/// stack's channel, as far as there are any.
 fn shape_of_reply(input: &Content, frames: Option<u64>, area: Rect) -> Vec<u64> {
-    let (mut shape, has_channel) = match input {
-        Content::Stack(stack) => (stack.axes.clone(), stack.has_channel),
-        _ => (Vec::new(), false),
-    };
+    let mut shape = Vec::new();
+    let mut has_channel = false;
+    if let Content::Stack(stack) = input {
+        shape.extend(&stack.axes);
+        has_channel = stack.has_channel;
+    }
     shape.extend(frames);
     shape.extend([area.height() as u64, area.width() as u64]);
     if has_channel {
@@ -83,7 +72,7 @@ fn shape_of_reply(input: &Content, frames: Option<u64>, area: Rect) -> Vec<u64> 
 
 /// A run whose reply is an array.
 struct ArrayJob<Steps> {
-    start: Start,
+    initial: InitialState,
     /// The length of the whole run.
     generations: u64,
     recording: Recording<Steps>,
@@ -97,9 +86,9 @@ impl<Steps: Iterator<Item = u64> + Clone + Sync> ArrayJob<Steps> {
 
     /// Refuses an array that is too large before the run, and replies only when it has all of it.
     fn write_whole(self, reply: &mut dyn Reply) -> Result<()> {
-        let budget = self.start.budget.clone();
+        let budget = self.initial.budget.clone();
         let header = npy::header(&self.shape);
-        let mut sink = Sink::new(self.start.limits.max_reply, &budget);
+        let mut sink = Sink::new(self.initial.limits.max_reply, &budget);
         sink.check(self.cells().saturating_add(header.len() as u128))
             .map_err(|error| error.caused_by(Cause::Limit(Limit::Array)))?;
         sink.put(header)?;
@@ -122,7 +111,7 @@ impl<Steps: Iterator<Item = u64> + Clone + Sync> ArrayJob<Steps> {
         // A destination that takes no array says so now, and not after the run.
         reply.flush()?;
 
-        let budget = self.start.budget.clone();
+        let budget = self.initial.budget.clone();
         let mut out = BufWriter::with_capacity(PIECE, reply);
         out.write_all(&npy::header(&self.shape))?;
         match self.run(&mut |cells| npy::write_cells(cells, &mut out, &budget)) {
@@ -154,26 +143,24 @@ impl<Steps: Iterator<Item = u64> + Clone + Sync> ArrayJob<Steps> {
 
     /// Gives `consumer` all the cells of the array, in order.
     fn run(self, consumer: &mut Consumer) -> Result<()> {
-        let Self { start, generations, recording, .. } = self;
-        let Content::Stack(boards) = &start.cells else {
-            let state = start.into_state()?;
+        let Self { initial, generations, recording, .. } = self;
+        let Content::Stack(boards) = &initial.cells else {
+            let state = initial.into_state()?;
             state.plan(generations)?;
             return recording.stream(state.world, consumer);
         };
-        let placement = start.placement;
-        let is_unmoved = placement.corner.unwrap_or_default() == Point::ORIGIN;
-        let fills_its_grid = is_unmoved && placement.surface.area == boards.area;
-        let grid = fills_its_grid.then_some(placement.surface);
+        let placement = initial.placement;
+        let grid = placement.is_filled_by(boards.area).then_some(placement.surface);
         let world_of = &|board: Grid| {
             let budget = board.budget().clone();
             placement.world_of(Content::Board(board), &budget)
         };
         let run = StackRun { boards, rule: placement.rule, grid, world_of, recording };
-        run.stream(consumer, &start.budget).map_err(without_a_generation)
+        run.stream(consumer, &initial.budget).map_err(without_a_generation)
     }
 }
 
-/// How far one board had got says nothing about its stack.
+/// Takes the generation out of a `time_limit`. How far one board got says nothing about its stack.
 fn without_a_generation(error: Error) -> Error {
     let time = Cause::Limit(Limit::Time { generation: None });
     if error.code == Code::TimeLimit { error.caused_by(time) } else { error }

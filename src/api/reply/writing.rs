@@ -2,9 +2,9 @@
 
 use serde::{Serialize, Serializer};
 
-use super::output::{Format, Output};
+use super::output::{Output, OutputFormat};
+use super::target::{Encoding, Reply};
 use crate::api::state::State;
-use crate::api::{Encoding, Reply};
 use crate::budget::Buffer;
 use crate::error::Result;
 use crate::format::{
@@ -33,13 +33,17 @@ pub struct Figures {
     partial: bool,
 }
 
-/// It keeps its suffix where `topology`, `width` and `height` do not say all.
+/// The `rule` of a reply. It has a suffix if `topology`, `width` and `height` cannot describe the
+/// surface alone.
 #[derive(Clone, Copy)]
-struct ReplyRule(Rule, Surface);
+struct ReplyRule {
+    rule: Rule,
+    surface: Surface,
+}
 
 impl Serialize for ReplyRule {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(rule, surface) = self;
+        let Self { rule, surface } = self;
         if surface.topology().is_common() {
             serializer.collect_str(rule)
         } else {
@@ -48,6 +52,7 @@ impl Serialize for ReplyRule {
     }
 }
 
+/// The fields of a JSON reply that follow its cells.
 #[derive(Serialize)]
 struct Tail<T> {
     #[serde(flatten)]
@@ -57,13 +62,14 @@ struct Tail<T> {
 }
 
 impl Figures {
-    /// Ends an object that is open already, with these fields and those of `more`.
+    /// Writes these fields and those of `more` into a JSON object that is open, and closes it.
     pub fn write(self, more: impl Serialize, sink: &mut Sink) -> Result<()> {
         let mut text = Vec::with_capacity(256);
         serde_json::to_writer(&mut text, &Tail { figures: self, more })
             .map_err(std::io::Error::from)?;
         text.push(b'\n');
-        sink.put(&text[1..])
+        let after_opening_brace = &text[1..];
+        sink.put(after_opening_brace)
     }
 }
 
@@ -75,32 +81,41 @@ impl Output {
         more: impl Serialize,
         reply: &mut dyn Reply,
     ) -> Result<()> {
-        let (encoding, bytes) = match self.format {
-            _ if !self.is_raw => (Encoding::Json, self.json(state, more)?),
-            Format::Board => (Encoding::Csv, self.file(state)?),
-            Format::Bits => (Encoding::Pbm, self.file(state)?),
-            _ => (Encoding::Text, self.file(state)?),
-        };
-        reply.begin(encoding);
+        let bytes = if self.is_raw { self.file(state)? } else { self.json(state, more)? };
+        reply.begin(self.encoding());
         reply.put(bytes)
     }
 
+    fn encoding(&self) -> Encoding {
+        if !self.is_raw {
+            return Encoding::Json;
+        }
+        match self.format {
+            OutputFormat::Board => Encoding::Csv,
+            OutputFormat::Bits => Encoding::Pbm,
+            _ => Encoding::Text,
+        }
+    }
+
+    /// The state as a bare file.
     fn file(&self, state: &mut State) -> Result<Buffer<u8>> {
-        let (area, mut sink) = self.prepare(state)?;
+        let mut sink = Sink::new(state.limits.max_reply, state.world.budget());
+        let area = self.area_to_show(&state.world, &sink)?;
         let subject = Subject::of(&mut state.world, area)?;
-        if matches!(self.format, Format::Rle | Format::Cells) {
+        if matches!(self.format, OutputFormat::Rle | OutputFormat::Cells) {
             golly::check_coordinates(subject.cells, subject.heading.surface)?;
         }
         subject.write_file(self.format, &mut sink)?;
         Ok(sink.finish())
     }
 
-    /// One line: the cells, their changes, the figures, and the fields of `more`.
+    /// The state as a line of JSON: the cells, their changes, the figures, and the fields of `more`.
     pub fn json(&self, state: &mut State, more: impl Serialize) -> Result<Buffer<u8>> {
-        let (area, mut sink) = self.prepare(state)?;
+        let mut sink = Sink::new(state.limits.max_reply, state.world.budget());
+        let area = self.area_to_show(&state.world, &sink)?;
         sink.put("{")?;
-        // The figures alone need no change of the engine's layout.
-        if self.format != Format::None || self.before.is_some() {
+        // Getting at the cells may make the engine convert them, which the figures do not need.
+        if self.format != OutputFormat::None || self.before.is_some() {
             let whole = Subject::of(&mut state.world, area)?;
             let cropped = self.window.map(|window| whole.cells.crop(window)).transpose()?;
             let shown =
@@ -114,49 +129,51 @@ impl Output {
         Ok(sink.finish())
     }
 
+    /// The figures that the state's JSON would have.
     pub fn figures(&self, state: &State) -> Result<Figures> {
-        self.figures_of(&state.world, self.prepare(state)?.0)
+        let sink = Sink::new(state.limits.max_reply, state.world.budget());
+        let area = self.area_to_show(&state.world, &sink)?;
+        self.figures_of(&state.world, area)
     }
 
     fn figures_of(&self, world: &World, area: Rect) -> Result<Figures> {
-        let (topology, partial) = (world.topology(), self.window.is_some());
-        let corner = (world.surface().grid().is_none() || partial).then_some(area.corner());
+        let partial = self.window.is_some();
+        let has_corner = partial || world.surface().grid().is_none();
         Ok(Figures {
             generation: world.generation(),
             population: world.population()?,
-            rule: ReplyRule(world.rule(), world.surface()),
-            topology,
-            x: corner.map(|corner| corner.x),
-            y: corner.map(|corner| corner.y),
+            rule: ReplyRule { rule: world.rule(), surface: world.surface() },
+            topology: world.topology(),
+            x: has_corner.then_some(area.left),
+            y: has_corner.then_some(area.top),
             width: area.width(),
             height: area.height(),
             partial,
         })
     }
 
-    /// The area that the reply shows, and a sink that may hold it.
-    fn prepare(&self, state: &State) -> Result<(Rect, Sink)> {
-        let extent = state.world.extent()?.in_range()?;
-        let sink = Sink::new(state.limits.max_reply, state.world.budget());
-        self.check_size(extent, &sink)?;
-        Ok((self.window.unwrap_or(extent), sink))
+    /// The area that the reply shows. Fails if its size alone makes the reply too large for `sink`.
+    fn area_to_show(&self, world: &World, sink: &Sink) -> Result<Rect> {
+        let extent = world.extent()?.in_range()?;
+        self.check_size(extent, sink)?;
+        Ok(self.window.unwrap_or(extent))
     }
 }
 
+/// Writes the JSON fields `born` and `died`, each with its comma.
 fn write_changes(before: Pattern, now: Pattern, sink: &mut Sink) -> Result<()> {
-    for (name, having, lacking) in [(r#""born":"#, now, before), (r#""died":"#, before, now)] {
-        sink.put(name)?;
-        json::cells::write(having.without(lacking)?.pattern(), sink)?;
-        sink.put(",")?;
-    }
-    Ok(())
+    sink.put(r#""born":"#)?;
+    json::cells::write(now.without(before)?.pattern(), sink)?;
+    sink.put(r#","died":"#)?;
+    json::cells::write(before.without(now)?.pattern(), sink)?;
+    sink.put(",")
 }
 
-/// What is to be written.
+/// The cells that a reply shows, with all that a file says about them.
 #[derive(Clone, Copy)]
 struct Subject<'a> {
     cells: Pattern<'a>,
-    /// The window, else the grid, else the bounding box.
+    /// The area to show: the window, or else the grid, or else the cells' bounding box.
     area: Rect,
     heading: Heading,
 }
@@ -172,23 +189,23 @@ impl<'a> Subject<'a> {
     }
 
     /// Writes the JSON field of the cells, and its comma.
-    fn write_field(self, format: Format, sink: &mut Sink) -> Result<()> {
+    fn write_field(self, format: OutputFormat, sink: &mut Sink) -> Result<()> {
         match format {
-            Format::None | Format::Npy => return Ok(()),
-            Format::Board => {
+            OutputFormat::None | OutputFormat::Npy => return Ok(()),
+            OutputFormat::Board => {
                 sink.put(r#""board":"#)?;
                 self.with_grid(|grid| json::board::write(grid, sink))?;
             }
-            Format::Cells => {
+            OutputFormat::Cells => {
                 sink.put(r#""cells":"#)?;
                 json::cells::write(self.cells, sink)?;
             }
-            Format::Bits => {
+            OutputFormat::Bits => {
                 sink.put(r#""bits":""#)?;
                 self.with_grid(|grid| bitmap::write_base64(grid, sink))?;
                 sink.put("\"")?;
             }
-            Format::Rle | Format::Plaintext | Format::Macrocell => {
+            OutputFormat::Rle | OutputFormat::Plaintext | OutputFormat::Macrocell => {
                 sink.put(r#""pattern":"#)?;
                 json::write_string(sink, |sink| self.write_file(format, sink))?;
             }
@@ -196,17 +213,17 @@ impl<'a> Subject<'a> {
         sink.put(",")
     }
 
-    fn write_file(self, format: Format, sink: &mut Sink) -> Result<()> {
+    fn write_file(self, format: OutputFormat, sink: &mut Sink) -> Result<()> {
         let Self { cells, area, heading } = self;
         match (format, cells) {
-            (Format::None | Format::Npy, _) => Ok(()),
-            (Format::Board, _) => self.with_grid(|grid| table::write(grid, sink)),
-            (Format::Cells, _) => life::write_points(cells, heading, sink),
-            (Format::Bits, _) => self.with_grid(|grid| pbm::write(grid, sink)),
-            (Format::Rle, _) => rle::write(cells, area, heading, sink),
-            (Format::Plaintext, _) => self.with_grid(|grid| plaintext::write(grid, sink)),
-            (Format::Macrocell, Pattern::Tree(tree)) => macrocell::write(tree, heading, sink),
-            (Format::Macrocell, Pattern::Grid(grid)) => {
+            (OutputFormat::None | OutputFormat::Npy, _) => Ok(()),
+            (OutputFormat::Board, _) => self.with_grid(|grid| table::write(grid, sink)),
+            (OutputFormat::Cells, _) => life::write_points(cells, heading, sink),
+            (OutputFormat::Bits, _) => self.with_grid(|grid| pbm::write(grid, sink)),
+            (OutputFormat::Rle, _) => rle::write(cells, area, heading, sink),
+            (OutputFormat::Plaintext, _) => self.with_grid(|grid| plaintext::write(grid, sink)),
+            (OutputFormat::Macrocell, Pattern::Tree(tree)) => macrocell::write(tree, heading, sink),
+            (OutputFormat::Macrocell, Pattern::Grid(grid)) => {
                 macrocell::write(&Tree::from_grid(grid, area)?, heading, sink)
             }
         }

@@ -1,4 +1,6 @@
-//! The types of options. Each reads the text of its JSON value, so a number is exact in any spelling.
+//! The types of fields.
+//!
+//! A numeric type reads the text of its JSON value, so a number is exact in any spelling.
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -8,23 +10,41 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
-use crate::api::Request;
-use crate::error::{Code, Result};
 use crate::format::{json, number};
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
 
 const MAX_GENERATIONS: u64 = 1_000_000_000_000_000_000;
+/// The highest value of the generation counter.
 pub const MAX_COUNTER: u64 = 9_000_000_000_000_000_000;
 
+/// The length of a run.
 pub type Generations = Count<0, MAX_GENERATIONS>;
+/// The number of generations between two frames.
 pub type Interval = Count<1, MAX_GENERATIONS>;
+/// The seed of a random board.
+pub type SoupSeed = Count<0, { i64::MAX as u64 }>;
+
+/// Text of any length. It stays in the request until `Request::read_string` is called for it.
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[schemars(extend("type" = "string", "x-usage" = "long-text"))]
+pub struct LongText;
+
+/// Cells in a JSON body. They stay in the request, for a reader of their own.
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[schemars(extend("x-usage" = "cells"))]
+pub struct JsonCells;
+
+/// The value of a field of replies, which may be anything.
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[schemars(extend("x-usage" = "echo"))]
+pub struct Echo;
 
 /// A whole number from `MIN` to `MAX`.
 #[derive(Clone, Copy, Serialize)]
 pub struct Count<const MIN: u64, const MAX: u64>(pub u64);
 
 impl<const MIN: u64, const MAX: u64> Count<MIN, MAX> {
-    /// For defaults.
+    /// The count `N`, as a function that serde can call for a default.
     pub fn of<const N: u64>() -> Self {
         Self(N)
     }
@@ -33,7 +53,8 @@ impl<const MIN: u64, const MAX: u64> Count<MIN, MAX> {
 impl<'de, const MIN: u64, const MAX: u64> Deserialize<'de> for Count<MIN, MAX> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         parse(deserializer, format_args!("a whole number from {MIN} to {MAX}"), |json| {
-            integer(json)?.try_into().ok().filter(|count| (MIN..=MAX).contains(count)).map(Self)
+            let count = u64::try_from(integer(json)?).ok()?;
+            (MIN..=MAX).contains(&count).then_some(Self(count))
         })
     }
 }
@@ -48,9 +69,15 @@ impl<const MIN: u64, const MAX: u64> JsonSchema for Count<MIN, MAX> {
     }
 }
 
-// A size or a counter. Its upper limit is that of all numbers, which `check_range` applies.
+/// A size or a counter. Its upper limit is checked later, since passing that is `too_large`.
 #[derive(Clone, Copy, JsonSchema)]
 pub struct Natural(#[schemars(range(min = 0))] pub i128);
+
+impl From<Natural> for i128 {
+    fn from(number: Natural) -> Self {
+        number.0
+    }
+}
 
 impl<'de> Deserialize<'de> for Natural {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -59,10 +86,17 @@ impl<'de> Deserialize<'de> for Natural {
     }
 }
 
+/// A column or a row. Its range is checked later, since leaving that is `too_large`.
 #[derive(Clone, Copy, JsonSchema)]
 pub struct Coordinate(
     #[schemars(range(min = -MAX_COORDINATE as i64, max = MAX_COORDINATE as i64))] pub i128,
 );
+
+impl From<Coordinate> for i128 {
+    fn from(coordinate: Coordinate) -> Self {
+        coordinate.0
+    }
+}
 
 impl<'de> Deserialize<'de> for Coordinate {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -70,14 +104,10 @@ impl<'de> Deserialize<'de> for Coordinate {
     }
 }
 
+/// A rectangle, written as x, y, width and height: in an array, or in a string with commas.
 #[derive(Clone, Copy, JsonSchema)]
+#[schemars(extend("x-usage" = "value"))]
 pub struct Window(#[schemars(with = "String")] pub Rect);
-
-impl Window {
-    pub fn in_range(self, request: &Request) -> Result<Rect> {
-        check_range(request, "window", self.0.is_addressable()).map(|()| self.0)
-    }
-}
 
 impl<'de> Deserialize<'de> for Window {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -85,31 +115,30 @@ impl<'de> Deserialize<'de> for Window {
             let text = json::unquoted(json);
             let list = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
             let items = list.unwrap_or(&text).splitn(5, ',').map(|item| integer(item.trim()));
-            let [x, y, width @ (0..), height @ (0..)] = items.collect::<Option<Vec<_>>>()?[..]
-            else {
+            let numbers: Vec<_> = items.collect::<Option<_>>()?;
+            let [x, y, width, height] = numbers.try_into().ok()?;
+            if width < 0 || height < 0 {
                 return None;
-            };
+            }
             Some(Self(Rect::new(Point::new(x, y), width, height)))
         })
     }
 }
 
+/// A probability, from 0 to 1.
 #[derive(Clone, Copy, JsonSchema)]
 pub struct Chance(#[schemars(range(min = 0, max = 1))] pub f64);
 
 impl<'de> Deserialize<'de> for Chance {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         parse(deserializer, "a number from 0 to 1", |json| {
-            json::unquoted(json)
-                .parse()
-                .ok()
-                .filter(|chance| (0.0..=1.0).contains(chance))
-                .map(Self)
+            let chance = json::unquoted(json).parse().ok()?;
+            (0.0..=1.0).contains(&chance).then_some(Self(chance))
         })
     }
 }
 
-// Red, green and blue.
+/// A colour as its red, green and blue, written as RRGGBB.
 #[derive(Clone, Copy, JsonSchema)]
 pub struct Colour(#[schemars(with = "String")] pub [u8; 3]);
 
@@ -144,26 +173,18 @@ impl Serialize for Colour {
     }
 }
 
-/// Gives `read` a value's JSON text. The error's whole message is what was `expected`.
+/// Deserializes a value by giving `read` its JSON text. If that fails, the error's whole message is
+/// what was `expected`.
 fn parse<'de, D: Deserializer<'de>, T>(
     deserializer: D,
     expected: impl Display,
     read: impl FnOnce(&str) -> Option<T>,
 ) -> Result<T, D::Error> {
-    read(<&RawValue>::deserialize(deserializer)?.get()).ok_or_else(|| Error::custom(expected))
+    let json = <&RawValue>::deserialize(deserializer)?;
+    read(json.get()).ok_or_else(|| Error::custom(expected))
 }
 
-/// A number, or a string that holds one.
+/// The whole number in a JSON value, which may be a number or a string.
 fn integer(json: &str) -> Option<i128> {
     number::integer(json::unquoted(json).as_bytes())
-}
-
-/// Refuses a value that is outside the range of all numbers, and not only of its own field.
-pub fn check_range(request: &Request, name: &str, is_in_range: bool) -> Result<()> {
-    let range = match name {
-        "generation" => "within the counter's range of 0 to 9e18",
-        _ => "within the coordinate range of -4e18 to 4e18",
-    };
-    let beyond = request.field(name).filter(|_| !is_in_range);
-    beyond.map_or(Ok(()), |field| Err(field.refuse(Code::TooLarge, range)))
 }

@@ -29,54 +29,79 @@ impl Placement {
         Ok(Self { surface, corner, rule })
     }
 
+    /// The world that has `cells` in their place.
     pub fn world_of(self, cells: Content, budget: &Budget) -> Result<World> {
-        let Self { surface, corner, rule } = self;
-        let (tree, anchor) = match cells {
+        let tree = match cells {
             Content::Stack(_) => {
                 return Err(Code::Internal.because("A stack must be placed one board at a time."));
             }
             Content::Soup(soup) => {
                 return self.world_of(Content::Board(soup.draw(budget)?), budget);
             }
-            Content::Board(board)
-                if board.area() == surface.area && corner.unwrap_or_default() == Point::ORIGIN =>
-            {
-                return Ok(World::of_grid(board, surface, rule));
+            Content::Board(board) if self.is_filled_by(board.area()) => {
+                return Ok(World::of_grid(board, self.surface, self.rule));
             }
             Content::Board(board) => {
-                (Tree::from_grid(&board, board.area())?, Some(Anchor::Picture(board.area())))
+                let area = board.area();
+                let tree = Tree::from_grid(&board, area)?;
+                drop(board);
+                self.place(tree, Some(Anchor::Picture(area)))?
             }
-            Content::List(tree) => (tree, None),
-            Content::File(tree, anchor) => (tree, Some(anchor)),
-            Content::Macrocell(tree) => (tree, Some(Anchor::Coordinates { corner: None })),
+            Content::List(tree) => self.place(tree, None)?,
+            Content::File(tree, anchor) => self.place(tree, Some(anchor))?,
+            Content::Macrocell(tree) => {
+                self.place(tree, Some(Anchor::Coordinates { corner: None }))?
+            }
         };
-        Ok(World::of_tree(self.place(tree, anchor)?, surface, rule))
+        Ok(World::of_tree(tree, self.surface, self.rule))
     }
 
-    /// Moves the cells from the input's coordinates to the state's.
+    /// Whether a board over `area` is the whole grid, and so can be run as it is.
+    pub fn is_filled_by(self, area: Rect) -> bool {
+        let is_unmoved = self.corner.unwrap_or_default() == Point::ORIGIN;
+        is_unmoved && area == self.surface.area
+    }
+
+    /// Moves the cells from the input's coordinates to the state's. A list of cells has no `anchor`.
     fn place(self, mut tree: Tree, anchor: Option<Anchor>) -> Result<Tree> {
-        let (surface, bounds) = (self.surface, tree.bounds()?);
-        let (area, size) = (surface.area, surface.size());
-        let fits = |size: Rect| size.width() <= area.width() && size.height() <= area.height();
-        let offset = match (self.corner, anchor) {
-            (Some(to), None) => to - bounds.corner(),
-            (Some(to), Some(Anchor::Coordinates { corner })) => {
-                to - corner.unwrap_or(bounds.corner())
-            }
-            (Some(to), Some(_)) => to,
-            (None, None) => Point::ORIGIN,
-            (None, _) if surface == Surface::PLANE => Point::ORIGIN,
-            (None, Some(Anchor::Coordinates { .. })) => area.middle(),
-            (None, Some(Anchor::Claimed(claimed))) if claimed.is_empty() || !fits(claimed) => {
-                area.middle() - Point::new(size.x / 2, size.y / 2)
-            }
-            (None, Some(Anchor::Picture(own) | Anchor::Claimed(own))) => {
-                area.middle() - own.middle()
-            }
+        let bounds = tree.bounds()?;
+        let offset = match self.corner {
+            Some(corner) => corner - own_corner(bounds, anchor),
+            None => self.default_offset(anchor),
         };
         let bounds = bounds.moved(offset).in_range()?;
         tree.translate(offset);
-        if area.contains(bounds) { Ok(tree) } else { Err(outside(&tree, bounds, surface)?) }
+        if !self.surface.area.contains(bounds) {
+            return Err(outside(&tree, bounds, self.surface)?);
+        }
+        Ok(tree)
+    }
+
+    /// How far the cells move if the request has no `x` and `y`. This is what Golly does.
+    fn default_offset(self, anchor: Option<Anchor>) -> Point {
+        if self.surface == Surface::PLANE {
+            return Point::ORIGIN;
+        }
+        let area = self.surface.area;
+        let fits = |size: Rect| size.width() <= area.width() && size.height() <= area.height();
+        match anchor {
+            None => Point::ORIGIN,
+            Some(Anchor::Coordinates { .. }) => area.middle(),
+            Some(Anchor::Claimed(claimed)) if claimed.is_empty() || !fits(claimed) => {
+                let size = self.surface.size();
+                area.middle() - Point::new(size.x / 2, size.y / 2)
+            }
+            Some(Anchor::Picture(own) | Anchor::Claimed(own)) => area.middle() - own.middle(),
+        }
+    }
+}
+
+/// The top-left corner of an input in its own coordinates, if its live cells have these `bounds`.
+fn own_corner(bounds: Rect, anchor: Option<Anchor>) -> Point {
+    match anchor {
+        Some(Anchor::Coordinates { corner: Some(corner) }) => corner,
+        Some(Anchor::Coordinates { corner: None }) | None => bounds.corner(),
+        Some(Anchor::Picture(_) | Anchor::Claimed(_)) => Point::ORIGIN,
     }
 }
 
@@ -92,12 +117,12 @@ fn outside(tree: &Tree, bounds: Rect, surface: Surface) -> Result<Error> {
     let beyond = sides.into_iter().find(|side| !side.is_empty()).unwrap_or(bounds);
     let top = tree.crop(beyond)?.bounds()?.top;
     let Point { x, y } = tree.crop(Rect { top, bottom: top + 1, ..beyond })?.bounds()?.corner();
-    let limits = match surface.size() {
-        _ if surface.grid().is_some() => {
-            format!("grid of width {} and height {}", grid.width(), grid.height())
-        }
-        Point { x: 0, .. } => format!("rows {} to {}", grid.top, grid.bottom - 1),
-        _ => format!("columns {} to {}", grid.left, grid.right - 1),
+    let limits = if surface.grid().is_some() {
+        format!("grid of width {} and height {}", grid.width(), grid.height())
+    } else if surface.size().x == 0 {
+        format!("rows {} to {}", grid.top, grid.bottom - 1)
+    } else {
+        format!("columns {} to {}", grid.left, grid.right - 1)
     };
     Ok(Code::OutsideGrid.because(format!(
         "The live cell ({x}, {y}) is outside the {limits}. The pattern is {} by {}: make the grid \

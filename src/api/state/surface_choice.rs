@@ -1,57 +1,43 @@
 //! Which surface a request means, from its fields, its file and its cells.
 
-use crate::api::Request;
 use crate::error::{Code, Error, Result};
 use crate::format::{Anchor, Content};
 use crate::geometry::{Point, Rect};
 use crate::surface::{Surface, Topology};
 
-/// What the fields say. Each of them wins over the file.
+/// What a request and its file say about the surface.
 pub struct SurfaceChoice {
-    /// That of the request's rule.
-    pub suffix: Option<Surface>,
+    /// The surface that the rule's suffix names. A file's suffix may be wrong, which is an error
+    /// only if the surface depends on it.
+    pub suffix: Option<Result<Surface>>,
     pub topology: Option<Topology>,
-    /// `width` and `height`.
+    /// The request's `width` and `height`.
     pub size: Option<Rect>,
 }
 
 impl SurfaceChoice {
-    /// A reply always names its surface, which must not hide one that the query's rule asks for.
-    pub fn over_a_reply(mut self, request: &Request) -> Self {
-        let is_asked = |name| request.has_option(name);
-        if self.suffix.is_some() && is_asked("rule") && request.is_reply() {
-            let keeps_size = is_asked("width") || is_asked("height") || request.has("bits");
-            self.topology = self.topology.filter(|_| is_asked("topology"));
-            self.size = self.size.filter(|_| keeps_size);
-        }
-        self
-    }
-
-    /// `in_file` is the suffix of the file's rule.
-    pub fn surface(&self, in_file: Option<Result<Surface>>, cells: &Content) -> Result<Surface> {
-        // A file's suffix may be wrong, which matters only if it is needed.
+    /// The surface that `cells` go on.
+    pub fn surface(&self, cells: &Content) -> Result<Surface> {
         let suffix = match (self.topology, self.size) {
             (Some(Topology::Unbounded), _) => return Ok(Surface::PLANE),
             (Some(Topology::Bounded | Topology::Torus), Some(_)) => None,
-            _ => self.suffix.map(Ok).or(in_file).transpose()?,
+            _ => self.suffix.clone().transpose()?,
         };
-        let of_cells = match cells {
+        let size_of_cells = match cells {
             Content::Board(board) => Some(board.area()),
             Content::Stack(stack) => Some(stack.area),
-            Content::File(_, Anchor::Picture(size)) => self.topology.and(Some(*size)),
+            Content::File(_, Anchor::Picture(size)) if self.topology.is_some() => Some(*size),
             _ => None,
         };
-        let grid = self.size.or(suffix.and_then(Surface::grid)).or(of_cells);
+        let grid = self.size.or(suffix.and_then(Surface::grid)).or(size_of_cells);
         let surface = match (self.topology, suffix, grid) {
-            (Some(Topology::Bounded), _, Some(grid)) | (None, None, Some(grid)) => {
-                Surface::bounded(grid)
-            }
-            (Some(Topology::Torus), _, Some(grid)) => Surface::torus(grid),
             (None, None, None) => Surface::PLANE,
-            (named, Some(suffix), _) if named.is_none_or(|named| named == suffix.topology()) => {
-                self.resized(suffix)?
-            }
-            (named, ..) => return Err(incomplete(named.unwrap_or(Topology::Bounded))),
+            (None, None, Some(grid)) => Surface::bounded(grid),
+            (None, Some(suffix), _) => self.resized(suffix)?,
+            (Some(Topology::Bounded), _, Some(grid)) => Surface::bounded(grid),
+            (Some(Topology::Torus), _, Some(grid)) => Surface::torus(grid),
+            (Some(named), Some(suffix), _) if named == suffix.topology() => self.resized(suffix)?,
+            (Some(named), _, _) => return Err(incomplete(named)),
         };
         let size = surface.size();
         if !Rect::new(Point::ORIGIN, size.x, size.y).is_addressable() {
@@ -63,12 +49,15 @@ impl SurfaceChoice {
         Ok(surface)
     }
 
-    /// On an endless surface, `width` and `height` describe only the cells.
+    /// The surface of a `suffix`, with the request's size if it is a grid. On an endless surface,
+    /// `width` and `height` describe only the cells.
     fn resized(&self, suffix: Surface) -> Result<Surface> {
         let (Some(grid), Some(_)) = (self.size, suffix.grid()) else { return Ok(suffix) };
-        let resized = match Point::new(grid.width(), grid.height()) {
-            _ if grid.is_empty() && !suffix.topology().is_common() => Err("has no cells"),
-            size => Surface::new(size, suffix.horizontal, suffix.vertical),
+        let resized = if grid.is_empty() && !suffix.topology().is_common() {
+            Err("has no cells")
+        } else {
+            let size = Point::new(grid.width(), grid.height());
+            Surface::new(size, suffix.horizontal, suffix.vertical)
         };
         resized.map_err(|fault| {
             Code::InvalidRequest

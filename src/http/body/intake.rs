@@ -7,7 +7,7 @@ use axum::http::{HeaderMap, header};
 use http_body_util::BodyExt;
 use tokio::time::timeout;
 
-use crate::api::{Delivery, Input, Options};
+use crate::api::{self, Delivery, Input, Options};
 use crate::budget::{Budget, Buffer, Demand};
 use crate::error::{Code, Result, body_too_large, quote};
 use crate::format::gzip;
@@ -34,7 +34,7 @@ pub async fn read(app: &App, request: Request) -> Result<Input, Problem> {
         return Err(gzip::broken("it has no gzip header").into());
     }
     Ok(Input {
-        body,
+        body: api::Body::Bytes(body),
         options: head.uri.query().map(options).unwrap_or_default(),
         delivery: if is_form(&head.headers) { Delivery::AsAForm } else { Delivery::Intact },
         may_reply_npy: true,
