@@ -7,7 +7,7 @@ use crate::api::Operation;
 
 /// What an extension says that its file holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Content {
+enum FileKind {
     /// A pattern file, which is the bare form of this `output`.
     PatternFile {
         output: &'static str,
@@ -19,22 +19,22 @@ enum Content {
     Json,
 }
 
-const EXTENSIONS: [(&str, Content); 12] = [
-    ("rle", Content::PatternFile { output: "rle" }),
-    ("mc", Content::PatternFile { output: "macrocell" }),
-    ("cells", Content::PatternFile { output: "plaintext" }),
-    ("lif", Content::PatternFile { output: "cells" }),
-    ("csv", Content::PatternFile { output: "board" }),
-    ("pbm", Content::PatternFile { output: "bits" }),
-    ("npy", Content::Array),
-    ("png", Content::Picture { format: "png" }),
-    ("gif", Content::Picture { format: "gif" }),
-    ("json", Content::Json),
-    ("jsonl", Content::Json),
-    ("ndjson", Content::Json),
+const EXTENSIONS: [(&str, FileKind); 12] = [
+    ("rle", FileKind::PatternFile { output: "rle" }),
+    ("mc", FileKind::PatternFile { output: "macrocell" }),
+    ("cells", FileKind::PatternFile { output: "plaintext" }),
+    ("lif", FileKind::PatternFile { output: "cells" }),
+    ("csv", FileKind::PatternFile { output: "board" }),
+    ("pbm", FileKind::PatternFile { output: "bits" }),
+    ("npy", FileKind::Array),
+    ("png", FileKind::Picture { format: "png" }),
+    ("gif", FileKind::Picture { format: "gif" }),
+    ("json", FileKind::Json),
+    ("jsonl", FileKind::Json),
+    ("ndjson", FileKind::Json),
 ];
 
-impl Content {
+impl FileKind {
     fn of(extension: &str) -> Option<Self> {
         let (_, content) = EXTENSIONS.into_iter().find(|&(known, _)| known == extension)?;
         Some(content)
@@ -76,7 +76,7 @@ pub fn is_gzip(path: &Path) -> bool {
 }
 
 pub fn is_json(path: &Path) -> bool {
-    of(path).is_some_and(|extension| Content::of(&extension) == Some(Content::Json))
+    of(path).is_some_and(|extension| FileKind::of(&extension) == Some(FileKind::Json))
 }
 
 /// The extension of `path`, in lower case. For a name such as `a.rle.gz`, it is `rle`.
@@ -98,7 +98,7 @@ pub fn add_options(
     options: &mut Vec<(String, String)>,
 ) -> Result<(), Failure> {
     let Some(extension) = of(path) else { return Ok(()) };
-    let content = match Content::of(&extension) {
+    let content = match FileKind::of(&extension) {
         Some(content) if content.can_be_written_by(operation) => content,
         None if names_a_format(options) => return Ok(()),
         _ => {

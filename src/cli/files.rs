@@ -35,34 +35,35 @@ impl Files<'_> {
     /// Prints a line for each file, and returns how many of the files failed.
     pub fn run(&self, reply: &mut dyn Reply) -> Result<u64> {
         self.budget.progress().plan(0..=self.paths.len() as u64);
-        let lines = Mutex::new(Lines::new(self.paths, reply, self.budget));
+        let printout = Mutex::new(Printout::new(self.paths, reply, self.budget));
         // A pipe could not be run again, so it must not have to compete for memory.
         let may_share = !self.paths.iter().any(|path| source::can_be_read_only_once(path));
         loop {
             if may_share {
-                self.budget.share(|| lock(&lines).has_files_to_share(), || self.run_next(&lines));
+                self.budget
+                    .share(|| lock(&printout).has_files_to_share(), || self.run_next(&printout));
             }
             // Now no file is running, so the first one that has no line yet can run alone.
-            let mut lines = lock(&lines);
-            if let Some(error) = lines.write_error.take() {
+            let mut printout = lock(&printout);
+            if let Some(error) = printout.write_error.take() {
                 return Err(error.into());
             }
-            if lines.printed == self.paths.len() {
-                return Ok(lines.failures);
+            if printout.printed == self.paths.len() {
+                return Ok(printout.failures);
             }
-            let index = lines.take_again();
-            lines.add(index, self.run_one(&self.paths[index]));
+            let index = printout.take_again();
+            printout.add(index, self.run_one(&self.paths[index]));
         }
     }
 
     /// Runs the next file, perhaps beside others. Returns false if no file may be begun now.
-    fn run_next(&self, lines: &Mutex<Lines>) -> bool {
-        let Some(index) = lock(lines).take() else { return false };
+    fn run_next(&self, printout: &Mutex<Printout>) -> bool {
+        let Some(index) = lock(printout).take() else { return false };
         match self.run_one(&self.paths[index]) {
             Err(error) if matches!(error.cause, Some(Cause::MemoryInUse)) => {
-                lock(lines).is_crowded = true;
+                lock(printout).is_crowded = true;
             }
-            outcome => lock(lines).add(index, outcome),
+            outcome => lock(printout).add(index, outcome),
         }
         true
     }
@@ -87,7 +88,7 @@ impl Files<'_> {
 }
 
 /// The output so far, and the files that are yet to be begun.
-struct Lines<'a> {
+struct Printout<'a> {
     paths: &'a [PathBuf],
     reply: &'a mut dyn Reply,
     budget: &'a Budget,
@@ -106,7 +107,7 @@ struct Lines<'a> {
     write_error: Option<io::Error>,
 }
 
-impl<'a> Lines<'a> {
+impl<'a> Printout<'a> {
     fn new(paths: &'a [PathBuf], reply: &'a mut dyn Reply, budget: &'a Budget) -> Self {
         reply.begin(Encoding::JsonLines);
         Self {
