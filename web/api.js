@@ -22,10 +22,13 @@ import { noReply, Problem, problemOf } from "./problems.js";
  * @property {string} [fate]
  * @property {bigint} [period]
  * @property {[bigint, bigint]} [displacement]
- * @property {{apgcode: string, name?: string, count: bigint}[]} [objects]
+ * @property {CensusEntry[]} [objects]
+ * @property {CensusEntry[]} [emits]
  * @property {{period: bigint, population: bigint}} [growth]
  * @property {Statistics} [statistics]
  */
+
+/** @typedef {{apgcode: string, name?: string, count: bigint}} CensusEntry */
 
 /**
  * @typedef {object} Statistics
@@ -36,6 +39,7 @@ import { noReply, Problem, problemOf } from "./problems.js";
  * @property {bigint} [mod]
  */
 
+/** The fields of a reply that are not whole numbers. */
 const FRACTIONS = ["heat", "volatility"];
 
 /**
@@ -64,7 +68,7 @@ async function post(route, query, body, signal) {
   throw new Problem(`HTTP ${response.status}`, detail);
 }
 
-/** @returns {never} */
+/** @returns {never} A handler for `catch`, which reports that no whole reply came. */
 function lost() {
   throw noReply();
 }
@@ -74,12 +78,14 @@ function lost() {
  * @returns {Promise<Reply>}
  */
 export async function call(...request) {
-  return (await post(...request)).text().then(parse).catch(lost);
+  const response = await post(...request);
+  return response.text().then(parse).catch(lost);
 }
 
 /** @param {Parameters<typeof post>} request */
 export async function callForFile(...request) {
-  return (await post(...request)).blob().catch(lost);
+  const response = await post(...request);
+  return response.blob().catch(lost);
 }
 
 /**
@@ -90,16 +96,18 @@ export async function callForFile(...request) {
  * @returns {AsyncGenerator<Reply>}
  */
 export async function* frames(query, body, signal) {
-  let [first, last] = [-1n, -1n];
+  /** @type {bigint | undefined} */
+  let first;
+  let last = 0n;
   for await (const line of linesOf(await post("frames", query, body, signal))) {
     signal.throwIfAborted();
     const reply = parse(line);
     if (reply.error) throw problemOf(reply.error);
     last = reply.generation;
-    if (first < 0n) first = last;
+    if (first === undefined) first = last;
     else yield reply;
   }
-  if (first < 0n || last - first < query.generations) lost();
+  if (first === undefined || last - first < query.generations) throw noReply();
 }
 
 /** @param {Response} response */
@@ -116,7 +124,7 @@ async function* linesOf(response) {
 }
 
 /**
- * JSON with BigInts. One that a double would round goes as a string, which the server takes too.
+ * Writes JSON. A BigInt that a double would round goes as a string, which the server takes too.
  * @param {object} fields
  */
 export function stringify(fields) {
@@ -126,12 +134,15 @@ export function stringify(fields) {
   });
 }
 
-/** @param {string} json */
+/**
+ * Reads JSON, with its whole numbers as BigInts.
+ * @param {string} json
+ */
 function parse(json) {
   /** @type {(key: string, value: unknown, context?: {source: string}) => unknown} */
-  const exact = (key, value, context) =>
-    typeof value === "number" && !FRACTIONS.includes(key)
-      ? BigInt(context?.source ?? value)
-      : value;
+  const exact = (key, value, context) => {
+    if (typeof value !== "number" || FRACTIONS.includes(key)) return value;
+    return BigInt(context?.source ?? value);
+  };
   return JSON.parse(json, exact);
 }

@@ -1,35 +1,40 @@
 // Which cells are where on the screen. The centre is a BigInt, so it is exact anywhere on the plane.
 
-/** @import {Area, Point} from "./macrocell.js" */
+/** @import {Area, Point} from "./areas.js" */
+import { max, min } from "./areas.js";
 
-/** The centre counts in 2^-10 of a cell. */
+/** The bits of the centre's coordinates that lie after the binary point. */
 const FRACTION = 10n;
-const UNIT = 2 ** Number(FRACTION);
-/** The server's range of coordinates. */
+const UNITS_PER_CELL = 2 ** Number(FRACTION);
+/** The largest coordinate that the server takes, in the centre's units. */
 const FARTHEST = (4n * 10n ** 18n) << FRACTION;
-const [LEAST_SCALE, MOST_SCALE] = [2 ** -56, 80];
+const LEAST_SCALE = 2 ** -56;
+const MOST_SCALE = 80;
 
+/** @typedef {{left: number, top: number}} Place A point of the canvas, in CSS pixels. */
+/** @typedef {Place & {right: number, bottom: number}} Box A rectangle of the canvas. */
 /** @typedef {Point & Pick<Camera, "scale" | "width" | "height" | "isFitted">} View */
 
 export class Camera {
-  /** CSS pixels a cell. */
+  /** The side of a cell, in CSS pixels. */
   scale = 16;
-  /** Of the screen, in CSS pixels. */
+  /** The size of the canvas, in CSS pixels. */
   width = 1;
   height = 1;
-  /** Whether the user has not moved the view since it was fitted. */
+  /** Whether the user has left the view alone since it was fitted. */
   isFitted = false;
   #x = 0n;
   #y = 0n;
 
-  /** @returns {View} All that it takes to see the same again. */
+  /** @returns {View} The camera's settings, for storage. */
   get view() {
     const { scale, width, height, isFitted } = this;
     return { x: this.#x, y: this.#y, scale, width, height, isFitted };
   }
 
   set view({ x, y, ...rest }) {
-    [this.#x, this.#y] = [x, y];
+    this.#x = x;
+    this.#y = y;
     Object.assign(this, rest);
   }
 
@@ -45,15 +50,30 @@ export class Camera {
     };
   }
 
+  /** The cell in the middle of the canvas. */
+  middleCell() {
+    return this.cellAt(this.width / 2, this.height / 2);
+  }
+
   /**
-   * Where a cell's top-left corner is.
+   * The place of a cell's top-left corner.
    * @param {Point} cell
+   * @returns {Place}
    */
   placeOf({ x, y }) {
     return {
-      left: (Number((x << FRACTION) - this.#x) / UNIT) * this.scale + this.width / 2,
-      top: (Number((y << FRACTION) - this.#y) / UNIT) * this.scale + this.height / 2,
+      left: (Number((x << FRACTION) - this.#x) / UNITS_PER_CELL) * this.scale + this.width / 2,
+      top: (Number((y << FRACTION) - this.#y) / UNITS_PER_CELL) * this.scale + this.height / 2,
     };
+  }
+
+  /**
+   * @param {Area} area
+   * @returns {Box}
+   */
+  boxOf({ x, y, width, height }) {
+    const end = this.placeOf({ x: x + width, y: y + height });
+    return { ...this.placeOf({ x, y }), right: end.left, bottom: end.top };
   }
 
   /**
@@ -72,52 +92,59 @@ export class Camera {
    * @param {number} factor
    */
   zoom(factor, left = this.width / 2, top = this.height / 2) {
-    const [right, down] = [left - this.width / 2, top - this.height / 2];
+    const right = left - this.width / 2;
+    const down = top - this.height / 2;
     this.pan(-right, -down);
     this.scale = Math.min(Math.max(this.scale * factor, LEAST_SCALE), MOST_SCALE);
     this.pan(right, down);
   }
 
   /**
+   * Brings an area to the middle of a box, and keeps the zoom.
    * @param {Area} area
-   * @param {number} largest The most pixels a cell.
-   * @param {{top: number, bottom: number}} covered The pixels that lie under tools.
+   * @param {Box} box It spans the canvas's width.
    */
-  fit({ x, y, width, height }, largest, covered) {
-    this.#x = (2n * x + width) << (FRACTION - 1n);
-    this.#y = (2n * y + height) << (FRACTION - 1n);
-    const free = Math.max(this.height - covered.top - covered.bottom, 1);
+  centre({ x, y, width, height }, box) {
+    const down = Math.round((box.top + box.bottom - this.height) / 2);
+    this.#x = inRange((2n * x + width) << (FRACTION - 1n));
+    this.#y = inRange(((2n * y + height) << (FRACTION - 1n)) - this.#units(down));
+  }
+
+  /**
+   * Zooms and pans so that an area fills most of a box.
+   * @param {Area} area
+   * @param {Box} box It spans the canvas's width.
+   * @param {number} mostScale
+   */
+  fit(area, box, mostScale) {
     const scale = Math.min(
-      (0.86 * this.width) / Number(width),
-      (0.94 * free) / Number(height),
-      largest,
+      (0.86 * this.width) / Number(area.width),
+      (0.94 * Math.max(box.bottom - box.top, 1)) / Number(area.height),
+      mostScale,
     );
     // Whole pixels make all cells look alike.
     this.scale = scale > 3 ? Math.floor(scale) : Math.max(scale, LEAST_SCALE);
-    this.pan(0, Math.round((covered.top - covered.bottom) / 2));
+    this.centre(area, box);
     this.isFitted = true;
   }
 
   /** @returns {Area} The cells on the screen, as far as the server has coordinates. */
   visibleArea() {
-    const [from, to] = [this.cellAt(0, 0), this.cellAt(this.width - 1, this.height - 1)];
-    const [x, y, right, bottom] = [from.x, from.y, to.x, to.y].map(
-      (at) => inRange(at << FRACTION) >> FRACTION,
-    );
-    return { x, y, width: right - x + 1n, height: bottom - y + 1n };
-  }
-
-  /** @param {Area} area */
-  seesSomeOf({ x, y, width, height }) {
-    const [from, to] = [this.placeOf({ x, y }), this.placeOf({ x: x + width, y: y + height })];
-    return to.left > 0 && to.top > 0 && from.left < this.width && from.top < this.height;
+    const clamped = (/** @type {bigint} */ at) => inRange(at << FRACTION) >> FRACTION;
+    const first = this.cellAt(0, 0);
+    const last = this.cellAt(this.width - 1, this.height - 1);
+    const x = clamped(first.x);
+    const y = clamped(first.y);
+    return { x, y, width: clamped(last.x) - x + 1n, height: clamped(last.y) - y + 1n };
   }
 
   /** @param {number} pixels */
   #units(pixels) {
-    return BigInt(Math.round((pixels / this.scale) * UNIT));
+    return BigInt(Math.round((pixels / this.scale) * UNITS_PER_CELL));
   }
 }
 
-/** @type {(at: bigint) => bigint} */
-const inRange = (at) => (at > FARTHEST ? FARTHEST : at < -FARTHEST ? -FARTHEST : at);
+/** @param {bigint} at */
+function inRange(at) {
+  return min(max(at, -FARTHEST), FARTHEST);
+}

@@ -2,7 +2,7 @@
 
 export const FIRST_CLASSIC = "Glider gun";
 
-/** What each one's tooltip says. */
+/** The tooltip of each button, by the pattern's name. */
 export const CLASSICS = {
   Glider: "Richard K. Guy's spaceship",
   [FIRST_CLASSIC]: "Bill Gosper's gun grows for ever",

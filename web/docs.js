@@ -2,8 +2,14 @@
 //
 // Left alone it reformats all JSON, which rounds numbers past 2^53 and gives each cell a line.
 
-/** @typedef {{content: unknown, contentType?: string}} Shown */
+/** @typedef {{content: unknown, contentType?: string, headers?: object}} Shown A reply's body. */
 /** @typedef {{React: {createElement: (component: unknown, props: object) => unknown}}} System */
+
+/**
+ * The name under which a binary reply is downloaded, by its type.
+ * @type {Record<string, string | undefined>}
+ */
+const FILE_NAMES = { "application/x-npy": "life.npy", "image/x-portable-bitmap": "life.pbm" };
 
 /**
  * A plugin that changes the spec as it is loaded.
@@ -16,27 +22,77 @@ function rewritingSpec(replacer) {
   return { statePlugins: { spec: { wrapActions: { updateJsonSpec } } } };
 }
 
+/**
+ * A reply with the type and headers that make the viewer leave its bytes alone. It would reformat
+ * JSON, read an array as text, and take a PBM for a picture that a browser can show.
+ * @param {Shown} shown
+ * @returns {Shown}
+ */
+function asSent(shown) {
+  const { contentType = "" } = shown;
+  if (contentType.includes("json")) return { ...shown, contentType: "text/plain" };
+  const fileName = FILE_NAMES[contentType];
+  if (!fileName) return shown;
+  const headers = { "content-disposition": `attachment; filename="${fileName}"` };
+  return { ...shown, contentType: "application/octet-stream", headers };
+}
+
+/** A plugin that shows or downloads each reply as the server sent it. */
 const repliesAsSent = {
   wrapComponents: {
     /** @type {(original: unknown, system: System) => (shown: Shown) => unknown} */
-    responseBody: (original, system) => (shown) => {
-      const contentType = shown.contentType?.includes("json") ? "text/plain" : shown.contentType;
-      return system.React.createElement(original, { ...shown, contentType });
+    responseBody: (original, system) => (shown) =>
+      system.React.createElement(original, asSent(shown)),
+  },
+};
+
+/** @typedef {{parameters?: {size: number}}} Operation */
+
+/**
+ * A plugin that puts a switch above a route's optional fields. The style sheet hides the fields
+ * while it is closed, so that the body and Execute come first.
+ */
+const foldedFields = {
+  wrapComponents: {
+    /** @type {(original: unknown, system: System) => (operation: Operation) => unknown} */
+    parameters: (original, system) => (operation) => {
+      const { createElement } = system.React;
+      const count = operation.parameters?.size ?? 0;
+      const children = [createElement(original, { ...operation, key: "fields" })];
+      if (count > 0) {
+        const summary = createElement("summary", { children: `Fields of the query (${count})` });
+        children.unshift(createElement("details", { key: "switch", children: summary }));
+      }
+      return createElement("div", { className: "folded-fields", children });
     },
   },
 };
 
-/** @type {(key: string, value: unknown) => unknown} */
-const writeExample = (key, value) =>
-  key === "value" && typeof value === "object" ? inRows(JSON.stringify(value, null, 2)) : value;
+/**
+ * Turns an example of the spec into text, so that the viewer does not lay it out.
+ * @param {string} key
+ * @param {unknown} value
+ */
+function writeExample(key, value) {
+  if (key !== "value" || typeof value !== "object") return value;
+  return inRows(JSON.stringify(value, null, 2));
+}
 
-/** @type {(json: unknown) => unknown} */
-const inRows = (json) =>
-  typeof json === "string" ? json.replace(/\[[\s\d,-]+\]/g, (row) => row.replace(/\s/g, "")) : json;
+/**
+ * Puts each array of numbers in a JSON text on one line.
+ * @param {unknown} json
+ */
+function inRows(json) {
+  if (typeof json !== "string") return json;
+  return json.replace(/\[[\s\d,-]+\]/g, (row) => row.replace(/\s/g, ""));
+}
 
 /** @typedef {(schema: unknown, type?: string, config?: object, example?: unknown) => unknown} Sampler */
 
-/** The viewer would put quotes round JSON lines, and make up the example "string" for a picture. */
+/**
+ * A plugin that shows the examples as they are written. The viewer would put quotes round JSON
+ * lines, and make up the example "string" for a picture.
+ */
 const examplesAsWritten = {
   ...rewritingSpec(writeExample),
   /** @this {{fn: {getSampleSchema: Sampler}}} */
@@ -69,20 +125,24 @@ const setRequestContentType =
     return original(change);
   };
 
-/** The viewer would keep a chosen file as the body, and send it in place of the JSON on show. */
+/**
+ * A plugin that forgets the body when its type changes. The viewer would keep a chosen file, and
+ * send it in place of the JSON on show.
+ */
 const bodyOfItsType = { statePlugins: { oas3: { wrapActions: { setRequestContentType } } } };
 
 /** @type {(key: string, value: {in?: string, schema?: {type?: unknown}} | null) => unknown} */
 const allowText = (_, value) => {
-  const type = value?.in === "query" && value.schema?.type;
+  if (value?.in !== "query") return value;
+  const type = value.schema?.type;
   if (type !== "integer" && type !== "number") return value;
-  return { ...value, schema: { ...value?.schema, type: [type, "string"] } };
+  return { ...value, schema: { ...value.schema, type: [type, "string"] } };
 };
 
-/** The viewer's check of a number refuses `1e6`. A field that may be text is left to the server. */
+/** A plugin that leaves the query's numbers to the server, since the viewer would refuse `1e6`. */
 const numbersAsTyped = rewritingSpec(allowText);
 
-/** A link inside a button confuses a screen reader, and the button sets the address anyway. */
+/** A plugin that makes a route's title plain text. A link in a button confuses a screen reader. */
 const plainTitles = {
   wrapComponents: {
     /** @type {(original: unknown, system: System) => (link: {text: string}) => unknown} */
@@ -90,13 +150,19 @@ const plainTitles = {
   },
 };
 
-/** @type {(part: Element) => string} */
-const routeOf = (part) =>
-  [...(part.closest(".opblock")?.querySelectorAll(".opblock-summary-method, [data-path]") ?? [])]
-    .map((word) => word.textContent)
-    .join(" ");
+/**
+ * The method and path of the route to which a part of the page belongs.
+ * @param {Element} part
+ */
+function routeOf(part) {
+  const words = part.closest(".opblock")?.querySelectorAll(".opblock-summary-method, [data-path]");
+  return [...(words ?? [])].map((word) => word.textContent).join(" ");
+}
 
-/** @type {Record<string, (part: Element) => Record<string, string>>} By selector. */
+/**
+ * The attributes that the viewer's parts lack, by the selector of the parts.
+ * @type {Record<string, (part: Element) => Record<string, string>>}
+ */
 const MISSING_ATTRIBUTES = {
   ".information-container": () => ({ role: "region", "aria-label": "Introduction" }),
   ".opblock-tag, .models > h4": () => ({ "aria-level": "2" }),
@@ -134,16 +200,21 @@ const followTheme = () => document.documentElement.classList.toggle("dark-mode",
 dark.addEventListener("change", followTheme);
 followTheme();
 
-Reflect.get(
-  window,
-  "SwaggerUIBundle",
-)({
+const startViewer = Reflect.get(window, "SwaggerUIBundle");
+startViewer({
   url: new URL("openapi.yaml", document.baseURI).href,
   dom_id: "#viewer",
-  // It would take an error's anchor for a link of its own, and rewrite it.
+  // The viewer would take an error's anchor for a link of its own, and rewrite it.
   deepLinking: !document.getElementById(location.hash.slice(1)),
   tryItOutEnabled: true,
   displayRequestDuration: true,
   validatorUrl: null,
-  plugins: [repliesAsSent, examplesAsWritten, bodyOfItsType, numbersAsTyped, plainTitles],
+  plugins: [
+    repliesAsSent,
+    foldedFields,
+    examplesAsWritten,
+    bodyOfItsType,
+    numbersAsTyped,
+    plainTitles,
+  ],
 });

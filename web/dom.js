@@ -1,6 +1,7 @@
 // Small helpers for the page. Text only ever enters it as text.
 
 /**
+ * The element with an id, checked to be of a kind.
  * @template {Element} T
  * @param {string} id
  * @param {new () => T} kind
@@ -55,12 +56,19 @@ export function matches(target, selector) {
   return target instanceof Element && target.matches(selector);
 }
 
-/** @param {EventTarget | null} target */
-export function takesText(target) {
-  return matches(target, "textarea, input[type=text]");
-}
-
-/** @param {bigint | number} number */
+/**
+ * A number with commas between its groups of digits.
+ * @param {bigint | number} number
+ */
 export function grouped(number) {
   return number.toLocaleString("en");
+}
+
+/**
+ * Like `grouped`, as nodes that let a line break after a comma and nowhere else.
+ * @param {bigint} number
+ */
+export function breakable(number) {
+  const groups = grouped(number).split(/(?<=,)/);
+  return groups.flatMap((group) => [group, create("wbr")]);
 }

@@ -10,28 +10,38 @@ export function setUpDoublePress() {
   /** @type {Press | undefined} */
   let first;
   let isStray = false;
-  const notice = (/** @type {PointerEvent} */ { x, y }) => {
+
+  /** @param {PointerEvent} event */
+  function judge({ x, y }) {
     const press = { x, y, time: performance.now(), control: controlAt({ x, y }) };
     isStray = first !== undefined && missesItsControl(press, first);
     if (!isStray) first = press;
-  };
-  const swallow = (/** @type {MouseEvent} */ event) => {
+  }
+
+  /** @param {MouseEvent} event */
+  function swallowIfStray(event) {
     const isFromKeyboard = event.type === "click" && event.detail === 0;
     if (!isStray || isFromKeyboard) return;
     event.preventDefault();
     event.stopImmediatePropagation();
-  };
-  addEventListener("pointerdown", notice, { capture: true });
-  addEventListener("pointerdown", swallow, { capture: true });
-  addEventListener("click", swallow, { capture: true });
+  }
+
+  addEventListener("pointerdown", judge, { capture: true });
+  addEventListener("pointerdown", swallowIfStray, { capture: true });
+  addEventListener("click", swallowIfStray, { capture: true });
 }
 
-/** @type {(second: Press, first: Press) => boolean} */
-const missesItsControl = (second, first) =>
-  second.time - first.time < DOUBLE_PRESS_MS &&
-  Math.hypot(second.x - first.x, second.y - first.y) < DOUBLE_PRESS_PIXELS &&
-  first.control !== undefined &&
-  controlAt(first) !== first.control;
+/**
+ * Whether a press repeats an earlier one, and misses its control because that has moved.
+ * @param {Press} second
+ * @param {Press} first
+ */
+function missesItsControl(second, first) {
+  const isSoon = second.time - first.time < DOUBLE_PRESS_MS;
+  const isNear = Math.hypot(second.x - first.x, second.y - first.y) < DOUBLE_PRESS_PIXELS;
+  if (!isSoon || !isNear || first.control === undefined) return false;
+  return second.control !== first.control && controlAt(first) !== first.control;
+}
 
 /** @param {{x: number, y: number}} place */
 function controlAt({ x, y }) {

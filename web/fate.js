@@ -1,40 +1,63 @@
-// What becomes of the pattern, and the census of what it leaves.
+// Analyze: what becomes of the run, and the census of what it leaves. The board stays as it is.
 
-/** @import {Reply} from "./api.js" */
-/** @import {Analysis, State} from "./state.js" */
+/** @import {CensusEntry, Reply} from "./api.js" */
+/** @import {State} from "./state.js" */
+/** @import {Sample} from "./timeline.js" */
+/** @import {Analysis} from "./verdict.js" */
 import { call, frames } from "./api.js";
-import { create, element, grouped, onClick } from "./dom.js";
+import { breakable, create, element, grouped, onClick } from "./dom.js";
+import { followLeap } from "./follow.js";
 import { meaningOf } from "./glossary.js";
 import { openObject } from "./patterns.js";
 import { advise } from "./problems.js";
-import { fit } from "./stage.js";
-import { body, fromReply, inOneRequest, isGrid, placeName } from "./state.js";
-import { performRun } from "./tasks.js";
-import { sampleOf, timeline } from "./timeline.js";
+import { scrollToCanvas } from "./stage.js";
+import { body, fromReply, MOST_GENERATIONS } from "./state.js";
+import { performRun, showNote } from "./tasks.js";
+import { timeline } from "./timeline.js";
+import { describeFate, describeObject, describeStatistics } from "./verdict.js";
 
 const MOST_ROWS = 100;
+/** How many generations the first analysis looks ahead. Each further one looks ten times as far. */
 const FIRST_LIMIT = 100_000n;
 const CURVE_SAMPLES = 300n;
 
+/**
+ * The analyses, by the origin from which each began. So an edit hides one, and Undo shows it again.
+ * @type {WeakMap<State, Analysis>}
+ */
+const analyses = new WeakMap();
+/** @type {Analysis | undefined} */
+let shownAnalysis;
+let isAnalyzing = false;
+
+/** The analysis of the present run, if the user has asked for one. */
+export function currentAnalysis() {
+  return analyses.get(timeline.lastOrigin);
+}
+
 export function setUpFate() {
-  const button = element("analyze");
   onClick("analyze", async () => {
-    if (button.ariaDisabled === "true") return;
-    button.ariaDisabled = "true";
+    if (element("analyze").ariaDisabled === "true") return;
+    isAnalyzing = true;
+    show();
     await performRun("Analyzing", analyze, "The analysis was stopped before it found a fate.");
-    button.ariaDisabled = "false";
+    isAnalyzing = false;
+    show();
   });
+  onClick("go-to-fate", () => performRun("Jumping", goToFate, "The jump was dropped."));
   timeline.watch(show);
+  showAnalysis(undefined);
 }
 
 /**
- * Starts from the origin, as the pattern may have settled before the state on show.
+ * Finds the fate. It starts from the last edit, as the pattern may have settled before the state
+ * on show.
  * @param {AbortSignal} signal
  */
 async function analyze(signal) {
-  const { state, origin } = timeline;
-  const earlier = state.analysis?.fate === "undecided" ? state.analysis : undefined;
-  const limit = inOneRequest(earlier ? 10n * earlier.limit : FIRST_LIMIT);
+  const origin = timeline.lastOrigin;
+  const earlier = currentAnalysis();
+  const limit = earlier ? 10n * earlier.limit : FIRST_LIMIT;
   const query = { max_generations: limit, measure: "true", output: "macrocell" };
   const reply = await call("analyze", query, body(origin), signal).catch(
     advise("time_limit", "The server stopped before it found a fate. Jump shows what comes later."),
@@ -42,21 +65,26 @@ async function analyze(signal) {
   // The server does not watch a vast pattern for growth, so the last sighting stands.
   const growth = reply.growth ?? earlier?.growth;
   const growthAt = reply.growth ? reply.generation : earlier?.growthAt;
-  const analysis = { ...reply, pattern: "", limit, growth, growthAt };
-  const reached = { ...fromReply(reply), analysis };
-  // Until the curve arrives, the plot must not draw a straight line in its place.
-  timeline.show({ ...timeline.now, state: reached, samples: [sampleOf(reached)] });
-  if (!isGrid(reached)) fit();
-  try {
-    timeline.reach(reached, await curve(origin, reached.generation, signal));
-  } catch (error) {
-    // The fate is on show, so to stop now loses nothing worth a note.
-    if (!signal.aborted) throw error;
+  analyses.set(origin, { ...reply, limit, growth, growthAt });
+  if (origin !== timeline.origin) {
+    showNote(`This is the fate after your edit at generation ${grouped(origin.generation)}.`);
   }
 }
 
 /**
- * The populations from a state until before a generation.
+ * Shows the state at which the analysis ended, and plots the way there.
+ * @param {AbortSignal} signal
+ */
+async function goToFate(signal) {
+  const analysis = currentAnalysis();
+  if (!analysis) return;
+  const way = await curve(timeline.lastOrigin, analysis.generation, signal);
+  followLeap(() => timeline.reach(fromReply(analysis), way));
+  scrollToCanvas();
+}
+
+/**
+ * The populations from a state up to a generation, which is itself left out.
  * @param {State} from
  * @param {bigint} end
  * @param {AbortSignal} signal
@@ -64,97 +92,70 @@ async function analyze(signal) {
 async function curve(from, end, signal) {
   const generations = end - from.generation;
   const query = { generations, every: generations / CURVE_SAMPLES + 1n, output: "none" };
-  /** @type {(State | Reply)[]} */
+  /** @type {Sample[]} */
   const samples = [from];
   for await (const frame of frames(query, body(from), signal)) samples.push(frame);
   return samples.slice(0, -1);
 }
 
 function show() {
-  const { state, origin } = timeline;
-  const { analysis } = state;
-  const objects = analysis?.objects ?? [];
-  const verdict = analysis ? describe(analysis, origin) : "How does this pattern end?";
-  // A screen reader would announce even the same words anew.
-  if (element("verdict").textContent !== verdict) element("verdict").textContent = verdict;
-  element("verdict").classList.toggle("quiet", !analysis);
-  element("verdict").title = analysis?.fate === "debris" ? meaningOf("debris") : "";
-  element("analyze").textContent = analysis?.fate === "undecided" ? "Look further" : "Analyze";
-  element("statistics").textContent = analysis ? figuresOf(analysis) : "";
-  element("statistics").hidden = !element("statistics").textContent;
-  element("census").hidden = objects.length === 0;
-  const rest = objects.length - MOST_ROWS;
-  element("objects").replaceChildren(
-    ...objects
-      .slice(0, MOST_ROWS)
-      .map(({ name, apgcode, count }) => row(name ?? "", opener(apgcode), grouped(count))),
-    ...(rest > 0 ? [row(`${grouped(rest)} rarer kinds`, "", "")] : []),
-  );
+  const analysis = currentAnalysis();
+  const canLookFurther = analysis?.fate === "undecided" && analysis.limit < MOST_GENERATIONS;
+  const isFinal = analysis !== undefined && !canLookFurther;
+  element("analyze").textContent = canLookFurther ? "Look further" : "Analyze";
+  element("analyze").ariaDisabled = `${isAnalyzing || isFinal}`;
+  element("go-to-fate").ariaDisabled = `${analysis?.generation === timeline.state.generation}`;
+  // During play the rest must stand still, or a screen reader would announce it at every frame.
+  if (analysis !== shownAnalysis) showAnalysis(analysis);
 }
 
-/** @type {(...cells: (string | Node)[]) => HTMLElement} */
-const row = (...cells) => create("tr", ...cells.map((content) => create("td", content)));
+/** @param {Analysis | undefined} analysis */
+function showAnalysis(analysis) {
+  shownAnalysis = analysis;
+  const verdict = element("verdict");
+  verdict.textContent = analysis
+    ? describeFate(analysis, timeline.lastOrigin)
+    : "How does this pattern end?";
+  verdict.classList.toggle("quiet", !analysis);
+  verdict.title = analysis?.fate === "debris" ? meaningOf("debris") : "";
 
-/** @param {string} apgcode */
-function opener(apgcode) {
-  const button = create("button", apgcode);
-  [button.className, button.title] = ["link", "Open this object"];
-  button.addEventListener("click", ({ detail }) => {
-    // The census is about to go, and the keyboard's place with it.
-    if (detail === 0) element("analyze").focus();
-    openObject(apgcode);
-  });
-  return button;
+  element("go-to-fate").hidden = !analysis;
+  element("fate-generation").replaceChildren(...breakable(analysis?.generation ?? 0n));
+
+  const statistics = analysis ? describeStatistics(analysis) : "";
+  element("statistics").textContent = statistics;
+  element("statistics").hidden = statistics === "";
+  showCensus(analysis);
 }
 
-/**
- * @param {Analysis} analysis
- * @param {State} origin What came before it is unknown, and may have had the same fate.
- */
-function describe(analysis, origin) {
-  const { fate, generation, period = 0n, displacement = [0n, 0n] } = analysis;
-  const place = placeName(origin);
-  const when = `generation ${grouped(generation)}${place ? `, on this ${place}` : ""}`;
-  const isAlready = generation > 0n && generation === origin.generation;
-  const since = `${isAlready ? "already at" : "from"} ${when}`;
-  switch (fate) {
-    case "extinct":
-      return `Extinct ${since}.`;
-    case "still_life":
-      return `A still life ${since}.`;
-    case "oscillator":
-      return `An oscillator of period ${grouped(period)} ${since}.`;
-    case "spaceship":
-      return `A spaceship ${since}: it moves by (${displacement.join(", ")}) with period ${grouped(period)}.`;
-    case "debris":
-      return `Debris ${since}: objects that never meet again.`;
-    default:
-      return describeUndecided(analysis, when);
+/** @param {Reply | undefined} analysis */
+function showCensus(analysis) {
+  const objects = analysis?.objects ?? analysis?.emits ?? [];
+  const rows = objects.slice(0, MOST_ROWS).map(censusRow);
+  if (objects.length > MOST_ROWS) {
+    const rest = `${grouped(objects.length - MOST_ROWS)} rarer kinds`;
+    rows.push(create("tr", create("td", rest), create("td"), create("td")));
   }
+  element("objects").replaceChildren(...rows);
+  element("count-heading").textContent = analysis?.emits ? "Each period" : "Count";
+  element("census").hidden = rows.length === 0;
 }
 
-/**
- * @param {Analysis} analysis
- * @param {string} when
- */
-function describeUndecided({ generation, growth, growthAt = generation }, when) {
-  if (!growth) return `Undecided at ${when}.`;
-  const rate = `by ${grouped(growth.population)} cells every ${grouped(growth.period)} generations`;
-  return growthAt === generation
-    ? `Still growing at ${when}, as a gun or a puffer does: ${rate}.`
-    : `Undecided at ${when}. When last measured, at ${grouped(growthAt)}, it was growing ${rate}.`;
-}
-
-/** @param {Reply} analysis */
-function figuresOf({ fate, statistics }) {
-  if (!statistics || fate === "still_life") return "";
-  const { min_population: least, max_population: most, heat, volatility, mod } = statistics;
-  const rounded = (/** @type {number} */ figure) => grouped(Math.round(100 * figure) / 100);
-  const figures = [
-    `${least === most ? "" : `${grouped(least)} to `}${grouped(most)} cells`,
-    `heat ${rounded(heat)}`,
-    volatility !== undefined && `volatility ${rounded(volatility)}`,
-    mod && `mod ${grouped(mod)}`,
-  ];
-  return figures.filter(Boolean).join(" · ");
+/** @param {CensusEntry} object */
+function censusRow(object) {
+  const button = create("button", object.apgcode);
+  button.className = "link";
+  button.title = "Open this object";
+  button.addEventListener("click", ({ detail }) => {
+    // The census is about to go, and the keyboard must not lose its place with it.
+    const isByKeyboard = detail === 0;
+    if (isByKeyboard) element("analyze").focus();
+    openObject(object);
+  });
+  return create(
+    "tr",
+    create("td", describeObject(object)),
+    create("td", button),
+    create("td", ...breakable(object.count)),
+  );
 }

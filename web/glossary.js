@@ -1,4 +1,4 @@
-// Tooltips for the page's terms. A touch screen has none, so their words are in the page too.
+// Tooltips for the page's terms. Their words come from the glossary, which a touch screen shows too.
 
 import { element } from "./dom.js";
 

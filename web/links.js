@@ -3,7 +3,7 @@
 import { url } from "./api.js";
 import { Problem } from "./problems.js";
 
-/** Browsers refuse addresses of about twice this length. */
+/** The most characters in a link. Browsers refuse an address of about twice this length. */
 const LONGEST_LINK = 1_000_000;
 const FRAGMENT = /#(length|pattern)=/;
 
@@ -15,23 +15,38 @@ export function linkTo(pattern) {
   throw new Problem("Too large for a link", "Save the pattern as a file.");
 }
 
-/** @param {string} text Words may stand round the link. One in a file's comment does not count. */
+/**
+ * Whether a text holds a link, perhaps among other words. A link in a file's comment does not count.
+ * @param {string} text
+ */
 export function isLink(text) {
   const before = text.slice(0, Math.max(text.search(FRAGMENT), 0));
   const line = before.slice(before.lastIndexOf("\n") + 1).trim();
   return line.includes("/") && !/^[#!]/.test(line);
 }
 
-/** @param {string} link */
+/**
+ * The text of the pattern in a link.
+ * @param {string} link
+ */
 export function patternIn(link) {
   const fields = new URLSearchParams(link.slice(link.search(FRAGMENT) + 1).replace(/\s/g, ""));
-  const [text, length] = [fields.get("pattern") ?? "", fields.get("length")];
+  const text = fields.get("pattern") ?? "";
+  const length = fields.get("length");
   // A sentence round the link may go on after the pattern's last line.
   const pattern = text.replace(length ? /\n[^\n]+$/ : /\n[.,;:?)\]>"']+$/, "\n");
-  // Links with no length hold RLE that ends in `!`, or macrocell that ends its last line.
-  const isWhole = length
-    ? length === `${pattern.length}`
-    : !/^(#CXRLE|\[M2\] \(lifed)/.test(pattern) || /(!\s*|^\[M2\][^]*\n)$/.test(pattern);
+  const isWhole = length ? length === `${pattern.length}` : looksWhole(pattern);
   if (isWhole && pattern) return pattern;
   throw new Problem("The link is cut short", "Copy all of it, or ask for it again.");
+}
+
+/**
+ * Whether the pattern of a link that states no length has its end. That can be told only of what
+ * lifed writes: its RLE ends in `!`, and its macrocell ends in a line break.
+ * @param {string} pattern
+ */
+function looksWhole(pattern) {
+  if (pattern.startsWith("#CXRLE")) return pattern.trimEnd().endsWith("!");
+  if (pattern.startsWith("[M2] (lifed")) return pattern.endsWith("\n");
+  return true;
 }

@@ -4,19 +4,24 @@
 // A node's id is its line's number, and 0 is empty. Coordinates are the file's: on a grid, they
 // count from its middle.
 
-/** @typedef {{x: bigint, y: bigint}} Point */
-/** @typedef {Point & {width: bigint, height: bigint}} Area */
+/** @import {Area, Point} from "./areas.js" */
 
-/** A leaf is 8 cells a side. */
+/** The level of a leaf, which is 8 cells a side. */
 const LEAF = 3;
+/** The two axes. Each is the number of the bit that it has in the index of a child. */
+const X = 0;
+const Y = 1;
+/** The two halves of a node along an axis. */
+const FIRST = 0;
+const LAST = 1;
 
 export class Macrocell {
-  /** Shared between edits, which only append. So the root may not reach them all. */
+  /** The nodes as text. Edits share this array and append to it, so a root may not reach all. */
   #lines;
   #root;
   #level;
   /**
-   * The lines that were needed so far: a leaf's eight rows of bits, or a node's four children.
+   * The nodes parsed so far, by id. Each is a leaf's eight rows of bits, or four children's ids.
    * @type {number[][]}
    */
   #parsed = [];
@@ -34,23 +39,28 @@ export class Macrocell {
     this.#level = level;
   }
 
-  /** @param {string} text As lifed writes it, whose root is never a leaf. */
+  /** @param {string} text Macrocell as lifed writes it, in which the root is never a leaf. */
   static parse(text) {
     const lines = text.split("\n").filter((line) => /^[\d.*$]/.test(line));
     return new Macrocell(lines, lines.length, parseInt(lines.at(-1) ?? `${LEAF + 1}`));
   }
 
-  /** Only the nodes that the root reaches, numbered anew. */
+  /** The text of a macrocell file. It has only the nodes that the root reaches, numbered anew. */
   toString() {
-    const [lines, numbers] = [["[M2]"], new Map([[0, 0]])];
+    const lines = ["[M2]"];
+    const newIds = new Map([[0, 0]]);
     /** @type {(id: number, level: number) => number} */
     const write = (id, level) => {
-      if (!numbers.has(id)) {
-        const children = () => this.#node(id).map((child) => write(child, level - 1));
-        const line = level === LEAF ? this.#lines[id - 1] : [level, ...children()].join(" ");
-        numbers.set(id, lines.push(line) - 1);
+      const known = newIds.get(id);
+      if (known !== undefined) return known;
+      if (level === LEAF) {
+        lines.push(this.#lines[id - 1]);
+      } else {
+        const children = this.#node(id).map((child) => write(child, level - 1));
+        lines.push([level, ...children].join(" "));
       }
-      return numbers.get(id) ?? 0;
+      newIds.set(id, lines.length - 1);
+      return lines.length - 1;
     };
     write(this.#root, this.#level);
     return `${lines.join("\n")}\n`;
@@ -60,16 +70,17 @@ export class Macrocell {
   bounds() {
     if (!this.#root) return { x: 0n, y: 0n, width: 0n, height: 0n };
     if (!this.#bounds) {
-      const [left, right, top, bottom] = [0, 1].flatMap((axis) =>
-        [0, 1].map((side) => this.#outermost(axis, side)),
-      );
+      const left = this.#outermost(X, FIRST);
+      const top = this.#outermost(Y, FIRST);
+      const width = this.#outermost(X, LAST) - left + 1n;
+      const height = this.#outermost(Y, LAST) - top + 1n;
       const middle = this.#fromCorner({ x: 0n, y: 0n });
-      const [width, height] = [right - left + 1n, bottom - top + 1n];
       this.#bounds = { x: left - middle.x, y: top - middle.y, width, height };
     }
     return this.#bounds;
   }
 
+  /** The number of nodes, including any that edits have left unused. */
   get nodeCount() {
     return this.#root;
   }
@@ -77,10 +88,13 @@ export class Macrocell {
   /** @param {Point} cell */
   isLive(cell) {
     const { x, y } = this.#fromCorner(cell);
-    return ((this.#node(this.#find(LEAF, x, y))[Number(y & 7n)] >> Number(x & 7n)) & 1) === 1;
+    const leaf = this.#node(this.#find(LEAF, x, y));
+    const row = leaf[Number(y & 7n)];
+    return ((row >> Number(x & 7n)) & 1) === 1;
   }
 
   /**
+   * A copy in which one cell is changed from dead to live, or from live to dead.
    * @param {Point} cell
    * @returns {Macrocell}
    */
@@ -99,7 +113,7 @@ export class Macrocell {
 
   /**
    * Finds the dots that hold a live cell, where a dot is a square of 2^`shrink` cells a side.
-   * @param {Point} corner Of the first dot, from `dotCorner`.
+   * @param {Point} corner The corner of the first dot, from `dotCorner`.
    * @param {{shrink: number, columns: number, rows: number}} dots
    * @param {(column: number, row: number) => void} light
    */
@@ -118,8 +132,10 @@ export class Macrocell {
       }
       for (let y = 0; y < 8; y++) {
         for (let x = 0; parts[y] >> x; x++) {
-          const [u, v] = [column + (x >> shrink), row + (y >> shrink)];
-          if ((parts[y] >> x) & 1 && u >= 0 && v >= 0 && u < columns && v < rows) light(u, v);
+          const dotColumn = column + (x >> shrink);
+          const dotRow = row + (y >> shrink);
+          const isInView = dotColumn >= 0 && dotRow >= 0 && dotColumn < columns && dotRow < rows;
+          if (isInView && (parts[y] >> x) & 1) light(dotColumn, dotRow);
         }
       }
     };
@@ -131,23 +147,31 @@ export class Macrocell {
     const first = (/** @type {bigint} */ at) => (at < 0n ? 0n : at & -side);
     for (const x of [first(view.x), first(view.x) + side]) {
       for (const y of [first(view.y), first(view.y) + side]) {
-        const [column, row] = [x - view.x, y - view.y].map((cells) =>
-          Number(cells >> BigInt(shrink)),
-        );
+        const column = Number((x - view.x) >> BigInt(shrink));
+        const row = Number((y - view.y) >> BigInt(shrink));
         visit(this.#find(level, x, y), level, column, row);
       }
     }
   }
 
-  /** @param {Point} cell */
+  /**
+   * A cell's coordinates, counted from the root's corner.
+   * @param {Point} cell
+   */
   #fromCorner({ x, y }) {
     const half = 1n << BigInt(this.#level - 1);
     // The format puts the root one row lower than symmetry would.
     return { x: x + half, y: y + half - 1n };
   }
 
-  /** @type {(x: bigint, y: bigint) => boolean} */
-  #covers = (x, y) => (x | y) >> BigInt(this.#level) === 0n;
+  /**
+   * Whether the root holds a place, which counts from the root's corner.
+   * @param {bigint} x
+   * @param {bigint} y
+   */
+  #covers(x, y) {
+    return (x | y) >> BigInt(this.#level) === 0n;
+  }
 
   /**
    * The node of a level that holds a place, which counts from the root's corner.
@@ -163,23 +187,31 @@ export class Macrocell {
 
   /**
    * The first or last column or row with a live cell, counted from the root's corner.
-   * @param {number} axis 0 for a column, and 1 for a row.
-   * @param {number} side 0 for the first, and 1 for the last.
+   * @param {number} axis `X` for a column, or `Y` for a row.
+   * @param {number} side `FIRST` or `LAST`.
    */
   #outermost(axis, side) {
-    let [ids, place] = [[this.#root], 0n];
+    /** @type {(ids: number[], half: number) => number[]} */
+    const childrenInHalf = (ids, half) =>
+      ids.flatMap((id) =>
+        this.#node(id).filter((child, at) => child && ((at >> axis) & 1) === half),
+      );
+    // Go down the tree, and keep only the outermost column or row of nodes that is not empty.
+    let ids = [this.#root];
+    let place = 0n;
     for (let level = this.#level; level > LEAF; level--) {
-      const inHalf = (/** @type {number} */ half) =>
-        ids.flatMap((id) =>
-          this.#node(id).filter((child, at) => child && ((at >> axis) & 1) === half),
-        );
-      const half = inHalf(side).length ? side : 1 - side;
-      [ids, place] = [[...new Set(inHalf(half))], 2n * place + BigInt(half)];
+      const half = childrenInHalf(ids, side).length > 0 ? side : 1 - side;
+      ids = [...new Set(childrenInHalf(ids, half))];
+      place = 2n * place + BigInt(half);
     }
-    const isLive = (/** @type {number} */ at) =>
-      ids.some((id) => this.#node(id).some((row, y) => (axis ? y === at && row : (row >> at) & 1)));
-    const live = [0, 1, 2, 3, 4, 5, 6, 7].filter(isLive);
-    return 8n * place + BigInt(live.at(-side) ?? 0);
+    const leaves = ids.map((id) => this.#node(id));
+    /** @type {(rows: number[], at: number) => boolean} */
+    const hasCellAt = (rows, at) =>
+      axis === Y ? rows[at] !== 0 : rows.some((row) => (row >> at) & 1);
+    const live = [0, 1, 2, 3, 4, 5, 6, 7].filter((at) =>
+      leaves.some((leaf) => hasCellAt(leaf, at)),
+    );
+    return 8n * place + BigInt(side === FIRST ? live[0] : live[live.length - 1]);
   }
 
   /** The same cells under a root of twice the side. */
@@ -194,10 +226,12 @@ export class Macrocell {
 
   /** @param {number} id */
   #node(id) {
-    return (this.#parsed[id] ??= parseNode(this.#lines[id - 1] ?? ""));
+    this.#parsed[id] ??= parseNode(this.#lines[id - 1] ?? "");
+    return this.#parsed[id];
   }
 
   /**
+   * Adds a node, and returns its id.
    * @param {number} level
    * @param {number[]} parts
    */
@@ -234,10 +268,16 @@ function quarter(level, x, y) {
 function parseNode(line) {
   if (/^\d/.test(line)) return line.split(" ").slice(1).map(Number);
   const rows = [0, 0, 0, 0, 0, 0, 0, 0];
-  let [x, y] = [0, 0];
+  let x = 0;
+  let y = 0;
   for (const mark of line) {
-    if (mark === "$") [x, y] = [0, y + 1];
-    else rows[y] |= Number(mark === "*") << x++;
+    if (mark === "$") {
+      x = 0;
+      y++;
+    } else {
+      if (mark === "*") rows[y] |= 1 << x;
+      x++;
+    }
   }
   return rows;
 }

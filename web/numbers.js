@@ -1,20 +1,25 @@
-// Whole numbers as people type them.
+// Whole numbers: reading them as people type them, and their divisors.
 
+import { grouped } from "./dom.js";
 import { Problem } from "./problems.js";
 
 /**
- * @param {string} text Such as `1,103`, `1e+12`, `2.5e6` or `2^40`.
+ * @param {string} text A number such as `1,103`, `1e+12`, `2.5e6` or `2^40`.
  * @param {string} name What the number is, for an error.
- * @param {[bigint, bigint]} range The least and the most.
+ * @param {{least: bigint, most: bigint}} range
  */
-export function parseWhole(text, name, [least, most]) {
-  const number = valueOf(text.trim().replace(/(?<=\d)[,_\s](?=\d{3}(?!\d))/g, ""));
-  if (number !== undefined && number >= least && number <= most) return number;
-  const advice =
-    number === undefined
-      ? "is not a whole number. Write one as 1103, 1e12 or 2^40."
-      : `is out of range. Use ${least} to ${most.toLocaleString("en")}.`;
-  throw new Problem(`Not a ${name}`, `“${text}” ${advice}`);
+export function parseWhole(text, name, { least, most }) {
+  const withoutSeparators = text.trim().replace(/(?<=\d)[,_\s](?=\d{3}(?!\d))/g, "");
+  const number = valueOf(withoutSeparators);
+  if (number === undefined) {
+    const advice = "Write one as 1103, 1e12 or 2^40.";
+    throw new Problem(`Not a ${name}`, `“${text}” is not a whole number. ${advice}`);
+  }
+  if (number < least || number > most) {
+    const advice = `Use ${least} to ${grouped(most)}.`;
+    throw new Problem(`Not a ${name}`, `“${text}” is out of range. ${advice}`);
+  }
+  return number;
 }
 
 /** @param {string} text */
@@ -24,5 +29,15 @@ function valueOf(text) {
   const [, whole, fraction = "", exponent = 0] =
     /^\+?(\d+)(?:\.(\d*?)0*)?(?:e\+?(\d\d?))?$/i.exec(text) ?? [];
   const zeros = Number(exponent) - fraction.length;
-  return whole && zeros >= 0 ? BigInt(whole + fraction) * 10n ** BigInt(zeros) : undefined;
+  if (!whole || zeros < 0) return undefined;
+  return BigInt(whole + fraction) * 10n ** BigInt(zeros);
+}
+
+/**
+ * @param {bigint} one
+ * @param {bigint} other
+ * @returns {bigint}
+ */
+export function greatestCommonDivisor(one, other) {
+  return other === 0n ? one : greatestCommonDivisor(other, one % other);
 }

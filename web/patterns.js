@@ -1,70 +1,155 @@
-// Where patterns come from: classics, soups, files, the clipboard and links.
+// Opening a pattern in place of the run: a classic, a soup, a file, the clipboard or a link.
 
+/** @import {Caption} from "./captions.js" */
 /** @import {State} from "./state.js" */
 import { call, url } from "./api.js";
+import { min } from "./areas.js";
+import { captionOf } from "./captions.js";
 import { CLASSICS, FIRST_CLASSIC } from "./classics.js";
-import { create, element, find, onClick, onSubmit, takesText } from "./dom.js";
+import { create, element, find, matches, onClick } from "./dom.js";
+import { setUpField } from "./fields.js";
 import { isLink, patternIn } from "./links.js";
 import { parseWhole } from "./numbers.js";
+import { pickUp } from "./placing.js";
 import { advise, hasCode } from "./problems.js";
-import { canvas, fit, follow } from "./stage.js";
-import { bareRule, body, compute, placeName, sameSurface, withRule } from "./state.js";
-import { afterOthers, cancel, perform, showNote } from "./tasks.js";
+import { fit, scrollToCanvas } from "./stage.js";
+import { bareRule, body, compute, ruleOnSurfaceOf, sameSurface, surfaceName } from "./state.js";
+import { cancel, perform, showNote } from "./tasks.js";
 import { timeline } from "./timeline.js";
+import { describeSurface } from "./world.js";
 
-/** A soup's side where there is no edge, and its longest on a grid. */
-const [PLANE_SOUP, GRID_SOUP] = [48n, 1024n];
-/** @type {[bigint, bigint]} */
-const SEEDS = [0n, 2n ** 63n - 1n];
+/** The side of a soup where the surface has no end. */
+const PLANE_SOUP_SIDE = 48n;
+/** The longest side of a soup on a grid. */
+const MOST_SOUP_SIDE = 1024n;
+const SEED_RANGE = { least: 0n, most: 2n ** 63n - 1n };
 
 export function setUpPatterns() {
-  element("classics").append(...Object.entries(CLASSICS).map(classicButton));
-  onClick("soup", () => begin((signal) => soupOf(BigInt(Math.floor(Math.random() * 1e6)), signal)));
-  onClick("clear", () => begin((signal) => inThisWorld({ cells: [] }, signal)));
-  acceptSeeds();
+  for (const [name, about] of Object.entries(CLASSICS)) {
+    element("classics").append(classicButton(name, about));
+  }
+  onClick("soup", () => {
+    const seed = BigInt(Math.floor(Math.random() * 1e6));
+    begin(async (signal) => ({ state: await soupOf(seed, signal) }));
+  });
+  onClick("clear", () => {
+    begin(async (signal) => ({ state: await inThisWorld({ cells: [] }, signal) }));
+  });
+  setUpField("seed", seedOnShow, openSeed);
   acceptFiles();
   acceptPastes();
 }
 
-/** @param {{isRestored: boolean}} page */
+/**
+ * Opens the link in the address, or the first classic if there is no run to go on with.
+ * @param {{isRestored: boolean}} page
+ */
 export function openFirstPattern({ isRestored }) {
-  if (isRestored) afterOthers(follow);
-  if (isLink(location.href)) load(location.href);
-  else if (!isRestored) load(FIRST_CLASSIC);
-  addEventListener("hashchange", ({ newURL }) => isLink(newURL) && load(newURL));
+  if (isLink(location.href)) openLink(location.href);
+  else if (!isRestored) openNamed({ name: FIRST_CLASSIC });
+  addEventListener("hashchange", ({ newURL }) => {
+    if (isLink(newURL)) openLink(newURL);
+  });
   // A reload may try a link again that failed, but must not open one over later work.
   timeline.watch(() => {
     if (isLink(location.href)) history.replaceState(null, "", location.pathname + location.search);
   });
 }
 
-/** @param {string} apgcode */
-export function openObject(apgcode) {
-  begin((signal) => inThisWorld({ pattern: apgcode }, signal));
-}
-
-/** @param {string | Blob} file A link, or text whose format the server works out. */
-function load(file) {
-  cancel();
-  begin((signal) =>
-    compute(typeof file === "string" && isLink(file) ? patternIn(file) : file, signal).catch(
-      advise("outside_grid", "Some of its cells lie outside the grid that its rule names."),
-    ),
-  );
-}
-
-/** @param {(signal: AbortSignal) => Promise<State>} make */
-function begin(make) {
-  return perform("Loading", async (signal) => {
-    timeline.load(await make(signal));
-    fit();
-    // On a phone most buttons are below the canvas.
-    canvas.scrollIntoView({ block: "nearest" });
+/**
+ * Opens an object of a census, under the present rule.
+ * @param {{apgcode: string, name?: string}} object
+ */
+export function openObject({ apgcode, name = apgcode }) {
+  begin(async (signal) => {
+    const state = await inThisWorld({ pattern: apgcode }, signal);
+    return { state, caption: { name } };
   });
 }
 
 /**
- * Other cells in the present rule and grid.
+ * Opens a pattern that the server knows by name, under the pattern's own rule. It goes on the
+ * present surface if it fits, and else on the plane.
+ * @param {Caption & {name: string}} caption
+ */
+export function openNamed(caption) {
+  const { name } = caption;
+  begin(async (signal) => {
+    const { state } = timeline;
+    const alone = await compute(name, signal);
+    if (alone.rule !== bareRule(state.rule)) showNote(`${name} brings its rule, ${alone.rule}.`);
+    if (sameSurface(alone, state)) return { state: alone, caption };
+    try {
+      const rule = ruleOnSurfaceOf(state, alone.rule);
+      return { state: await inThisWorld({ pattern: name, rule }, signal), caption };
+    } catch (error) {
+      if (!hasCode(error, "outside_grid")) throw error;
+      showNote(`${name} does not fit the ${surfaceName(state)}, so the topology is now Unbounded.`);
+      return { state: alone, caption };
+    }
+  });
+}
+
+/**
+ * Opens a file or a pasted text, whose format the server works out.
+ * @param {string | Blob} file
+ */
+function openFile(file) {
+  if (typeof file === "string" && isLink(file)) return openLink(file);
+  cancel();
+  begin(async (signal) => {
+    const pattern = await read(file, signal);
+    noteOtherWorld(pattern.state);
+    return pattern;
+  });
+}
+
+/** @param {string} link */
+function openLink(link) {
+  cancel();
+  begin(async (signal) => ({ ...(await read(patternIn(link), signal)), isFromLink: true }));
+}
+
+/**
+ * @param {string | Blob} file
+ * @param {AbortSignal} signal
+ */
+async function read(file, signal) {
+  const state = await compute(file, signal).catch(
+    advise("outside_grid", "Some of its cells lie outside the grid that its rule names."),
+  );
+  return { state, caption: await captionOf(file) };
+}
+
+/**
+ * Tells the user what a file changes besides the cells. A file that names no rule or grid is Life
+ * on the plane.
+ * @param {State} opened
+ */
+function noteOtherWorld(opened) {
+  const { state } = timeline;
+  if (bareRule(opened.rule) !== bareRule(state.rule)) {
+    showNote(`The rule was ${bareRule(state.rule)}, and is now ${bareRule(opened.rule)}.`);
+  }
+  if (!sameSurface(opened, state)) {
+    showNote(`The topology changed: ${describeSurface(state)} to ${describeSurface(opened)}.`);
+  }
+}
+
+/**
+ * Begins a run with a pattern, and shows all of it. Resolves to false if the pattern is refused.
+ * @param {(signal: AbortSignal) => Promise<Parameters<typeof timeline.load>[0]>} getPattern
+ */
+function begin(getPattern) {
+  return perform("Loading", async (signal) => {
+    timeline.load(await getPattern(signal));
+    fit();
+    scrollToCanvas();
+  });
+}
+
+/**
+ * A state with other cells, in the present rule and surface.
  * @param {object} fields
  * @param {AbortSignal} signal
  */
@@ -73,8 +158,8 @@ function inThisWorld(fields, signal) {
 }
 
 function soupSize() {
-  const { width, height } = timeline.state;
-  return [width, height].map((side) => (side > GRID_SOUP ? GRID_SOUP : side || PLANE_SOUP));
+  const sideFor = (/** @type {bigint} */ side) => min(side || PLANE_SOUP_SIDE, MOST_SOUP_SIDE);
+  return { width: sideFor(timeline.state.width), height: sideFor(timeline.state.height) };
 }
 
 /**
@@ -82,80 +167,50 @@ function soupSize() {
  * @param {AbortSignal} signal
  */
 async function soupOf(seed, signal) {
-  const [width, height] = soupSize();
-  // As RLE it has its place about the middle, on a surface of any size.
-  const query = { soup: seed, width, height, generations: 0, output: "rle" };
+  // As RLE, the soup has its place about the middle, on a surface of any size.
+  const query = { soup: seed, ...soupSize(), generations: 0, output: "rle" };
   const { pattern } = await call("simulate", query, "", signal);
   return { ...(await inThisWorld({ pattern }, signal)), seed };
 }
 
+/** @param {State} state */
+function seedOnShow(state) {
+  const { start } = timeline;
+  return sameSurface(state, start) ? `${start.seed ?? ""}` : "";
+}
+
 /** @param {string} text */
-function loadSeed(text) {
+async function openSeed(text) {
+  if (text.trim() === "") return true;
   return begin(async (signal) => {
-    const soup = await soupOf(parseWhole(text, "seed", SEEDS), signal);
-    const size = soupSize().join(" × ");
+    const state = await soupOf(parseWhole(text, "seed", SEED_RANGE), signal);
+    const { width, height } = soupSize();
+    const size = `${width} × ${height}`;
     showNote(`This soup is ${size} cells. On a grid of another size, its seed gives another.`);
-    return soup;
+    return { state };
   });
 }
 
 /**
- * A classic has its own rule. It goes on the present grid if it fits, and else on the plane.
  * @param {string} name
+ * @param {string} about
  */
-function loadClassic(name) {
-  begin(async (signal) => {
-    const { state } = timeline;
-    const alone = await compute(name, signal);
-    if (alone.rule !== bareRule(state.rule)) showNote(`${name} brings its rule, ${alone.rule}.`);
-    if (sameSurface(alone, state)) return alone;
-    try {
-      return await inThisWorld({ pattern: name, rule: withRule(state, alone.rule) }, signal);
-    } catch (error) {
-      if (!hasCode(error, "outside_grid")) throw error;
-      showNote(`${name} does not fit the ${placeName(state)}, so the topology is now Unbounded.`);
-      return alone;
-    }
-  });
-}
-
-/** @param {[string, string]} classic */
-function classicButton([name, about]) {
+function classicButton(name, about) {
   const picture = create("span");
   const query = { pattern: name, size: 228, live: "ffffff", dead: "000000" };
   picture.style.maskImage = `url("${url("render", query)}")`;
   const button = create("button", picture, name);
   button.title = about;
-  button.addEventListener("click", () => loadClassic(name));
+  button.addEventListener("click", () => openNamed({ name }));
   return button;
-}
-
-function acceptSeeds() {
-  const field = find("seed", HTMLInputElement);
-  const submit = async () => {
-    const { value } = field;
-    if (value.trim()) await loadSeed(value);
-    // What was refused must not look as if it applied.
-    if (field.value === value) field.value = field.defaultValue;
-  };
-  field.addEventListener("change", submit);
-  // The seed on show is no change, but makes its soup again.
-  field.addEventListener("keydown", ({ key }) => {
-    if (key === "Enter" && field.value === field.defaultValue) submit();
-  });
-  timeline.watch(() => {
-    const { state, start } = timeline;
-    const seed = sameSurface(state, start) ? `${start.seed ?? ""}` : "";
-    if (seed !== field.defaultValue) field.value = field.defaultValue = seed;
-  });
 }
 
 function acceptFiles() {
   const picker = find("file", HTMLInputElement);
   onClick("open", () => picker.click());
   picker.addEventListener("change", () => {
-    if (picker.files?.length) load(picker.files[0]);
-    // Else choosing the same file again would be no change.
+    if (picker.files?.length) openFile(picker.files[0]);
+    // Without this, to choose the same file again would fire no change.
     picker.value = "";
   });
   document.addEventListener("dragover", (event) => {
@@ -175,24 +230,32 @@ function acceptPastes() {
   document.addEventListener("paste", (event) => receive(event, event.clipboardData));
   onClick("paste", () => {
     dialog.showModal();
+    // Text that was refused is offered again, but selected, so that a paste replaces it.
     box.select();
   });
-  onSubmit("paste-form", () => {
+  element("paste-form").addEventListener("submit", (event) => {
+    event.preventDefault();
     dialog.close();
-    load(box.value);
+    if (event.submitter === element("add-pasted")) pickUp(box.value);
+    else openFile(box.value);
   });
-  // Text that was refused is offered again, but selected, so that a paste replaces it.
-  timeline.watch(() => dialog.open || (box.value = ""));
+  timeline.watch(() => {
+    if (!dialog.open) box.value = "";
+  });
 }
 
 /**
+ * Opens what was dropped or pasted, unless it is text for a field.
  * @param {Event} event
  * @param {DataTransfer | null} data
  */
 function receive(event, data) {
-  const file = data?.files[0] ?? (takesText(event.target) ? "" : data?.getData("text/plain"));
+  const text = matches(event.target, "textarea, input[type=text]")
+    ? ""
+    : data?.getData("text/plain");
+  const file = data?.files[0] ?? text;
   if (!file) return;
   event.preventDefault();
-  find("paste-dialog", HTMLDialogElement).close();
-  load(file);
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  openFile(file);
 }

@@ -1,29 +1,44 @@
-// Mouse, pen and touch on the canvas: one pointer draws or pans, and two pinch.
+// Mouse, pen and touch on the canvas. One pointer draws, moves a piece or pans, and two pinch.
 
-/** @import {Stroke} from "./stage.js" */
-import { camera, canDraw, canvas, draw, looksLive, pointAt, repaint, strokes } from "./stage.js";
+/** @import {Point} from "./areas.js" */
+/** @import {Place} from "./camera.js" */
+/** @import {Stroke} from "./paint.js" */
+import { contains } from "./areas.js";
+import { areaOf } from "./piece.js";
+import { movePieceTo } from "./placing.js";
+import { camera, canDraw, canvas, draw, looksLive, overlay, pointAt, repaint } from "./stage.js";
 import { hasCell } from "./state.js";
 import { stopRun } from "./tasks.js";
 import { timeline } from "./timeline.js";
 
-/** @typedef {{left: number, top: number}} Place */
+/**
+ * What a single pointer does between its press and its release.
+ * @typedef {object} Drag
+ * @property {(from: Place, to: Place) => void} move
+ * @property {() => void} [finish] Called at the release.
+ * @property {() => void} [abandon] Called instead if the drag turns out to be part of a pinch.
+ */
 
-/** @type {Map<number, Place>} */
+/** How far a pointer may slip, in pixels, in what still counts as a tap. */
+const TAP_PIXELS = 5;
+
+/**
+ * The places of the pointers that are down, by their ids.
+ * @type {Map<number, Place>}
+ */
 const pressed = new Map();
 /**
- * The stroke being drawn. Its first cell decides whether it draws or erases.
- * @type {Stroke | undefined}
+ * The drag under way. Without one, a pointer that is down pans.
+ * @type {Drag | undefined}
  */
-let stroke;
-/** The camera's, when the stroke began. */
-let strokeScale = 0;
+let drag;
 
 export function setUpPointer() {
   canvas.addEventListener("pointerdown", press);
   canvas.addEventListener("pointermove", move);
   canvas.addEventListener("pointerup", release);
   canvas.addEventListener("pointercancel", (event) => {
-    dropStroke();
+    abandonDrag();
     release(event);
   });
   canvas.addEventListener("pointerleave", () => pointAt(undefined));
@@ -36,36 +51,28 @@ function press(event) {
   const place = placeOf(event);
   canvas.setPointerCapture(event.pointerId);
   pressed.set(event.pointerId, place);
-  // The first finger of a pinch was not meant to draw.
-  dropStroke();
-  const draws = pressed.size === 1 && event.button === 0 && !event.shiftKey && canDraw();
-  if (!draws) return;
-  const cell = camera.cellAt(place.left, place.top);
-  stroke = { cells: [cell], isLive: !looksLive(cell) };
-  strokeScale = camera.scale;
-  strokes.add(stroke);
-  repaint();
-  // A finger may yet be joined by another, and a pinch does not pause.
-  if (event.pointerType !== "touch" && hasCell(timeline.state, cell)) stopRun();
-}
-
-function dropStroke() {
-  if (stroke) strokes.delete(stroke);
-  stroke = undefined;
+  abandonDrag();
+  if (pressed.size > 1 || event.button !== 0 || event.shiftKey) return;
+  if (overlay.piece) {
+    drag = pieceDrag(place, overlay.piece.middle);
+  } else if (canDraw()) {
+    drag = strokeDrag(place);
+    // A finger may yet be joined by another, and a pinch does not pause the play.
+    if (event.pointerType !== "touch" && hasCell(timeline.state, cellAt(place))) stopRun();
+  }
   repaint();
 }
 
 /** @param {PointerEvent} event */
 function move(event) {
-  // A zoom ends a stroke, or the same move of the hand could cross any number of cells.
-  if (stroke && camera.scale !== strokeScale) release(event);
-  const [from, to] = [pressed.get(event.pointerId), placeOf(event)];
-  pointAt(canDraw() ? camera.cellAt(to.left, to.top) : undefined);
+  const from = pressed.get(event.pointerId);
+  const to = placeOf(event);
+  pointAt(canDraw() && !overlay.piece ? cellAt(to) : undefined);
   if (!from) return;
   const other = [...pressed.values()].find((place) => place !== from);
   pressed.set(event.pointerId, to);
-  if (stroke) {
-    stroke.cells.push(...cellsBetween(from, to));
+  if (drag) {
+    drag.move(from, to);
   } else if (other) {
     camera.pan((to.left - from.left) / 2, (to.top - from.top) / 2);
     const factor = (distance(to, other) || 1) / (distance(from, other) || 1);
@@ -78,8 +85,61 @@ function move(event) {
 /** @param {PointerEvent} event */
 function release(event) {
   pressed.delete(event.pointerId);
-  if (stroke) draw(stroke);
-  stroke = undefined;
+  drag?.finish?.();
+  drag = undefined;
+}
+
+function abandonDrag() {
+  drag?.abandon?.();
+  drag = undefined;
+  repaint();
+}
+
+/**
+ * A drag that draws. If its first cell is live, it erases.
+ * @param {Place} start
+ * @returns {Drag}
+ */
+function strokeDrag(start) {
+  const { scale } = camera;
+  /** @type {Stroke} */
+  const stroke = { cells: [cellAt(start)], isLive: !looksLive(cellAt(start)) };
+  overlay.strokes.add(stroke);
+  return {
+    move(from, to) {
+      // After a zoom, the same move of the hand could cross any number of cells.
+      if (camera.scale !== scale) return;
+      stroke.cells.push(...placesBetween(from, to).filter(isOnCanvas).map(cellAt));
+    },
+    finish: () => draw(stroke),
+    abandon: () => overlay.strokes.delete(stroke),
+  };
+}
+
+/**
+ * A drag that moves the piece. It may start anywhere, so that a finger need not hide the piece.
+ * A tap beside the piece brings the piece there.
+ * @param {Place} start
+ * @param {Point} middle The piece's middle at the start.
+ * @returns {Drag}
+ */
+function pieceDrag(start, middle) {
+  const first = cellAt(start);
+  let isTap = true;
+  return {
+    move(_from, to) {
+      if (distance(start, to) > TAP_PIXELS) isTap = false;
+      if (isTap || !isOnCanvas(to)) return;
+      const cell = cellAt(to);
+      movePieceTo({ x: middle.x + cell.x - first.x, y: middle.y + cell.y - first.y });
+    },
+    finish() {
+      if (!isTap || !overlay.piece) return;
+      const isOnPiece = contains(areaOf(overlay.piece), { ...first, width: 1n, height: 1n });
+      if (!isOnPiece) movePieceTo(first);
+    },
+    abandon: () => movePieceTo(middle),
+  };
 }
 
 /** @param {WheelEvent} event */
@@ -93,21 +153,43 @@ function turnWheel(event) {
 }
 
 /**
+ * Places along a line, at most one cell apart.
  * @param {Place} from
  * @param {Place} to
+ * @returns {Place[]}
  */
-function cellsBetween(from, to) {
-  const [right, down] = [to.left - from.left, to.top - from.top];
+function placesBetween(from, to) {
+  const right = to.left - from.left;
+  const down = to.top - from.top;
   const steps = Math.ceil(Math.max(Math.abs(right), Math.abs(down), 1) / camera.scale);
-  return Array.from({ length: steps }, (_, step) =>
-    camera.cellAt(to.left - (right * step) / steps, to.top - (down * step) / steps),
-  );
+  return Array.from({ length: steps }, (_, step) => ({
+    left: to.left - (right * step) / steps,
+    top: to.top - (down * step) / steps,
+  }));
 }
 
-/** @type {(one: Place, other: Place) => number} */
-const distance = (one, other) => Math.hypot(one.left - other.left, one.top - other.top);
+/** @param {Place} place */
+function isOnCanvas({ left, top }) {
+  return left >= 0 && top >= 0 && left < camera.width && top < camera.height;
+}
 
-/** @param {MouseEvent} event */
+/** @param {Place} place */
+function cellAt({ left, top }) {
+  return camera.cellAt(left, top);
+}
+
+/**
+ * @param {Place} one
+ * @param {Place} other
+ */
+function distance(one, other) {
+  return Math.hypot(one.left - other.left, one.top - other.top);
+}
+
+/**
+ * @param {MouseEvent} event
+ * @returns {Place}
+ */
 function placeOf({ clientX, clientY }) {
   const { left, top } = canvas.getBoundingClientRect();
   return { left: clientX - left, top: clientY - top };

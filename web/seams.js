@@ -4,11 +4,11 @@
 import { call } from "./api.js";
 import { body, hasSeams } from "./state.js";
 
-/** An edge in a gap of this many empty rows or columns is left there. */
+/** The empty rows or columns round an edge that make it safe to cut the surface there. */
 const SAFE_GAP = 3n;
-/** Cells on either side of this gap have no neighbour in common, so it will do if none is wider. */
+/** The narrowest gap to which an edge may be rolled. Cells on its two sides share no neighbour. */
 const LEAST_GAP = 2n;
-/** More cells than this are not worth listing: they will hardly leave a gap. */
+/** The largest population that is searched for a gap. A larger one will hardly leave any. */
 const MOST_CELLS = 50_000n;
 
 /**
@@ -19,17 +19,21 @@ export function crossesEdge(state) {
   const { cells, topology, width, height } = state;
   const live = cells.bounds();
   /** @type {(start: bigint, length: bigint, side: bigint) => boolean} */
-  const spans = (start, length, side) =>
-    side > 0n &&
-    (topology === "sphere"
-      ? start + side / 2n < SAFE_GAP || start + length + side / 2n + SAFE_GAP > side
-      : side - length < SAFE_GAP);
+  const spans = (start, length, side) => {
+    if (side === 0n) return false;
+    const gapBefore = start + side / 2n;
+    const gapAfter = side - gapBefore - length;
+    // A sphere joins each edge to the next one, and not to the opposite one.
+    if (topology === "sphere") return gapBefore < SAFE_GAP || gapAfter < SAFE_GAP;
+    return gapBefore + gapAfter < SAFE_GAP;
+  };
   if (!hasSeams(state) || live.width === 0n) return false;
   return spans(live.x, live.width, width) || spans(live.y, live.height, height);
 }
 
 /**
- * The cells of a torus, rolled until its edges lie in empty space. Nothing, if they cannot be.
+ * The cells of a torus, rolled until its edges lie in empty space, and the size of their bounds.
+ * It is undefined if there is no such space.
  * @param {State} state
  * @param {AbortSignal} signal
  */
@@ -37,12 +41,10 @@ export async function rolledOffEdges(state, signal) {
   if (state.topology !== "torus" || state.population > MOST_CELLS) return undefined;
   const query = { generations: 0, output: "cells" };
   const { cells = [] } = await call("simulate", query, body(state), signal);
-  const [across, down] = [state.width, state.height].map((side, axis) =>
-    widestGap(
-      cells.map((cell) => cell[axis]),
-      side,
-    ),
-  );
+  const columns = cells.map(([x]) => x);
+  const rows = cells.map(([, y]) => y);
+  const across = widestGap(columns, state.width);
+  const down = widestGap(rows, state.height);
   if (across.length < LEAST_GAP || down.length < LEAST_GAP) return undefined;
   return {
     cells: cells.map(([x, y]) => [
@@ -55,9 +57,9 @@ export async function rolledOffEdges(state, signal) {
 }
 
 /**
- * The longest stretch of a circle that has none of some places, and the place at which it ends.
+ * The widest gap between places on a circle: its `length`, and the place at its `end`.
  * @param {bigint[]} places
- * @param {bigint} side
+ * @param {bigint} side The length of the circle.
  */
 function widestGap(places, side) {
   const sorted = [...new Set(places)].sort((one, other) => Number(one - other));

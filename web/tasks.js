@@ -1,36 +1,42 @@
-// What the user asks for runs in the order asked, with its progress and its errors on show.
+// Runs what the user asks for in the order asked, and shows its progress, notes and errors.
 
 import { element, find, onClick } from "./dom.js";
 import { Problem } from "./problems.js";
 
 /** @typedef {(signal: AbortSignal) => unknown} Work */
 
-/** Work that has something to show sooner than this shows no progress. */
+/** How long work may go on with nothing to show before its progress appears. */
 const PATIENCE_MS = 400;
 
 const bar = find("progress", HTMLProgressElement);
-let queue = Promise.resolve();
-let unfinished = 0;
+/** The task that was asked for last. */
+let lastTask = Promise.resolve(true);
+let unfinishedTasks = 0;
 let waitingSince = 0;
 /** Stops everything that was asked for so far. */
 let everything = new AbortController();
-/** Stops the latest run. */
+/** Stops the latest work of `performRun`. */
 let latestRun = new AbortController();
-/** One click can both leave a field, which may fail, and ask for more. That must not hide why. */
+/**
+ * Whether the user has acted since the notices appeared. Only then may new work hide them, because
+ * one click can both leave a field, whose text may be refused, and ask for more work.
+ */
 let areNoticesSeen = false;
 
 /**
- * Does some work after what was asked for before it.
- * @param {string} label Names the work while it takes long.
+ * Does some work after what was asked for before it. Resolves to false if it ends in an error.
+ * @param {string} label The name of the work, which shows if it takes long.
  * @param {Work} work
  */
 export function perform(label, work) {
   const { signal } = everything;
-  return afterOthers(() => signal.aborted || attempt(label, work, signal));
+  return afterOthers(async () => {
+    if (!signal.aborted) await withProgress(label, work, signal);
+  });
 }
 
 /**
- * Like `perform`, for work that may go on for long, and so gives way to whatever is asked next.
+ * Like `perform`, for work that may go on for long. Whatever the user asks for next stops it.
  * @param {string} label
  * @param {Work} work
  * @param {string} [noteIfDropped]
@@ -50,18 +56,17 @@ export function performRun(label, work, noteIfDropped) {
 }
 
 /**
- * Like `perform`, for what takes no time itself. Cancel does not drop it.
+ * Like `perform`, for an action that takes no time itself. Cancel does not drop it.
  * @param {() => unknown} action
  */
 export function afterOthers(action) {
   stopRun();
-  if (areNoticesSeen) element("error").hidden = element("note").hidden = true;
-  element("canvas").ariaBusy = `${++unfinished > 0}`;
-  queue = queue
-    .then(action)
-    .catch(showError)
-    .then(() => void (element("canvas").ariaBusy = `${--unfinished > 0}`));
-  return queue;
+  if (areNoticesSeen) {
+    element("error").hidden = true;
+    element("note").hidden = true;
+  }
+  lastTask = runAfter(lastTask, action);
+  return lastTask;
 }
 
 export function stopRun() {
@@ -79,7 +84,7 @@ export function showProgress(fraction) {
 }
 
 /**
- * Says that the work has something to show, and that the user expects no more for a time.
+ * Hides the progress for a time, because the work has just shown something.
  * @param {number} milliseconds
  */
 export function expectNothingFor(milliseconds) {
@@ -87,22 +92,50 @@ export function expectNothingFor(milliseconds) {
   element("busy").hidden = true;
 }
 
-/** @param {string} text About a side effect that the user may not expect. */
+/**
+ * Tells the user of something that they may not expect. A note that is still unseen stays too.
+ * @param {string} text
+ */
 export function showNote(text) {
   const note = element("note");
-  const earlier =
-    note.hidden || areNoticesSeen || note.textContent === text ? "" : `${note.textContent} `;
-  note.textContent = earlier + text;
-  note.hidden = areNoticesSeen = false;
+  const keepsEarlier = !note.hidden && !areNoticesSeen && note.textContent !== text;
+  note.textContent = keepsEarlier ? `${note.textContent} ${text}` : text;
+  note.hidden = false;
+  areNoticesSeen = false;
 }
 
 export function setUpTasks() {
   for (const gesture of ["pointerdown", "keydown", "drop", "paste", "hashchange"]) {
     addEventListener(gesture, () => (areNoticesSeen = true), { capture: true });
   }
+  countTasks(0);
   onClick("cancel", cancel);
   onClick("dismiss", () => (element("error").hidden = true));
   onClick("note", () => (element("note").hidden = true));
+}
+
+/**
+ * @param {Promise<boolean>} earlierTask
+ * @param {() => unknown} action
+ */
+async function runAfter(earlierTask, action) {
+  countTasks(1);
+  await earlierTask;
+  try {
+    await action();
+    return true;
+  } catch (error) {
+    showError(error);
+    return false;
+  } finally {
+    countTasks(-1);
+  }
+}
+
+/** @param {number} change */
+function countTasks(change) {
+  unfinishedTasks += change;
+  element("canvas").ariaBusy = `${unfinishedTasks > 0}`;
 }
 
 /**
@@ -110,7 +143,7 @@ export function setUpTasks() {
  * @param {Work} work
  * @param {AbortSignal} signal
  */
-async function attempt(label, work, signal) {
+async function withProgress(label, work, signal) {
   expectNothingFor(0);
   const ticker = setInterval(() => {
     const waited = performance.now() - waitingSince;
@@ -131,12 +164,14 @@ async function attempt(label, work, signal) {
 
 /** @param {unknown} error */
 function showError(error) {
-  if (!(error instanceof Problem)) reportError(error);
-  const { name, message } =
-    error instanceof Problem
-      ? error
-      : new Problem("The page failed", "Reload it. Your pattern will still be here.");
-  element("error-title").textContent = name;
-  element("error-detail").textContent = message;
-  element("error").hidden = areNoticesSeen = false;
+  if (error instanceof Problem) {
+    element("error-title").textContent = error.name;
+    element("error-detail").textContent = error.message;
+  } else {
+    reportError(error);
+    element("error-title").textContent = "The page failed";
+    element("error-detail").textContent = "Reload it. Your pattern will still be here.";
+  }
+  element("error").hidden = false;
+  areNoticesSeen = false;
 }

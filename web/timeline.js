@@ -1,21 +1,27 @@
-// The state on show, the run that led to it, and the edits that can be undone.
+// The state on show, the run that it belongs to, and the edits that can be undone.
 
+/** @import {Caption} from "./captions.js" */
 /** @import {State} from "./state.js" */
+import { markedAsEdited } from "./captions.js";
 import { EMPTY } from "./state.js";
 
 const MOST_SAMPLES = 400;
 const MOST_UNDOS = 200;
-/** Keeps the undo history of large patterns to some hundred megabytes. */
+/** The most nodes in the undo history. It keeps large patterns to some hundred megabytes. */
 const MOST_NODES = 2_000_000;
 
-/** @typedef {{generation: bigint, population: bigint}} Sample */
+/** @typedef {{generation: bigint, population: bigint}} Sample A point of the population's plot. */
 
 /**
+ * A run, and the place in it that is on show. Undo returns to an earlier moment.
  * @typedef {object} Moment
- * @property {State} state
+ * @property {State} state The state on show.
  * @property {State[]} origins The state that was loaded, and then the last edit of each generation
- *   that has one. Any generation of the run descends from the last of them that is no later.
+ *   that has one, in order. A generation descends from the latest origin that is not after it.
+ *   Origins after the state on show are kept, so that going forward meets them again.
  * @property {Sample[]} samples The latest populations.
+ * @property {Caption} [caption] The pattern's name and comments.
+ * @property {boolean} [isFromLink] Whether the run came from a link, and has not been edited.
  */
 
 class Timeline {
@@ -32,13 +38,18 @@ class Timeline {
     return this.now.state;
   }
 
-  /** Where the run began. */
+  /** The state with which the run begins. */
   get start() {
     return this.now.origins[0];
   }
 
-  /** What was last loaded or edited. The state descends from it. */
+  /** The origin from which the state on show descends. */
   get origin() {
+    return this.#originOf(this.state.generation);
+  }
+
+  /** The origin that decides how the run ends. It may lie after the state on show. */
+  get lastOrigin() {
     return this.now.origins[this.now.origins.length - 1];
   }
 
@@ -55,39 +66,61 @@ class Timeline {
     return this.#undone.length > 0;
   }
 
-  /** @param {() => void} watcher Called after each change. */
+  /**
+   * The first edit after a generation, if there is one.
+   * @param {bigint} generation
+   */
+  editAfter(generation) {
+    return this.now.origins.find((origin) => origin.generation > generation);
+  }
+
+  /**
+   * The nearest known state from which a generation can be computed.
+   * @param {bigint} generation It must not be before the start.
+   */
+  stateLeadingTo(generation) {
+    const origin = this.#originOf(generation);
+    const isOnTheWay = origin === this.origin && this.state.generation <= generation;
+    return isOnTheWay ? this.state : origin;
+  }
+
+  /** @param {() => void} watcher It is called after each change. */
   watch(watcher) {
     this.#watchers.push(watcher);
   }
 
   /**
    * Begins a run with another pattern.
-   * @param {State} state
+   * @param {Pick<Moment, "state" | "caption" | "isFromLink">} pattern
    */
-  load(state) {
-    if (this.isBlank) this.show(startingAt(state));
-    else this.#commit(startingAt(state));
+  load(pattern) {
+    const moment = { ...pattern, ...startingAt(pattern.state) };
+    if (this.isBlank) this.show(moment);
+    else this.#commit(moment);
   }
 
   /**
-   * Goes on from a changed state of the same generation.
+   * Replaces one generation of the run, shows it, and drops any later edits.
    * @param {State} state
    */
   edit(state) {
-    const earlier = this.now.origins.filter(({ generation }) => generation < state.generation);
-    this.#commit({ state, origins: [...earlier, state], samples: this.#samplesUpTo([state]) });
+    const { origins, caption } = this.now;
+    const earlier = origins.filter(({ generation }) => generation < state.generation);
+    this.#commit({
+      state,
+      origins: [...earlier, state],
+      samples: this.#samplesEndingIn([state]),
+      caption: caption && markedAsEdited(caption),
+    });
   }
 
   /**
-   * Shows another state of this run. To go back before an edit drops it, and so is an edit too.
+   * Shows another generation of this run. That is no edit, so Undo passes over it.
    * @param {State} state
-   * @param {Sample[]} [way] The populations that led there.
+   * @param {Sample[]} [way] The populations that led to the state.
    */
   reach(state, way = []) {
-    const origins = this.now.origins.filter(({ generation }) => generation <= state.generation);
-    const moment = { state, origins, samples: this.#samplesUpTo([...way, state]) };
-    if (origins.length === this.now.origins.length) this.show(moment);
-    else this.#commit(moment);
+    this.show({ ...this.now, state, samples: this.#samplesEndingIn([...way, state]) });
   }
 
   undo() {
@@ -104,7 +137,15 @@ class Timeline {
     for (const watcher of this.#watchers) watcher();
   }
 
-  /** @param {Moment} moment */
+  /** @param {bigint} generation */
+  #originOf(generation) {
+    return this.now.origins.findLast((origin) => origin.generation <= generation) ?? this.start;
+  }
+
+  /**
+   * Shows a moment, and lets Undo return to the present one.
+   * @param {Moment} moment
+   */
   #commit(moment) {
     this.#past.push(this.now);
     const nodes = () => this.#past.reduce((sum, { state }) => sum + state.cells.nodeCount, 0);
@@ -116,6 +157,7 @@ class Timeline {
   }
 
   /**
+   * Shows the last moment of one stack, and puts the present moment on the other.
    * @param {Moment[]} from
    * @param {Moment[]} to
    */
@@ -127,20 +169,27 @@ class Timeline {
   }
 
   /** @param {Sample[]} latest */
-  #samplesUpTo(latest) {
+  #samplesEndingIn(latest) {
     const earlier = this.now.samples.filter(({ generation }) => generation < latest[0].generation);
     return [...earlier, ...latest.map(sampleOf)].slice(-MOST_SAMPLES);
   }
 }
 
-/** @type {(state: Sample) => Sample} */
-export const sampleOf = ({ generation, population }) => ({ generation, population });
+/**
+ * @param {Sample} state
+ * @returns {Sample}
+ */
+export function sampleOf({ generation, population }) {
+  return { generation, population };
+}
 
-/** @type {(state: State) => Moment} */
-export const startingAt = (state) => ({
-  state,
-  origins: [state],
-  samples: [sampleOf(state)],
-});
+/**
+ * The first moment of a run.
+ * @param {State} state
+ * @returns {Moment}
+ */
+export function startingAt(state) {
+  return { state, origins: [state], samples: [sampleOf(state)] };
+}
 
 export const timeline = new Timeline();

@@ -4,7 +4,7 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
 import { browserTest } from "./browser.js";
-import { crowdPlayground, execute } from "./scenes.js";
+import { crowdPlayground, execute, pickUpGlider } from "./scenes.js";
 
 /** @param {Page} page */
 async function assertAccessible(page) {
@@ -36,6 +36,9 @@ browserTest("the playground is accessible", TALL, async (page) => {
   await crowdPlayground(page.mainFrame());
   await assertAccessible(page);
   await page.getByRole("button", { name: "Paste…" }).click();
+  await assertAccessible(page);
+  await page.reload();
+  await pickUpGlider(page.mainFrame());
   await assertAccessible(page);
 });
 

@@ -7,6 +7,8 @@ import { after, test } from "node:test";
 import { chromium } from "playwright-core";
 import { startService } from "./service.js";
 
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+
 export const service = await startService();
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? `${execSync("command -v chromium")}`.trim(),

@@ -1,11 +1,8 @@
 // Each control does what it says, whatever was done before.
 
-/** @import {Page} from "playwright-core" */
 import assert from "node:assert/strict";
-import { browserTest } from "./browser.js";
+import { browserTest, PHONE } from "./browser.js";
 import { Playground } from "./playground.js";
-
-const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 
 browserTest("a classic works after any rule and grid", { refusals: 1 }, async (page) => {
   const life = await Playground.open(page, "x = 1, y = 1, rule = B0/S8:T8,8\no!");
@@ -27,7 +24,11 @@ browserTest("the shortcuts work after any setting", {}, async (page) => {
   for (const use of [
     () => life.enter("Rule", "HighLife"),
     () => life.enter("Rule", "B36/S23"),
-    () => topology.focus().then(() => topology.selectOption("torus")),
+    async () => {
+      await topology.focus();
+      await topology.dispatchEvent("pointerdown");
+      await topology.selectOption("torus");
+    },
     () => life.enter("Width", "9"),
     () => life.enter("To generation", "9"),
     () => life.enter("Seed", "1"),
@@ -42,52 +43,59 @@ browserTest("the shortcuts work after any setting", {}, async (page) => {
   }
 });
 
-browserTest("a notice covers no cell, and moves none", {}, async (page) => {
-  const life = await Playground.open(page, "x = 1, y = 1, rule = B3/S23:P5,40\no!");
-  const cells = await page.locator("canvas").boundingBox();
-  await life.enter("To generation", "soon");
-  const error = await page.getByRole("alert").boundingBox();
-  assert.deepEqual(await page.locator("canvas").boundingBox(), cells);
-  assert.ok(cells && error && error.x >= cells.x + cells.width);
+browserTest("a refused field keeps its text and the keys", { refusals: 1 }, async (page) => {
+  const life = await Playground.open(page, "x = 3, y = 1, rule = B3/S23:T9,9\n3o!");
+  for (const { label, typo, text } of [
+    { label: "Rule", typo: "Corral", text: "Coral" },
+    { label: "Width", typo: "circa 8", text: "8" },
+    { label: "Seed", typo: "random", text: "7" },
+  ]) {
+    const field = page.getByLabel(label, { exact: true });
+    await life.enter(label, typo);
+    assert.equal(await field.inputValue(), typo);
+    assert.equal(await field.getAttribute("aria-invalid"), "true");
+    await page.keyboard.type(text);
+    await life.settle();
+    assert.equal(await field.inputValue(), text);
+    assert.deepEqual(await life.figures(), ["0", "3"]);
+    await life.type("Enter");
+    assert.equal(await field.getAttribute("aria-invalid"), "false");
+  }
+  assert.equal(await life.text("world"), "B3/S45678 · 8 × 9 torus");
+
+  await life.enter("To generation", "nine");
+  await life.type("n");
+  assert.equal(await life.text("generation"), "0");
 });
 
-/**
- * The size of a picture's first frame, and the share of its pixels that are dark.
- * @param {Page} page
- * @param {Buffer} file
- */
-function measure(page, file) {
-  return page.evaluate(async (base64) => {
-    const bytes = Uint8Array.from(atob(base64), (mark) => mark.charCodeAt(0));
-    const image = await createImageBitmap(new Blob([bytes]));
-    const { width, height } = image;
-    const pen = new OffscreenCanvas(width, height).getContext("2d");
-    pen?.drawImage(image, 0, 0);
-    const data = pen?.getImageData(0, 0, width, height).data ?? [];
-    const dark = data.filter((red, at) => at % 4 === 0 && red < 100 && data[at + 3]).length;
-    return { width, height, dark: dark / width / height };
-  }, file.toString("base64"));
-}
+browserTest("letters choose from the Topology menu, and are no shortcuts", {}, async (page) => {
+  const life = await Playground.open(page, "3o!");
+  await life.press("Step");
+  await page.getByLabel("Topology").focus();
+  await life.type("c");
+  await life.type("r");
+  assert.equal(await life.text("world"), "B3/S23 · 48 × 32 cross-surface");
+  assert.deepEqual(await life.figures(), ["1", "3"]);
+});
 
-browserTest("pictures show the view, and a GIF follows a spaceship", {}, async (page) => {
-  // Two blocks, a million cells apart.
-  const life = await Playground.open(page, "2o999998b2o$2o999998b2o!");
-  assert.ok((await measure(page, await life.download("GIF"))).dark > 5e-5, "far away");
-  for (let presses = 0; presses < 16; presses++) await page.keyboard.press("+");
-  await life.settle();
-  const view = await page.locator("canvas").boundingBox();
-  assert.ok(view);
-  for (const format of ["PNG", "GIF"]) {
-    const { width, height, dark } = await measure(page, await life.download(format));
-    assert.ok(Math.abs(width / height - view.width / view.height) < 0.2, `${width} by ${height}`);
-    assert.ok(dark > 0.005, `a block fills ${dark} of the ${format}`);
+browserTest("the Topology menu has every grid, and each can be resized", {}, async (page) => {
+  const life = await Playground.open(page, "glider");
+  for (const { label, rule, resized } of [
+    { label: "Klein bottle", rule: "B3/S23:K48*,32", resized: "B3/S23:K48*,20" },
+    { label: "Shifted torus", rule: "B3/S23:T48+1,32", resized: "B3/S23:T48+1,20" },
+    { label: "Cross-surface", rule: "B3/S23:C48,32", resized: "B3/S23:C48,20" },
+    { label: "Tube", rule: "B3/S23:T0,32", resized: "B3/S23:T0,20" },
+    { label: "Strip", rule: "B3/S23:P0,32", resized: "B3/S23:P0,20" },
+    { label: "Sphere", rule: "B3/S23:S48", resized: "B3/S23:S20" },
+  ]) {
+    await page.getByLabel("Topology").selectOption({ label });
+    await life.settle();
+    assert.equal(await page.getByLabel("Rule").inputValue(), rule);
+    await life.enter("Height", "20");
+    assert.equal(await page.getByLabel("Rule").inputValue(), resized);
+    assert.deepEqual(await life.figures(), ["0", "5"]);
+    await life.press("Undo");
   }
-  // Five of 5 × 5 cells.
-  await life.press("Glider");
-  assert.equal((await measure(page, await life.download("GIF"))).dark, 1 / 5);
-  // A grid that is wholly in view, and no more.
-  await life.paste("[[1,1,0,0],[1,1,0,0]]");
-  assert.equal((await measure(page, await life.download("GIF"))).dark, 1 / 2);
 });
 
 browserTest("each term has a tooltip", {}, async (page) => {

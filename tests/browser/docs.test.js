@@ -2,6 +2,7 @@
 
 /** @import {Locator, Page, Response} from "playwright-core" */
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import { browserTest } from "./browser.js";
 
 /** @type {(text: string) => string} */
@@ -38,9 +39,20 @@ async function checkBody(reply, operation) {
     const picture = operation.locator(".live-responses-table img");
     return picture.evaluate((/** @type {HTMLImageElement} */ image) => image.decode());
   }
-  const [body, start] = [await reply.text(), STARTS[type]];
+  const body = await reply.text();
+  const start = STARTS[type];
   if (start) return assert.match(body, start);
   const shown = await operation.locator(".response[data-code='200'] pre.example").textContent();
+  if (reply.url().endsWith("/patterns")) {
+    // The example is one entry of a long list.
+    const [entry] = JSON.parse(shown ?? "");
+    /** @type {{name: string}[]} */
+    const entries = JSON.parse(body);
+    return assert.deepEqual(
+      entries.find(({ name }) => name === entry.name),
+      entry,
+    );
+  }
   assert.equal(withoutBlanks(body), withoutBlanks(shown ?? ""), reply.url());
 }
 
@@ -84,4 +96,40 @@ browserTest("the JSON on show is sent, and not a file that was chosen before", {
   await type.selectOption("application/json");
   assert.match(await operation.locator("textarea").inputValue(), /"board"/);
   assert.equal(await population(), 5);
+});
+
+browserTest("a binary reply is downloaded byte for byte", {}, async (page) => {
+  await page.goto("docs");
+  const operation = page.locator("#operations-run-nextState");
+  await operation.locator(".opblock-summary-control").click();
+  await operation.getByText("Fields of the query").click();
+  const field = (/** @type {string} */ name) => operation.getByLabel(name, { exact: true });
+  await operation.locator("textarea").fill("[[1,1],[1,1]]");
+  for (const { output, raw, name, start, end } of [
+    { output: "npy", raw: "", name: "life.npy", start: "\x93NUMPY", end: "\x01\x01\x01\x01" },
+    { output: "bits", raw: "true", name: "life.pbm", start: "P4", end: "\xc0\xc0" },
+  ]) {
+    await field("output").selectOption(output);
+    await field("raw").selectOption(raw);
+    await send(page, operation);
+    const saving = page.waitForEvent("download");
+    await operation.locator(`a[download="${name}"]`).click();
+    const bytes = await readFile(await (await saving).path(), "latin1");
+    assert.ok(bytes.startsWith(start) && bytes.endsWith(end), JSON.stringify(bytes));
+  }
+});
+
+browserTest("each route's Execute is within a screen of its description", {}, async (page) => {
+  await page.goto("docs");
+  await page.locator(".opblock").first().waitFor();
+  for (const operation of await page.locator(".opblock").all()) {
+    const toggle = () => operation.locator(".opblock-summary-control").dispatchEvent("click");
+    await toggle();
+    const execute = await operation.locator(".execute").boundingBox();
+    const afterDescription = await operation.locator(".folded-fields").boundingBox();
+    assert.ok(execute && afterDescription);
+    const distance = execute.y - afterDescription.y;
+    assert.ok(distance < 720, `${await operation.getAttribute("id")}: ${distance} px`);
+    await toggle();
+  }
 });

@@ -38,7 +38,7 @@ test("Firefox opens, draws, steps, jumps, analyzes and pastes", async (t) => {
 
   await press("#paste");
   await page.type("#pasted", "b2o$2o$bo!");
-  await press("[form=paste-form]");
+  await press("#load-pasted");
   assert.deepEqual(await figures(), ["0", "5"]);
   await press("#analyze");
   assert.match(await text("#verdict"), /^Debris from generation 1,103/);

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { browserTest } from "./browser.js";
-import { crowdPlayground, execute, settle } from "./scenes.js";
+import { crowdPlayground, execute, pickUpGlider, settle } from "./scenes.js";
 import { findFaults, openInFrame } from "./sweep.js";
 
 const PLAYGROUND = {
@@ -33,6 +33,12 @@ browserTest("the playground fits a phone held sideways", { hasTouch: true }, asy
   const frame = await openInFrame(page, ".");
   await settle(frame);
   assert.deepEqual(await frame.evaluate(findFaults, { ...PLAYGROUND, height: 320 }), []);
+});
+
+browserTest("the tools for placing fit", { hasTouch: true }, async (page) => {
+  const frame = await openInFrame(page, ".");
+  await pickUpGlider(frame);
+  assert.deepEqual(await frame.evaluate(findFaults, { ...PLAYGROUND, height: 700 }), []);
 });
 
 browserTest("the API viewer takes 1e6, and fits with a reply", { hasTouch: true }, async (page) => {

@@ -1,6 +1,6 @@
 // The page's quadtree, against plain lists of cells and the server's reading of its text.
 
-/** @import {Point} from "../../web/macrocell.js" */
+/** @import {Point} from "../../web/areas.js" */
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { dotCorner, Macrocell } from "../../web/macrocell.js";

@@ -2,21 +2,33 @@
 
 /**
  * @typedef {object} Board
- * @property {number[][]} cells As [x, y], counted from the grid's middle.
+ * @property {number[][]} cells The live cells as [x, y], counted from the grid's middle.
  * @property {number} width
  * @property {number} height
  * @property {string} rule
  * @property {number} generation
- * @property {boolean} [isEdited]
  */
 
-/** @typedef {Board[]} Run The board of every generation so far, as the user last saw or left it. */
+/**
+ * @typedef {object} Run
+ * @property {Board[]} boards The board of every generation so far, as the user last saw or left it.
+ * @property {number} generation The generation on show.
+ */
 
-/** @type {(side: number) => number[]} */
-const range = (side) => Array.from({ length: side }, (_, at) => at - (side >> 1));
+/**
+ * The coordinates along a side of a grid.
+ * @param {number} side
+ */
+function range(side) {
+  return Array.from({ length: side }, (_, at) => at - (side >> 1));
+}
 
 /** @type {(board: Board, x: number, y: number) => boolean} */
 const isLive = ({ cells }, x, y) => cells.some((cell) => cell[0] === x && cell[1] === y);
+
+/** @type {(grid: {width: number, height: number}, cell: number[]) => boolean} */
+const hasCell = ({ width, height }, [x, y]) =>
+  range(width).includes(x) && range(height).includes(y);
 
 /** @param {Board} board */
 export function pictureOf(board) {
@@ -29,6 +41,20 @@ export function pictureOf(board) {
   );
 }
 
+/**
+ * A picture turned clockwise: each column, read from the bottom up, becomes a row.
+ * @param {string[]} picture
+ */
+export function turn(picture) {
+  const bottomUp = picture.toReversed();
+  return [...picture[0]].map((_, column) => bottomUp.map((row) => row[column]).join(""));
+}
+
+/** @param {string[]} picture */
+export function mirror(picture) {
+  return picture.map((row) => [...row].reverse().join(""));
+}
+
 /** @type {(board: Board) => Board} */
 function next(board) {
   const places = range(board.height).flatMap((y) => range(board.width).map((x) => [x, y]));
@@ -36,22 +62,23 @@ function next(board) {
     const near = board.cells.filter(([u, v]) => Math.max(Math.abs(u - x), Math.abs(v - y)) === 1);
     return board.rule.split("/")[Number(isLive(board, x, y))].includes(`${near.length}`);
   });
-  return { ...board, cells, generation: board.generation + 1, isEdited: false };
+  return { ...board, cells, generation: board.generation + 1 };
 }
 
 /**
- * The cells stay if they can, and else are centred. Nothing, if they do not fit.
+ * A board in another world. The cells stay if they can, and else are centred. It is undefined if
+ * they do not fit.
  * @param {Board} board
  * @param {Pick<Board, "width" | "height" | "rule">} world
  */
 function inWorld(board, { width, height, rule }) {
-  const moved = (/** @type {number[]} */ [dx, dy]) => board.cells.map(([x, y]) => [x - dx, y - dy]);
-  const middle = [0, 1].map((axis) => {
-    const places = board.cells.map((cell) => cell[axis]);
-    return Math.ceil((Math.min(...places) + Math.max(...places)) / 2);
-  });
-  const cells = [board.cells, moved(middle)].find((cells) =>
-    cells.every(([x, y]) => range(width).includes(x) && range(height).includes(y)),
+  const middleOf = (/** @type {number[]} */ places) =>
+    Math.ceil((Math.min(...places) + Math.max(...places)) / 2);
+  const middleX = middleOf(board.cells.map(([x]) => x));
+  const middleY = middleOf(board.cells.map(([, y]) => y));
+  const centred = board.cells.map(([x, y]) => [x - middleX, y - middleY]);
+  const cells = [board.cells, centred].find((cells) =>
+    cells.every((cell) => hasCell({ width, height }, cell)),
   );
   return cells && { ...board, cells, width, height, rule };
 }
@@ -69,16 +96,16 @@ export class Model {
   /** @param {Board} board */
   constructor(board) {
     /** @type {Run} */
-    this.run = [board];
+    this.run = { boards: [board], generation: 0 };
   }
 
   get now() {
-    return this.run[this.run.length - 1];
+    return this.run.boards[this.run.generation];
   }
 
   /** @param {Board} board */
   load(board) {
-    this.#commit([board]);
+    this.#edit(board);
   }
 
   /**
@@ -94,25 +121,45 @@ export class Model {
     this.#edit({ ...this.now, cells: [...others, ...drawn] });
   }
 
+  /**
+   * Adds a picture's live cells, with its middle on a cell. Returns false if any is off the grid.
+   * @param {string[]} picture
+   * @param {number} column
+   * @param {number} row
+   */
+  place(picture, column, row) {
+    const left = range(this.now.width)[column] - (picture[0].length >> 1);
+    const top = range(this.now.height)[row] - (picture.length >> 1);
+    const cells = picture.flatMap((line, y) =>
+      [...line].flatMap((mark, x) => (mark === "O" ? [[left + x, top + y]] : [])),
+    );
+    if (!cells.every((cell) => hasCell(this.now, cell))) return false;
+    const added = cells.filter(([x, y]) => !isLive(this.now, x, y));
+    if (added.length > 0) this.#edit({ ...this.now, cells: [...this.now.cells, ...added] });
+    return true;
+  }
+
   /** @param {Partial<Board>} change */
   changeWorld(change) {
     const changed = inWorld(this.now, { ...this.now, ...change });
     if (changed && !sameWorld(changed, this.now)) this.#edit(changed);
   }
 
-  /** @param {number} generation */
+  /**
+   * Shows a generation. Going back forgets no later board.
+   * @param {number} generation
+   */
   goTo(generation) {
-    const run = this.run.slice(0, generation + 1);
-    while (run.length <= generation) run.push(next(run[run.length - 1]));
-    if (this.run.slice(generation + 1).some((board) => board.isEdited)) this.#commit(run);
-    else this.run = run;
+    const boards = [...this.run.boards];
+    while (boards.length <= generation) boards.push(next(boards[boards.length - 1]));
+    this.run = { boards, generation };
   }
 
   rewind() {
-    const [start] = this.run;
-    const again = inWorld(start, this.now) ?? { ...start, rule: this.now.rule };
-    if (sameWorld(again, start)) this.goTo(0);
-    else this.load(again);
+    const [start] = this.run.boards;
+    const newStart = inWorld(start, this.now) ?? { ...start, rule: this.now.rule };
+    if (sameWorld(newStart, start)) this.goTo(0);
+    else this.#edit(newStart);
   }
 
   undo() {
@@ -126,17 +173,18 @@ export class Model {
   }
 
   reload() {
-    [this.past, this.undone] = [[], []];
+    this.past = [];
+    this.undone = [];
   }
 
-  /** @param {Board} board */
+  /**
+   * Replaces the board of a generation, and forgets all later ones.
+   * @param {Board} board
+   */
   #edit(board) {
-    this.#commit([...this.run.slice(0, -1), { ...board, isEdited: true }]);
-  }
-
-  /** @param {Run} run */
-  #commit(run) {
+    const { generation } = board;
     this.past.push(this.run);
-    [this.run, this.undone] = [run, []];
+    this.undone = [];
+    this.run = { boards: [...this.run.boards.slice(0, generation), board], generation };
   }
 }

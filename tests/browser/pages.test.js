@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { exec } from "node:child_process";
 import { promisify } from "node:util";
 import { gzipSync } from "node:zlib";
-import { browserTest, overflowsSideways, service } from "./browser.js";
+import { browserTest, overflowsSideways, PHONE, service } from "./browser.js";
 import { Playground } from "./playground.js";
 
 const EMPTY_GRID = "x = 0, y = 0, rule = B3/S23:P5,5\n!";
@@ -13,14 +13,13 @@ const UPRIGHT = [".....", "..O..", "..O..", "..O..", "....."];
 /** The README's first example, and its next generation. */
 const EXAMPLE = '{"board": [[0,1,0],[0,0,1],[1,1,1],[0,0,0]]}';
 const EXAMPLE_NEXT = "[[0,0,0],[1,0,1],[0,1,1],[0,1,0]]";
-const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true };
 
 browserTest("a blinker is drawn with the mouse, stepped and undone", {}, async (page) => {
   const life = await Playground.open(page, EMPTY_GRID);
   const { places } = await life.look(5, 5);
   await life.drag([places[2][1], places[2][3]]);
   assert.deepEqual((await life.look(5, 5)).picture, ACROSS);
-  assert.equal(await life.text("place"), "x 3 · y 2 · live");
+  assert.equal(await life.text("cursor"), "x 3 · y 2 · live");
   await life.press("Step");
   assert.deepEqual((await life.look(5, 5)).picture, UPRIGHT);
   assert.deepEqual(await life.figures(), ["1", "3"]);
@@ -150,23 +149,6 @@ browserTest("play runs until paused, and the past can be revisited", {}, async (
   assert.deepEqual(await life.figures(), ["0", "36"]);
 });
 
-browserTest("the R-pentomino's fate and census are the published ones", {}, async (page) => {
-  const life = await Playground.open(page);
-  await life.press("R-pentomino", "Analyze");
-  assert.deepEqual(await life.figures(), ["1,103", "116"]);
-  assert.match(await life.text("verdict"), /^Debris from generation 1,103/);
-  const census = (await life.text("objects"))
-    .trim()
-    .replace(/\s+x\w+\s+/g, " ")
-    .split("\n");
-  const published = "block 8,glider 6,blinker 4,beehive 4,boat 1,ship 1,loaf 1";
-  assert.deepEqual(census, published.split(","));
-  await life.press("Pulsar", "Analyze");
-  assert.match(await life.text("verdict"), /oscillator of period 3 from generation 0/);
-  await life.press("Acorn", "Analyze");
-  assert.deepEqual(await life.figures(), ["5,206", "633"]);
-});
-
 browserTest("rule, topology and size change around the same cells", {}, async (page) => {
   const life = await Playground.open(page, "3o!");
   await page.getByLabel("Topology").selectOption("torus");
@@ -269,7 +251,7 @@ browserTest("the curl command gives, in a shell, what the page shows", {}, async
   await assertSameFigures();
   await life.press("Jump");
   await assertSameFigures();
-  await life.press("Pulsar", "Step", "Analyze");
+  await life.press("Pulsar", "Step", "Analyze", "Go to generation 0");
   assert.equal((await reply()).fate, "oscillator");
   await assertSameFigures();
   // Too long for one argument.
@@ -281,6 +263,7 @@ browserTest("the curl command gives, in a shell, what the page shows", {}, async
 browserTest("the API viewer sends a request and shows the reply as sent", PHONE, async (page) => {
   await page.goto("docs/");
   await page.locator("#operations-run-nextState .opblock-summary").click();
+  await page.getByText("Fields of the query").click();
   await page.getByPlaceholder("generation", { exact: true }).fill("9007199254740992");
   assert.match(await page.locator("textarea").inputValue(), /\[0,1,0\],\n/);
   await page.getByRole("button", { name: "Execute" }).click();

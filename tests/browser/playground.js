@@ -57,6 +57,19 @@ export class Playground {
     await this.press("Load");
   }
 
+  /** @param {string} text A pattern to pick up, so that it floats over the board. */
+  async add(text) {
+    await this.button("Paste…").click();
+    await this.page.getByRole("textbox", { name: "Paste a pattern" }).fill(text);
+    await this.press("Add to the board");
+  }
+
+  /** @param {string} keys The names of keys, with blanks between them. */
+  async type(keys) {
+    for (const key of keys.split(" ")) await this.page.keyboard.press(key);
+    await this.settle();
+  }
+
   /** @param {{x: number, y: number}[]} places */
   async drag([first, ...rest]) {
     const { mouse } = this.page;
@@ -94,13 +107,60 @@ export class Playground {
     return Promise.all([this.text("generation"), this.text("population")]);
   }
 
-  /** @param {string} name Of the button that saves. */
+  /** The rows of the census, each as a name and a count. */
+  async census() {
+    const table = await this.text("objects");
+    return table
+      .trim()
+      .replace(/\s+x\w+\s+/g, " ")
+      .split("\n");
+  }
+
+  /** @param {string} selector */
+  async box(selector) {
+    const box = await this.page.locator(selector).boundingBox();
+    if (!box) throw new Error(`${selector} is not on show.`);
+    return box;
+  }
+
+  /** The place on the page of the smallest rectangle that holds all pixels of the live colour. */
+  async liveBox() {
+    await this.settle();
+    return this.page.locator("canvas").evaluate((/** @type {HTMLCanvasElement} */ canvas) => {
+      const { width, height } = canvas;
+      const data = canvas.getContext("2d")?.getImageData(0, 0, width, height).data ?? [];
+      const green = parseInt(getComputedStyle(canvas).getPropertyValue("--live").slice(3, 5), 16);
+      const corner = canvas.getBoundingClientRect();
+      const box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+      for (let at = 0; at < width * height; at++) {
+        if (data[4 * at + 1] !== green || data[4 * at] > 50) continue;
+        const x = corner.left + (at % width);
+        const y = corner.top + Math.floor(at / width);
+        box.left = Math.min(box.left, x);
+        box.top = Math.min(box.top, y);
+        box.right = Math.max(box.right, x + 1);
+        box.bottom = Math.max(box.bottom, y + 1);
+      }
+      if (box.left === Infinity) throw new Error("No live cell is in view.");
+      return box;
+    });
+  }
+
+  /** Closes the tab as a user does, which lets the page store its run. */
+  async close() {
+    await Promise.all([
+      this.page.waitForEvent("close"),
+      this.page.close({ runBeforeUnload: true }),
+    ]);
+  }
+
+  /** @param {string} name The name of the button that saves. */
   async download(name) {
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(name)]);
     return readFile(await download.path());
   }
 
-  /** @param {string} name Of the button that copies. */
+  /** @param {string} name The name of the button that copies. */
   async copy(name) {
     await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
     await this.press(name);
@@ -122,8 +182,10 @@ export class Playground {
         // Around the grid the canvas is transparent.
         const isPaper = (/** @type {number} */ _, /** @type {number} */ at) =>
           at % 4 === 3 && data[at] > 0;
-        const [first, last] = [data.findIndex(isPaper) >> 2, data.findLastIndex(isPaper) >> 2];
-        const [left, top] = [first % width, Math.floor(first / width)];
+        const first = data.findIndex(isPaper) >> 2;
+        const last = data.findLastIndex(isPaper) >> 2;
+        const left = first % width;
+        const top = Math.floor(first / width);
         const side = ((last % width) - left) / columns;
         const live = getComputedStyle(canvas).getPropertyValue("--live");
         const box = canvas.getBoundingClientRect();

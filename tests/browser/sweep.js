@@ -73,13 +73,21 @@ export function findFaults({ height, step, controls, texts }) {
   /** @type {(a: DOMRect, b: DOMRect) => boolean} */
   const sticksOut = (a, b) => a.left < b.left - 0.5 || a.right > b.right + 0.5;
 
+  /**
+   * Whether two parts must keep clear of each other. Notices that are fixed to the top of a narrow
+   * window lie over the page until they are dismissed.
+   * @type {(a: Element, b: Element) => boolean}
+   */
+  const inOneLayer = (a, b) => {
+    const notices = document.querySelector(".notices");
+    if (!notices || getComputedStyle(notices).position !== "fixed") return true;
+    return notices.contains(a) === notices.contains(b);
+  };
+
   frame.height = `${height}`;
   const known = parts.map((part) => ({ part, around: clippers(part) }));
 
   function* faults() {
-    // What sticks to the foot of the window is a fault only if scrolling cannot clear it.
-    scrollTo(0, root.scrollHeight);
-    document.querySelector("aside")?.scrollTo(0, 1e6);
     if (root.scrollWidth > root.clientWidth) yield "the page scrolls sideways";
     const shown = known
       .map(({ part, around }) => ({ part, around, box: boxOf(part) }))
@@ -92,7 +100,7 @@ export function findFaults({ height, step, controls, texts }) {
       if (Math.min(box.width, box.height) < leastSide - 0.1 && part.matches(controls))
         yield `${name(part)} is too small to touch`;
       for (const other of shown.slice(index + 1)) {
-        if (overlap(box, other.box) && !part.contains(other.part))
+        if (overlap(box, other.box) && !part.contains(other.part) && inOneLayer(part, other.part))
           yield `${name(part)} overlaps ${name(other.part)}`;
       }
     }

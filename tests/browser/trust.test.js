@@ -64,7 +64,7 @@ browserTest("a glider stays whole when its torus is opened", {}, async (page) =>
   await life.press("Analyze");
   assert.match(
     await life.text("verdict"),
-    /^A spaceship already at generation 16: it moves by \(1, 1\)/,
+    /^A spaceship already at generation 16: it moves diagonally at c\/4, down and right/,
   );
   assert.equal(await life.text("statistics"), "5 cells · heat 4 · mod 2");
 
@@ -124,8 +124,9 @@ browserTest("the rarer grids open, play and keep their rule", {}, async (page) =
   await life.enter("Rule", "Life:T0,6");
   await life.enter("To generation", "2.4e+12");
   assert.deepEqual(await life.figures(), ["2,400,000,000,000", "5"]);
-  await life.enter("Rule", "B3/S23");
-  assert.equal(await page.getByLabel("Topology").inputValue(), "unbounded", "the suffix is gone");
+  await page.getByLabel("Topology").selectOption("unbounded");
+  await life.settle();
+  assert.equal(await page.getByLabel("Rule").inputValue(), "B3/S23", "the suffix is gone");
   assert.deepEqual(await life.figures(), ["2,400,000,000,000", "5"]);
 });
 
@@ -186,25 +187,6 @@ browserTest(
   },
 );
 
-browserTest("a fate is told from the start, with its curve and its objects", {}, async (page) => {
-  const life = await Playground.open(page);
-  await life.press("Analyze");
-  assert.match(await life.text("verdict"), /by 5 cells every 30 generations/);
-  await life.press("Look further");
-  assert.equal(await life.text("generation"), "1,000,000");
-  await life.press("Look further");
-  assert.match(await life.text("verdict"), /10,000,000.* by 5 cells every 30 generations/);
-
-  await life.press("R-pentomino");
-  await life.enter("To generation", "2610");
-  await life.press("Analyze");
-  assert.match(await life.text("verdict"), /^Debris from generation 1,103/);
-  const plot = (await page.locator("#plot-line").getAttribute("d")) ?? "";
-  assert.ok(plot.split(" ").length > 200, plot);
-  await life.press("xs7_2596");
-  assert.deepEqual(await life.figures(), ["0", "7"]);
-});
-
 browserTest("a seed gives the soup that the API gives", {}, async (page) => {
   const life = await Playground.open(page, "x = 0, y = 0, rule = B3/S23:P5,3\n!");
   for (const seed of ["42 ", "42"]) {
@@ -214,6 +196,7 @@ browserTest("a seed gives the soup that the API gives", {}, async (page) => {
     await life.press("Step");
   }
   await life.enter("Seed", "abc");
+  await page.getByLabel("Seed").blur();
   assert.equal(await page.getByLabel("Seed").inputValue(), "42");
   await life.enter("Width", "6");
   assert.equal(await page.getByLabel("Seed").inputValue(), "");
@@ -268,7 +251,7 @@ browserTest("far out, Draw is off, and zooming in finds the cells", {}, async (p
   assert.ok(await page.getByLabel("Draw").isChecked());
   await page.locator("canvas").hover();
   await life.settle();
-  assert.match(await life.text("place"), /live$/);
+  assert.match(await life.text("cursor"), /live$/);
 });
 
 browserTest("with no clipboard, as on plain HTTP, the text is selected", {}, async (page) => {

@@ -5,10 +5,15 @@
 /** @import {Board} from "./model.js" */
 import assert from "node:assert/strict";
 import { browserTest } from "./browser.js";
-import { Model, pictureOf } from "./model.js";
+import { mirror, Model, pictureOf, turn } from "./model.js";
 import { Playground } from "./playground.js";
 
 const RULES = { Life: "B3/S23", HighLife: "B36/S23", Seeds: "B2/S" };
+/** Patterns to place. Each differs from all its turns and mirror images. */
+const PIECES = [
+  [".O.", "..O", "OOO"],
+  ["O..", "OOO"],
+];
 const LENGTH = Number(process.env.WALK_LENGTH ?? 45);
 
 let seed = Number(process.env.WALK_SEED ?? 1970);
@@ -17,7 +22,8 @@ const below = (/** @type {number} */ bound) => (seed = (seed * 48271) % 0x7fffff
 
 /** @returns {Board} */
 function anyBoard() {
-  const [width, height] = [5 + below(6), 5 + below(4)];
+  const width = 5 + below(6);
+  const height = 5 + below(4);
   const cells = Array.from({ length: 9 }, (_, at) => [(at % 3) - 1, Math.floor(at / 3) - 1]);
   return { cells: cells.filter(() => below(3)), width, height, rule: RULES.Life, generation: 0 };
 }
@@ -36,11 +42,30 @@ function jumpTo(generation, life, model) {
 const ACTIONS = {
   async drawOrErase(life, model) {
     const { width, height } = model.now;
-    const [row, first] = [below(height), below(width)];
+    const row = below(height);
+    const first = below(width);
     const columns = [first, first + 1, first + 2].slice(0, 1 + below(3)).filter((x) => x < width);
     const { places } = await life.look(width, height);
     await life.drag(columns.map((column) => places[row][column]));
     model.stroke(columns, row);
+  },
+  async place(life, model) {
+    const { width, height } = model.now;
+    const { places } = await life.look(width, height);
+    let piece = PIECES[below(PIECES.length)];
+    await life.add(piece.join("\n"));
+    for (let changes = below(4); changes > 0; changes--) {
+      const turns = below(3) > 0;
+      await life.type(turns ? "t" : "m");
+      piece = turns ? turn(piece) : mirror(piece);
+    }
+    const column = below(width);
+    const row = below(height);
+    // A click on the piece itself would not move it, so it first goes off the grid.
+    await life.page.locator("canvas").click({ position: { x: 2, y: 300 } });
+    await life.drag([places[row][column]]);
+    await life.press("Place");
+    if (!model.place(piece, column, row)) await life.press("Discard");
   },
   async undo(life, model) {
     await life.page.keyboard.press("ControlOrMeta+z");
@@ -60,8 +85,11 @@ const ACTIONS = {
     await life.paste(asMatrix(model.now));
   },
   async resize(life, model) {
-    const [label, side] = [below(2) ? "Width" : "Height", 5 + below(6)];
+    const label = below(2) ? "Width" : "Height";
+    const side = 5 + below(6);
     await life.enter(label, `${side}`);
+    // A side that is refused keeps the focus, and with it the keys.
+    await life.page.getByLabel(label).blur();
     model.changeWorld({ [label.toLowerCase()]: side });
   },
   async changeRule(life, model) {
@@ -73,6 +101,10 @@ const ACTIONS = {
     await life.press("Step");
     model.goTo(model.now.generation + 1);
   },
+  async stepBack(life, model) {
+    await life.type("b");
+    model.goTo(Math.max(model.now.generation - 1, 0));
+  },
   jump: (life, model) => jumpTo(below(8), life, model),
   async editTwiceAndJumpBetween(life, model) {
     const first = model.now.generation + 1;
@@ -82,13 +114,22 @@ const ACTIONS = {
     }
     await jumpTo(first + below(2), life, model);
   },
+  async editGoBackAndPassTheEdit(life, model) {
+    const edited = model.now.generation + 2;
+    await jumpTo(edited, life, model);
+    await ACTIONS[below(2) ? "drawOrErase" : "place"](life, model);
+    await jumpTo(edited - 1, life, model);
+    if (below(2)) await ACTIONS.reload(life, model);
+    if (below(2)) await ACTIONS.step(life, model);
+    else await jumpTo(edited + below(3), life, model);
+  },
   async rewind(life, model) {
     await life.page.keyboard.press("r");
     model.rewind();
   },
   async cancelAJump(life) {
     const { isHeld, release } = await life.hold("frames");
-    await life.page.getByLabel("To generation").fill(`${below(8)}`);
+    await life.page.getByLabel("To generation").fill("1000");
     await life.page.keyboard.press("Enter");
     await isHeld;
     await life.page.keyboard.press("Escape");
@@ -104,7 +145,7 @@ const ACTIONS = {
 browserTest("a random walk keeps to the model", { hasTouch: true }, async (page) => {
   const model = new Model(anyBoard());
   const life = await Playground.open(page, asMatrix(model.now));
-  const names = [...Object.keys(ACTIONS), "drawOrErase", "drawOrErase", "step"];
+  const names = [...Object.keys(ACTIONS), "drawOrErase", "place", "step", "stepBack"];
   const taken = [];
   while (taken.length < LENGTH || new Set(taken).size < Object.keys(ACTIONS).length) {
     taken.push(names[below(names.length)]);
