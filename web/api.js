@@ -39,6 +39,16 @@ import { noReply, Problem, problemOf } from "./problems.js";
  * @property {bigint} [mod]
  */
 
+/**
+ * An entry of `/patterns`.
+ * @typedef {object} NamedPattern
+ * @property {string} name
+ * @property {string[]} aliases
+ * @property {string} kind
+ * @property {string} [discoverer]
+ * @property {string} pattern
+ */
+
 /** The fields of a reply that are not whole numbers. */
 const FRACTIONS = ["heat", "volatility"];
 
@@ -58,8 +68,17 @@ export function url(route, query) {
  * @param {BodyInit} body
  * @param {AbortSignal} signal
  */
-async function post(route, query, body, signal) {
-  const response = await fetch(url(route, query), { method: "POST", body, signal }).catch(lost);
+function post(route, query, body, signal) {
+  return send(url(route, query), { method: "POST", body, signal });
+}
+
+/**
+ * Like `fetch`, but any failure or refusal is thrown as a `Problem`.
+ * @param {string} address
+ * @param {RequestInit} options
+ */
+async function send(address, options) {
+  const response = await fetch(address, options).catch(lost);
   if (response.ok) return response;
   if (response.headers.get("content-type") === "application/problem+json") {
     throw problemOf(await response.json().catch(lost));
@@ -86,6 +105,15 @@ export async function call(...request) {
 export async function callForFile(...request) {
   const response = await post(...request);
   return response.blob().catch(lost);
+}
+
+/**
+ * @param {AbortSignal} signal
+ * @returns {Promise<NamedPattern[]>}
+ */
+export async function namedPatterns(signal) {
+  const response = await send(url("patterns", {}), { signal });
+  return response.json().catch(lost);
 }
 
 /**

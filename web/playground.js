@@ -5,6 +5,7 @@ import { setUpFate } from "./fate.js";
 import { setUpFigures } from "./figures.js";
 import { setUpGlossary } from "./glossary.js";
 import { setUpKeyboard } from "./keyboard.js";
+import { setUpLibrary } from "./library.js";
 import { openFirstPattern, setUpPatterns } from "./patterns.js";
 import { setUpPlacing } from "./placing.js";
 import { setUpPointer } from "./pointer.js";
@@ -29,6 +30,7 @@ setUpWorld();
 setUpFate();
 setUpShare();
 setUpPatterns();
+setUpLibrary();
 // Every part shows the empty board first, since the first pattern may fail to open.
 timeline.show(timeline.now);
 openFirstPattern({ isRestored: setUpStorage() });

@@ -40,6 +40,9 @@ browserTest("the playground is accessible", TALL, async (page) => {
   await page.reload();
   await pickUpGlider(page.mainFrame());
   await assertAccessible(page);
+  await page.getByRole("button", { name: "Add from library…" }).click();
+  await page.getByLabel("Search").fill("gun");
+  await assertAccessible(page);
 });
 
 browserTest("the API viewer is accessible", {}, async (page) => {

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { launch } from "puppeteer-core";
 import { startService } from "./service.js";
 
-test("Firefox opens, draws, steps, jumps, analyzes and pastes", async (t) => {
+test("Firefox opens, draws, steps, jumps, analyzes, pastes and places", async (t) => {
   const service = await startService();
   t.after(() => service.stop());
   const firefox = await launch({
@@ -54,5 +54,12 @@ test("Firefox opens, draws, steps, jumps, analyzes and pastes", async (t) => {
     const green = parseInt(getComputedStyle(canvas).getPropertyValue("--live").slice(3, 5), 16);
     return pixels?.some((value, at) => at % 4 === 1 && value === green);
   });
+
+  await press("#library");
+  await page.type("#search", "glider");
+  await press("[aria-label='Add glider']");
+  for (let cells = 0; cells < 5; cells++) await page.keyboard.press("ArrowUp");
+  await press("#place");
+  assert.deepEqual(await figures(), ["0", "6"]);
   assert.deepEqual(faults, []);
 });

@@ -64,6 +64,13 @@ export class Playground {
     await this.press("Add to the board");
   }
 
+  /** @param {string} name A pattern of the library to pick up. */
+  async addFromLibrary(name) {
+    await this.press("Add from library…");
+    await this.page.getByLabel("Search").fill(name);
+    await this.press(`Add ${name}`);
+  }
+
   /** @param {string} keys The names of keys, with blanks between them. */
   async type(keys) {
     for (const key of keys.split(" ")) await this.page.keyboard.press(key);
