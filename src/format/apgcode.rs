@@ -1,10 +1,10 @@
 //! Apgcodes, such as `xq4_153`: strips of five rows, with a digit for each column of a strip.
 
-use super::document::{Anchor, Content, invalid};
-use super::lines::{Line, Lines};
-use super::number;
 use crate::budget::{Budget, Buffer};
 use crate::error::{Result, quote};
+use crate::format::shared::document::{Anchor, Content, invalid};
+use crate::format::shared::lines::{Line, Lines};
+use crate::format::shared::number;
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Tree, TreeBuilder};
 

@@ -5,10 +5,10 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::Sink;
 use crate::budget::{Budget, Buffer};
 use crate::cost;
 use crate::error::{Code, Error, Result, quote};
+use crate::format::shared::sink::Sink;
 use crate::geometry::Rect;
 use crate::pattern::Grid;
 

@@ -1,12 +1,12 @@
 //! Life 1.05, which has pictures at given corners, and Life 1.06, which has one cell a line.
 
-use super::Sink;
-use super::document::{Anchor, Content, Document, Heading, Settings, invalid};
-use super::lines::{self, Line, Lines};
-use super::number;
-use super::plaintext::RowReader;
 use crate::cost;
 use crate::error::{Result, quote};
+use crate::format::plaintext::RowReader;
+use crate::format::shared::document::{Anchor, Content, Document, Heading, Settings, invalid};
+use crate::format::shared::lines::{self, Line, Lines};
+use crate::format::shared::number;
+use crate::format::shared::sink::Sink;
 use crate::geometry::Point;
 use crate::pattern::{Pattern, TreeBuilder};
 use crate::rule::Rule;

@@ -1,11 +1,11 @@
 //! Golly's macrocell format: a quadtree with one node a line, children first.
 
-use super::Sink;
-use super::document::{Content, Document, Heading, Settings, invalid};
-use super::lines::{self, Line, Lines};
-use super::number;
 use crate::budget::{Buffer, Map};
 use crate::error::{Result, quote};
+use crate::format::shared::document::{Content, Document, Heading, Settings, invalid};
+use crate::format::shared::lines::{self, Line, Lines};
+use crate::format::shared::number;
+use crate::format::shared::sink::Sink;
 use crate::geometry::Point;
 use crate::pattern::leaf::{self, Leaf};
 use crate::pattern::{Forest, Id, Root, Tree, try_quad};

@@ -1,32 +1,34 @@
 //! Reading and writing cells: JSON, the files that programs save, and text that people paste.
 //!
-//! Input is [unwrapped](pasted::unwrap) once and [recognised](recognise) once. One reader then reads it, and
-//! its error is final. Every line is a row, a comment of that format, or a title that holds no row.
+//! Input is unwrapped once and recognised once. One reader then reads it, and its error is final.
+//! Every line is a row, a comment of that format, or a title that holds no row.
 
+// What the readers and writers have in common.
+mod shared;
+
+// The files that programs write, one module for each format.
 pub mod apgcode;
-pub mod batch;
 pub mod bitmap;
-mod document;
-mod file;
-mod foreign;
 pub mod golly;
-pub mod gzip;
 pub mod json;
 pub mod life;
-mod lines;
 pub mod macrocell;
-pub mod named;
 pub mod npy;
-pub mod number;
-mod pasted;
 pub mod pbm;
 pub mod plaintext;
-mod recognise;
 pub mod rle;
-mod sink;
 pub mod table;
 
-pub use document::{Anchor, Content, Document, Heading, Settings};
-pub use file::File;
+// Text that people type.
+pub mod named;
+mod pasted;
+
+// The choice among all those readers.
+mod input;
+
+pub use input::file::File;
+pub use input::{batch, gzip};
 pub use pasted::unwrap::decode;
-pub use sink::Sink;
+pub use shared::document::{Anchor, Content, Document, Heading, Settings};
+pub use shared::number;
+pub use shared::sink::Sink;

@@ -1,11 +1,13 @@
 //! Netpbm's portable bitmaps, in which 1 is black and here live: `P1` in digits, and `P4` in bits.
 
-use super::document::invalid;
-use super::lines::span;
-use super::{Sink, bitmap, number};
 use crate::budget::Budget;
 use crate::cost;
 use crate::error::{Error, Result, quote};
+use crate::format::bitmap;
+use crate::format::shared::document::invalid;
+use crate::format::shared::lines::span;
+use crate::format::shared::number;
+use crate::format::shared::sink::Sink;
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::pattern::Grid;
 

@@ -1,10 +1,10 @@
 //! Rows of `.` and `O`, as in `.cells` files, read and written a word at a time.
 
-use super::Sink;
-use super::document::invalid;
-use super::lines::Line;
 use crate::cost;
 use crate::error::{Result, quote};
+use crate::format::shared::document::invalid;
+use crate::format::shared::lines::Line;
+use crate::format::shared::sink::Sink;
 use crate::geometry::{Point, Rect};
 use crate::pattern::Grid;
 

@@ -10,8 +10,7 @@ use crate::api::reply::Encoding;
 use crate::api::request::Body;
 use crate::budget::{Budget, Buffer};
 use crate::error::{Code, Result, quote};
-use crate::format::batch::{self, BatchText};
-use crate::format::rle::FileSpan;
+use crate::format::batch::{self, BatchText, FileSpan};
 use crate::format::{json, npy};
 use crate::pattern::Stack;
 

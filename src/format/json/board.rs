@@ -4,8 +4,10 @@ use super::scanner::Scanner;
 use crate::budget::Budget;
 use crate::cost;
 use crate::error::{Code, Error, Result};
-use crate::format::document::AS_COORDINATES;
-use crate::format::{Sink, number, table};
+use crate::format::shared::document::AS_COORDINATES;
+use crate::format::shared::number;
+use crate::format::shared::sink::Sink;
+use crate::format::table;
 use crate::geometry::Rect;
 use crate::pattern::{Grid, GridBuilder};
 

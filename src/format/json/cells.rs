@@ -5,7 +5,8 @@ use super::unquoted;
 use crate::budget::Budget;
 use crate::cost;
 use crate::error::{Code, Result};
-use crate::format::{Sink, number};
+use crate::format::shared::number;
+use crate::format::shared::sink::Sink;
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Pattern, Tree, TreeBuilder};
 

@@ -1,7 +1,7 @@
 //! Just enough of JSON's grammar to walk arrays of numbers.
 
 use crate::error::quote;
-use crate::format::lines::span;
+use crate::format::shared::lines::span;
 
 #[derive(Clone, Copy)]
 pub struct Scanner<'a> {

@@ -7,7 +7,7 @@ use bytes::Bytes;
 use crate::budget::{Budget, Buffer};
 use crate::cost::{self, Work};
 use crate::error::{Code, Result};
-use crate::format::Sink;
+use crate::format::shared::sink::Sink;
 
 /// The text of a valid JSON value if it is a string.
 pub fn string(value: &Bytes, budget: &Budget) -> Result<Option<Bytes>> {

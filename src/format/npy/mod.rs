@@ -9,11 +9,11 @@ use npyz::{NpyHeader, Order};
 
 pub use write::{header, write_cells};
 
-use super::document::{Content, invalid};
 use crate::bits::EACH_BYTE;
 use crate::budget::{Budget, Buffer};
 use crate::cost::{self, Work};
 use crate::error::{Cause, Code, Error, Result, quote};
+use crate::format::shared::document::{Content, invalid};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Stack, index_in};
 use values::Number;

@@ -7,7 +7,7 @@ use npyz::{DType, Endianness, TypeChar};
 use crate::budget::{Budget, Buffer};
 use crate::cost;
 use crate::error::{Result, quote};
-use crate::format::document::invalid;
+use crate::format::shared::document::invalid;
 
 /// The two kinds of `longdouble`: IEEE's, and x86's 80 bits, whose padding may hold anything.
 const QUADRUPLE_ONE: u128 = 0x3fff << 112;

@@ -2,9 +2,9 @@
 
 use super::prose;
 use crate::error::{Code, Error, Result, quote};
-use crate::format::document::{Anchor, Content, Document, Settings, invalid};
-use crate::format::lines::{Line, Lines, words};
 use crate::format::plaintext::{self, RowReader};
+use crate::format::shared::document::{Anchor, Content, Document, Settings, invalid};
+use crate::format::shared::lines::{Line, Lines, words};
 use crate::geometry::{Point, Rect};
 use crate::pattern::RowBuilder;
 

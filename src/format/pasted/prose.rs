@@ -1,10 +1,10 @@
 //! The words above a pattern. They are skipped, but only if nothing in them would be lost.
 
 use crate::error::{Error, Result, quote};
-use crate::format::document::{Settings, invalid};
-use crate::format::lines::{Line, Lines, span, words};
-use crate::format::number;
-use crate::format::recognise::declared_by;
+use crate::format::input::recognise::declared_by;
+use crate::format::shared::document::{Settings, invalid};
+use crate::format::shared::lines::{Line, Lines, span, words};
+use crate::format::shared::number;
 use crate::rule;
 
 /// The lines of a file whose `header` is on that line, without the prose above it.

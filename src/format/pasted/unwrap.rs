@@ -10,10 +10,11 @@ use encoding_rs::UTF_8;
 use super::picture;
 use crate::budget::{Budget, Buffer};
 use crate::error::Result;
-use crate::format::document::invalid;
-use crate::format::lines::{self, Line, Lines, span};
-use crate::format::recognise::{declared_by, is_binary, starts_as_json};
-use crate::format::{foreign, gzip, rle};
+use crate::format::input::recognise::{declared_by, is_binary, starts_as_json};
+use crate::format::input::{foreign, gzip};
+use crate::format::rle;
+use crate::format::shared::document::invalid;
+use crate::format::shared::lines::{self, Line, Lines, span};
 
 /// Web pages have these in place of blanks, and these where they are not seen at all.
 const BLANKS: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];

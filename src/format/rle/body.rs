@@ -3,8 +3,8 @@
 use super::short_runs;
 use crate::budget::Budget;
 use crate::error::{Result, quote};
-use crate::format::document::{Settings, invalid};
-use crate::format::lines::{Line, span};
+use crate::format::shared::document::{Settings, invalid};
+use crate::format::shared::lines::{Line, span};
 use crate::geometry::{MAX_COORDINATE, Point, Rect, out_of_range};
 use crate::pattern::{RowBuilder, Tree};
 

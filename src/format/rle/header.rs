@@ -1,9 +1,9 @@
 //! The lines above the cells of an RLE file.
 
 use crate::error::{Result, quote};
-use crate::format::document::{Settings, invalid};
-use crate::format::lines::{Line, span, span_back};
-use crate::format::number;
+use crate::format::shared::document::{Settings, invalid};
+use crate::format::shared::lines::{Line, span, span_back};
+use crate::format::shared::number;
 use crate::geometry::{Point, Rect};
 use crate::rule::Spelling;
 

@@ -1,21 +1,18 @@
 //! Run-length encoding, the format of LifeWiki and Golly: `x = 3, y = 3` and then `bo$2bo$3o!`.
 
 mod body;
-mod files;
 mod header;
 mod short_runs;
 mod write;
 
 pub(super) use body::is_body;
-pub use files::FileSpan;
-pub(super) use files::split_files;
 pub(super) use header::{is_full_header, is_header};
 pub use write::write;
 
-use super::document::{Anchor, Content, Document, Settings, invalid};
-use super::lines::{Line, Lines};
-use super::plaintext;
 use crate::error::{Result, quote};
+use crate::format::plaintext;
+use crate::format::shared::document::{Anchor, Content, Document, Settings, invalid};
+use crate::format::shared::lines::{Line, Lines};
 use crate::geometry::{Point, Rect};
 use header::Header;
 

@@ -6,7 +6,8 @@ use std::hint::select_unpredictable;
 
 use crate::cost;
 use crate::error::Result;
-use crate::format::{Heading, Sink};
+use crate::format::shared::document::Heading;
+use crate::format::shared::sink::Sink;
 use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
 

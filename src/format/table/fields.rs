@@ -1,7 +1,7 @@
 //! Splitting a line of a table into fields, and what a field means.
 
-use crate::format::lines::{Line, span, span_back};
-use crate::format::number;
+use crate::format::shared::lines::{Line, span, span_back};
+use crate::format::shared::number;
 
 /// In order of precedence: beside any of the others, a comma is a decimal point.
 const MARKS: [u8; 4] = *b";\t|,";

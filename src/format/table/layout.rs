@@ -5,10 +5,10 @@
 
 use super::fields::{Separator, cell, is_lookalike, is_padding, is_symbol, is_value};
 use crate::error::{Code, Result};
-use crate::format::document::invalid;
-use crate::format::lines::{Line, Lines, span, words};
-use crate::format::number;
 use crate::format::pasted::prose;
+use crate::format::shared::document::invalid;
+use crate::format::shared::lines::{Line, Lines, span, words};
+use crate::format::shared::number;
 
 /// The kind of a line is judged from at most this many fields.
 const SAMPLE: usize = 100;

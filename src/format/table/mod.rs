@@ -9,11 +9,11 @@ pub(super) use layout::{is_cells, is_row, names_coordinates};
 pub(super) use write::RowWriter;
 pub use write::{check, length, write};
 
-use super::document::{AS_COORDINATES, Content, Document, Settings, invalid};
-use super::lines::{Line, Lines};
-use super::number;
-use super::pasted::{picture, prose};
 use crate::error::{Code, Error, Result, quote};
+use crate::format::pasted::{picture, prose};
+use crate::format::shared::document::{AS_COORDINATES, Content, Document, Settings, invalid};
+use crate::format::shared::lines::{Line, Lines};
+use crate::format::shared::number;
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Grid, GridBuilder, Tree, TreeBuilder};
 use fields::{Separator, has_empty_end, is_failed_formula};

@@ -2,7 +2,7 @@
 
 use crate::cost::{self, Work};
 use crate::error::{Code, Result};
-use crate::format::Sink;
+use crate::format::shared::sink::Sink;
 use crate::geometry::Rect;
 use crate::pattern::Grid;
 

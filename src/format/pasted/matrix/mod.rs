@@ -17,9 +17,9 @@ use tokens::{Tokens, after_comments};
 use crate::budget::Budget;
 use crate::cost;
 use crate::error::{Code, Error, Result, quote};
-use crate::format::document::{AS_COORDINATES, invalid};
 use crate::format::json::{self, Rows};
-use crate::format::lines::{self, span};
+use crate::format::shared::document::{AS_COORDINATES, invalid};
+use crate::format::shared::lines::{self, span};
 use crate::format::table;
 use crate::pattern::{Grid, GridBuilder};
 

@@ -5,7 +5,7 @@ use super::tokens::Tokens;
 use crate::budget::Budget;
 use crate::cost;
 use crate::error::Result;
-use crate::format::number;
+use crate::format::shared::number;
 
 fn is_number(word: &[u8]) -> bool {
     const LONGEST: usize = 64;

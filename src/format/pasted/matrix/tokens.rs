@@ -1,6 +1,6 @@
 //! The brackets, commas and words of a program's text, without its comments.
 
-use crate::format::lines::span;
+use crate::format::shared::lines::span;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Token<'a> {

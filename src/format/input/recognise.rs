@@ -1,11 +1,11 @@
 //! Naming the format of a text. No reader is tried, and the name is final.
 
-use super::lines::{Line, Lines};
-use super::named::{self, NamedPattern};
-use super::pasted::{matrix, picture, prose};
-use super::{apgcode, npy, pbm, rle, table};
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::format::named::{self, NamedPattern};
+use crate::format::pasted::{matrix, picture, prose};
+use crate::format::shared::lines::{Line, Lines};
+use crate::format::{apgcode, npy, pbm, rle, table};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {

@@ -4,13 +4,16 @@
 
 use bytes::Bytes;
 
-use super::lines::{Line, Lines};
-use super::pasted::{matrix, prose, unwrap};
 use super::recognise::{Format, recognise};
-use super::rle::{self, FileSpan};
-use super::{named, pbm};
+use super::rle_files::split_files;
 use crate::budget::{Budget, Buffer};
 use crate::error::{Code, Error, Result, quote};
+use crate::format::pasted::{matrix, prose, unwrap};
+use crate::format::rle;
+use crate::format::shared::lines::{Line, Lines};
+use crate::format::{named, pbm};
+
+pub use super::rle_files::FileSpan;
 
 pub enum BatchText {
     Lines(Bytes),
@@ -25,7 +28,7 @@ impl BatchText {
         let text = if is_image { text } else { unwrap::with_plain_blanks(text, budget)? };
         let mut lines = Lines::new(&text, budget);
         if lines.clone().first(Line::has_content)?.is_some_and(rle::is_header) {
-            let files = rle::split_files(&text, budget)?;
+            let files = split_files(&text, budget)?;
             return Ok(Self::RleFiles { text, files });
         }
         if let Some(first) = lines.first(|line| !line.text.is_empty())?

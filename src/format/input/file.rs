@@ -2,15 +2,15 @@
 
 use bytes::Bytes;
 
-use super::document::{Content, Document, Settings, invalid};
-use super::json::Object;
-use super::lines::Lines;
-use super::pasted::unwrap::{Unwrapped, unwrap};
-use super::pasted::{matrix, picture, prose};
 use super::recognise::{Format, recognise};
-use super::{apgcode, life, macrocell, named, npy, pbm, rle, table};
 use crate::budget::Budget;
 use crate::error::{Error, Result, quote};
+use crate::format::json::Object;
+use crate::format::pasted::unwrap::{Unwrapped, unwrap};
+use crate::format::pasted::{matrix, picture, prose};
+use crate::format::shared::document::{Content, Document, Settings, invalid};
+use crate::format::shared::lines::Lines;
+use crate::format::{apgcode, life, macrocell, named, npy, pbm, rle, table};
 
 pub struct File {
     text: Bytes,

@@ -2,8 +2,8 @@
 
 use memchr::memmem;
 
-use super::document::invalid;
 use crate::error::{Cause, Result};
+use crate::format::shared::document::invalid;
 
 const ZIP: &str = "a ZIP archive. Unpack it. If it is a workbook, save its sheet as CSV, and if it \
                    is an .npz file, save one array with `numpy.save`.";
@@ -23,7 +23,7 @@ const SIGNATURES: [(&[u8], &str); 9] = [
     (b"GIF89a", IMAGE),
 ];
 
-pub(super) fn refuse(file: &[u8]) -> Result<()> {
+pub fn refuse(file: &[u8]) -> Result<()> {
     const HEAD: usize = 200;
     if let Some((_, kind)) = SIGNATURES.iter().find(|(signature, _)| file.starts_with(signature)) {
         return Err(invalid(format!("This is {kind}")).on_line(1));

@@ -112,20 +112,19 @@ pub struct Heading {
 
 impl Heading {
     /// The rule as Golly names it, with its suffix.
-    pub(super) fn rule_on_surface(self) -> String {
+    pub fn rule_on_surface(self) -> String {
         format!("{}{}", self.rule, Suffix(self.surface))
     }
 
     /// The cell that is (0, 0) in the file.
-    pub(super) fn origin(self) -> Point {
+    pub fn origin(self) -> Point {
         self.surface.area.middle()
     }
 }
 
-pub(super) fn invalid(detail: impl Into<String>) -> Error {
+pub fn invalid(detail: impl Into<String>) -> Error {
     Code::InvalidPattern.because(detail)
 }
 
 /// Advice for a board that is two numbers wide.
-pub(super) const AS_COORDINATES: &str =
-    "If the rows are the x and y of live cells, send them in `cells`.";
+pub const AS_COORDINATES: &str = "If the rows are the x and y of live cells, send them in `cells`.";

@@ -41,18 +41,18 @@ impl Sink {
         self.bytes.extend(text)
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.bytes.len()
     }
 
     /// Adds `more` bytes for the caller to fill, and returns all from `start` on.
-    pub(super) fn extend_from(&mut self, start: usize, more: usize) -> Result<&mut [u8]> {
+    pub fn extend_from(&mut self, start: usize, more: usize) -> Result<&mut [u8]> {
         self.check(more as u128)?;
         self.bytes.extend_with(0, more)?;
         Ok(&mut self.bytes[start..])
     }
 
-    pub(super) fn since(&self, start: usize) -> &[u8] {
+    pub fn since(&self, start: usize) -> &[u8] {
         &self.bytes[start..]
     }
 

@@ -2,11 +2,11 @@
 
 use memchr::memmem;
 
-use super::{is_body, is_full_header, is_header, is_last_line, starts_a_row};
+use super::recognise::declared_by;
 use crate::budget::{Budget, Buffer};
 use crate::error::Result;
-use crate::format::lines::{Line, Lines};
-use crate::format::recognise::declared_by;
+use crate::format::rle::{is_body, is_full_header, is_header, is_last_line, starts_a_row};
+use crate::format::shared::lines::{Line, Lines};
 
 /// Where one file is in the text, in bytes.
 #[derive(Clone, Copy)]
