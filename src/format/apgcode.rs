@@ -11,12 +11,15 @@ use crate::pattern::{Tree, TreeBuilder};
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const STRIP_HEIGHT: i128 = 5;
 
+/// Whether a text starts as an apgcode does, even as one that spells no cells.
 pub(super) fn resembles(text: &[u8]) -> bool {
     split(text).is_some() || is_without_cells(text)
 }
 
+/// Reads a text that is one apgcode, apart from any comments.
 pub(super) fn read(mut lines: Lines) -> Result<Content> {
-    let (budget, mut cells) = (lines.budget, None);
+    let budget = lines.budget;
+    let mut cells = None;
     while let Some(line) = lines.first(Line::has_content)? {
         if cells.is_some() || !resembles(line.text) {
             let detail =
@@ -25,26 +28,44 @@ pub(super) fn read(mut lines: Lines) -> Result<Content> {
         }
         cells = Some(read_code(line, budget).map_err(|error| line.locate(error))?);
     }
-    let cells = cells.map_or_else(|| TreeBuilder::new(budget).finish(), Ok)?;
+    let cells = match cells {
+        Some(cells) => cells,
+        None => TreeBuilder::new(budget).finish()?,
+    };
     Ok(Content::File(cells, Anchor::Claimed(Rect::default())))
 }
 
-/// The kind of object, its population or period, and its cells.
-fn split(code: &[u8]) -> Option<(u8, i128, &[u8])> {
-    const LONGEST_NUMBER: usize = 30;
-    let [b'x' | b'X', kind, rest @ ..] = code else { return None };
-    let digits = rest.iter().take(LONGEST_NUMBER).take_while(|byte| byte.is_ascii_digit()).count();
-    let kind = Some(kind.to_ascii_lowercase()).filter(|kind| b"spq".contains(kind))?;
-    Some((kind, number::integer(&rest[..digits])?, rest[digits..].strip_prefix(b"_")?))
+/// The parts of a code such as `xq4_153`.
+struct CodeParts<'a> {
+    /// `s` for a still life, `p` for an oscillator, or `q` for a spaceship.
+    kind: u8,
+    /// The population of a still life, or else the period.
+    number: i128,
+    /// The cells, which follow the `_`.
+    strips: &'a [u8],
 }
 
-/// Catagolue's names for what grows, is too large, or could not be classed.
+fn split(code: &[u8]) -> Option<CodeParts<'_>> {
+    const LONGEST_NUMBER: usize = 30;
+    let [b'x' | b'X', kind, rest @ ..] = code else { return None };
+    let kind = kind.to_ascii_lowercase();
+    if !b"spq".contains(&kind) {
+        return None;
+    }
+    let digits = rest.iter().take(LONGEST_NUMBER).take_while(|byte| byte.is_ascii_digit()).count();
+    let number = number::integer(&rest[..digits])?;
+    let strips = rest[digits..].strip_prefix(b"_")?;
+    Some(CodeParts { kind, number, strips })
+}
+
+/// Whether a code is one of Catagolue's names for what grows, is too large, or could not be
+/// classed.
 fn is_without_cells(code: &[u8]) -> bool {
     matches!(code, [b'y', b'l', b'0'..=b'9', ..] | [b'o', b'v', b'_', ..] | [b'z', b'z', b'_', ..])
 }
 
 fn read_code(line: Line, budget: &Budget) -> Result<Tree> {
-    let Some((kind, number, strips @ [_, ..])) = split(line.text) else {
+    let Some(CodeParts { kind, number, strips: strips @ [_, ..] }) = split(line.text) else {
         return Err(invalid(format!(
             "The apgcode {} does not spell any cells. Send the pattern as RLE.",
             quote(line.text)
@@ -61,18 +82,26 @@ fn read_code(line: Line, budget: &Budget) -> Result<Tree> {
     Ok(cells)
 }
 
+/// Reads the part of a code after its `_`.
 fn read_strips(mut rest: &[u8], budget: &Budget) -> Result<Tree> {
-    let (mut cells, mut at) = (TreeBuilder::new(budget), Point::ORIGIN);
-    let value = |rest: &[u8], at: usize| char::from(*rest.get(at)?).to_digit(36);
+    let mut cells = TreeBuilder::new(budget);
+    let mut at = Point::ORIGIN;
+    let value_of = |digit: u8| char::from(digit).to_digit(36);
     while let Some(first) = rest.first().map(u8::to_ascii_lowercase) {
-        match (first, value(rest, 0), value(rest, 1)) {
-            (b'w', ..) => at.x += 2,
-            (b'x', ..) => at.x += 3,
-            (b'y', _, Some(more)) => (at.x, rest) = (at.x + 4 + i128::from(more), &rest[1..]),
-            (b'z', ..) => at = Point::new(0, at.y + STRIP_HEIGHT),
-            (_, Some(column @ ..32), _) => {
-                let mut live = (0..STRIP_HEIGHT).filter(|y| column >> y & 1 == 1);
-                live.try_for_each(|y| cells.add_cell(at + Point::new(0, y)))?;
+        match first {
+            b'w' => at.x += 2,
+            b'x' => at.x += 3,
+            b'y' if let Some(more) = rest.get(1).copied().and_then(value_of) => {
+                at.x += 4 + i128::from(more);
+                rest = &rest[1..];
+            }
+            b'z' => at = Point::new(0, at.y + STRIP_HEIGHT),
+            digit if let Some(column @ ..32) = value_of(digit) => {
+                for y in 0..STRIP_HEIGHT {
+                    if column >> y & 1 == 1 {
+                        cells.add_cell(at + Point::new(0, y))?;
+                    }
+                }
                 at.x += 1;
             }
             _ => {
@@ -88,7 +117,16 @@ fn read_strips(mut rest: &[u8], budget: &Budget) -> Result<Tree> {
     cells.finish()
 }
 
-/// The part of a code after its `_`.
+/// A live cell, by its place among the strips. Cells sort in the order in which a code spells them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct StripCell {
+    strip: u64,
+    x: u64,
+    /// The cell's bit in the digit of its column.
+    bit: u8,
+}
+
+/// Spells cells as the part of a code after its `_`.
 pub fn write_strips(
     cells: impl Iterator<Item = Point> + Clone,
     budget: &Budget,
@@ -96,25 +134,30 @@ pub fn write_strips(
     let corner = Rect::around(cells.clone()).corner();
     let in_strips = cells.map(|cell| {
         let Point { x, y } = cell - corner;
-        ((y / STRIP_HEIGHT) as u64, x as u64, 1u8 << (y % STRIP_HEIGHT))
+        StripCell { strip: (y / STRIP_HEIGHT) as u64, x: x as u64, bit: 1 << (y % STRIP_HEIGHT) }
     });
-    let mut bits = Buffer::collect(in_strips, budget)?;
-    bits.sort_unstable();
+    let mut cells = Buffer::collect(in_strips, budget)?;
+    cells.sort_unstable();
 
     let mut body = Buffer::new(budget);
-    let (mut strip, mut next_column) = (0, 0);
-    for column in bits.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-        while strip < column[0].0 {
+    let mut current_strip = 0;
+    let mut next_x = 0;
+    for column in cells.chunk_by(|a, b| a.strip == b.strip && a.x == b.x) {
+        let StripCell { strip, x, .. } = column[0];
+        while current_strip < strip {
             body.push(b'z')?;
-            (strip, next_column) = (strip + 1, 0);
+            current_strip += 1;
+            next_x = 0;
         }
-        push_zeros(&mut body, column[0].1 - next_column)?;
-        body.push(DIGITS[column.iter().map(|bit| usize::from(bit.2)).sum::<usize>()])?;
-        next_column = column[0].1 + 1;
+        push_zeros(&mut body, x - next_x)?;
+        let digit: u8 = column.iter().map(|cell| cell.bit).sum();
+        body.push(DIGITS[usize::from(digit)])?;
+        next_x = x + 1;
     }
     Ok(body)
 }
 
+/// Spells `count` empty columns.
 fn push_zeros(body: &mut Buffer<u8>, mut count: u64) -> Result<()> {
     while count > 0 {
         let run = count.min(39);

@@ -1,6 +1,7 @@
 //! Cells as bits: each row fills whole bytes, with its first cell in the top bit.
 //!
-//! This is `numpy.packbits(board, axis=1)`, the raster of a PBM file, and in base64 the `bits` field.
+//! This is `numpy.packbits(board, axis=1)`, the raster of a PBM file, and in base64 the `bits`
+//! field.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -12,20 +13,23 @@ use crate::format::shared::sink::Sink;
 use crate::geometry::Rect;
 use crate::pattern::Grid;
 
-/// In bytes.
+/// The length in bytes of the bits of `area`.
 pub fn length(area: Rect) -> u128 {
     (area.width() as u128).div_ceil(8).saturating_mul(area.height() as u128)
 }
 
+/// The length in bytes of the bits of `area`, in base64.
 pub fn base64_length(area: Rect) -> u128 {
     length(area).div_ceil(3).saturating_mul(4)
 }
 
-/// `bytes` must have the [`length`] of `area`. Bits beyond its width are dropped.
+/// Makes a grid from bits. `bytes` must have the [`length`] of `area`. Bits beyond its width are
+/// dropped.
 pub(super) fn unpack(bytes: &[u8], area: Rect, budget: &Budget) -> Result<Grid> {
     budget.spend(cost::read::line(bytes.len()))?;
     let mut grid = Grid::new(area, budget)?;
-    let (width, words_per_row) = (grid.width(), grid.words_per_row());
+    let width = grid.width();
+    let words_per_row = grid.words_per_row();
     for (y, words) in grid.words_mut().chunks_mut(words_per_row.max(1)).enumerate() {
         for (word, at) in words.iter_mut().zip((y * width.div_ceil(8)..).step_by(8)) {
             // Eight bytes at once, of which those of the next row are then cleared.
@@ -39,6 +43,7 @@ pub(super) fn unpack(bytes: &[u8], area: Rect, budget: &Budget) -> Result<Grid> 
     Ok(grid)
 }
 
+/// The bits of a grid.
 pub(super) fn pack(grid: &Grid) -> Result<Buffer<u8>> {
     let length = length(grid.area()) as usize;
     grid.budget().spend(cost::read::line(length))?;
@@ -53,6 +58,7 @@ pub(super) fn pack(grid: &Grid) -> Result<Buffer<u8>> {
     Ok(bytes)
 }
 
+/// Reads the text of a `bits` field as the cells of `area`.
 pub fn read_base64(text: &[u8], area: Rect, budget: &Budget) -> Result<Grid> {
     let bytes = decode(text, budget)?;
     let (width, height) = (area.width(), area.height());
@@ -64,8 +70,9 @@ pub fn read_base64(text: &[u8], area: Rect, budget: &Budget) -> Result<Grid> {
             length(area)
         )));
     }
-    let (spare_bits, row_length) =
-        (!(0xff << (-width).rem_euclid(8)) as u8, (width as usize).div_ceil(8).max(1));
+    let row_length = (width as usize).div_ceil(8).max(1);
+    // The low bits of a row's last byte, which hold no cells.
+    let spare_bits = (1u8 << (-width).rem_euclid(8)) - 1;
     if let Some(y) = bytes.chunks(row_length).position(|row| row[row_length - 1] & spare_bits != 0)
     {
         return Err(Code::InvalidRequest.because(format!(
@@ -83,6 +90,7 @@ fn decode(text: &[u8], budget: &Budget) -> Result<Buffer<u8>> {
     Ok(bytes)
 }
 
+/// The error for a text that is not base64, with the place of its first fault.
 fn not_base64(text: &[u8]) -> Error {
     let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/".contains(byte);
     let end = text.iter().position(|byte| !is_digit(byte)).unwrap_or(text.len());

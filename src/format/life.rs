@@ -11,8 +11,10 @@ use crate::geometry::Point;
 use crate::pattern::{Pattern, TreeBuilder};
 use crate::rule::Rule;
 
+/// Reads Life 1.05.
 pub(super) fn read_blocks(lines: Lines, mut settings: Settings) -> Result<Document> {
-    let (mut picture, mut cells) = (RowReader::default(), TreeBuilder::new(lines.budget));
+    let mut picture = RowReader::default();
+    let mut cells = TreeBuilder::new(lines.budget);
     let mut at = Point::ORIGIN;
     lines.read_each(|line| {
         if let Some(corner) = line.directive("#P") {
@@ -26,6 +28,7 @@ pub(super) fn read_blocks(lines: Lines, mut settings: Settings) -> Result<Docume
     document(cells, settings)
 }
 
+/// Reads Life 1.06.
 pub(super) fn read_points(lines: Lines, mut settings: Settings) -> Result<Document> {
     let mut cells = TreeBuilder::new(lines.budget);
     lines.read_each(|line| {
@@ -36,7 +39,9 @@ pub(super) fn read_points(lines: Lines, mut settings: Settings) -> Result<Docume
 
 /// Whether a line has cells. If it names a rule instead, that goes into `settings`.
 fn has_cells(line: Line, settings: &mut Settings) -> Result<bool> {
-    if let Some(rule) = line.directive("#R").filter(|rule| !rule.is_empty()) {
+    if let Some(rule) = line.directive("#R")
+        && !rule.is_empty()
+    {
         settings.set_rule(rule, line.number)?;
     } else if line.directive("#N") == Some(b"") {
         settings.set_rule(b"Life", line.number)?;
@@ -45,10 +50,9 @@ fn has_cells(line: Line, settings: &mut Settings) -> Result<bool> {
 }
 
 fn point(text: &[u8]) -> Result<Point> {
-    let mut numbers = lines::words(text).map(number::integer);
-    match (numbers.next(), numbers.next(), numbers.next()) {
-        (Some(Some(x)), Some(Some(y)), None) => Ok(Point::new(x, y)),
-        _ => Err(invalid(format!("{} is not two integers, such as `-3 5`.", quote(text)))),
+    match number::two_integers(lines::words(text)) {
+        Some([x, y]) => Ok(Point::new(x, y)),
+        None => Err(invalid(format!("{} is not two integers, such as `-3 5`.", quote(text)))),
     }
 }
 
@@ -64,13 +68,17 @@ pub fn write_points(pattern: Pattern, heading: Heading, sink: &mut Sink) -> Resu
     if heading.rule != Rule::LIFE {
         sink.put(format!("#R {}\n", heading.rule))?;
     }
-    let (mut x_digits, mut y_digits) = (itoa::Buffer::new(), itoa::Buffer::new());
+    let mut x_digits = itoa::Buffer::new();
+    let mut y_digits = itoa::Buffer::new();
     pattern.for_each_run(|run| {
         let start = run.start - heading.origin();
         let y = y_digits.format(start.y as i64);
-        (start.x..start.x + run.length).try_for_each(|x| {
+        for x in start.x..start.x + run.length {
             sink.budget().spend(cost::write::CELL)?;
-            [x_digits.format(x as i64), " ", y, "\n"].iter().try_for_each(|text| sink.put(text))
-        })
+            for text in [x_digits.format(x as i64), " ", y, "\n"] {
+                sink.put(text)?;
+            }
+        }
+        Ok(())
     })
 }

@@ -10,7 +10,7 @@ use crate::geometry::Point;
 use crate::pattern::leaf::{self, Leaf};
 use crate::pattern::{Forest, Id, Root, Tree, try_quad};
 
-/// The file's leaves are 8 cells wide, half as wide as ours.
+/// The level of the file's leaves. They are 8 cells wide, half as wide as a tree's.
 const FILE_LEAF_LEVEL: u32 = 3;
 const FILE_LEAF_SIDE: usize = 8;
 
@@ -18,13 +18,15 @@ const FILE_LEAF_SIDE: usize = 8;
 const CENTRE: Point = Point::new(0, 1);
 
 /// A square of up to 8 by 8 cells, one byte a row.
-type Small = [u8; FILE_LEAF_SIDE];
+type FileLeaf = [u8; FILE_LEAF_SIDE];
 
+/// A node that a line of the file defines.
 #[derive(Clone, Copy)]
-struct Node {
+struct FileNode {
     level: u32,
-    /// The cells are in `small` if the node is smaller than our leaves, and else in `id`.
-    small: Small,
+    /// The cells, if the node is smaller than a tree's leaves.
+    small: FileLeaf,
+    /// The cells, if the node is not that small.
     id: Id,
 }
 
@@ -32,7 +34,8 @@ pub(super) fn read(lines: Lines, mut settings: Settings) -> Result<Document> {
     let budget = lines.budget;
     let mut forest = Forest::new(budget)?;
     let mut nodes = Buffer::new(budget);
-    let (mut has_begun, mut last_line) = (false, 0);
+    let mut has_begun = false;
+    let mut last_node_line = 0;
     lines.read_each(|line| {
         if !has_begun {
             has_begun = line.after("[M2]").is_some();
@@ -43,28 +46,29 @@ pub(super) fn read(lines: Lines, mut settings: Settings) -> Result<Document> {
         } else if line.text.starts_with(b"#FRAMES ") {
             return Err(invalid("The file is a timeline. Save one frame of it."));
         } else if line.has_content() {
-            last_line = line.number;
+            last_node_line = line.number;
             nodes.push(match line.text[0] {
                 b'0'..=b'9' => read_branch(line, &nodes, &mut forest, &settings)?,
-                _ => Node { small: read_leaf(line.text)?, ..Node::empty(FILE_LEAF_LEVEL) },
+                _ => FileNode { small: read_leaf(line.text)?, ..FileNode::empty(FILE_LEAF_LEVEL) },
             })?;
         }
         Ok(())
     })?;
-    let root = nodes.last().copied().unwrap_or(Node::empty(leaf::LEVEL));
+    let root = nodes.last().copied().unwrap_or(FileNode::empty(leaf::LEVEL));
     if nodes.iter().any(|node| node.level > root.level) {
         let detail =
             "The last node is the root, but an earlier one is larger. Is the file cut short?";
-        return Err(invalid(detail).on_line(last_line));
+        return Err(invalid(detail).on_line(last_node_line));
     }
     Ok(Document { content: Content::Macrocell(root.into_tree(forest)?), settings })
 }
 
-impl Node {
+impl FileNode {
     fn empty(level: u32) -> Self {
         Self { level, small: [0; FILE_LEAF_SIDE], id: Id::EMPTY }
     }
 
+    /// The tree of which this node is the root.
     fn into_tree(self, mut forest: Forest) -> Result<Tree> {
         if self.level >= Tree::MIN_LEVEL {
             // An empty root can claim any level, which would take as many steps to trim.
@@ -85,8 +89,10 @@ impl Node {
     }
 }
 
-fn read_leaf(text: &[u8]) -> Result<Small> {
-    let (mut rows, mut x, mut y) = ([0; FILE_LEAF_SIDE], 0, 0);
+/// Reads a line such as `.*$..*$***$`.
+fn read_leaf(text: &[u8]) -> Result<FileLeaf> {
+    let mut rows = [0; FILE_LEAF_SIDE];
+    let (mut x, mut y) = (0, 0);
     for &mark in text {
         match mark {
             b'$' if y < FILE_LEAF_SIDE => (x, y) = (0, y + 1),
@@ -105,12 +111,13 @@ fn read_leaf(text: &[u8]) -> Result<Small> {
     Ok(rows)
 }
 
+/// Reads a line such as `4 1 0 0 2`: a level, and the numbers of four of the `nodes` above.
 fn read_branch(
     line: Line,
-    nodes: &[Node],
+    nodes: &[FileNode],
     forest: &mut Forest,
     settings: &Settings,
-) -> Result<Node> {
+) -> Result<FileNode> {
     let Some([level @ 1..=u32::MAX, numbers @ ..]) = five_numbers(line) else {
         return Err(invalid(format!(
             "{} is not a node: a level and four children, such as `4 1 0 0 2`.",
@@ -118,7 +125,8 @@ fn read_branch(
         )));
     };
     let children = try_quad(|quarter| {
-        let (number, mut child) = (numbers[quarter], Node::empty(level - 1));
+        let number = numbers[quarter];
+        let mut child = FileNode::empty(level - 1);
         if level == 1 {
             child.small[0] = settings.is_live(number)?.into();
         } else if number > 0 {
@@ -138,7 +146,7 @@ fn read_branch(
         }
         Ok(child)
     })?;
-    let mut node = Node::empty(level);
+    let mut node = FileNode::empty(level);
     if level > leaf::LEVEL {
         node.id = forest.join(children.map(|child| child.id))?;
     } else if level == leaf::LEVEL {
@@ -155,27 +163,36 @@ fn read_branch(
 }
 
 fn five_numbers(line: Line) -> Option<[u32; 5]> {
-    let (mut words, mut numbers) = (lines::words(line.text), [0; 5]);
+    let mut words = lines::words(line.text);
+    let mut numbers = [0; 5];
     for number in &mut numbers {
         *number = number::integer(words.next()?)?.try_into().ok()?;
     }
     words.next().is_none().then_some(numbers)
 }
 
-fn join(quarters: [Small; 4]) -> Leaf {
+/// Makes a tree's leaf from four of the file's.
+fn join(quarters: [FileLeaf; 4]) -> Leaf {
     std::array::from_fn(|y| {
-        let (west, y) = (y / FILE_LEAF_SIDE * 2, y % FILE_LEAF_SIDE);
+        let west = y / FILE_LEAF_SIDE * 2;
+        let y = y % FILE_LEAF_SIDE;
         u16::from_le_bytes([quarters[west][y], quarters[west + 1][y]])
     })
 }
 
 pub fn write(tree: &Tree, heading: Heading, sink: &mut Sink) -> Result<()> {
-    let (rule, generation) = (heading.rule_on_surface(), heading.generation);
+    let rule = heading.rule_on_surface();
+    let generation = heading.generation;
     sink.put(format!("[M2] (lifed)\n#R {rule}\n#G {generation}\n"))?;
     let tree = tree.centred_at(heading.origin() + CENTRE)?;
-    let (smalls, nodes) = (Map::new(tree.budget()), Map::new(tree.budget()));
     let Root { id, level, .. } = tree.root();
-    NodeWriter { forest: tree.forest(), sink, smalls, nodes }.node(id, level)?;
+    let mut writer = NodeWriter {
+        forest: tree.forest(),
+        sink,
+        leaves: Map::new(tree.budget()),
+        nodes: Map::new(tree.budget()),
+    };
+    writer.write_node(id, level)?;
     Ok(())
 }
 
@@ -183,12 +200,14 @@ pub fn write(tree: &Tree, heading: Heading, sink: &mut Sink) -> Result<()> {
 struct NodeWriter<'a> {
     forest: &'a Forest,
     sink: &'a mut Sink,
-    smalls: Map<Small, usize>,
+    leaves: Map<FileLeaf, usize>,
     nodes: Map<Id, usize>,
 }
 
 impl NodeWriter<'_> {
-    fn node(&mut self, id: Id, level: u32) -> Result<usize> {
+    /// Writes a node after its children, unless it has been written. Returns its number, which is 0
+    /// for an empty node.
+    fn write_node(&mut self, id: Id, level: u32) -> Result<usize> {
         if id.is_empty() {
             return Ok(0);
         }
@@ -199,9 +218,9 @@ impl NodeWriter<'_> {
         let children = try_quad(|quarter| match level {
             leaf::LEVEL => {
                 let rows = &forest.leaf(id)[quarter / 2 * FILE_LEAF_SIDE..];
-                self.small(std::array::from_fn(|y| rows[y].to_le_bytes()[quarter % 2]))
+                self.write_leaf(std::array::from_fn(|y| rows[y].to_le_bytes()[quarter % 2]))
             }
-            _ => self.node(forest.quad(id)[quarter], level - 1),
+            _ => self.write_node(forest.quad(id)[quarter], level - 1),
         })?;
         let mut digits = itoa::Buffer::new();
         self.sink.put(digits.format(level))?;
@@ -214,23 +233,26 @@ impl NodeWriter<'_> {
         Ok(number)
     }
 
-    fn small(&mut self, rows: Small) -> Result<usize> {
+    /// Writes one of the file's leaves, unless it has been written. Returns its number.
+    fn write_leaf(&mut self, rows: FileLeaf) -> Result<usize> {
         let Some(last) = rows.iter().rposition(|&row| row != 0) else { return Ok(0) };
-        if let Some(&number) = self.smalls.get(&rows) {
+        if let Some(&number) = self.leaves.get(&rows) {
             return Ok(number);
         }
         for row in &rows[..=last] {
-            let marks: Small = std::array::from_fn(|x| if row >> x & 1 == 1 { b'*' } else { b'.' });
+            let marks: FileLeaf =
+                std::array::from_fn(|x| if row >> x & 1 == 1 { b'*' } else { b'.' });
             self.sink.put(&marks[..FILE_LEAF_SIDE - row.leading_zeros() as usize])?;
             self.sink.put("$")?;
         }
         let number = self.end_node()?;
-        self.smalls.insert(rows, number)?;
+        self.leaves.insert(rows, number)?;
         Ok(number)
     }
 
+    /// Ends a node's line, and returns the number of that node.
     fn end_node(&mut self) -> Result<usize> {
         self.sink.put("\n")?;
-        Ok(self.smalls.len() + self.nodes.len() + 1)
+        Ok(self.leaves.len() + self.nodes.len() + 1)
     }
 }

@@ -26,9 +26,9 @@ mod pasted;
 // The choice among all those readers.
 mod input;
 
+pub use input::decode::decode;
 pub use input::file::File;
 pub use input::{batch, gzip};
-pub use pasted::unwrap::decode;
 pub use shared::document::{Anchor, Content, Document, Heading, Settings};
 pub use shared::number;
 pub use shared::sink::Sink;

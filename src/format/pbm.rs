@@ -11,7 +11,8 @@ use crate::format::shared::sink::Sink;
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::pattern::Grid;
 
-/// A digit must follow, since `P1` may also be a title or a column's name.
+/// Whether a file starts as a Netpbm image does. A width must follow the `P1`, since that may also
+/// be a title or a column's name.
 pub(super) fn has_signature(file: &[u8]) -> bool {
     let [b'P', b'1'..=b'6', rest @ ..] = file else { return false };
     let size = after_gap(rest);
@@ -49,6 +50,7 @@ pub(super) fn read(file: &[u8], budget: &Budget) -> Result<Grid> {
     Ok(grid)
 }
 
+/// A place in a PBM file.
 struct Parser<'a> {
     file: &'a [u8],
     rest: &'a [u8],
@@ -62,18 +64,20 @@ impl<'a> Parser<'a> {
         self.rest
     }
 
+    /// Reads the width or the height.
     fn side(&mut self) -> Result<i128> {
         let text = self.skip_gap();
-        let (word, rest) =
-            text.split_at(span(text, |byte| !byte.is_ascii_whitespace() && byte != b'#'));
-        let side = number::integer(word).filter(|side| (0..=MAX_COORDINATE).contains(side));
-        let side = side.ok_or_else(|| {
-            self.fault(format!("{} is not the width or the height of a PBM image.", quote(word)))
-        })?;
+        let length = span(text, |byte| !byte.is_ascii_whitespace() && byte != b'#');
+        let (word, rest) = text.split_at(length);
+        let Some(side @ 0..=MAX_COORDINATE) = number::integer(word) else {
+            let detail = format!("{} is not the width or the height of a PBM image.", quote(word));
+            return Err(self.fault(detail));
+        };
         self.rest = rest;
         Ok(side)
     }
 
+    /// Reads the pixels of a `P1` image.
     fn digits(&mut self, area: Rect) -> Result<Grid> {
         let cells = (area.width() * area.height()) as u128;
         if (self.rest.len() as u128) < cells {
@@ -100,7 +104,8 @@ impl<'a> Parser<'a> {
         Ok(grid)
     }
 
-    /// Exactly one blank ends the header, since the next byte may be a blank's bits.
+    /// Reads the pixels of a `P4` image. Exactly one blank ends the header, since the next byte may
+    /// be pixels that look like a blank.
     fn bits(&mut self, area: Rect) -> Result<Grid> {
         if self.rest.starts_with(b"#") {
             self.rest = after_comment(self.rest);
@@ -125,6 +130,7 @@ impl<'a> Parser<'a> {
         ))
     }
 
+    /// An error on the current line.
     fn fault(&self, detail: String) -> Error {
         let passed = &self.file[..self.file.len() - self.rest.len()];
         invalid(detail).on_line(1 + memchr::memchr_iter(b'\n', passed).count())

@@ -28,7 +28,7 @@ fn is_cell(mark: u8) -> bool {
     (mark == b'.') | is_live(mark)
 }
 
-/// Has no branch, which lets the compiler use vectors.
+/// Whether a mark is a live cell. This has no branch, which lets the compiler use vectors.
 fn is_live(mark: u8) -> bool {
     (mark == b'O') | (mark == b'o') | (mark == b'*')
 }
@@ -36,10 +36,12 @@ fn is_live(mark: u8) -> bool {
 /// Reads rows of dots and marks, which Life 1.05 has too.
 #[derive(Default)]
 pub(super) struct RowReader {
+    /// The number of blanks before the first row.
     indent: Option<usize>,
 }
 
 impl RowReader {
+    /// Refuses a row that is not indented like the first.
     pub fn check_indent(&mut self, line: Line) -> Result<()> {
         let indent = line.untrimmed.len() - line.untrimmed.trim_ascii_start().len();
         if *self.indent.get_or_insert(indent) != indent {
@@ -81,7 +83,7 @@ fn leading_cells(marks: &[u8]) -> usize {
     }
 }
 
-/// A bit for each of up to 64 marks.
+/// A bit for each of up to 64 marks, which is set for a live cell.
 fn pack(marks: &[u8]) -> u64 {
     /// Moves the low bit of byte n to bit 56 + n.
     const GATHER: u64 = 0x0102_0408_1020_4080;
@@ -93,6 +95,7 @@ fn pack(marks: &[u8]) -> u64 {
     u64::from_le_bytes(octets.map(gather))
 }
 
+/// The length in bytes of the picture of `area`. An empty area is written as one dead cell.
 pub fn length(area: Rect) -> u128 {
     if area.is_empty() {
         2

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use super::View;
+use super::view::View;
 use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::pattern::Pattern;
@@ -11,8 +11,9 @@ use crate::pattern::Pattern;
 /// Red, green and blue for dead cells, for live ones, and for any lines.
 pub type Palette = [[u8; 3]];
 
+/// The longest delay between frames that a GIF can hold.
 pub const LONGEST_DELAY: Duration = Duration::from_millis(10 * u16::MAX as u64);
-/// Browsers play a shorter delay as 100 ms.
+/// The shortest delay that is written. Browsers play a shorter one as 100 ms.
 const SHORTEST_DELAY: Duration = Duration::from_millis(20);
 
 pub fn write_png(
@@ -23,7 +24,8 @@ pub fn write_png(
 ) -> Result<()> {
     let (width, height) = view.size();
     let pixels = view.draw(pattern)?;
-    // The encoder would turn an error of `out` into mere text, so it gets a buffer that cannot fail.
+    // The encoder would turn an error of `out` into mere text, so it gets a buffer that cannot
+    // fail.
     let _memory = pattern.budget().reserve(pixels.len() / 8 * palette.len())?;
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width.into(), height.into());
@@ -34,21 +36,31 @@ pub fn write_png(
     let mut writer = encoder.write_header().map_err(io::Error::other)?;
     let mut stream = writer.stream_writer().map_err(io::Error::other)?;
     let bits = depth as usize;
-    let pack = |pixels: &[u8]| {
-        pixels.iter().zip((0..8).step_by(bits).rev()).map(|(pixel, bit)| pixel << bit).sum::<u8>()
-    };
     for row in pixels.chunks(width.into()) {
         pattern.budget().spend(cost::render::PIXEL * row.len() as Work)?;
-        stream.write_all(&row.chunks(8 / bits).map(pack).collect::<Vec<u8>>())?;
+        let packed: Vec<u8> = row.chunks(8 / bits).map(|pixels| pack(pixels, bits)).collect();
+        stream.write_all(&packed)?;
     }
     stream.finish().map_err(io::Error::other)?;
     writer.finish().map_err(io::Error::other)?;
     Ok(out.write_all(&bytes)?)
 }
 
+/// Packs pixels of this many `bits` into a byte, with the first pixel at the top.
+fn pack(pixels: &[u8], bits: usize) -> u8 {
+    let mut byte = 0;
+    let mut shift = 8;
+    for pixel in pixels {
+        shift -= bits;
+        byte |= pixel << shift;
+    }
+    byte
+}
+
 /// A GIF that loops for ever.
 pub struct Animation<W: Write> {
     encoder: gif::Encoder<W>,
+    /// The delay between frames, in hundredths of a second.
     hundredths: u16,
 }
 
@@ -62,7 +74,7 @@ impl<W: Write> Animation<W> {
         Ok(Self { encoder, hundredths })
     }
 
-    /// `view` must have the size of the one that the animation began with.
+    /// Draws one more frame. `view` must have the size of the one that the animation began with.
     pub fn add_frame(&mut self, pattern: Pattern, view: View) -> Result<()> {
         let (width, height) = view.size();
         let pixels = view.draw(pattern)?;

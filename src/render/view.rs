@@ -9,6 +9,11 @@ use crate::geometry::{Point, Rect};
 use crate::pattern::{Id, Pattern, Tree, leaf};
 use crate::{bits, cost};
 
+// The values of a pixel, which are indices into a palette.
+const DEAD: u8 = 0;
+const LIVE: u8 = 1;
+const LINE: u8 = 2;
+
 /// A rectangle of cells at a scale. It is divided into square dots: a dot covers `shrink` cells a
 /// side and takes `zoom` pixels a side, and at least one of those is 1.
 #[derive(Clone, Copy)]
@@ -33,10 +38,15 @@ impl View {
         }
     }
 
-    /// `None` if the cells would be too small to tell from the lines.
+    /// Fits `area` and its grid lines into `size` pixels. The result is `None` if the cells would
+    /// be too small to tell from the lines.
     pub fn with_lines(area: Rect, size: u16) -> Option<Self> {
         const SMALLEST_PITCH: usize = 4;
-        let view = Self::new(area, size.checked_sub(1).filter(|&size| size > 0)?);
+        if size < 2 {
+            return None;
+        }
+        // The last pixel is for the closing line.
+        let view = Self::new(area, size - 1);
         (view.zoom >= SMALLEST_PITCH).then_some(Self { has_lines: true, ..view })
     }
 
@@ -54,19 +64,20 @@ impl View {
     /// The width and height in pixels.
     pub fn size(self) -> (u16, u16) {
         let pixels = |cells: i128| {
-            (cells.max(1) + self.shrink - 1) / self.shrink * self.zoom as i128
-                + i128::from(self.has_lines)
+            let dots = (cells.max(1) + self.shrink - 1) / self.shrink;
+            dots * self.zoom as i128 + i128::from(self.has_lines)
         };
         (pixels(self.area.width()) as u16, pixels(self.area.height()) as u16)
     }
 
-    /// One byte a pixel, by rows: 2 on a line, 1 where any cell is live, and else 0.
+    /// Draws the pixels, row by row and one byte each. A dot is live if any of its cells is.
     pub fn draw(self, pattern: Pattern) -> Result<Buffer<u8>> {
         let tree = &pattern.crop(self.area)?;
         let mut bounds_of = tree.node_bounds();
         let live = bounds_of(tree.root().id, tree.root().square())?;
-        let (width, height) = (usize::from(self.size().0), usize::from(self.size().1));
-        let mut pixels = Buffer::filled(0, width * height, tree.budget())?;
+        let (width, height) = self.size();
+        let (width, height) = (usize::from(width), usize::from(height));
+        let mut pixels = Buffer::filled(DEAD, width * height, tree.budget())?;
         for (y, rows) in (0..).zip(pixels.chunks_exact_mut(width * self.zoom)) {
             let top = self.area.top + y * self.shrink;
             let cells = Rect { top, bottom: top + self.shrink, ..self.area };
@@ -74,15 +85,20 @@ impl View {
                 continue;
             }
             let (row, copies) = rows.split_at_mut(width);
-            let (bounds_of, known) = (&mut bounds_of, Map::new(tree.budget()));
-            Strip { view: self, cells, tree, bounds_of, known, row }
-                .light(tree.root().id, tree.root().square())?;
-            copies.chunks_exact_mut(width).for_each(|copy| copy.copy_from_slice(row));
+            let known = Map::new(tree.budget());
+            let mut strip =
+                Strip { view: self, cells, tree, bounds_of: &mut bounds_of, known, row };
+            strip.light(tree.root().id, tree.root().square())?;
+            for copy in copies.chunks_exact_mut(width) {
+                copy.copy_from_slice(row);
+            }
         }
         if self.has_lines {
             for (y, row) in pixels.chunks_exact_mut(width).enumerate() {
                 let step = if y % self.zoom == 0 { 1 } else { self.zoom };
-                row.iter_mut().step_by(step).for_each(|pixel| *pixel = 2);
+                for pixel in row.iter_mut().step_by(step) {
+                    *pixel = LINE;
+                }
             }
         }
         Ok(pixels)
@@ -94,9 +110,11 @@ struct Strip<'a, B> {
     view: View,
     cells: Rect,
     tree: &'a Tree,
+    /// Gives the bounding box of the live cells of a node that covers a square.
     bounds_of: &'a mut B,
     /// The extent of each node that the strip's edge cuts, by the node and its top row.
     known: Map<(Id, i128), Rect>,
+    /// The first row of pixels of the dots.
     row: &'a mut [u8],
 }
 
@@ -150,20 +168,22 @@ impl<B: FnMut(Id, Rect) -> Result<Rect>> Strip<'_, B> {
         Ok(extent)
     }
 
+    /// Whether a square has any row in the strip.
     fn crosses(&self, square: Rect) -> bool {
         square.top < self.cells.bottom && self.cells.top < square.bottom
     }
 
     /// The columns of a leaf that have a live cell in the strip, as bits.
     fn columns(&self, id: Id, square: Rect) -> u16 {
-        let [top, bottom] = [self.cells.top, self.cells.bottom]
-            .map(|y| (y - square.top).clamp(0, leaf::SIDE as i128) as usize);
-        self.tree.forest().leaf(id)[top..bottom].iter().fold(0, |all, row| all | row)
+        let row_of = |y: i128| (y - square.top).clamp(0, leaf::SIDE as i128) as usize;
+        let rows = row_of(self.cells.top)..row_of(self.cells.bottom);
+        self.tree.forest().leaf(id)[rows].iter().fold(0, |all, row| all | row)
     }
 
+    /// Lights the dot over the cells in column `x`.
     fn paint(&mut self, x: i128) {
         let View { area, shrink, zoom, .. } = self.view;
         let dot = (x - area.left) as u64 / shrink as u64;
-        self.row[dot as usize * zoom..][..zoom].fill(1);
+        self.row[dot as usize * zoom..][..zoom].fill(LIVE);
     }
 }

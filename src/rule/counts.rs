@@ -4,102 +4,140 @@
 use std::fmt;
 
 use super::hensel::{self, Classes};
-use super::{HEXAGONAL, MOORE, Neighbours, Notation, Rule, VON_NEUMANN};
-use crate::bits;
+use super::neighbours::{HEXAGONAL, MOORE, Neighbours, VON_NEUMANN, first_neighbours};
+use super::table::{Notation, Rule};
 
-const MARKS: [(char, Neighbours); 2] = [('h', HEXAGONAL), ('v', VON_NEUMANN)];
-
-/// `text` is in lower case, and has no blanks.
+/// Reads a rule of counts. `text` must be in lower case, and have no blanks.
 pub fn parse(text: &str) -> Option<Rule> {
-    let marked = MARKS.iter().find_map(|&(mark, cells)| Some((text.strip_suffix(mark)?, cells)));
-    let (text, neighbourhood) = marked.unwrap_or((text, MOORE));
-    let labelled = |half: &str| half.starts_with(['b', 's']);
-    let (first, second) = match text.split_once(['/', '_']) {
-        Some(halves) => halves,
-        None if labelled(text) => {
-            text.split_at(text.rfind(['b', 's']).filter(|&at| at > 0).unwrap_or(text.len()))
-        }
-        None => return None,
-    };
+    let (text, neighbourhood) = split_neighbourhood(text);
+    let (first, second) = split_halves(text)?;
     // With no label to say otherwise, survival comes first.
     let birth_first = first.starts_with('b') || second.starts_with('s');
     let (birth, survival) = if birth_first { (first, second) } else { (second, first) };
-    let halves =
-        [birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival)];
+    let birth = birth.strip_prefix('b').unwrap_or(birth);
+    let survival = survival.strip_prefix('s').unwrap_or(survival);
+    // A smaller neighbourhood has no letters, and no counts above its size.
     let is_count = |mark: char| mark.is_digit(neighbourhood.count_ones() + 1);
-    if neighbourhood != MOORE && !halves.iter().all(|half| half.chars().all(is_count)) {
+    if neighbourhood != MOORE && !birth.chars().chain(survival.chars()).all(is_count) {
         return None;
     }
-    let classes = [parse_half(halves[0])?, parse_half(halves[1])?];
+    let birth = parse_half(birth)?;
+    let survival = parse_half(survival)?;
     Some(Rule::new(neighbourhood, Notation::Counts, |alive, neighbours| {
-        classes[usize::from(alive)] & hensel::class_of(neighbours) != 0
+        let classes = if alive { survival } else { birth };
+        classes & hensel::class_of(neighbours) != 0
     }))
+}
+
+/// A rule without any final `h` or `v`, and the neighbourhood that this letter names.
+fn split_neighbourhood(text: &str) -> (&str, Neighbours) {
+    if let Some(counts) = text.strip_suffix('h') {
+        (counts, HEXAGONAL)
+    } else if let Some(counts) = text.strip_suffix('v') {
+        (counts, VON_NEUMANN)
+    } else {
+        (text, MOORE)
+    }
+}
+
+/// The two halves of a rule, as they are written. They need no separator if they have labels, and
+/// then the second may be missing.
+fn split_halves(text: &str) -> Option<(&str, &str)> {
+    if let Some(halves) = text.split_once(['/', '_']) {
+        return Some(halves);
+    }
+    if !text.starts_with(['b', 's']) {
+        return None;
+    }
+    match text.rfind(['b', 's']) {
+        Some(second_label @ 1..) => Some(text.split_at(second_label)),
+        _ => Some((text, "")),
+    }
 }
 
 /// Reads counts, each with optional letters to keep or, after `-`, to drop.
 fn parse_half(mut half: &str) -> Option<Classes> {
-    let (mut classes, mut seen, mut seen_with_letters) = (0, 0, 0);
+    let mut classes = 0;
+    // All the classes of the counts that have come, and of those that came with letters.
+    let mut seen = 0;
+    let mut seen_with_letters = 0;
     while let Some(digit) = half.chars().next() {
         let all = hensel::with_count(digit.to_digit(9)?);
-        let end = half[1..].find(|c: char| c.is_ascii_digit()).map_or(half.len(), |at| at + 1);
-        let named = |letters: &str| {
-            let class = |letter| Some(hensel::letters(all).find(|entry| entry.0 == letter)?.1);
-            letters.chars().try_fold(0, |classes, letter| Some(classes | class(letter)?))
-        };
+        let rest = &half[1..];
+        let next_count = rest.find(|mark: char| mark.is_ascii_digit()).unwrap_or(rest.len());
+        let letters = &rest[..next_count];
+        half = &rest[next_count..];
+
         // Programs differ in what a count means that comes twice with letters.
-        let has_letters = end > 1;
-        if all & if has_letters { seen } else { seen_with_letters } != 0 {
+        let has_letters = !letters.is_empty();
+        if seen_with_letters & all != 0 || (has_letters && seen & all != 0) {
             return None;
         }
-        (seen, seen_with_letters) =
-            (seen | all, seen_with_letters | if has_letters { all } else { 0 });
-        classes |= match &half[1..end] {
-            "" => all,
-            "-" => return None,
-            letters => match letters.strip_prefix('-') {
-                Some(dropped) => all & !named(dropped)?,
-                None => named(letters)?,
-            },
+        seen |= all;
+        if has_letters {
+            seen_with_letters |= all;
+        }
+        classes |= match letters.strip_prefix('-') {
+            Some("") => return None,
+            Some(dropped) => all & !classes_named(dropped, all)?,
+            None if has_letters => classes_named(letters, all)?,
+            None => all,
         };
-        half = &half[end..];
     }
     Some(classes)
 }
 
-/// The first `count` cells of a `neighbourhood`.
-pub fn first(count: u32, neighbourhood: Neighbours) -> Neighbours {
-    bits::ones(neighbourhood.into()).take(count as usize).map(|at| 1 << at).sum()
+/// The classes that `letters` name, among `all` the classes of one count.
+fn classes_named(letters: &str, all: Classes) -> Option<Classes> {
+    let mut classes = 0;
+    for wanted in letters.chars() {
+        let (_, class) = hensel::letters(all).find(|&(letter, _)| letter == wanted)?;
+        classes |= class;
+    }
+    Some(classes)
 }
 
+/// Writes a rule of counts in its canonical spelling.
 pub fn write(rule: &Rule, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     for (label, alive) in [("B", false), ("/S", true)] {
         f.write_str(label)?;
         for count in 0..=rule.neighbourhood.count_ones() {
             if rule.neighbourhood == MOORE {
                 write_letters(count, |class| rule.next(alive, hensel::member(class)), f)?;
-            } else if rule.next(alive, first(count, rule.neighbourhood)) {
+            } else if rule.next(alive, first_neighbours(count, rule.neighbourhood)) {
                 write!(f, "{count}")?;
             }
         }
     }
-    let mark = MARKS.iter().find(|mark| mark.1 == rule.neighbourhood);
-    mark.map_or(Ok(()), |mark| write!(f, "{}", mark.0.to_ascii_uppercase()))
+    match rule.neighbourhood {
+        HEXAGONAL => f.write_str("H"),
+        VON_NEUMANN => f.write_str("V"),
+        _ => Ok(()),
+    }
 }
 
-/// A count with the letters that it keeps or, if that is shorter, with those that it drops.
+/// Writes a count with the letters that it keeps or, if that is shorter, with those that it drops.
 fn write_letters(
     count: u32,
     is_kept: impl Fn(Classes) -> bool,
     f: &mut fmt::Formatter<'_>,
 ) -> fmt::Result {
-    let all = hensel::with_count(count);
-    let kept: Classes =
-        hensel::letters(all).map(|entry| entry.1).filter(|&class| is_kept(class)).sum();
-    let spell = |some| hensel::letters(some).map(|entry| entry.0).collect::<String>();
-    match (kept.count_ones(), (all & !kept).count_ones()) {
-        (0, _) => Ok(()),
-        (_, 0) => write!(f, "{count}"),
-        (keep, drop) if keep <= drop + 1 => write!(f, "{count}{}", spell(kept)),
-        _ => write!(f, "{count}-{}", spell(all & !kept)),
+    let mut kept = String::new();
+    let mut dropped = String::new();
+    for (letter, class) in hensel::letters(hensel::with_count(count)) {
+        if is_kept(class) {
+            kept.push(letter);
+        } else {
+            dropped.push(letter);
+        }
+    }
+    if kept.is_empty() {
+        Ok(())
+    } else if dropped.is_empty() {
+        write!(f, "{count}")
+    } else if kept.len() <= "-".len() + dropped.len() {
+        write!(f, "{count}{kept}")
+    } else {
+        write!(f, "{count}-{dropped}")
     }
 }

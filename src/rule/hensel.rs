@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::Neighbours;
+use super::neighbours::Neighbours;
 use crate::bits;
 
 /// A set of classes, one bit for each entry of `CLASSES`.
@@ -25,10 +25,12 @@ const CLASSES: [(u8, Neighbours); 51] = [
     (b' ', 255),
 ];
 
-/// Where each neighbour goes in a quarter turn, and in a mirror.
+/// Where each neighbour goes in a quarter turn.
 const TURN: [u8; 8] = [2, 4, 7, 1, 6, 0, 3, 5];
+/// Where each neighbour goes in a mirror.
 const MIRROR: [u8; 8] = [2, 1, 0, 4, 3, 7, 6, 5];
 
+/// The class of an arrangement, as a set with one member.
 pub fn class_of(neighbours: Neighbours) -> Classes {
     static TABLE: LazyLock<[Classes; 256]> = LazyLock::new(|| {
         let moved = |mask: u8, to: [u8; 8]| (0..8).map(|bit| (mask >> bit & 1) << to[bit]).sum();
@@ -47,15 +49,18 @@ pub fn class_of(neighbours: Neighbours) -> Classes {
 
 /// One arrangement of a class.
 pub fn member(class: Classes) -> Neighbours {
-    CLASSES[class.trailing_zeros() as usize].1
+    let (_, member) = CLASSES[class.trailing_zeros() as usize];
+    member
 }
 
 /// All the classes with `count` neighbours.
 pub fn with_count(count: u32) -> Classes {
     const TABLE: [Classes; 9] = {
-        let (mut table, mut class) = ([0; 9], 0);
+        let mut table = [0; 9];
+        let mut class = 0;
         while class < CLASSES.len() {
-            table[CLASSES[class].1.count_ones() as usize] |= 1 << class;
+            let (_, member) = CLASSES[class];
+            table[member.count_ones() as usize] |= 1 << class;
             class += 1;
         }
         table
@@ -65,5 +70,8 @@ pub fn with_count(count: u32) -> Classes {
 
 /// The letters of `classes`, each with its class.
 pub fn letters(classes: Classes) -> impl Iterator<Item = (char, Classes)> {
-    bits::ones(classes).map(|class| (CLASSES[class].0.into(), 1 << class))
+    bits::ones(classes).map(|class| {
+        let (letter, _) = CLASSES[class];
+        (letter.into(), 1 << class)
+    })
 }

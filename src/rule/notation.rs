@@ -2,14 +2,16 @@
 
 use std::fmt;
 
-use super::{Notation, Rule, counts, map, names};
+use super::table::{Notation, Rule};
+use super::{counts, map, names};
 use crate::error::{Code, Result, quote};
 
 /// What a rule string says, apart from its grid suffix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spelling {
     pub rule: Rule,
-    /// A History or Super rule: its files have more states, of which the odd ones are live.
+    /// Whether it is a History or Super rule. The files of such a rule have more states, of which
+    /// the odd ones are live.
     pub annotated: bool,
 }
 
@@ -17,6 +19,7 @@ impl Spelling {
     /// The most bytes in a rule string, suffix included. Parsing has no budget, so this bounds it.
     pub const LONGEST: usize = 64 << 10;
 
+    /// Reads a rule in any notation, or by its name. Any suffix is ignored.
     pub fn parse(text: &str) -> Result<Self> {
         if text.len() > Self::LONGEST {
             let detail = format!("{} is too long for a rule. Use one such as B3/S23.", quote(text));
@@ -36,12 +39,12 @@ impl Spelling {
         }))
     }
 
+    /// Reads a rule string that has no suffix.
     fn without_suffix(text: &str) -> Option<Self> {
-        let table = text
-            .trim_start()
-            .split_at_checked(3)
-            .filter(|(start, _)| start.eq_ignore_ascii_case("map"));
-        if let Some(rule) = table.and_then(|(_, table)| map::parse(table)) {
+        if let Some((start, table)) = text.trim_start().split_at_checked("map".len())
+            && start.eq_ignore_ascii_case("map")
+            && let Some(rule) = map::parse(table)
+        {
             return Some(Self { rule, annotated: false });
         }
         let name = compact(text);
@@ -64,7 +67,8 @@ fn compact(text: &str) -> String {
     marks.map(|mark| mark.to_ascii_lowercase()).collect()
 }
 
-/// Says so if a text is several rules, with commas or the like between them, or else blanks.
+/// Words for the error about a text that is several rules, if it is. They may be separated by
+/// commas or the like, or else by blanks.
 fn diagnose_a_list(text: &str) -> Option<&'static str> {
     const MARKS: [char; 3] = [',', ';', '|'];
     let separators: &[char] = if text.contains(MARKS) { &MARKS } else { &[' '] };
@@ -77,12 +81,13 @@ fn diagnose_a_list(text: &str) -> Option<&'static str> {
     }
 }
 
-/// Names the family of a rule that did not parse.
+/// Words for the error about a rule that did not parse. They name its family.
 fn diagnose(name: &str) -> &'static str {
-    let then_digit = |mark: char| {
+    let starts_with_digit_after = |mark: char| {
         name.strip_prefix(mark).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
     };
-    let has_counts = name.contains('/') || then_digit('b') || then_digit('s');
+    let has_counts =
+        name.contains('/') || starts_with_digit_after('b') || starts_with_digit_after('s');
     if name.is_empty() {
         "is an empty rule"
     } else if name.ends_with("investigator") {
@@ -90,15 +95,18 @@ fn diagnose(name: &str) -> &'static str {
     } else if name.starts_with("map") {
         "is not a MAP rule that lifed runs: those have 86 or 6 characters of base64, and not the 22 \
          of a hexagonal one"
-    } else if name.contains(',') && (then_digit('r') || name.matches(',').count() == 4) {
+    } else if name.contains(',') && (starts_with_digit_after('r') || name.matches(',').count() == 4)
+    {
         "is a Larger than Life rule, which lifed does not run"
-    } else if name.matches('/').count() == 2 && !name.contains(',') || then_digit('g') {
+    } else if (name.matches('/').count() == 2 && !name.contains(','))
+        || starts_with_digit_after('g')
+    {
         "is a Generations rule, which lifed does not run"
     } else if has_counts && name.ends_with('h') {
         "is not a hexagonal rule that lifed runs: those have counts from 0 to 6, and no letters"
     } else if has_counts && name.ends_with('v') {
         "is misspelt: a von Neumann rule has counts from 0 to 4, and no letters"
-    } else if then_digit('w') {
+    } else if starts_with_digit_after('w') {
         "is a one-dimensional rule, which lifed does not run"
     } else if has_counts {
         "is misspelt: counts go from 0 to 8, each with only its own Hensel letters, and only once if it has any"

@@ -12,12 +12,13 @@ use crate::error::{Code, Result, quote};
 use crate::geometry::Point;
 use crate::surface::{Edges, Surface, Topology};
 
+/// A surface as the suffix of a rule string.
 #[derive(Clone, Copy)]
 pub struct Suffix(pub Surface);
 
-/// What is said of one pair of edges.
+/// One number of a suffix, with its marks. It describes one pair of edges.
 #[derive(Clone, Copy, Default)]
-struct Side {
+struct GridSide {
     length: u64,
     is_twisted: bool,
     shift: i64,
@@ -33,31 +34,32 @@ impl Suffix {
     }
 }
 
-/// A blank where a shift may start is a `+` that came through a query.
+/// A suffix without its blanks. A blank where a shift may start becomes `+`, which is what it was
+/// before it came through a query.
 fn without_blanks(suffix: &str) -> String {
-    suffix.split_whitespace().fold(String::new(), |before, word| {
-        let is_shift = before.ends_with(|last: char| last == '*' || last.is_ascii_digit())
+    let mut joined = String::new();
+    for word in suffix.split_whitespace() {
+        let is_shift = joined.ends_with(|last: char| last == '*' || last.is_ascii_digit())
             && word.starts_with(|first: char| first.is_ascii_digit());
-        before + if is_shift { "+" } else { "" } + word
-    })
+        if is_shift {
+            joined.push('+');
+        }
+        joined.push_str(word);
+    }
+    joined
 }
 
+/// The surface that a suffix names. An error is the words that follow "The grid ..." in a message.
 fn surface(suffix: &str) -> Result<Surface, &'static str> {
     const MISSPELT: &str =
         "is misspelt. Write it as :P30,20, :T30,20, :T30+5,20, :K30*,20, :C30,20 or :S30";
     let (kind, sides) = suffix.split_at_checked(1).ok_or(MISSPELT)?;
-    let (across, down) = match sides.split_once(',') {
-        Some((across, down)) => Side::parse(across).zip(Side::parse(down)),
-        None => {
-            Side::parse(sides).map(|side| (side, Side { length: side.length, ..Side::default() }))
-        }
-    }
-    .ok_or(MISSPELT)?;
-    let (has_twist, has_shift) =
-        (across.is_twisted || down.is_twisted, across.shift != 0 || down.shift != 0);
+    let (across, down) = parse_sides(sides).ok_or(MISSPELT)?;
+    let has_twist = across.is_twisted || down.is_twisted;
+    let has_shift = across.shift != 0 || down.shift != 0;
     let is_endless = across.length == 0 || down.length == 0;
-    let [joined_across, joined_down] =
-        [across, down].map(|side| Edges::Joined { shift: side.shift });
+    let joined_across = Edges::Joined { shift: across.shift };
+    let joined_down = Edges::Joined { shift: down.shift };
     let (horizontal, vertical) = match &*kind.to_ascii_uppercase() {
         "P" | "T" | "C" | "S" if has_twist => {
             return Err("has a `*`, which only a Klein bottle (:K) takes");
@@ -81,12 +83,21 @@ fn surface(suffix: &str) -> Result<Surface, &'static str> {
         _ => return Err(MISSPELT),
     };
     let unless_endless =
-        |edges, between: Side| if between.length == 0 { Edges::Absent } else { edges };
+        |edges, between: GridSide| if between.length == 0 { Edges::Absent } else { edges };
     let size = Point::new(across.length.into(), down.length.into());
     Surface::new(size, unless_endless(horizontal, down), unless_endless(vertical, across))
 }
 
-impl Side {
+/// Reads the width and then the height of a grid. A single number gives a square.
+fn parse_sides(text: &str) -> Option<(GridSide, GridSide)> {
+    if let Some((across, down)) = text.split_once(',') {
+        return Some((GridSide::parse(across)?, GridSide::parse(down)?));
+    }
+    let across = GridSide::parse(text)?;
+    Some((across, GridSide { length: across.length, ..GridSide::default() }))
+}
+
+impl GridSide {
     fn parse(text: &str) -> Option<Self> {
         let (length, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
         Some(Self {
@@ -97,13 +108,16 @@ impl Side {
     }
 }
 
-/// As Golly spells it. Empty for the plane, and for a grid with no cells, which Golly would take as
-/// endless.
+/// Writes the suffix as Golly spells it. The plane has none. Nor has a grid with no cells, which
+/// Golly would take as endless.
 impl fmt::Display for Suffix {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self(surface), size) = (self, self.0.size());
+        let Self(surface) = self;
+        if surface.area.is_empty() {
+            return Ok(());
+        }
+        let size = surface.size();
         let kind = match surface.topology() {
-            _ if surface.area.is_empty() => return Ok(()),
             Topology::Unbounded => return Ok(()),
             Topology::Sphere => return write!(f, ":S{}", size.x),
             Topology::CrossSurface => return write!(f, ":C{},{}", size.x, size.y),

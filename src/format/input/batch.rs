@@ -4,24 +4,27 @@
 
 use bytes::Bytes;
 
-use super::recognise::{Format, recognise};
+use super::recognise::{InputFormat, recognise};
 use super::rle_files::split_files;
 use crate::budget::{Budget, Buffer};
 use crate::error::{Code, Error, Result, quote};
+use crate::format::pasted::declaration::DeclaredFormat;
 use crate::format::pasted::{matrix, prose, unwrap};
-use crate::format::rle;
 use crate::format::shared::lines::{Line, Lines};
-use crate::format::{named, pbm};
+use crate::format::{named, pbm, rle};
 
 pub use super::rle_files::FileSpan;
 
+/// The text of a batch, by the way in which it holds its requests.
 pub enum BatchText {
+    /// One request on each line.
     Lines(Bytes),
+    /// RLE files one after another, each of which is a request.
     RleFiles { text: Bytes, files: Buffer<FileSpan> },
 }
 
 impl BatchText {
-    /// `text` has been decoded.
+    /// Tells how `text` holds its requests, or refuses it as one file. It must have been decoded.
     pub fn recognise(text: Bytes, budget: &Budget) -> Result<Self> {
         let is_image = pbm::has_signature(&text);
         // Files that were joined may each have brought a byte order mark.
@@ -43,7 +46,7 @@ impl BatchText {
 /// Refuses a line that is not JSON, a name, an apgcode, or an RLE that ends in `!`.
 pub fn check_line(line: &[u8], budget: &Budget) -> Result<()> {
     let line = line.trim_ascii();
-    let (format, _) = recognise(line, budget)?;
+    let format = recognise(line, budget)?.format;
     if is_a_request(line, format) {
         return Ok(());
     }
@@ -58,10 +61,13 @@ pub fn check_line(line: &[u8], budget: &Budget) -> Result<()> {
     )))
 }
 
-fn is_a_request(line: &[u8], format: Format) -> bool {
+/// Whether a line of this format is a whole request.
+fn is_a_request(line: &[u8], format: InputFormat) -> bool {
     match format {
-        Format::Object | Format::Array | Format::Name(_) | Format::Apgcode => true,
-        Format::BareRle => memchr::memchr(b'!', line) == Some(line.len() - 1),
+        InputFormat::Object | InputFormat::Array | InputFormat::Name(_) | InputFormat::Apgcode => {
+            true
+        }
+        InputFormat::BareRle => rle::ends_at_its_first_bang(line),
         _ => false,
     }
 }
@@ -72,11 +78,16 @@ fn starts_a_file(first: Line, mut below: Lines) -> Result<bool> {
     if prose::is_comment(first) {
         return Ok(true);
     }
-    let (format, _) = recognise(first.text, budget)?;
+    let format = recognise(first.text, budget)?.format;
     if is_a_request(first.text, format) {
         return Ok(false);
     }
-    if matches!(format, Format::Table | Format::Picture | Format::Macrocell) {
+    if matches!(
+        format,
+        InputFormat::Table
+            | InputFormat::Picture
+            | InputFormat::Declared(DeclaredFormat::Macrocell)
+    ) {
         return Ok(true);
     }
     if rle::is_body(first.text) {
@@ -84,8 +95,7 @@ fn starts_a_file(first: Line, mut below: Lines) -> Result<bool> {
     }
     // Any words may head a table, so only the row below them tells.
     let Some(second) = below.first(|line| !line.text.is_empty())? else { return Ok(false) };
-    let (format_below, _) = recognise(second.text, budget)?;
-    Ok(format_below == Format::Table)
+    Ok(recognise(second.text, budget)?.format == InputFormat::Table)
 }
 
 /// Whether the text is one matrix, which `first` leaves open or of which it is one row.

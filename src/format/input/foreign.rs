@@ -11,6 +11,7 @@ const WORKBOOK: &str = "a workbook. Save its sheet as CSV.";
 const ARCHIVE: &str = "an archive, but not gzip. Unpack it.";
 const IMAGE: &str = "an image, but not PBM. Send the pattern as text, or convert it to PBM.";
 
+/// The first bytes of each kind of file, and the words that follow "This is" in its error.
 const SIGNATURES: [(&[u8], &str); 9] = [
     (b"PK\x03\x04", ZIP),
     (b"\xd0\xcf\x11\xe0", WORKBOOK),
@@ -23,6 +24,7 @@ const SIGNATURES: [(&[u8], &str); 9] = [
     (b"GIF89a", IMAGE),
 ];
 
+/// Refuses a file that is known to hold no pattern, and says what to send instead.
 pub fn refuse(file: &[u8]) -> Result<()> {
     const HEAD: usize = 200;
     if let Some((_, kind)) = SIGNATURES.iter().find(|(signature, _)| file.starts_with(signature)) {

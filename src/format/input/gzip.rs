@@ -8,16 +8,18 @@ use crate::budget::{Budget, Buffer};
 use crate::cost::Work;
 use crate::error::{Cause, Code, Error, Result, body_too_large};
 
+/// The bytes that are decompressed between two checks of the limit.
 const PIECE: usize = 16 << 10;
 
 pub fn has_signature(bytes: &[u8]) -> bool {
     bytes.starts_with(&[0x1f, 0x8b])
 }
 
-/// Fails if there would be more than `limit` bytes.
+/// Decompresses `bytes`, unless the result would be longer than `limit`.
 pub fn decompress(bytes: &[u8], limit: usize, budget: &Budget) -> Result<Buffer<u8>> {
-    let (mut decoder, mut plain, mut piece) =
-        (MultiGzDecoder::new(Compressed { bytes, budget }), Buffer::new(budget), [0; PIECE]);
+    let mut decoder = MultiGzDecoder::new(Compressed { bytes, budget });
+    let mut plain = Buffer::new(budget);
+    let mut piece = [0; PIECE];
     loop {
         let length =
             decoder.read(&mut piece).map_err(|error| error.downcast().unwrap_or_else(broken))?;
@@ -32,13 +34,15 @@ pub fn decompress(bytes: &[u8], limit: usize, budget: &Budget) -> Result<Buffer<
     }
 }
 
+/// The error for input that is not valid gzip.
 pub fn broken(fault: impl std::fmt::Display) -> Error {
     Code::Malformed
         .because(format!("The input is not valid gzip: {fault}."))
         .caused_by(Cause::Damaged)
 }
 
-/// Empty blocks take long and give no output, so reading the input checks the budget too.
+/// The compressed bytes, as a reader that checks the budget. Empty blocks take long and give no
+/// output, so it is not enough to check between pieces of output.
 struct Compressed<'a> {
     bytes: &'a [u8],
     budget: &'a Budget,

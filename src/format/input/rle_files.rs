@@ -2,9 +2,9 @@
 
 use memchr::memmem;
 
-use super::recognise::declared_by;
 use crate::budget::{Budget, Buffer};
 use crate::error::Result;
+use crate::format::pasted::declaration::declared_by;
 use crate::format::rle::{is_body, is_full_header, is_header, is_last_line, starts_a_row};
 use crate::format::shared::lines::{Line, Lines};
 
@@ -25,12 +25,15 @@ pub fn split_files(text: &[u8], budget: &Budget) -> Result<Buffer<FileSpan>> {
             rest = part_of(rest, splitter.read(rest, &lines)?);
         }
     }
-    if let Some(last) = splitter.open.filter(|last| last.has_begun) {
+    if let Some(last) = splitter.open
+        && last.has_begun
+    {
         splitter.files.push(FileSpan { start: last.start, end: text.len() })?;
     }
     Ok(splitter.files)
 }
 
+/// The state of the search for files: those that have ended, and the one that is being read.
 struct Splitter<'a> {
     text: &'a [u8],
     files: Buffer<FileSpan>,
@@ -43,6 +46,7 @@ struct OpenFile {
     start: usize,
     /// Whether a header or cells have come, and not only comments and the words among them.
     has_begun: bool,
+    /// Whether its `x = ..., y = ...` line has come.
     has_size: bool,
     /// The end of its last line so far that is no comment.
     end: usize,
@@ -80,6 +84,7 @@ impl<'a> Splitter<'a> {
     }
 }
 
+/// Whether a line is a header or cells, and so no part of the remarks above a pattern.
 fn begins_a_pattern(line: Line) -> bool {
     is_header(line) || declared_by(line).is_some() || starts_a_row(line) || is_last_line(line)
 }
@@ -104,9 +109,12 @@ fn start_of_a_file(line: Line, mut below: Lines) -> Result<Option<usize>> {
 
 /// The place of the last `x =`.
 fn last_x_key(text: &[u8]) -> Option<usize> {
-    memchr::memrchr_iter(b'=', text)
-        .find_map(|at| text[..at].trim_ascii_end().strip_suffix(b"x"))
-        .map(<[u8]>::len)
+    for equals in memchr::memrchr_iter(b'=', text) {
+        if let Some(before_key) = text[..equals].trim_ascii_end().strip_suffix(b"x") {
+            return Some(before_key.len());
+        }
+    }
+    None
 }
 
 /// The end of a line, as if it were a line of its own.

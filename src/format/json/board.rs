@@ -4,18 +4,23 @@ use super::scanner::Scanner;
 use crate::budget::Budget;
 use crate::cost;
 use crate::error::{Code, Error, Result};
+use crate::format::shared::digit_rows;
 use crate::format::shared::document::AS_COORDINATES;
 use crate::format::shared::number;
 use crate::format::shared::sink::Sink;
-use crate::format::table;
 use crate::geometry::Rect;
 use crate::pattern::{Grid, GridBuilder};
 
-/// The rows of a matrix, up to the first whose length is not that of the first.
+/// The rows of a matrix, up to the first ragged one.
 pub struct Rows {
     packed: Grid,
-    /// The index of that row, and what is wrong with it.
-    ragged: Option<(usize, Error)>,
+    ragged: Option<RaggedRow>,
+}
+
+/// A row whose length is not that of the first row.
+struct RaggedRow {
+    y: usize,
+    error: Error,
 }
 
 impl Rows {
@@ -26,20 +31,33 @@ impl Rows {
     /// The board, if it is rectangular.
     pub fn into_rectangle(self) -> Result<Grid> {
         match self.ragged {
-            Some((y, error)) => Err(error.prefaced(&format!("Row {y}:")).at(format!("/board/{y}"))),
+            Some(RaggedRow { y, error }) => {
+                Err(error.prefaced(&format!("Row {y}:")).at(format!("/board/{y}")))
+            }
             None => Ok(self.packed),
         }
     }
 }
 
-/// Reads the matrix at the start of `text`, up to its first fault. Only if it has none is its length
-/// known, and its syntax sure to be JSON. The outer error is the budget's.
-pub fn read(text: &[u8], budget: &Budget) -> Result<(Result<Rows>, Option<usize>)> {
+/// What the scanner found in a matrix.
+pub struct ScannedBoard {
+    /// The rows, or the first fault of a cell or of the syntax.
+    pub rows: Result<Rows>,
+    /// The length of the matrix in bytes. It is known only if the matrix has no fault at all, and
+    /// only then is its syntax sure to be JSON.
+    pub length: Option<usize>,
+}
+
+/// Reads the matrix at the start of `text`, up to its first fault. This fails only if the budget
+/// runs out.
+pub fn read(text: &[u8], budget: &Budget) -> Result<ScannedBoard> {
     let mut scanner = Scanner { rest: text };
     match read_rows(&mut scanner, budget) {
         Err(error) if !error.code.is_about_request() => Err(error),
-        Ok(rows) if rows.ragged.is_none() => Ok((Ok(rows), Some(text.len() - scanner.rest.len()))),
-        faulty => Ok((faulty, None)),
+        Ok(rows) if rows.ragged.is_none() => {
+            Ok(ScannedBoard { rows: Ok(rows), length: Some(text.len() - scanner.rest.len()) })
+        }
+        faulty => Ok(ScannedBoard { rows: faulty, length: None }),
     }
 }
 
@@ -56,17 +74,18 @@ fn read_rows(scanner: &mut Scanner, budget: &Budget) -> Result<Rows> {
     }
     let mut more = !scanner.take(b']');
     while more {
-        let (y, before) = (rows.position().1, scanner.rest.len());
+        let (_, y) = rows.position();
+        let left_before = scanner.rest.len();
         if !scanner.take(b'[') {
             return Err(not_an_array(&format!("Row {y}"), *scanner).at(format!("/board/{y}")));
         }
         if !scanner.take(b']') {
             read_cells(scanner, &mut rows)?;
         }
-        budget.spend(cost::read::line(before - scanner.rest.len()))?;
+        budget.spend(cost::read::line(left_before - scanner.rest.len()))?;
         match rows.end_row() {
             Err(error) if error.code == Code::NotRectangular => {
-                return Ok(Rows { packed: rows.finish(), ragged: Some((y, error)) });
+                return Ok(Rows { packed: rows.finish(), ragged: Some(RaggedRow { y, error }) });
             }
             ended => ended?,
         }
@@ -98,6 +117,7 @@ fn read_cells(scanner: &mut Scanner, rows: &mut GridBuilder) -> Result<()> {
     }
 }
 
+/// Passes a value, and returns its state if it is a cell.
 #[inline]
 fn read_cell(scanner: &mut Scanner) -> Option<bool> {
     // A lone digit, read without a branch on its value, which no processor could predict.
@@ -112,13 +132,17 @@ fn read_cell(scanner: &mut Scanner) -> Option<bool> {
     }
 }
 
+/// The error for a `value` that is no cell, in column `x` of row `y`.
 #[cold]
 fn invalid_cell(mut value: Scanner, (x, y): (usize, usize)) -> Error {
     let detail = format!("Row {y}, column {x} is {}, but a cell is 0 or 1.", value.describe());
     let error = Code::InvalidCell.because(detail).at(format!("/board/{y}/{x}"));
     let is_integer = value.scalar().and_then(number::integer).is_some();
-    let is_in_a_pair =
-        (x == 1 || x == 0 && value.take(b',') && value.scalar().is_some()) && value.take(b']');
+    let is_in_a_pair = match x {
+        0 => value.take(b',') && value.scalar().is_some() && value.take(b']'),
+        1 => value.take(b']'),
+        _ => false,
+    };
     if is_integer && is_in_a_pair { error.followed_by(AS_COORDINATES) } else { error }
 }
 
@@ -131,10 +155,13 @@ fn read_octets<const CELL_BYTES: usize>(
     scanner: &mut Scanner,
     rows: &mut GridBuilder,
 ) -> Result<()> {
-    let layout = const { Octet::<CELL_BYTES>::new() };
-    let mut octets = scanner.rest.as_chunks::<8>().0.as_chunks::<CELL_BYTES>().0.iter();
-    let (mut count, mut word) = (0, 0);
-    while let Some(cells) = octets.next().and_then(|octet| layout.cells(octet)) {
+    let layout = const { OctetLayout::<CELL_BYTES>::new() };
+    let (words, _) = scanner.rest.as_chunks::<8>();
+    let (octets, _) = words.as_chunks::<CELL_BYTES>();
+    let mut count = 0;
+    let mut word = 0;
+    for octet in octets {
+        let Some(cells) = layout.cells(octet) else { break };
         word |= cells << (count % 64);
         count += 8;
         if count % 64 == 0 {
@@ -145,20 +172,24 @@ fn read_octets<const CELL_BYTES: usize>(
     rows.push(word, count % 64)
 }
 
-struct Octet<const CELL_BYTES: usize> {
+/// Masks for the text of eight cells, one for each word of that text.
+struct OctetLayout<const CELL_BYTES: usize> {
+    /// The text of eight dead cells.
     dead: [u64; CELL_BYTES],
+    /// The low bit of each digit.
     digits: [u64; CELL_BYTES],
-    /// Moves the digit of cell n to bit 56 + n.
+    /// A factor that moves the digit of cell n to bit 56 + n.
     gather: [u64; CELL_BYTES],
 }
 
-impl<const CELL_BYTES: usize> Octet<CELL_BYTES> {
+impl<const CELL_BYTES: usize> OctetLayout<CELL_BYTES> {
     const fn new() -> Self {
         let mut layout =
             Self { dead: [0; CELL_BYTES], digits: [0; CELL_BYTES], gather: [0; CELL_BYTES] };
         let mut byte = 0;
         while byte < 8 * CELL_BYTES {
-            let (word, bit) = (byte / 8, byte % 8 * 8);
+            let word = byte / 8;
+            let bit = byte % 8 * 8;
             layout.dead[word] |= (b"0, "[byte % CELL_BYTES] as u64) << bit;
             if byte % CELL_BYTES == 0 {
                 layout.digits[word] |= 1 << bit;
@@ -169,9 +200,11 @@ impl<const CELL_BYTES: usize> Octet<CELL_BYTES> {
         layout
     }
 
+    /// The eight cells that `text` spells, as bits, unless it has anything else in it.
     #[inline(always)]
     fn cells(&self, text: &[[u8; 8]; CELL_BYTES]) -> Option<u64> {
-        let (mut strays, mut cells) = (0, 0);
+        let mut strays = 0;
+        let mut cells = 0;
         for (at, &word) in text.iter().enumerate() {
             let live = u64::from_le_bytes(word) ^ self.dead[at];
             strays |= live & !self.digits[at];
@@ -181,14 +214,15 @@ impl<const CELL_BYTES: usize> Octet<CELL_BYTES> {
     }
 }
 
+/// The length in bytes of a board of this size, without its outer brackets.
 pub fn length(area: Rect) -> u128 {
     // A row has two brackets and a comma where CSV has a line break.
-    table::length(area).saturating_add(2 * area.height() as u128)
+    digit_rows::length(area).saturating_add(2 * area.height() as u128)
 }
 
 pub fn write(grid: &Grid, sink: &mut Sink) -> Result<()> {
     sink.reserve(length(grid.area()))?;
-    let mut rows = table::RowWriter::new();
+    let mut rows = digit_rows::RowWriter::new();
     sink.put("[")?;
     for y in 0..grid.height() {
         sink.put(if y == 0 { "[" } else { ",[" })?;

@@ -1,7 +1,7 @@
 //! A list of live cells, as `[x, y]` pairs.
 
 use super::scanner::Scanner;
-use super::unquoted;
+use super::string::unquoted;
 use crate::budget::Budget;
 use crate::cost;
 use crate::error::{Code, Result};
@@ -10,7 +10,7 @@ use crate::format::shared::sink::Sink;
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Pattern, Tree, TreeBuilder};
 
-/// `text` must be valid JSON.
+/// Reads the value of a `cells` field, which must be valid JSON.
 pub fn read(text: &[u8], budget: &Budget) -> Result<Tree> {
     let mut scanner = Scanner { rest: text };
     if !scanner.take(b'[') {
@@ -24,12 +24,12 @@ pub fn read(text: &[u8], budget: &Budget) -> Result<Tree> {
     let mut index = 0;
     let mut has_only_0_and_1 = true;
     while !scanner.take(b']') {
-        let cell = pair(&mut scanner).ok_or_else(|| {
+        let Some(cell) = pair(&mut scanner) else {
             let detail = format!(
                 "Entry {index} of `cells` is not two integers [x, y]. A matrix of 0 and 1 goes in `board`."
             );
-            Code::InvalidCell.because(detail).at(format!("/cells/{index}"))
-        })?;
+            return Err(Code::InvalidCell.because(detail).at(format!("/cells/{index}")));
+        };
         budget.spend(cost::read::TOKEN)?;
         Rect::new(cell, 1, 1).in_range().map_err(|error| error.at(format!("/cells/{index}")))?;
         cells.add_cell(cell)?;
@@ -46,30 +46,39 @@ pub fn read(text: &[u8], budget: &Budget) -> Result<Tree> {
     Ok(cells)
 }
 
-/// Two integers in brackets. Either may be in a string, since JavaScript rounds large numbers.
+/// Reads two integers in brackets.
 fn pair(scanner: &mut Scanner) -> Option<Point> {
-    let mut integer_after = |mark| {
-        scanner.take(mark).then(|| match scanner.scalar() {
-            Some(digits) => number::integer(digits),
-            None => number::integer(unquoted(scanner.string()?).as_bytes()),
-        })?
-    };
-    let cell = Point::new(integer_after(b'[')?, integer_after(b',')?);
-    scanner.take(b']').then_some(cell)
+    let x = integer_after(b'[', scanner)?;
+    let y = integer_after(b',', scanner)?;
+    scanner.take(b']').then_some(Point::new(x, y))
+}
+
+/// Reads `mark` and then an integer. That may be in a string, since JavaScript rounds large
+/// numbers.
+#[inline]
+fn integer_after(mark: u8, scanner: &mut Scanner) -> Option<i128> {
+    if !scanner.take(mark) {
+        return None;
+    }
+    match scanner.scalar() {
+        Some(digits) => number::integer(digits),
+        None => number::integer(unquoted(scanner.string()?).as_bytes()),
+    }
 }
 
 pub fn write(pattern: Pattern, sink: &mut Sink) -> Result<()> {
     sink.check(pattern.population()?.saturating_mul("[0,0],".len() as u128))?;
-    let (mut x_digits, mut y_digits) = (itoa::Buffer::new(), itoa::Buffer::new());
+    let mut x_digits = itoa::Buffer::new();
+    let mut y_digits = itoa::Buffer::new();
     let mut opening = "[";
     sink.put("[")?;
     pattern.for_each_run(|run| {
         let y = y_digits.format(run.start.y as i64);
         for x in run.start.x..run.start.x + run.length {
             sink.budget().spend(cost::write::CELL)?;
-            [opening, x_digits.format(x as i64), ",", y, "]"]
-                .iter()
-                .try_for_each(|text| sink.put(text))?;
+            for text in [opening, x_digits.format(x as i64), ",", y, "]"] {
+                sink.put(text)?;
+            }
             opening = ",[";
         }
         Ok(())

@@ -11,4 +11,5 @@ mod string;
 
 pub use board::Rows;
 pub use object::{Object, check_syntax};
+pub use scanner::starts_as_json;
 pub use string::{string, unquoted, write_string};

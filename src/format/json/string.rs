@@ -31,17 +31,22 @@ pub fn string(value: &Bytes, budget: &Budget) -> Result<Option<Bytes>> {
 /// is no name or word anyway.
 pub fn unquoted(text: &str) -> Cow<'_, str> {
     const SHORT: usize = 1024;
-    let has_escapes = text.len() <= SHORT && text.contains('\\');
-    match has_escapes.then(|| serde_json::from_str(text)) {
-        Some(Ok(unescaped)) => Cow::Owned(unescaped),
-        _ => text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text).into(),
+    if text.len() <= SHORT
+        && text.contains('\\')
+        && let Ok(unescaped) = serde_json::from_str(text)
+    {
+        return Cow::Owned(unescaped);
     }
+    let inside_quotes = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    Cow::Borrowed(inside_quotes.unwrap_or(text))
 }
 
-/// Wraps the file that `write` writes in a JSON string. Its line breaks are all that needs escaping.
+/// Wraps the file that `write` writes in a JSON string. Its line breaks are all that needs
+/// escaping.
 pub fn write_string(sink: &mut Sink, write: impl FnOnce(&mut Sink) -> Result<()>) -> Result<()> {
     sink.put("\"")?;
-    let (start, budget) = (sink.len(), sink.budget().clone());
+    let start = sink.len();
+    let budget = sink.budget().clone();
     write(sink)?;
     let mut breaks = memchr::memchr_iter(b'\n', sink.since(start)).count();
     let mut end = sink.since(start).len();
@@ -52,7 +57,8 @@ pub fn write_string(sink: &mut Sink, write: impl FnOnce(&mut Sink) -> Result<()>
         budget.spend(cost::write::JSON_LINE_BREAK + copying)?;
         text.copy_within(at + 1..end, at + 1 + breaks);
         text[at + breaks - 1..][..2].copy_from_slice(br"\n");
-        (end, breaks) = (at, breaks - 1);
+        end = at;
+        breaks -= 1;
     }
     sink.put("\"")
 }

@@ -9,39 +9,45 @@ use crate::cost;
 use crate::error::{Result, quote};
 use crate::format::shared::document::invalid;
 
-/// The two kinds of `longdouble`: IEEE's, and x86's 80 bits, whose padding may hold anything.
+/// The bits of 1.0 in IEEE's kind of `longdouble`.
 const QUADRUPLE_ONE: u128 = 0x3fff << 112;
+/// The bits of 1.0 in x86's kind of `longdouble`. That has 80 bits, and padding that may hold
+/// anything.
 const EXTENDED_ONE: u128 = 0x3fff_8000 << 48;
 
+/// The type of an array's elements.
 #[derive(Clone, Copy)]
-pub struct Number {
-    /// In bytes.
+pub struct NumberType {
+    /// The size of one element, in bytes.
     pub size: usize,
     pub is_boolean: bool,
     is_float: bool,
     is_big_endian: bool,
 }
 
-impl Number {
+impl NumberType {
     pub fn of(dtype: &DType) -> Result<Self> {
         use TypeChar::{Bool, Float, Int, Uint};
-        match dtype {
-            DType::Plain(plain)
-                if let kind @ (Bool | Int | Uint | Float) = plain.type_char()
-                    && let size @ (1 | 2 | 4 | 8 | 16) = plain.size_field() as usize =>
-            {
-                let is_big_endian = plain.endianness() == Endianness::Big;
-                Ok(Self { size, is_boolean: kind == Bool, is_float: kind == Float, is_big_endian })
-            }
-            _ => Err(invalid(format!(
-                "The array's type is {}, but cells are booleans, integers or floats. Convert it \
-                 with `astype`.",
-                quote(dtype.descr().trim_matches('\''))
-            ))),
+        if let DType::Plain(plain) = dtype
+            && let kind @ (Bool | Int | Uint | Float) = plain.type_char()
+            && let size @ (1 | 2 | 4 | 8 | 16) = plain.size_field() as usize
+        {
+            let is_big_endian = plain.endianness() == Endianness::Big;
+            return Ok(Self {
+                size,
+                is_boolean: kind == Bool,
+                is_float: kind == Float,
+                is_big_endian,
+            });
         }
+        Err(invalid(format!(
+            "The array's type is {}, but cells are booleans, integers or floats. Convert it \
+             with `astype`.",
+            quote(dtype.descr().trim_matches('\''))
+        )))
     }
 
-    /// One byte for each number: 0, 1, or 2 for any other.
+    /// Turns each number of two or more bytes into one byte: 0, 1, or 2 for any other value.
     pub fn narrow(self, data: &[u8], budget: &Budget) -> Result<Buffer<u8>> {
         match self.size {
             2 => self.narrow_each::<2>(data, 0x3c00, 16, budget),
@@ -56,14 +62,15 @@ impl Number {
 
     /// Whether floats of 16 bytes are IEEE's, and not x86's. The header does not say.
     ///
-    /// A round IEEE number such as 2.0 has bits only where x86 has its padding, so x86 would read it
-    /// as 0. But padding is whatever the memory held before, and seldom looks like such numbers.
+    /// A round IEEE number such as 2.0 has bits only where x86 has its padding, so x86 would read
+    /// it as 0. But padding is whatever the memory held before, and seldom looks like such numbers.
     fn is_quadruple(self, data: &[u8]) -> bool {
         let mut numbers = data.as_chunks().0.iter().map(|&bytes| self.bits::<16>(bytes));
         numbers.clone().any(|bits| bits == QUADRUPLE_ONE) || numbers.all(is_round_quadruple)
     }
 
-    /// A float has `width` bits, of which the last is its sign.
+    /// Narrows numbers of `SIZE` bytes, of which the low `width` bits count. The last of those bits
+    /// is the sign of a float, and `float_one` is the bits of 1.0.
     #[inline(always)]
     fn narrow_each<const SIZE: usize>(
         self,
@@ -74,7 +81,8 @@ impl Number {
     ) -> Result<Buffer<u8>> {
         const PIECE: usize = 1 << 16;
         let all = u128::MAX >> (128 - width);
-        let (one, magnitude) = if self.is_float { (float_one, all >> 1) } else { (1, all) };
+        let one = if self.is_float { float_one } else { 1 };
+        let magnitude = if self.is_float { all >> 1 } else { all };
         let mut cells = Buffer::filled(0, data.len() / SIZE, budget)?;
         for (cells, numbers) in cells.chunks_mut(PIECE).zip(data.as_chunks().0.chunks(PIECE)) {
             budget.spend(cost::read::line(cells.len()))?;
@@ -86,6 +94,7 @@ impl Number {
         Ok(cells)
     }
 
+    /// The bits of one number, whatever its byte order.
     #[inline(always)]
     fn bits<const SIZE: usize>(self, bytes: [u8; SIZE]) -> u128 {
         let mut wide = [0; 16];

@@ -1,4 +1,5 @@
-//! Pictures in any usual pair of symbols. Plaintext, in `.` and `O`, is the one that has a fast path.
+//! Pictures in any usual pair of symbols. Plaintext, in `.` and `O`, is the one that has a fast
+//! path.
 
 use super::prose;
 use crate::error::{Code, Error, Result, quote};
@@ -8,21 +9,34 @@ use crate::format::shared::lines::{Line, Lines, words};
 use crate::geometry::{Point, Rect};
 use crate::pattern::RowBuilder;
 
+/// The symbols for a dead cell.
 const DEAD: &str = ".-_·□◻";
+/// The symbols for a live cell.
 const LIVE: &str = "Oo*#Xx@█■◼";
 
-/// Whether a character is a live cell, if it is a symbol at all.
+/// The state that a character stands for: true for live, false for dead, `None` if it is no symbol.
 pub fn state(mark: char) -> Option<bool> {
-    if DEAD.contains(mark) { Some(false) } else { LIVE.contains(mark).then_some(true) }
+    if DEAD.contains(mark) {
+        Some(false)
+    } else if LIVE.contains(mark) {
+        Some(true)
+    } else {
+        None
+    }
 }
 
+/// Whether a line has only symbols and blanks, and is no comment.
 pub fn is_row(line: Line) -> bool {
-    !line.text.is_empty()
-        && (plaintext::is_row(line) || after_cells(line).is_empty() && !is_remark(line))
+    if line.text.is_empty() {
+        return false;
+    }
+    plaintext::is_row(line) || (after_cells(line).is_empty() && !is_remark(line))
 }
 
+/// Whether a line is a row with both a dead and a live cell.
 pub fn has_both_states(line: Line) -> bool {
-    is_row(line) && [DEAD, LIVE].iter().all(|all| line.as_str().contains(|mark| all.contains(mark)))
+    let has_one_of = |symbols: &str| line.as_str().contains(|mark| symbols.contains(mark));
+    is_row(line) && has_one_of(DEAD) && has_one_of(LIVE)
 }
 
 /// What is left of a line after its symbols and blanks.
@@ -57,53 +71,78 @@ fn is_title(line: Line) -> bool {
     is_words && !starts_with_cells && !line.starts_with(b'#') && !others.contains(&'$')
 }
 
+/// Whether a line is a comment. If `#` is a cell in this picture, a `#` comment needs a word that
+/// stands apart, since a mistyped row has none.
+fn is_comment(line: Line, has_hash_cells: bool) -> bool {
+    if line.starts_with(b'!') {
+        return true;
+    }
+    if !is_remark(line) || after_cells(line).is_empty() {
+        return false;
+    }
+    let is_word =
+        |word: &[u8]| word.len() > 1 && word.iter().any(|&mark| state(mark.into()).is_none());
+    !has_hash_cells || words(line.text).skip(1).any(is_word)
+}
+
+/// Reads a picture, with any titles and any size above it. A picture with a size is a board.
 pub fn read(lines: Lines, mut settings: Settings) -> Result<Document> {
-    let mut picture = Picture {
+    let mut picture = PictureReader {
         cells: RowBuilder::new(lines.budget)?,
         rows: RowReader::default(),
         size: None,
-        symbols: [None; 2],
+        symbols: Symbols::default(),
         gap: None,
         area: Rect::default(),
         narrowest: i128::MAX,
         y: 0,
     };
-    // `#` may be a cell too. Then a comment needs a word that stands apart, as a mistyped row has none.
     let has_hash_cells = lines.contain(b'#')
         && lines.clone().first(|line| line.text.contains(&b'#') && is_row(line))?.is_some();
-    let is_comment = |line: Line| {
-        let is_word =
-            |word: &[u8]| word.len() > 1 && word.iter().any(|&mark| state(mark.into()).is_none());
-        line.starts_with(b'!')
-            || is_remark(line)
-                && !after_cells(line).is_empty()
-                && (!has_hash_cells || words(line.text).skip(1).any(is_word))
-    };
-    let (mut below, mut title, mut last_line) = (lines.clone(), None, 0);
-    while let Some(line) = below.first(|line| !is_comment(line))? {
-        let is_above = picture.area.is_empty() && picture.size.is_none();
-        let follows_a_title = title.is_some_and(|title: Line| title.number + 1 == line.number);
+    let mut below = lines.clone();
+    let mut last_title: Option<Line> = None;
+    let mut last_line = 0;
+    while let Some(line) = below.first(|line| !is_comment(line, has_hash_cells))? {
+        let has_rows = !picture.area.is_empty();
         if line.text.is_empty() {
-            picture.y += i128::from(!picture.area.is_empty());
+            if has_rows {
+                picture.y += 1;
+            }
             continue;
-        } else if is_above && let Some([rows, columns]) = prose::size_in(line) {
-            picture.size = Some(Rect::new(Point::ORIGIN, columns, rows));
-            title.map_or(Ok(()), |title| prose::read_counter(title, &mut settings))?;
-        } else if is_above && is_title(line) {
-            title = Some(line);
-        } else if !(is_above && is_underline(line, follows_a_title, below.clone())?) {
-            picture.read_row(line, title.is_none()).map_err(|error| line.locate(error))?;
         }
         last_line = line.number;
+        let may_be_a_heading = !has_rows && picture.size.is_none();
+        if may_be_a_heading {
+            if let Some([rows, columns]) = prose::size_in(line) {
+                picture.size = Some(Rect::new(Point::ORIGIN, columns, rows));
+                if let Some(title) = last_title {
+                    prose::read_counter(title, &mut settings)?;
+                }
+                continue;
+            }
+            if is_title(line) {
+                last_title = Some(line);
+                continue;
+            }
+            let follows_a_title = last_title.is_some_and(|title| title.number + 1 == line.number);
+            if is_underline(line, follows_a_title, below.clone())? {
+                continue;
+            }
+        }
+        picture.read_row(line, last_title.is_none()).map_err(|error| line.locate(error))?;
     }
     picture.check_the_whole(last_line)?;
-    if let Some(last) = title {
-        let holds_a_row =
-            |line| !is_comment(line) && is_title(line) && picture.has_a_row_in(line.as_str());
-        let found = lines.clone().first(|line| line.number > last.number || holds_a_row(line))?;
-        found
-            .filter(|line| line.number <= last.number)
-            .map_or(Ok(()), |line| Err(prose::holds_a_row(line)))?;
+    if let Some(last_title) = last_title {
+        for line in lines {
+            let line = line?;
+            if line.number > last_title.number {
+                break;
+            }
+            let is_a_title = !is_comment(line, has_hash_cells) && is_title(line);
+            if is_a_title && picture.has_a_row_in(line.as_str()) {
+                return Err(prose::holds_a_row(line));
+            }
+        }
     }
     let cells = picture.cells.finish()?;
     let content = match picture.size {
@@ -113,146 +152,224 @@ pub fn read(lines: Lines, mut settings: Settings) -> Result<Document> {
     Ok(Document { content, settings })
 }
 
-/// Hyphens right below a title are a dead row if the next row is like them.
+/// Whether a line above the picture is an underline. A line of `=` always is. Hyphens are one only
+/// right below a title, and only if the next row is unlike them; otherwise they are a dead row.
 fn is_underline(line: Line, follows_a_title: bool, mut below: Lines) -> Result<bool> {
-    if !prose::is_underline(line) || line.starts_with(b'=') || !follows_a_title {
-        return Ok(line.text.iter().all(|&mark| mark == b'='));
+    if line.text.iter().all(|&mark| mark == b'=') {
+        return Ok(true);
     }
+    if !follows_a_title || !prose::is_underline(line) {
+        return Ok(false);
+    }
+    let Some(next) = below.first(|next| !next.text.is_empty())? else { return Ok(false) };
     let is_alike = |mark: &char| *mark == '-' || state(*mark) == Some(true);
-    let next = below.first(|next| !next.text.is_empty())?;
-    Ok(next.is_some_and(|next| next.as_str().chars().filter(is_alike).count() != line.text.len()))
+    Ok(next.as_str().chars().filter(is_alike).count() != line.text.len())
 }
 
-struct Picture<'a> {
+/// A picture whose rows are being read.
+struct PictureReader<'a> {
     cells: RowBuilder,
     rows: RowReader,
-    /// What the Life kata's heading says.
+    /// The size that a heading gives, as in the Life kata.
     size: Option<Rect>,
-    /// For dead, and for live.
-    symbols: [Option<char>; 2],
-    /// What stands between two cells, and the first line that shows it.
-    gap: Option<(&'a str, usize)>,
-    /// What the rows so far cover, and the width of the shortest.
+    symbols: Symbols,
+    /// The spacing of the cells, once a row has had two of them.
+    gap: Option<Gap<'a>>,
+    /// The rectangle that the rows so far cover.
     area: Rect,
+    /// The width of the shortest row so far.
     narrowest: i128,
+    /// The y of the next row.
     y: i128,
 }
 
-impl<'a> Picture<'a> {
-    /// Plaintext has no title, and may mix its symbols for a live cell.
+/// The first symbol that a picture has used for each state.
+#[derive(Clone, Copy, Default)]
+struct Symbols {
+    dead: Option<char>,
+    live: Option<char>,
+}
+
+/// The blanks that stand between two cells of a row. There may be none.
+#[derive(Clone, Copy)]
+struct Gap<'a> {
+    blanks: &'a str,
+    /// The number of the first line that has two cells.
+    line: usize,
+}
+
+impl<'a> PictureReader<'a> {
+    /// Adds a row to the picture. Only a picture with no title `may_be_plaintext`, which may mix
+    /// its symbols for a live cell.
     fn read_row(&mut self, line: Line<'a>, may_be_plaintext: bool) -> Result<()> {
-        let is_plain = matches!(
-            (self.symbols, self.gap),
-            ([None | Some('.'), None | Some('O' | 'o' | '*')], None | Some(("", _)))
-        );
-        let (start, cells) = (Point::new(0, self.y), &mut self.cells);
-        let width = if may_be_plaintext && is_plain && plaintext::is_row(line) {
-            self.rows.read(line, start, |start, bits| cells.add_bits(start, bits))?;
-            let first = |live| {
-                line.text.iter().find(|&&mark| (mark != b'.') == live).map(|&mark| mark.into())
-            };
-            self.symbols =
-                [false, true].map(|live| self.symbols[usize::from(live)].or_else(|| first(live)));
-            self.gap = self.gap.or((line.text.len() > 1).then_some(("", line.number)));
-            line.text.len() as i128
+        let width = if may_be_plaintext && self.is_plaintext_so_far() && plaintext::is_row(line) {
+            self.read_plaintext(line)?
         } else {
             self.read_symbols(line)?
         };
-        if let Some(size) = self.size.filter(|size| size.width() != width) {
-            return Err(Code::NotRectangular.because(format!(
-                "The row has {width} cells, but the heading says {}. It gives rows, then columns.",
-                size.width()
-            )));
-        } else if self.size.is_some() && self.y != self.area.bottom {
-            return Err(invalid(
-                "A picture with a size has no blank lines among its rows. Remove them.",
-            ));
+        if let Some(size) = self.size {
+            if size.width() != width {
+                return Err(Code::NotRectangular.because(format!(
+                    "The row has {width} cells, but the heading says {}. It gives rows, then columns.",
+                    size.width()
+                )));
+            }
+            if self.y != self.area.bottom {
+                return Err(invalid(
+                    "A picture with a size has no blank lines among its rows. Remove them.",
+                ));
+            }
         }
-        (self.area, self.narrowest) =
-            (self.area.union(Rect::new(start, width, 1)), self.narrowest.min(width));
+        self.area = self.area.union(Rect::new(Point::new(0, self.y), width, 1));
+        self.narrowest = self.narrowest.min(width);
         self.y += 1;
         Ok(())
     }
 
-    /// Returns the row's width.
+    fn is_plaintext_so_far(&self) -> bool {
+        matches!(self.symbols.dead, None | Some('.'))
+            && matches!(self.symbols.live, None | Some('O' | 'o' | '*'))
+            && !self.is_spaced()
+    }
+
+    /// Whether blanks stand between the cells.
+    fn is_spaced(&self) -> bool {
+        self.gap.is_some_and(|gap| !gap.blanks.is_empty())
+    }
+
+    /// Reads a row of plaintext by the fast path, and returns its width.
+    fn read_plaintext(&mut self, line: Line<'a>) -> Result<i128> {
+        let corner = Point::new(0, self.y);
+        self.rows.read(line, corner, |start, bits| self.cells.add_bits(start, bits))?;
+        if self.symbols.dead.is_none() && line.text.contains(&b'.') {
+            self.symbols.dead = Some('.');
+        }
+        if self.symbols.live.is_none() {
+            self.symbols.live =
+                line.text.iter().find(|&&mark| mark != b'.').map(|&mark| mark.into());
+        }
+        if self.gap.is_none() && line.text.len() > 1 {
+            self.gap = Some(Gap { blanks: "", line: line.number });
+        }
+        Ok(line.text.len() as i128)
+    }
+
+    /// Reads a row in any symbols, and returns its width.
     fn read_symbols(&mut self, line: Line<'a>) -> Result<i128> {
-        if let strays @ [_, ..] = after_cells(line).as_bytes() {
-            return Err(not_a_row(strays, self.area.is_empty()));
+        let strays = after_cells(line);
+        if !strays.is_empty() {
+            return Err(not_a_row(strays.as_bytes(), self.area.is_empty()));
         }
         self.rows.check_indent(line)?;
-        let (mut marks, mut x) = (line.as_str().chars(), 0);
+        let mut marks = line.as_str().chars();
+        let mut x = 0;
         while let Some(symbol) = marks.next() {
-            let is_live = self.symbols[1] == Some(symbol)
-                || self.symbols[0] != Some(symbol) && LIVE.contains(symbol);
-            let first = *self.symbols[usize::from(is_live)].get_or_insert(symbol);
-            if symbol != first {
-                return Err(invalid(format!(
-                    "The picture has both `{first}` and `{symbol}` for a {} cell. Keep to one symbol for each state.",
-                    if is_live { "live" } else { "dead" }
-                )));
-            }
+            let is_live = self.read_symbol(symbol)?;
             self.cells.add_bits(Point::new(x, self.y), is_live.into())?;
-            let (after, rest) = (marks.as_str(), marks.as_str().trim_ascii_start());
-            let gap = &after[..after.len() - rest.len()];
-            if !rest.is_empty() && self.gap.get_or_insert((gap, line.number)).0 != gap {
-                return Err(invalid(
-                    "The cells are not evenly spaced. If the blanks are dead cells, write them as `.`.",
-                ));
+            let after = marks.as_str();
+            let rest = after.trim_ascii_start();
+            if !rest.is_empty() {
+                let blanks = &after[..after.len() - rest.len()];
+                let first_gap = self.gap.get_or_insert(Gap { blanks, line: line.number });
+                if blanks != first_gap.blanks {
+                    return Err(invalid(
+                        "The cells are not evenly spaced. If the blanks are dead cells, write them as `.`.",
+                    ));
+                }
             }
-            (marks, x) = (rest.chars(), x + 1);
+            marks = rest.chars();
+            x += 1;
         }
         Ok(x)
     }
 
-    fn check_the_whole(&self, last_line: usize) -> Result<()> {
-        match (self.size, self.gap, self.symbols) {
-            (Some(size), ..) if size.height() != self.area.height() => Err(invalid(format!(
-                "The picture has {} rows, but its heading says {}. It gives rows, then columns.",
-                self.area.height(),
-                size.height()
-            ))
-            .on_line(last_line)),
-            (None, Some((gap, line)), [None, _]) if !gap.is_empty() => Err(invalid(
-                "The picture has no dead cell, so its blanks may be dead cells or only spacing. \
-                 Write them as `.`, or remove them.",
-            )
-            .on_line(line)),
-            _ => Ok(()),
+    /// Says whether a symbol is a live cell. It refuses a second symbol for the same state.
+    fn read_symbol(&mut self, symbol: char) -> Result<bool> {
+        if self.symbols.live == Some(symbol) {
+            return Ok(true);
         }
+        if self.symbols.dead == Some(symbol) {
+            return Ok(false);
+        }
+        let is_live = LIVE.contains(symbol);
+        let known = if is_live { &mut self.symbols.live } else { &mut self.symbols.dead };
+        if let Some(first) = known {
+            return Err(invalid(format!(
+                "The picture has both `{first}` and `{symbol}` for a {} cell. Keep to one symbol for each state.",
+                if is_live { "live" } else { "dead" }
+            )));
+        }
+        *known = Some(symbol);
+        Ok(is_live)
     }
 
-    /// Whether a title has a run of this picture's symbols as long as a row, or ends in a shorter
-    /// one that stands apart and has a live cell.
-    fn has_a_row_in(&self, title: &str) -> bool {
-        let without_ellipsis = title.strip_suffix("...");
-        let title =
-            without_ellipsis.filter(|words| words.ends_with(char::is_alphabetic)).unwrap_or(title);
-        let is_cell = |mark| {
-            state(mark)
-                .is_some_and(|live| self.symbols[usize::from(live)].is_none_or(|own| own == mark))
-        };
-        let is_spaced = self.gap.is_some_and(|gap| !gap.0.is_empty());
-        let in_a_run = |mark: char| is_cell(mark) || is_spaced && mark.is_ascii_whitespace();
-        let (start, end) = (
-            title.split(|mark| !in_a_run(mark)).next(),
-            title.rsplit(|mark| !in_a_run(mark)).next().unwrap_or_default(),
-        );
-        if start.map(str::trim) == Some(end.trim()) && !end.is_empty() {
+    /// Refuses the faults that show only when all rows have been read.
+    fn check_the_whole(&self, last_line: usize) -> Result<()> {
+        if let Some(size) = self.size {
+            if size.height() != self.area.height() {
+                let detail = format!(
+                    "The picture has {} rows, but its heading says {}. It gives rows, then columns.",
+                    self.area.height(),
+                    size.height()
+                );
+                return Err(invalid(detail).on_line(last_line));
+            }
+        } else if let Some(gap) = self.gap
+            && !gap.blanks.is_empty()
+            && self.symbols.dead.is_none()
+        {
+            let detail = "The picture has no dead cell, so its blanks may be dead cells or only \
+                          spacing. Write them as `.`, or remove them.";
+            return Err(invalid(detail).on_line(gap.line));
+        }
+        Ok(())
+    }
+
+    /// Whether a character could be a cell of this picture.
+    fn is_cell(&self, mark: char) -> bool {
+        let Some(is_live) = state(mark) else { return false };
+        let known = if is_live { self.symbols.live } else { self.symbols.dead };
+        known.is_none_or(|known| known == mark)
+    }
+
+    /// Whether a title may hold a row. It may if it has a run of this picture's symbols as long as
+    /// a row, or if it ends in a shorter run that stands apart and has a live cell.
+    fn has_a_row_in(&self, mut title: &str) -> bool {
+        if let Some(words) = title.strip_suffix("...")
+            && words.ends_with(char::is_alphabetic)
+        {
+            title = words;
+        }
+        let is_spaced = self.is_spaced();
+        let is_in_a_run =
+            |mark: char| self.is_cell(mark) || (is_spaced && mark.is_ascii_whitespace());
+        let ends_a_run = |mark: char| !is_in_a_run(mark);
+        let first_run = title.split(ends_a_run).next().unwrap_or_default();
+        let last_run = title.rsplit(ends_a_run).next().unwrap_or_default();
+        if !last_run.is_empty() && first_run.trim() == last_run.trim() {
             return false; // It is decorated, as `-- Glider --` is.
         }
-        let length = |run: &str| run.chars().filter(|&mark| is_cell(mark)).count() as i128;
-        let before = &title[..title.len() - end.trim_start().len()];
-        let is_apart = before.trim_end().ends_with(':') || before.ends_with(' ') && length(end) > 1;
-        let is_a_row = |run: &str| length(run) >= self.narrowest.max(2);
-        let mut not_within_words = title
-            .split(|mark| !in_a_run(mark))
-            .filter(|run| run.contains(|mark: char| is_cell(mark) && !mark.is_alphabetic()));
-        is_a_row(end)
-            || not_within_words.any(is_a_row)
-            || is_apart && end.contains(|mark| state(mark) == Some(true))
+
+        let cells_in = |run: &str| run.chars().filter(|&mark| self.is_cell(mark)).count() as i128;
+        let is_as_long_as_a_row = |run: &str| cells_in(run) >= self.narrowest.max(2);
+        if is_as_long_as_a_row(last_run) {
+            return true;
+        }
+        for run in title.split(ends_a_run) {
+            // A run of letters alone, such as `oo`, is a part of a word.
+            let has_a_sign = run.contains(|mark: char| self.is_cell(mark) && !mark.is_alphabetic());
+            if has_a_sign && is_as_long_as_a_row(run) {
+                return true;
+            }
+        }
+        let before = &title[..title.len() - last_run.trim_start().len()];
+        let stands_apart =
+            before.trim_end().ends_with(':') || (before.ends_with(' ') && cells_in(last_run) > 1);
+        stands_apart && last_run.contains(|mark| state(mark) == Some(true))
     }
 }
 
+/// The error for `text` that stands where a row should.
 pub fn not_a_row(text: &[u8], may_be_a_title: bool) -> Error {
     let hint = if may_be_a_title { " If the line is a title, start it with `!`." } else { "" };
     let spaced = |symbols: &str| Vec::from_iter(symbols.chars().map(String::from)).join(" ");

@@ -1,70 +1,47 @@
-//! Taking off what surrounds a pattern: gzip, the encoding, and what a forum or a chat adds. Its
-//! lines keep their numbers.
+//! Taking off what a web page, a forum or a chat adds to a pattern. Its lines keep their numbers.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use bytes::Bytes;
-use encoding_rs::UTF_8;
 
+use super::declaration::declared_by;
 use super::picture;
 use crate::budget::{Budget, Buffer};
 use crate::error::Result;
-use crate::format::input::recognise::{declared_by, is_binary, starts_as_json};
-use crate::format::input::{foreign, gzip};
-use crate::format::rle;
 use crate::format::shared::document::invalid;
 use crate::format::shared::lines::{self, Line, Lines, span};
+use crate::format::{json, rle};
 
-/// Web pages have these in place of blanks, and these where they are not seen at all.
+/// Characters that web pages have in place of blanks.
 const BLANKS: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
+/// Characters of web pages that are not seen at all.
 const INVISIBLE: [char; 5] = ['\u{200b}', '\u{ad}', '\u{fe0e}', '\u{fe0f}', '\u{feff}'];
 
-/// Undoes gzip, up to `limit` bytes. All but an array or an image is then text, and becomes UTF-8.
-pub fn decode(mut bytes: Bytes, limit: usize, budget: &Budget) -> Result<Bytes> {
-    // A .gz file may be compressed once more for the journey.
-    for _ in 0..2 {
-        if gzip::has_signature(&bytes) {
-            bytes = Bytes::from_owner(gzip::decompress(&bytes, limit, budget)?);
-        }
-    }
-    foreign::refuse(&bytes)?;
-    if is_binary(&bytes) {
-        return Ok(bytes);
-    }
-    // At worst, each byte becomes a replacement character.
-    let memory =
-        budget.reserve(if str::from_utf8(&bytes).is_ok() { 0 } else { 3 * bytes.len() })?;
-    Ok(match UTF_8.decode(&bytes).0 {
-        Cow::Borrowed(text) => bytes.slice_ref(text.as_bytes()),
-        Cow::Owned(text) => Bytes::from_owner(Buffer::adopt(text.into_bytes(), memory)),
-    })
-}
-
+/// A text without its wrappings.
 pub struct Unwrapped {
     pub text: Bytes,
-    /// What stood above a code block.
+    /// The text that stood above the code block, if there was one.
     pub prose: Bytes,
 }
 
-/// `text` has been decoded.
-pub fn unwrap(mut text: Bytes, budget: &Budget) -> Result<Unwrapped> {
-    if is_binary(&text) {
-        return Ok(Unwrapped { text, prose: Bytes::new() });
+impl Unwrapped {
+    pub fn without_prose(text: Bytes) -> Self {
+        Self { text, prose: Bytes::new() }
     }
-    text = with_plain_blanks(text, budget)?;
-    if text.trim_ascii_start().starts_with(b">")
-        && Lines::new(&text, budget)
-            .first(|line| !line.text.is_empty() && !line.starts_with(b'>'))?
-            .is_none()
-    {
+}
+
+/// Takes odd blanks, quotation marks and a code block off a text, which must be UTF-8.
+pub fn unwrap(text: Bytes, budget: &Budget) -> Result<Unwrapped> {
+    let mut text = with_plain_blanks(text, budget)?;
+    if is_quoted(&text, budget)? {
         text = Bytes::from_owner(unquoted(&text, budget)?);
     }
-    let Some([opening, closing]) = code_block(&text, budget)? else {
-        return Ok(Unwrapped { text, prose: Bytes::new() });
+    let Some(CodeBlock { opening, closing }) = code_block(&text, budget)? else {
+        return Ok(Unwrapped::without_prose(text));
     };
     let content = &text[opening.end..closing.start];
-    let language = if text[opening.start] == b'[' { 0 } else { language_length(content) };
+    let is_fence = text[opening.start] != b'[';
+    let language = if is_fence { language_length(content) } else { 0 };
     let lines_above = lines::number_at(&text, &text[opening.start..], budget)? - 1;
     let mut inside = Buffer::filled(b'\n', lines_above, budget)?;
     inside.extend(&content[language..])?;
@@ -86,7 +63,17 @@ pub fn with_plain_blanks(text: Bytes, budget: &Budget) -> Result<Bytes> {
     Ok(Bytes::from_owner(plain))
 }
 
-/// Text without the `>` before every line, as a mail or a chat quotes it. Each line keeps its indent.
+/// Whether every line that is not blank starts with `>`.
+fn is_quoted(text: &[u8], budget: &Budget) -> Result<bool> {
+    if !text.trim_ascii_start().starts_with(b">") {
+        return Ok(false);
+    }
+    let is_unquoted = |line: Line| !line.text.is_empty() && !line.starts_with(b'>');
+    Ok(Lines::new(text, budget).first(is_unquoted)?.is_none())
+}
+
+/// Text without the `>` before every line, as a mail or a chat quotes it. Each line keeps its
+/// indent.
 fn unquoted(text: &[u8], budget: &Budget) -> Result<Buffer<u8>> {
     let mut inside = Buffer::new(budget);
     Lines::new(text, budget).read_each(|line| {
@@ -98,74 +85,87 @@ fn unquoted(text: &[u8], budget: &Budget) -> Result<Buffer<u8>> {
     Ok(inside)
 }
 
-/// Where a Markdown fence or `[code]` tags open and close. A block in a comment, or after the start
-/// of a file, is a part of that file.
-fn code_block(text: &[u8], budget: &Budget) -> Result<Option<[Range<usize>; 2]>> {
-    if starts_as_json(text) || memchr::memchr3(b'`', b'~', b'[', text).is_none() {
+/// Where the two Markdown fences or `[code]` tags of a code block are, in bytes.
+struct CodeBlock {
+    opening: Range<usize>,
+    closing: Range<usize>,
+}
+
+/// Finds the code block that holds the pattern. A block in a comment, or after the start of a file,
+/// is a part of that file, and does not count.
+fn code_block(text: &[u8], budget: &Budget) -> Result<Option<CodeBlock>> {
+    if json::starts_as_json(text) || memchr::memchr3(b'`', b'~', b'[', text).is_none() {
         return Ok(None);
     }
     // One backtick will do only around the whole text.
-    let is_inline =
-        matches!(text.trim_ascii(), [b'`', .., b'`']) && !text.trim_ascii().starts_with(b"```");
+    let trimmed = text.trim_ascii();
+    let is_inline = matches!(trimmed, [b'`', .., b'`']) && !trimmed.starts_with(b"```");
     let shortest_fence = if is_inline { 1 } else { 3 };
-    let opens = |line: Line| {
-        !line.is_blank_or_comment() && marks(line.text, shortest_fence).next().is_some()
+    let opens_a_block = |line: Line| {
+        !line.is_blank_or_comment() && next_mark(line.text, 0, shortest_fence).is_some()
     };
-    let first = Lines::new(text, budget)
-        .first(|line| opens(line) || declared_by(line).is_some() || rle::is_last_line(line))?;
-    let Some(first) = first
-        .filter(|&line| opens(line) && declared_by(line).is_none() && !rle::is_last_line(line))
-    else {
+    let is_in_a_file = |line: Line| declared_by(line).is_some() || rle::is_last_line(line);
+    let first = Lines::new(text, budget).first(|line| opens_a_block(line) || is_in_a_file(line))?;
+    let Some(first) = first else { return Ok(None) };
+    if is_in_a_file(first) {
         return Ok(None);
-    };
+    }
+
     let start = first.text.as_ptr().addr() - text.as_ptr().addr();
-    let mut marks =
-        marks(&text[start..], shortest_fence).map(|mark| start + mark.start..start + mark.end);
-    let refuse = |at: usize, detail| Err(lines::locate(text, &text[at..], invalid(detail), budget));
-    match (marks.next(), marks.next(), marks.next()) {
-        (Some(opening), Some(closing), None) => Ok(Some([opening, closing])),
-        (.., Some(third)) => {
-            refuse(third.start, "A second code block starts here. Send only the pattern's.")
+    let refusal = |at: usize, detail| lines::locate(text, &text[at..], invalid(detail), budget);
+    let mark_from = |from| next_mark(text, from, shortest_fence);
+    if let Some(opening) = mark_from(start)
+        && let Some(closing) = mark_from(opening.end)
+    {
+        if let Some(third) = mark_from(closing.end) {
+            let detail = "A second code block starts here. Send only the pattern's.";
+            return Err(refusal(third.start, detail));
         }
-        _ => refuse(start, "This code block lacks its other end. Paste all of it."),
+        return Ok(Some(CodeBlock { opening, closing }));
+    }
+    Err(refusal(start, "This code block lacks its other end. Paste all of it."))
+}
+
+/// The place of the first fence or code tag that starts at or after the byte `from`.
+fn next_mark(text: &[u8], mut from: usize, shortest_fence: usize) -> Option<Range<usize>> {
+    loop {
+        let start = from + memchr::memchr3(b'`', b'~', b'[', &text[from..])?;
+        let rest = &text[start..];
+        if rest[0] == b'[' {
+            if let Some(length) = code_tag_length(rest) {
+                return Some(start..start + length);
+            }
+        } else {
+            let length = span(rest, |byte| byte == rest[0]);
+            if length >= shortest_fence {
+                return Some(start..start + length);
+            }
+        }
+        from = start + 1;
     }
 }
 
-/// The places of fences and of code tags.
-fn marks(text: &[u8], shortest_fence: usize) -> impl Iterator<Item = Range<usize>> {
+/// The length of the `[code]` or `[/code]` tag at the start of `text`, whose first byte is `[`.
+fn code_tag_length(text: &[u8]) -> Option<usize> {
     const LONGEST_TAG: usize = 40;
-    let mut end = 0;
-    std::iter::from_fn(move || {
-        loop {
-            let start = end + memchr::memchr3(b'`', b'~', b'[', &text[end..])?;
-            let rest = &text[start..];
-            let length = if rest[0] == b'[' {
-                let tag = rest.strip_prefix(b"[/").unwrap_or(&rest[1..]).split_at_checked(4);
-                let is_code = tag.is_some_and(|(name, after)| {
-                    name.eq_ignore_ascii_case(b"code") && matches!(after, [b']' | b'=' | b' ', ..])
-                });
-                is_code
-                    .then(|| rest.iter().take(LONGEST_TAG).position(|&byte| byte == b']'))
-                    .flatten()
-                    .map(|at| at + 1)
-            } else {
-                Some(span(rest, |byte| byte == rest[0])).filter(|&run| run >= shortest_fence)
-            };
-            end = start + length.unwrap_or(1);
-            if length.is_some() {
-                return Some(start..end);
-            }
-        }
-    })
+    let inside = text.strip_prefix(b"[/").unwrap_or(&text[1..]);
+    let (name, after) = inside.split_at_checked("code".len())?;
+    if !name.eq_ignore_ascii_case(b"code") || !matches!(after, [b']' | b'=' | b' ', ..]) {
+        return None;
+    }
+    let last = text.iter().take(LONGEST_TAG).position(|&byte| byte == b']')?;
+    Some(last + 1)
 }
 
-/// A fence may be followed by the name of a language, or at once by cells.
+/// How many bytes at the start of a fenced block name its language. Cells may also follow the fence
+/// at once, and then this is 0.
 fn language_length(content: &[u8]) -> usize {
     let is_blank = |byte| matches!(byte, b' ' | b'\t');
     let start = span(content, is_blank);
     let end = start
         + span(&content[start..], |byte| byte.is_ascii_alphanumeric() || b"+#-".contains(&byte));
-    let (word, after) = (&content[start..end], &content[end..]);
+    let word = &content[start..end];
+    let after = &content[end..];
     let is_alone = matches!(after[span(after, is_blank)..], [b'\n' | b'\r' | b'{' | b'[', ..]);
     let is_cells =
         rle::is_body(word) || word.iter().all(|&mark| picture::state(mark.into()).is_some());

@@ -1,6 +1,6 @@
 //! The cells of an RLE file: tags with counts, among blanks and line breaks that mean nothing.
 
-use super::short_runs;
+use super::short_runs::{self, ShortRuns};
 use crate::budget::Budget;
 use crate::error::{Result, quote};
 use crate::format::shared::document::{Settings, invalid};
@@ -18,10 +18,10 @@ pub fn is_body(line: &[u8]) -> bool {
     let has_structure = tags.iter().copied().any(is_structure);
     tags.iter()
         .copied()
-        .all(|tag| is_common(tag) || is_structure(tag) || has_structure && is_rare(tag))
+        .all(|tag| is_common(tag) || is_structure(tag) || (has_structure && is_rare(tag)))
 }
 
-/// `claimed` is where the header puts the cells.
+/// Reads the cells, up to the `!`. `claimed` is the rectangle in which the header puts them.
 pub fn read<'a>(
     lines: impl Iterator<Item = Result<Line<'a>>> + Clone,
     claimed: Rect,
@@ -37,15 +37,20 @@ pub fn read<'a>(
         count: None,
         prefix: None,
     };
-    let (mut last, mut has_end) = (None, false);
+    let mut last_line = None;
+    let mut has_end = false;
     for line in lines {
-        let line = *last.insert(line?);
+        let line = line?;
+        last_line = Some(line);
         has_end = decoder.read(line).map_err(|error| line.locate(error))?;
         if has_end {
             break;
         }
     }
-    decoder.finish(has_end).map_err(|error| last.map_or(error.clone(), |line| line.locate(error)))
+    decoder.finish(has_end).map_err(|error| match last_line {
+        Some(line) => line.locate(error),
+        None => error,
+    })
 }
 
 /// Whether `B` and `O` are `b` and `o` in capitals, and not states 2 and 15. They are if the file
@@ -65,11 +70,14 @@ fn is_in_capitals<'a>(lines: impl Iterator<Item = Result<Line<'a>>>) -> Result<b
     Ok(has_live)
 }
 
+/// The cells of a file so far, and the part of a run that has been read.
 struct Decoder<'a> {
     settings: &'a Settings,
+    /// Whether `B` and `O` stand for `b` and `o`.
     in_capitals: bool,
     cells: RowBuilder,
     claimed: Rect,
+    /// Where the next run starts.
     at: Point,
     /// Digits whose tag is yet to come, maybe on the next line.
     count: Option<i128>,
@@ -81,7 +89,8 @@ impl Decoder<'_> {
     /// Reads one line, and says whether it ended the pattern.
     fn read(&mut self, line: Line) -> Result<bool> {
         let mut rest = line.text;
-        while let from_tag @ &[tag, ref after @ ..] = rest {
+        while let &[tag, ref after @ ..] = rest {
+            let from_tag = rest;
             if self.add_short_runs(&mut rest)? {
                 continue;
             }
@@ -128,7 +137,7 @@ impl Decoder<'_> {
         if self.count.is_some() || self.prefix.is_some() {
             return Ok(false);
         }
-        let (cells, width) = short_runs::take(text);
+        let ShortRuns { cells, width } = short_runs::take(text);
         if cells != 0 {
             self.cells.add_bits(self.at, cells)?;
         }
@@ -136,30 +145,40 @@ impl Decoder<'_> {
         Ok(width > 0)
     }
 
-    /// Some files have a stray count before their `!`. One that stands alone is more likely a row of
-    /// digits.
+    /// The cells, unless the file seems to be cut short. `has_end` says whether its `!` came.
     fn finish(mut self, has_end: bool) -> Result<Tree> {
         self.add_lone_prefix()?;
         let cells = self.cells.finish()?;
         let rows = self.at.y - self.claimed.top + i128::from(self.at.x > self.claimed.left);
-        match self.count {
-            Some(count) if !has_end || cells.root().id.is_empty() => Err(invalid(format!(
+        // Some files have a stray count before their `!`. A count with no cells at all before it is
+        // more likely a row of digits.
+        if let Some(count) = self.count
+            && (!has_end || cells.root().id.is_empty())
+        {
+            return Err(invalid(format!(
                 "The count {count} has no cell after it. Is the file cut short?"
-            ))),
-            _ if !has_end && rows < self.claimed.height() => Err(invalid(format!(
+            )));
+        }
+        if !has_end && rows < self.claimed.height() {
+            return Err(invalid(format!(
                 "The file is cut off: it has {rows} of the {} rows that its header gives. If it is \
                  whole, end it with `!`.",
                 self.claimed.height()
-            ))),
-            _ => Ok(cells),
+            )));
         }
+        Ok(cells)
     }
 
+    /// Adds a run of live cells for a letter from `p` to `y` that no capital has followed.
     #[inline]
     fn add_lone_prefix(&mut self) -> Result<()> {
-        self.prefix.take().map_or(Ok(()), |_| self.add(1))
+        if self.prefix.take().is_some() {
+            self.add(1)?;
+        }
+        Ok(())
     }
 
+    /// Adds a run of cells in `state`, as long as the count before it.
     #[inline]
     fn add(&mut self, state: u32) -> Result<()> {
         let count = self.take_count()?;
@@ -170,6 +189,7 @@ impl Decoder<'_> {
         Ok(())
     }
 
+    /// Uses up the count before a tag, which is 1 if there is none.
     #[inline]
     fn take_count(&mut self) -> Result<i128> {
         match self.count.take() {

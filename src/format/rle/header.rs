@@ -2,7 +2,7 @@
 
 use crate::error::{Result, quote};
 use crate::format::shared::document::{Settings, invalid};
-use crate::format::shared::lines::{Line, span, span_back};
+use crate::format::shared::lines::{Line, span_back};
 use crate::format::shared::number;
 use crate::geometry::{Point, Rect};
 use crate::rule::Spelling;
@@ -10,10 +10,12 @@ use crate::rule::Spelling;
 /// Whether a line gives a size or a rule. A program's `x = [[0, 1]]` or `x = array(...)` does not.
 pub fn is_header(line: Line) -> bool {
     let is_size = |value: &[u8]| {
-        matches!(value.get(span(value, |byte| !b",([{".contains(&byte))), None | Some(b','))
+        let first_mark = value.iter().find(|byte| b",([{".contains(byte));
+        matches!(first_mark, None | Some(b','))
     };
     line.value_of("rule").is_some()
-        || ["x", "y"].into_iter().filter_map(|key| line.value_of(key)).any(is_size)
+        || line.value_of("x").is_some_and(is_size)
+        || line.value_of("y").is_some_and(is_size)
 }
 
 /// Whether a line is a header even among prose or code.
@@ -21,16 +23,26 @@ pub fn is_full_header(line: Line) -> bool {
     line.after("x").is_some() && is_header(line) && line.text.contains(&b',')
 }
 
+/// What the lines above the cells have said so far.
 #[derive(Default)]
 pub struct Header<'a> {
-    /// Where `x = ...` is.
+    /// The number of the line that has `x = ...`.
     pub line: Option<usize>,
     pub width: i128,
     pub height: i128,
+    /// The corner that a `#CXRLE` line gives.
     pub position: Option<Point>,
-    /// Rules come with their line numbers.
-    pub rule: Option<(&'a [u8], usize)>,
-    pub comment_rule: Option<(&'a [u8], usize)>,
+    /// The rule after `rule =`.
+    pub rule: Option<RuleText<'a>>,
+    /// The rule in a `#r` line.
+    pub comment_rule: Option<RuleText<'a>>,
+}
+
+/// A rule as the file writes it, and the number of its line.
+#[derive(Clone, Copy)]
+pub struct RuleText<'a> {
+    pub text: &'a [u8],
+    pub line: usize,
 }
 
 impl<'a> Header<'a> {
@@ -38,12 +50,15 @@ impl<'a> Header<'a> {
     pub fn read(&mut self, line: Line<'a>, settings: &mut Settings) -> Result<bool> {
         if is_header(line) {
             self.line = Some(line.number);
-            pairs(line.text).try_for_each(|(key, value)| self.read_field(key, value, line))?;
+            for (key, value) in pairs(line.text) {
+                self.read_field(key, value, line)?;
+            }
         } else if let Some(extension) = line.directive("#CXRLE") {
-            pairs(extension)
-                .try_for_each(|(key, value)| self.read_extension(key, value, settings))?;
+            for (key, value) in pairs(extension) {
+                self.read_extension(key, value, settings)?;
+            }
         } else if let Some(rule) = rule_in_comment(line) {
-            self.comment_rule = Some((rule, line.number));
+            self.comment_rule = Some(RuleText { text: rule, line: line.number });
         } else if line.has_content() {
             // Below the header, `!` is the end and not a comment.
             return Ok(line.starts_with(b'!') && self.line.is_none());
@@ -51,6 +66,7 @@ impl<'a> Header<'a> {
         Ok(true)
     }
 
+    /// Reads one part of `x = 3, y = 3, rule = B3/S23`.
     fn read_field(&mut self, key: &[u8], value: &'a [u8], line: Line) -> Result<()> {
         match (key, number::integer(value)) {
             (b"x" | b"X", Some(width)) => self.width = width,
@@ -58,7 +74,8 @@ impl<'a> Header<'a> {
             // Some programs note where their view was.
             (b"h" | b"H" | b"v" | b"V", Some(_)) => {}
             _ if key.eq_ignore_ascii_case(b"rule") => {
-                self.rule = (!value.is_empty()).then_some((value, line.number));
+                let rule = RuleText { text: value, line: line.number };
+                self.rule = if value.is_empty() { None } else { Some(rule) };
             }
             _ => {
                 return Err(invalid(format!(
@@ -72,34 +89,37 @@ impl<'a> Header<'a> {
         Ok(())
     }
 
-    /// One part of Golly's `#CXRLE Pos=x,y Gen=n`. Like Golly, it ignores other keys.
+    /// Reads one part of Golly's `#CXRLE Pos=x,y Gen=n`. Like Golly, it ignores other keys.
     fn read_extension(&mut self, key: &[u8], value: &[u8], settings: &mut Settings) -> Result<()> {
         if key.eq_ignore_ascii_case(b"gen") {
             return settings.set_generation(value);
-        } else if !key.eq_ignore_ascii_case(b"pos") && key.iter().copied().all(is_in_a_name) {
+        }
+        if key.eq_ignore_ascii_case(b"pos") {
+            if let Some(corner) = point(value) {
+                self.position = Some(Rect::new(corner, 1, 1).in_range()?.corner());
+                return Ok(());
+            }
+        } else if key.iter().copied().all(is_in_a_name) {
             return Ok(());
         }
-        let Some(corner) = point(value).filter(|_| key.eq_ignore_ascii_case(b"pos")) else {
-            return Err(invalid(format!(
-                "#CXRLE gives {} as {}. Write it as `#CXRLE Pos=-3,5 Gen=10`.",
-                quote(key),
-                quote(value)
-            )));
-        };
-        self.position = Some(Rect::new(corner, 1, 1).in_range()?.corner());
-        Ok(())
+        Err(invalid(format!(
+            "#CXRLE gives {} as {}. Write it as `#CXRLE Pos=-3,5 Gen=10`.",
+            quote(key),
+            quote(value)
+        )))
     }
 }
 
-/// `#r` gives a rule, and `#R` an offset or a remark. The letter's case may have been changed, so
-/// what follows it counts too.
+/// The rule that a comment gives, if any. `#r` gives a rule, and `#R` an offset or a remark. The
+/// letter's case may have been changed, so what follows it counts too.
 fn rule_in_comment(line: Line<'_>) -> Option<&[u8]> {
     let text = line.directive("#r")?;
     let is_offset = text.iter().copied().all(|byte| b"0123456789+-, \t".contains(&byte));
-    let is_rule = line.text.starts_with(b"#r")
-        || text.contains(&b'/')
-        || text.len() <= Spelling::LONGEST
-            && str::from_utf8(text).is_ok_and(|text| Spelling::parse(text).is_ok());
+    let parses_as_a_rule = || {
+        text.len() <= Spelling::LONGEST
+            && str::from_utf8(text).is_ok_and(|text| Spelling::parse(text).is_ok())
+    };
+    let is_rule = line.text.starts_with(b"#r") || text.contains(&b'/') || parses_as_a_rule();
     (is_rule && !is_offset).then_some(text)
 }
 
@@ -116,24 +136,29 @@ fn pairs(mut rest: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
             return None;
         }
         let (key, after) = split_at_first(rest, b'=').unwrap_or((rest, b""));
-        // A `MAP` rule may end in `==`.
-        let padded = memchr::memchr(b'=', after)
-            .filter(|&at| after[at..].starts_with(b"=="))
-            .map_or(0, |at| at + 2);
-        let end = memchr::memchr(b'=', &after[padded..]).map(|at| padded + at).map_or(
-            after.len(),
-            |at| {
-                let value_and_key = after[..at].trim_ascii_end();
-                value_and_key.len() - key_length(value_and_key)
-            },
-        );
+        let end = value_length(after);
         let value = after[..end].trim_ascii();
         rest = &after[end..];
         Some((key.trim_ascii(), value.strip_suffix(b",").unwrap_or(value).trim_ascii()))
     })
 }
 
-/// How much at the end of `text` is a key. With nothing before it, as in `x=3y=3`, only letters are.
+/// How much of the text after a `=` is its value: all of it up to the next key.
+fn value_length(text: &[u8]) -> usize {
+    // A `MAP` rule may end in `==`.
+    let after_padding = match memchr::memchr(b'=', text) {
+        Some(at) if text[at..].starts_with(b"==") => at + 2,
+        _ => 0,
+    };
+    let Some(to_next_equals) = memchr::memchr(b'=', &text[after_padding..]) else {
+        return text.len();
+    };
+    let value_and_key = text[..after_padding + to_next_equals].trim_ascii_end();
+    value_and_key.len() - key_length(value_and_key)
+}
+
+/// How much at the end of `text` is a key. With nothing before it, as in `x=3y=3`, only letters
+/// are.
 fn key_length(text: &[u8]) -> usize {
     let word = span_back(text, is_in_a_name);
     match text.split_at(text.len() - word) {

@@ -18,20 +18,28 @@ use header::Header;
 
 /// Whether a text with no header is RLE: it starts with tags, and has a `$` or ends with `!`.
 pub(super) fn is_bare(mut lines: Lines) -> Result<bool> {
-    let has_bang_comment =
-        lines.clone().first(Line::has_content)?.is_some_and(|line| line.starts_with(b'!'));
-    let first = lines.clone().first(|line| !line.is_blank_or_comment())?;
-    let Some(first) = first.filter(|first| is_body(first.text)) else { return Ok(false) };
+    let first_content = lines.clone().first(Line::has_content)?;
+    let has_bang_comment = first_content.is_some_and(|line| line.starts_with(b'!'));
+    let Some(first) = lines.clone().first(|line| !line.is_blank_or_comment())? else {
+        return Ok(false);
+    };
+    if !is_body(first.text) {
+        return Ok(false);
+    }
     // In plaintext, whose rows are tags too, `!` starts a comment.
     let may_be_plaintext = plaintext::is_row(first);
-    let is_a_sign = |line: Line| match line.text {
+    let seems_plaintext = may_be_plaintext && has_bang_comment;
+    let shows_rle = |line: Line| match line.text {
         [] | [b'#', ..] => false,
         [b'!', ..] => line.number > first.number && !may_be_plaintext,
-        text => {
-            text.contains(&b'$') || text.ends_with(b"!") && !(may_be_plaintext && has_bang_comment)
-        }
+        text => text.contains(&b'$') || (text.ends_with(b"!") && !seems_plaintext),
     };
-    Ok(lines.first(is_a_sign)?.is_some())
+    Ok(lines.first(shows_rle)?.is_some())
+}
+
+/// Whether the first `!` of a text is its last byte, so that it is one whole pattern.
+pub(super) fn ends_at_its_first_bang(text: &[u8]) -> bool {
+    memchr::memchr(b'!', text).is_some_and(|at| at + 1 == text.len())
 }
 
 /// Whether a line starts with tags and a `$`.
@@ -44,23 +52,30 @@ pub(super) fn is_last_line(line: Line) -> bool {
     !line.is_blank_or_comment() && line.text.contains(&b'!') && is_body(line.text)
 }
 
+/// Reads an RLE file, with or without a header.
 pub(super) fn read(lines: Lines, mut settings: Settings) -> Result<Document> {
-    let (budget, mut header, mut lines) = (lines.budget, Header::default(), lines.peekable());
+    let budget = lines.budget;
+    let mut lines = lines.peekable();
+    let mut header = Header::default();
     while let Some(&Ok(line)) = lines.peek()
         && header.read(line, &mut settings).map_err(|error| line.locate(error))?
     {
         lines.next();
     }
-    if let Some((rule, line)) = header.rule.or(header.comment_rule) {
-        settings.set_rule(rule, line)?;
+    if let Some(rule) = header.rule.or(header.comment_rule) {
+        settings.set_rule(rule.text, rule.line)?;
     }
     let claimed = Rect::new(Point::ORIGIN, header.width, header.height);
-    if let Some(line) = header.line.filter(|_| lines.peek().is_none() && !claimed.is_empty()) {
+    if let Some(line) = header.line
+        && lines.peek().is_none()
+        && !claimed.is_empty()
+    {
         let detail = "No cells follow the header. Start them on a new line, and end them with `!`.";
         return Err(invalid(detail).on_line(line));
     }
 
-    if let (None, Some(&Ok(first))) = (header.line, lines.peek())
+    if header.line.is_none()
+        && let Some(&Ok(first)) = lines.peek()
         && !is_body(first.text)
         && !starts_a_row(first)
     {
@@ -71,7 +86,10 @@ pub(super) fn read(lines: Lines, mut settings: Settings) -> Result<Document> {
         ))));
     }
 
-    let lines = lines.filter(|line| line.as_ref().copied().map_or(true, Line::has_content));
+    let lines = lines.filter(|line| match line {
+        Ok(line) => line.has_content(),
+        Err(_) => true,
+    });
     let area = claimed.moved(header.position.unwrap_or_default());
     let cells = body::read(lines, area, &settings, budget)?;
     let anchor = match header.position {

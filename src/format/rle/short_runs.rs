@@ -2,22 +2,36 @@
 
 use std::hint::select_unpredictable;
 
+/// The entry in [`STATES`] for any other byte.
 const NO_CELL: u8 = 2;
 
 /// The state of each tag that is dead or live under every rule.
 static STATES: [u8; 256] = {
     let mut states = [NO_CELL; 256];
-    (states[b'b' as usize], states[b'.' as usize]) = (0, 0);
-    (states[b'o' as usize], states[b'A' as usize]) = (1, 1);
+    states[b'b' as usize] = 0;
+    states[b'.' as usize] = 0;
+    states[b'o' as usize] = 1;
+    states[b'A' as usize] = 1;
     states
 };
 
-/// Passes as many short runs as fit in a word, and returns their cells and how many those are.
+/// The cells of some short runs that follow each other.
+pub struct ShortRuns {
+    /// A bit for each cell, from the lowest.
+    pub cells: u64,
+    /// The number of cells, dead or live.
+    pub width: u32,
+}
+
+/// Passes as many short runs as fit in a word.
 ///
-/// No branch depends on a run's state or on whether it has a count, which no processor could predict.
+/// No branch depends on a run's state or on whether it has a count, which no processor could
+/// predict.
 #[inline]
-pub fn take(text: &mut &[u8]) -> (u64, u32) {
-    let (mut at, mut cells, mut width) = (0, 0, 0);
+pub fn take(text: &mut &[u8]) -> ShortRuns {
+    let mut at = 0;
+    let mut cells = 0;
+    let mut width = 0;
     while let Some(&first) = text.get(at) {
         let has_count = matches!(first, b'1'..=b'9');
         let length = u32::from(select_unpredictable(has_count, first.wrapping_sub(b'0'), 1));
@@ -28,8 +42,9 @@ pub fn take(text: &mut &[u8]) -> (u64, u32) {
         }
         let live = u64::from(state);
         cells |= ((live << length) - live) << width;
-        (at, width) = (tag_at + 1, width + length);
+        at = tag_at + 1;
+        width += length;
     }
     *text = &text[at..];
-    (cells, width)
+    ShortRuns { cells, width }
 }

@@ -22,7 +22,8 @@ pub fn write(pattern: Pattern, area: Rect, heading: Heading, sink: &mut Sink) ->
         // So does each row with a live cell. That catches a solid block, which has no changes.
         sink.check(tree.population()? / area.width().max(1) as u128)?;
     }
-    let (rule, generation) = (heading.rule_on_surface(), heading.generation);
+    let rule = heading.rule_on_surface();
+    let generation = heading.generation;
     let Point { x, y } = area.corner() - heading.origin();
     sink.put(format!("#CXRLE Pos={x},{y} Gen={generation}\n"))?;
     sink.put(format!("x = {}, y = {}, rule = {rule}\n", area.width(), area.height()))?;
@@ -45,14 +46,16 @@ pub fn write(pattern: Pattern, area: Rect, heading: Heading, sink: &mut Sink) ->
 /// Fills lines with tags, and never parts one from its count.
 struct LineWriter<'a> {
     sink: &'a mut Sink,
-    /// Has room for the spare bytes that [`Self::put`] writes.
+    /// The line so far. It has room for the spare bytes that [`Self::put`] writes.
     line: [u8; LINE_LENGTH + 2],
     length: usize,
 }
 
 impl LineWriter<'_> {
-    /// Writes nothing for a count of 0, and only the tag for 1. No processor could predict which
-    /// it is, so a short run is always stored as two bytes, of which only some are kept.
+    /// Writes a run: nothing for a count of 0, and only the tag for a count of 1.
+    ///
+    /// No processor could predict the count, so a short run is always stored as two bytes, of which
+    /// only some are kept.
     #[inline(always)]
     fn put(&mut self, count: u64, tag: u8) -> Result<()> {
         if count >= 10 {

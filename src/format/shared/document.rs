@@ -7,29 +7,36 @@ use crate::pattern::{Grid, Soup, Stack, Tree};
 use crate::rule::{Rule, Spelling, Suffix};
 use crate::surface::Surface;
 
+/// An input that has been read.
 pub struct Document {
     pub content: Content,
     pub settings: Settings,
 }
 
+/// An input's cells, in the form in which they came. The form decides how they are placed.
 pub enum Content {
+    /// A matrix with a size of its own.
     Board(Grid),
+    /// The boards of an array with more than two axes.
     Stack(Stack),
+    /// Random cells that are yet to be drawn.
     Soup(Soup),
-    /// From the `cells` field.
+    /// Cells that were listed by their coordinates, in the `cells` field or in a table.
     List(Tree),
+    /// The cells of a pattern file, and what their coordinates mean.
     File(Tree, Anchor),
+    /// The cells of a macrocell file, at Golly's coordinates.
     Macrocell(Tree),
 }
 
 /// What the coordinates of a file's cells mean.
 #[derive(Clone, Copy)]
 pub enum Anchor {
-    /// They are Golly's. An RLE file also has a corner that need not be live.
+    /// The coordinates are Golly's. An RLE file also gives a corner, which need not be live.
     Coordinates { corner: Option<Point> },
-    /// They start at (0, 0) in a picture of this size.
+    /// The coordinates start at (0, 0), in a picture of this size.
     Picture(Rect),
-    /// They start at (0, 0), and a header claims this size.
+    /// The coordinates start at (0, 0), and a header claims this size.
     Claimed(Rect),
 }
 
@@ -40,17 +47,21 @@ pub struct Settings {
     pub spelling: Option<Spelling>,
     /// The file's own rule, as it is written.
     pub rule_text: Option<String>,
-    /// An error here matters only if the request does not name a grid itself.
+    /// The grid that the suffix of the file's rule names. An error here matters only if the request
+    /// does not name a grid itself.
     pub suffix: Option<Result<Surface>>,
     pub generation: Option<i128>,
-    overruled: bool,
+    /// Whether the request has a rule, which wins over the file's.
+    is_overruled: bool,
 }
 
 impl Settings {
+    /// The settings before a file is read, with the rule of the request if it has one.
     pub fn new(requested: Option<Spelling>) -> Self {
-        Self { spelling: requested, overruled: requested.is_some(), ..Self::default() }
+        Self { spelling: requested, is_overruled: requested.is_some(), ..Self::default() }
     }
 
+    /// Notes the rule that the file gives on this `line`.
     pub fn set_rule(&mut self, text: &[u8], line: usize) -> Result<()> {
         const LONGEST: usize = 2000;
         if text.len() > LONGEST {
@@ -58,23 +69,28 @@ impl Settings {
             return Err(invalid(detail).on_line(line));
         }
         let text = String::from_utf8_lossy(text);
-        match (&mut self.spelling, Spelling::parse(&text)) {
+        let own = Spelling::parse(&text);
+        if self.is_overruled
+            && let Some(requested) = &mut self.spelling
+        {
             // The file's rule still says what its states mean.
-            (Some(requested), own) if self.overruled => {
-                requested.annotated |= own.is_ok_and(|own| own.annotated);
-            }
-            (spelling, own) => *spelling = Some(own.map_err(|error| error.on_line(line))?),
+            requested.annotated |= own.is_ok_and(|own| own.annotated);
+        } else {
+            self.spelling = Some(own.map_err(|error| error.on_line(line))?);
         }
         self.suffix = Suffix::parse(&text).map_err(|error| error.on_line(line)).transpose();
         self.rule_text = Some(text.into());
         Ok(())
     }
 
+    /// Notes the generation that the file gives.
     pub fn set_generation(&mut self, text: &[u8]) -> Result<()> {
-        let generation = number::integer(text).filter(|&generation| generation >= 0);
-        self.generation = Some(generation.ok_or_else(|| {
-            invalid(format!("The generation {} is not a whole number of 0 or more.", quote(text)))
-        })?);
+        let Some(generation @ 0..) = number::integer(text) else {
+            let detail =
+                format!("The generation {} is not a whole number of 0 or more.", quote(text));
+            return Err(invalid(detail));
+        };
+        self.generation = Some(generation);
         Ok(())
     }
 
@@ -122,6 +138,7 @@ impl Heading {
     }
 }
 
+/// An `invalid_pattern` error.
 pub fn invalid(detail: impl Into<String>) -> Error {
     Code::InvalidPattern.because(detail)
 }

@@ -4,11 +4,12 @@ use crate::budget::Budget;
 use crate::cost;
 use crate::error::{Error, Result};
 
+/// One line of a text, without its line break.
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
-    /// From 1.
+    /// The line's number, counted from 1.
     pub number: usize,
-    /// Without the blanks around it.
+    /// The line without the blanks around it.
     pub text: &'a [u8],
     pub untrimmed: &'a [u8],
 }
@@ -69,33 +70,43 @@ impl<'a> Line<'a> {
 pub struct Lines<'a> {
     rest: &'a [u8],
     number: usize,
-    /// Above this line, all but `#` lines and a `rule =` line are prose, and count as blank.
-    pub header: usize,
+    /// The number of the line that has the file's header, or 0. The lines above it are prose and
+    /// count as blank, except for `#` lines and a `rule =` line.
+    pub header_line: usize,
     pub budget: &'a Budget,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a [u8], budget: &'a Budget) -> Self {
-        Self { rest: text, number: 0, header: 0, budget }
+        Self { rest: text, number: 0, header_line: 0, budget }
     }
 
+    /// Whether any of the remaining lines has this byte.
     pub fn contain(&self, byte: u8) -> bool {
         memchr::memchr(byte, self.rest).is_some()
     }
 
-    /// The next line that `is_wanted`.
+    /// Passes lines up to the first that `is_wanted`, and returns that one.
     pub fn first(
         &mut self,
         mut is_wanted: impl FnMut(Line<'a>) -> bool,
     ) -> Result<Option<Line<'a>>> {
-        self.find(|line| line.as_ref().map_or(true, |&line| is_wanted(line))).transpose()
+        for line in self {
+            let line = line?;
+            if is_wanted(line) {
+                return Ok(Some(line));
+            }
+        }
+        Ok(None)
     }
 
     /// Gives every line to `read`, and its number to the errors that come back.
-    pub fn read_each(mut self, mut read: impl FnMut(Line<'a>) -> Result<()>) -> Result<()> {
-        self.try_for_each(|line| {
-            line.and_then(|line| read(line).map_err(|error| line.locate(error)))
-        })
+    pub fn read_each(self, mut read: impl FnMut(Line<'a>) -> Result<()>) -> Result<()> {
+        for line in self {
+            let line = line?;
+            read(line).map_err(|error| line.locate(error))?;
+        }
+        Ok(())
     }
 }
 
@@ -103,15 +114,17 @@ impl<'a> Iterator for Lines<'a> {
     type Item = Result<Line<'a>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let text = Some(self.rest).filter(|text| !text.is_empty())?;
-        let (untrimmed, rest) =
-            text.split_at(memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len()));
+        if self.rest.is_empty() {
+            return None;
+        }
+        let length = memchr::memchr2(b'\n', b'\r', self.rest).unwrap_or(self.rest.len());
+        let (untrimmed, rest) = self.rest.split_at(length);
         // CR CR LF is a CRLF that Windows converted once more.
         let endings: [&[u8]; 4] = [b"\n", b"\r\n", b"\r\r\n", b"\r"];
         self.rest = endings.iter().find_map(|ending| rest.strip_prefix(*ending)).unwrap_or(rest);
         self.number += 1;
         let mut line = Line { number: self.number, text: untrimmed.trim_ascii(), untrimmed };
-        if line.number < self.header && line.has_content() && line.value_of("rule").is_none() {
+        if line.number < self.header_line && line.has_content() && line.value_of("rule").is_none() {
             line.text = b"";
         }
         Some(self.budget.spend(cost::read::line(untrimmed.len())).map(|()| line))
@@ -120,15 +133,24 @@ impl<'a> Iterator for Lines<'a> {
 
 /// The number of the line in which `rest`, the end of `text`, starts.
 pub fn number_at(text: &[u8], rest: &[u8], budget: &Budget) -> Result<usize> {
-    let through_it = &text[..text.len().min(text.len() - rest.len() + 1)];
-    Lines::new(through_it, budget).try_fold(1, |_, line| Ok(line?.number))
+    let start = text.len() - rest.len();
+    let through_its_first_byte = &text[..text.len().min(start + 1)];
+    let mut number = 1;
+    for line in Lines::new(through_its_first_byte, budget) {
+        number = line?.number;
+    }
+    Ok(number)
 }
 
 /// Gives an error the number of the line in which `rest` starts.
 pub fn locate(text: &[u8], rest: &[u8], error: Error, budget: &Budget) -> Error {
-    number_at(text, rest, budget).map_or_else(|stop| stop, |line| error.on_line(line))
+    match number_at(text, rest, budget) {
+        Ok(line) => error.on_line(line),
+        Err(out_of_budget) => out_of_budget,
+    }
 }
 
+/// The parts of `text` between its blanks.
 pub fn words(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> + Clone {
     text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
 }

@@ -1,5 +1,7 @@
-//! The parts that many readers and writers use. None of them knows any one format.
+//! The parts that several readers or writers use.
 
+pub mod cell;
+pub mod digit_rows;
 pub mod document;
 pub mod lines;
 pub mod number;

@@ -2,7 +2,8 @@
 //!
 //! There is no budget here, so a number of millions of digits gets only a few vectorised passes.
 
-/// Larger magnitudes are read as this, which is beyond every range that the API has.
+/// The largest magnitude that is read. Larger ones are read as this, which is beyond every range
+/// that the API has.
 const HUGE: i128 = 10i128.pow(HUGE_ZEROS as u32);
 const HUGE_ZEROS: usize = 30;
 
@@ -14,10 +15,7 @@ pub fn integer(text: &[u8]) -> Option<i128> {
         return Some(sign * i128::from(value));
     }
     let (mantissa, exponent) = match memchr::memchr2(b'e', b'E', text) {
-        Some(at) => {
-            let (sign, digits) = signed(&text[at + 1..]);
-            (&text[..at], sign * append(0, digits).filter(|_| !digits.is_empty())?)
-        }
+        Some(at) => (&text[..at], exponent(&text[at + 1..])?),
         None => (text, 0),
     };
     let (whole, fraction) = match memchr::memchr(b'.', mantissa) {
@@ -33,11 +31,31 @@ pub fn integer(text: &[u8]) -> Option<i128> {
     if count == 0 || !is_zeros(whole_after) || !is_zeros(fraction_after) {
         return None;
     }
-    let zeros =
-        &[b'0'; HUGE_ZEROS][..(point - count as i128).clamp(0, HUGE_ZEROS as i128) as usize];
-    Some(sign * [whole, fraction, zeros].into_iter().try_fold(0, append)?)
+    // A point beyond the last digit adds zeros.
+    let added_zeros = (point - count as i128).clamp(0, HUGE_ZEROS as i128) as usize;
+    let mut value = append(0, whole)?;
+    value = append(value, fraction)?;
+    value = append(value, &[b'0'; HUGE_ZEROS][..added_zeros])?;
+    Some(sign * value)
 }
 
+/// The values of `words`, if those are two integers and no more.
+pub fn two_integers<'a>(mut words: impl Iterator<Item = &'a [u8]>) -> Option<[i128; 2]> {
+    let first = integer(words.next()?)?;
+    let second = integer(words.next()?)?;
+    words.next().is_none().then_some([first, second])
+}
+
+/// The value of what follows the `e` of a number.
+fn exponent(text: &[u8]) -> Option<i128> {
+    let (sign, digits) = signed(text);
+    if digits.is_empty() {
+        return None;
+    }
+    Some(sign * append(0, digits)?)
+}
+
+/// The sign of a number as 1 or -1, and the text after the sign.
 fn signed(text: &[u8]) -> (i128, &[u8]) {
     match text {
         [b'-', rest @ ..] => (-1, rest),
@@ -48,17 +66,23 @@ fn signed(text: &[u8]) -> (i128, &[u8]) {
 
 /// `value` with `digits` written after it, up to [`HUGE`].
 fn append(value: i128, digits: &[u8]) -> Option<i128> {
+    if !is_all(digits, |byte| byte.is_ascii_digit()) {
+        return None;
+    }
     let (high, low) = digits.split_at(digits.len().saturating_sub(HUGE_ZEROS));
-    let value = if is_zeros(high) { value } else { HUGE };
-    let push = |value: i128, digit: &u8| (10 * value + i128::from(digit - b'0')).min(HUGE);
-    is_all(digits, |byte| byte.is_ascii_digit()).then(|| low.iter().fold(value, push))
+    let mut value = if is_zeros(high) { value } else { HUGE };
+    for digit in low {
+        value = (10 * value + i128::from(digit - b'0')).min(HUGE);
+    }
+    Some(value)
 }
 
 fn is_zeros(text: &[u8]) -> bool {
     is_all(text, |byte| byte == b'0')
 }
 
-/// Unlike `Iterator::all` this never stops early, which lets the compiler use vectors.
+/// Whether every byte passes `test`. Unlike `Iterator::all` this never stops early, which lets the
+/// compiler use vectors.
 fn is_all(text: &[u8], test: impl Fn(u8) -> bool) -> bool {
     text.iter().fold(true, |all, &byte| all & test(byte))
 }
@@ -68,7 +92,11 @@ pub fn bit(text: &[u8]) -> Option<bool> {
     match text {
         b"0" | b"0.0" => Some(false),
         b"1" | b"1.0" => Some(true),
-        _ => integer(text).filter(|value| matches!(value, 0 | 1)).map(|value| value == 1),
+        _ => match integer(text)? {
+            0 => Some(false),
+            1 => Some(true),
+            _ => None,
+        },
     }
 }
 

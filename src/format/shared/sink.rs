@@ -7,6 +7,7 @@ use bytesize::ByteSize;
 use crate::budget::{Budget, Buffer};
 use crate::error::{Cause, Code, Error, Limit, Result};
 
+/// The bytes of a reply so far, and the most that it may have.
 pub struct Sink {
     bytes: Buffer<u8>,
     limit: usize,
@@ -32,6 +33,7 @@ impl Sink {
         self.bytes.reserve_exact(more as usize + 256)
     }
 
+    /// Appends `text`.
     #[inline]
     pub fn put(&mut self, text: impl AsRef<[u8]>) -> Result<()> {
         let text = text.as_ref();
@@ -52,6 +54,7 @@ impl Sink {
         Ok(&mut self.bytes[start..])
     }
 
+    /// The bytes from `start` on.
     pub fn since(&self, start: usize) -> &[u8] {
         &self.bytes[start..]
     }
@@ -67,7 +70,7 @@ impl Sink {
     }
 }
 
-/// For libraries that write. [`Error::from`] recovers the cause of a failure.
+/// Lets a library write to a sink. [`Error::from`] recovers the cause of a failure.
 impl io::Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.put(bytes).map_err(io::Error::other)?;

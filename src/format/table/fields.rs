@@ -1,11 +1,13 @@
 //! Splitting a line of a table into fields, and what a field means.
 
+use crate::format::shared::cell::cell;
 use crate::format::shared::lines::{Line, span, span_back};
-use crate::format::shared::number;
 
-/// In order of precedence: beside any of the others, a comma is a decimal point.
+/// The marks that may separate fields, in order of precedence. The comma is last, since beside any
+/// of the others it is a decimal point.
 const MARKS: [u8; 4] = *b";\t|,";
 
+/// What stands between the fields of a line.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Separator {
     Mark(u8),
@@ -15,14 +17,16 @@ pub enum Separator {
 }
 
 impl Separator {
+    /// The separator that a line uses.
     pub fn of(line: Line) -> Self {
         let text = filled_part(line).trim_ascii();
         let separates = |mark| field_length(text, |byte| byte == mark) < text.len();
-        match MARKS.into_iter().find(|&mark| text.contains(&mark) && separates(mark)) {
-            Some(mark) => Self::Mark(mark),
-            None if text.iter().copied().all(|byte| byte.is_ascii_digit()) => Self::Nothing,
-            None => Self::Blanks,
+        for mark in MARKS {
+            if text.contains(&mark) && separates(mark) {
+                return Self::Mark(mark);
+            }
         }
+        if text.iter().all(u8::is_ascii_digit) { Self::Nothing } else { Self::Blanks }
     }
 
     /// The fields of a line, without the empty ones at its end.
@@ -32,34 +36,39 @@ impl Separator {
             if !matches!(self, Self::Mark(_)) {
                 rest = rest.trim_ascii_start();
             }
-            let (length, gap) = match self {
-                _ if rest.is_empty() => return None,
+            if rest.is_empty() {
+                return None;
+            }
+            let length = match self {
                 // Nearly every field is one digit, which needs no scan.
                 Self::Mark(mark) if rest[0].is_ascii_digit() && rest.get(1) == Some(&mark) => {
                     return rest.split_off(..2).map(|field| &field[..1]);
                 }
-                Self::Mark(mark) => (field_length(rest, |byte| byte == mark), 1),
-                Self::Blanks => (field_length(rest, |byte| byte.is_ascii_whitespace()), 1),
-                Self::Nothing => (1, 0),
+                Self::Mark(mark) => field_length(rest, |byte| byte == mark),
+                Self::Blanks => field_length(rest, |byte| byte.is_ascii_whitespace()),
+                Self::Nothing => 1,
             };
+            let separator_length = usize::from(self != Self::Nothing);
             let field = unquoted(&rest[..length]);
-            rest = rest.get(length + gap..).unwrap_or_default();
+            rest = rest.get(length + separator_length..).unwrap_or_default();
             Some(field)
         })
     }
 }
 
-/// Whether a line starts or ends with an empty field. A tab is one only where tabs may be the
-/// separators, and so are not the bars at the sides of a Markdown table.
+/// Whether a line starts or ends with an empty field. A tab makes such a field only if
+/// `tabs_count`. The bars at the sides of a Markdown table make none.
 pub fn has_empty_end(line: Line, tabs_count: bool) -> bool {
     let inner = line.text.strip_prefix(b"| ").and_then(|text| text.strip_suffix(b" |"));
     let text = inner.unwrap_or(line.untrimmed);
     let is_filler = |byte| is_padding(byte) || byte == b'"';
-    let ends = [&text[..span(text, is_filler)], &text[text.len() - span_back(text, is_filler)..]];
-    ends.iter().any(|end| {
-        end.iter().any(|mark| MARKS.contains(mark) && (tabs_count || *mark != b'\t'))
-            || end.windows(2).any(|pair| pair == b"\"\"")
-    })
+    let is_separator = |mark: &u8| MARKS.contains(mark) && (tabs_count || *mark != b'\t');
+    let has_an_empty_field = |filler: &[u8]| {
+        filler.iter().any(is_separator) || filler.windows(2).any(|pair| pair == b"\"\"")
+    };
+    let start = &text[..span(text, is_filler)];
+    let end = &text[text.len() - span_back(text, is_filler)..];
+    has_an_empty_field(start) || has_an_empty_field(end)
 }
 
 /// Whether a byte only stands between or around fields.
@@ -91,28 +100,12 @@ fn field_length(text: &[u8], separates: impl Fn(u8) -> bool) -> usize {
     })
 }
 
+/// A field without the blanks and quotes around it.
 #[inline]
 fn unquoted(field: &[u8]) -> &[u8] {
     match field.trim_ascii() {
         [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] => inner.trim_ascii(),
         field => field,
-    }
-}
-
-/// Whether a field is a live cell, if it is a cell at all.
-#[inline]
-pub fn cell(field: &[u8]) -> Option<bool> {
-    match field {
-        // One arm for both digits avoids a branch that no processor could predict.
-        [digit @ b'0'..=b'1'] => Some(*digit == b'1'),
-        // `1,000` may be a thousand, and `01` may be two cells that lack a separator.
-        b"1,000" | [b'0', b'0'..=b'9', ..] => None,
-        [whole, b',', fraction @ ..] if fraction.len() < 32 => {
-            number::bit(&[&[*whole, b'.'], fraction].concat())
-        }
-        _ if field.eq_ignore_ascii_case(b"true") => Some(true),
-        _ if field.eq_ignore_ascii_case(b"false") => Some(false),
-        _ => number::bit(field),
     }
 }
 
@@ -139,12 +132,14 @@ pub fn is_value(field: &[u8]) -> bool {
         && field.iter().copied().any(|byte| byte.is_ascii_digit())
         && field.iter().copied().all(|byte| b"0123456789+-.,eE".contains(&byte));
     let is_word = |text: &[u8]| WORDS.iter().any(|word| text.eq_ignore_ascii_case(word.as_bytes()));
-    let lacks_a_separator =
+    // Such as `TrueFalse`, which lacks a separator.
+    let is_two_words =
         |at| field.split_at_checked(at).is_some_and(|(one, other)| is_word(one) && is_word(other));
-    is_number || is_word(field) || ["true".len(), "false".len()].into_iter().any(lacks_a_separator)
+    is_number || is_word(field) || is_two_words("true".len()) || is_two_words("false".len())
 }
 
-/// Whether a field is a spreadsheet's `#N/A`, `#DIV/0!` or the like, and not the start of a comment.
+/// Whether a field is a spreadsheet's `#N/A`, `#DIV/0!` or the like, and not the start of a
+/// comment.
 pub fn is_failed_formula(field: &[u8]) -> bool {
     match field {
         b"#N/A" | b"#NV" => true,

@@ -3,9 +3,10 @@
 //! A first row with a mistake in it must not pass for a heading. So a line that could be either
 //! counts as a row, and its mistake is reported.
 
-use super::fields::{Separator, cell, is_lookalike, is_padding, is_symbol, is_value};
+use super::fields::{Separator, is_lookalike, is_padding, is_symbol, is_value};
 use crate::error::{Code, Result};
 use crate::format::pasted::prose;
+use crate::format::shared::cell::cell;
 use crate::format::shared::document::invalid;
 use crate::format::shared::lines::{Line, Lines, span, words};
 use crate::format::shared::number;
@@ -13,63 +14,78 @@ use crate::format::shared::number;
 /// The kind of a line is judged from at most this many fields.
 const SAMPLE: usize = 100;
 
-pub struct Layout<'a> {
-    /// It is taken from a row, since titles may be punctuated differently.
+/// How a table is written, and what its headings say.
+pub struct TableLayout<'a> {
+    /// The separator of the first row. Titles may be punctuated differently.
     pub separator: Separator,
-    /// The number of empty columns on the left, and of filled ones, with any index.
+    /// The number of empty columns on the left.
     margin: usize,
+    /// The number of filled columns, including any index.
     pub width: usize,
     /// The number of the first line that is no heading.
     pub first_row: usize,
+    /// Whether the first filled column labels the rows, and has no cells.
     pub has_index: bool,
-    /// The last heading, which may name the columns; and a size, with the heading before it.
+    /// The last heading, which may name the columns.
     pub names: Option<Line<'a>>,
-    pub size: Option<(Line<'a>, [i128; 2])>,
+    pub size: Option<SizeHeading<'a>>,
+}
+
+/// A heading that gives the size of a table, such as `4 6`.
+#[derive(Clone, Copy)]
+pub struct SizeHeading<'a> {
+    pub line: Line<'a>,
+    /// The numbers of rows and of columns, in either order.
+    pub sides: [i128; 2],
+    /// The heading above this one, which may give the generation.
     pub title: Option<Line<'a>>,
 }
 
-impl<'a> Layout<'a> {
+/// What the first column of a table holds.
+struct FirstColumn {
+    /// Whether it counts up from 0 or 1.
+    counts_up: bool,
+    has_a_cell: bool,
+    has_only_cells: bool,
+}
+
+impl<'a> TableLayout<'a> {
+    /// Works out the layout of the table that `lines` hold.
     pub fn find(lines: Lines<'a>) -> Result<Self> {
         let mut rows = lines.clone();
-        let (mut first, mut second) = (rows.first(is_row)?, rows.first(is_row)?);
-        let lists_points = lines
-            .clone()
-            .first(|line| is_row(line) || names_coordinates(line))?
-            .is_some_and(names_coordinates);
+        let mut first = rows.first(is_row)?;
+        let mut second = rows.first(is_row)?;
+        let row_or_names = lines.clone().first(|line| is_row(line) || names_coordinates(line))?;
+        let lists_points = row_or_names.is_some_and(names_coordinates);
+
         // A size, or the numbers of the columns, look like a row.
-        let numbers = first.filter(|&line| !lists_points && is_numeric_heading(line, second));
-        if numbers.is_some() {
-            (first, second) = (second, rows.first(is_row)?);
+        let mut numeric_heading = None;
+        if let Some(line) = first
+            && !lists_points
+            && is_numeric_heading(line, second)
+        {
+            numeric_heading = Some(line.number);
+            first = second;
+            second = rows.first(is_row)?;
         }
-        let mut layout = Self::of_rows(first, second.or(first));
         if first.is_none() && !lists_points {
-            return Err(invalid("The table has headings, but no rows of 0 and 1.")
-                .on_line(numbers.map_or(1, |line| line.number)));
+            let error = invalid("The table has headings, but no rows of 0 and 1.");
+            return Err(error.on_line(numeric_heading.unwrap_or(1)));
         }
 
+        let mut layout = Self::of_rows(first, second.or(first));
         let mut below = lines;
-        while let Some(line) = below.first(|line| line.has_content() && !is_empty_row(line))? {
-            let is_numbers = numbers.is_some_and(|numbers| numbers.number == line.number);
-            if !is_numbers && (line.number >= layout.first_row || !layout.is_title(line)) {
-                layout.first_row = line.number;
-                break;
-            } else if !is_numbers && layout.has_a_row_in(line) {
-                return Err(prose::holds_a_row(line));
-            } else if let Some(size) = size_in(line).filter(|_| is_numbers) {
-                (layout.size, layout.title) = (Some((line, size)), layout.names.take());
-            } else if !line.text.iter().all(|mark| b"-=:| ".contains(mark))
-                || !line.text.contains(&b'|')
-            {
-                layout.names = Some(line);
-            }
-        }
-        if let Some((names, first)) = layout.names.zip(first) {
+        layout.read_headings(&mut below, numeric_heading)?;
+        if let Some(names) = layout.names
+            && let Some(first) = first
+        {
             layout.has_index =
                 layout.has_an_index(names, first, below).map_err(|error| names.locate(error))?;
         }
         Ok(layout)
     }
 
+    /// The layout as far as the first two rows show it.
     fn of_rows(first: Option<Line>, second: Option<Line>) -> Self {
         let separator = first.map_or(Separator::Blanks, Separator::of);
         let margin = |row| separator.fields(row).take_while(|field| field.is_empty()).count();
@@ -77,27 +93,46 @@ impl<'a> Layout<'a> {
         let margin = first.map_or(0, margin).min(second.map_or(0, margin));
         let width = first.map_or(0, |first| separator.fields(first).count() - margin);
         let first_row = first.map_or(usize::MAX, |first| first.number);
-        Self {
-            separator,
-            margin,
-            width,
-            first_row,
-            has_index: false,
-            names: None,
-            size: None,
-            title: None,
-        }
+        Self { separator, margin, width, first_row, has_index: false, names: None, size: None }
     }
 
-    /// Each field with its column, from 1.
+    /// Passes the headings and the first row, and notes what the headings say. `numeric_heading` is
+    /// the number of a line that looks like a row, but is known to be a heading.
+    fn read_headings(
+        &mut self,
+        lines: &mut Lines<'a>,
+        numeric_heading: Option<usize>,
+    ) -> Result<()> {
+        while let Some(line) = lines.first(is_filled)? {
+            if numeric_heading == Some(line.number) {
+                if let Some(sides) = size_in(line) {
+                    self.size = Some(SizeHeading { line, sides, title: self.names.take() });
+                    continue;
+                }
+            } else if line.number >= self.first_row || !self.is_title(line) {
+                self.first_row = line.number;
+                break;
+            } else if self.has_a_row_in(line) {
+                return Err(prose::holds_a_row(line));
+            }
+            if !is_markdown_underline(line) {
+                self.names = Some(line);
+            }
+        }
+        Ok(())
+    }
+
+    /// The fields of a line after the margin, each with the number of its column, from 1.
     pub fn columns<'t>(
         &self,
         line: Line<'t>,
     ) -> impl Iterator<Item = (usize, &'t [u8])> + Clone + use<'t> {
-        let (columns, margin) = ((1..).zip(self.separator.fields(line)), self.margin);
+        let margin = self.margin;
+        let columns = (1..).zip(self.separator.fields(line));
         columns.skip_while(move |&(column, field)| column <= margin && field.is_empty())
     }
 
+    /// The fields of a line after the margin.
     pub fn fields<'t>(&self, line: Line<'t>) -> impl Iterator<Item = &'t [u8]> + Clone + use<'t> {
         self.columns(line).map(|(_, field)| field)
     }
@@ -107,12 +142,23 @@ impl<'a> Layout<'a> {
         let is_underline = line.text.windows(3).any(|marks| matches!(marks, b"---" | b"==="));
         let has_letter =
             line.text.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
-        let (mut fields, count) = (self.fields(line), self.fields(line).count());
-        let could_be_row = is_mostly_cells(fields.clone())
-            || count == self.width && fields.clone().any(|field| cell(field).is_some())
-            // One field alone is more likely a title, or the `x` with which R names a column.
-            || (count > 1 || self.width == 1) && fields.all(|field| is_lookalike(field) || count > 1 && is_symbol(field));
-        (is_underline || has_letter) && !sample(line).all(is_value) && !could_be_row
+        (is_underline || has_letter) && !sample(line).all(is_value) && !self.could_be_a_row(line)
+    }
+
+    /// Whether a line could be a row with mistakes in it.
+    fn could_be_a_row(&self, line: Line) -> bool {
+        if is_mostly_cells(self.fields(line)) {
+            return true;
+        }
+        let count = self.fields(line).count();
+        if count == self.width && self.fields(line).any(|field| cell(field).is_some()) {
+            return true;
+        }
+        if count > 1 {
+            return self.fields(line).all(|field| is_lookalike(field) || is_symbol(field));
+        }
+        // One field alone is more likely a title, or the `x` with which R names a column.
+        self.width == 1 && self.fields(line).all(is_lookalike)
     }
 
     /// Whether a title has as many cells side by side as a row. The first may be joined to a word.
@@ -128,37 +174,46 @@ impl<'a> Layout<'a> {
         };
         let words = title.text.split(|&byte| is_padding(byte) || b":\"'()".contains(&byte));
         let mut run = 0;
-        words.filter(|word| !word.is_empty()).any(|word| {
-            run = if cell(word).is_some() {
-                run + 1
+        for word in words.filter(|word| !word.is_empty()) {
+            if cell(word).is_some() {
+                run += 1;
+            } else if self.width > 1 && ends_in_a_cell(word) {
+                run = 1;
             } else {
-                usize::from(self.width > 1 && ends_in_a_cell(word))
-            };
-            run >= self.width.max(1)
-        })
+                run = 0;
+            }
+            if run >= self.width.max(1) {
+                return true;
+            }
+        }
+        false
     }
 
     /// Whether the first column is an index. A heading marks one with an empty first name, or by
     /// being one name short. `below` are the lines after the `first` row.
     fn has_an_index(&self, names: Line, first: Line, below: Lines) -> Result<bool> {
-        let (count, is_numbering) = (self.fields(names).count(), is_numbering(names, 1));
+        let count = self.fields(names).count();
         let has_corner = self.fields(names).next().is_some_and(<[u8]>::is_empty);
         if count + 1 == self.width && !has_corner && self.separator != Separator::Nothing {
-            let (counts, has_a_cell, has_only_cells) = self.survey_first_column(first, below)?;
+            let column = self.survey_first_column(first, below)?;
             let is_title =
                 (count == 1 || self.separator == Separator::Blanks) && is_a_phrase(names, first);
-            if names_coordinates(names) || !has_a_cell && !is_title || counts && !has_only_cells {
+            let has_labels = !column.has_a_cell && !is_title;
+            let has_row_numbers = column.counts_up && !column.has_only_cells;
+            if names_coordinates(names) || has_labels || has_row_numbers {
                 return Ok(true);
-            } else if counts && !is_title {
+            }
+            if column.counts_up && !is_title {
                 return Err(invalid(
                     "This line has one name fewer than the rows have fields, so their first may be an \
                      index or a cell. Save the table without its index, or start a title with `#`.",
                 ));
             }
         }
+        let numbers_other_columns = count != self.width && is_numbering(names, 1);
         let names_empty_columns =
             count > self.width && matches!(first.untrimmed, [.., b',' | b';' | b'\t']);
-        if is_numbering && count != self.width || names_empty_columns {
+        if numbers_other_columns || names_empty_columns {
             return Err(Code::NotRectangular.because(format!(
                 "This line names {count} columns, but the first row fills {}. Give each name a \
                  column of cells.",
@@ -168,19 +223,34 @@ impl<'a> Layout<'a> {
         Ok(count == self.width && has_corner)
     }
 
-    /// Whether the first column counts up from 0 or 1, has any cell, and has nothing but cells.
-    fn survey_first_column(&self, first: Line, mut below: Lines) -> Result<(bool, bool, bool)> {
-        let label = |row| self.fields(row).next().unwrap_or_default();
-        let mut next = number::integer(label(first)).filter(|start| (0..=1).contains(start));
-        let (mut row, mut has_a_cell, mut has_only_cells) = (Some(first), false, true);
-        while let Some(label) = row.map(label) {
-            next = next.filter(|&next| number::integer(label) == Some(next)).map(|next| next + 1);
-            has_a_cell |= cell(label).is_some();
-            has_only_cells &= cell(label).is_some();
-            row = below.first(|line| line.has_content() && !is_empty_row(line))?;
+    /// Looks at the first field of the `first` row and of each row `below` it.
+    fn survey_first_column(&self, first: Line, mut below: Lines) -> Result<FirstColumn> {
+        let label_of = |row| self.fields(row).next().unwrap_or_default();
+        let starts_at_1 = number::integer(label_of(first)) == Some(1);
+        let mut expected = i128::from(starts_at_1);
+        let mut column = FirstColumn { counts_up: true, has_a_cell: false, has_only_cells: true };
+        let mut next_row = Some(first);
+        while let Some(row) = next_row {
+            let label = label_of(row);
+            let is_a_cell = cell(label).is_some();
+            column.counts_up &= number::integer(label) == Some(expected);
+            column.has_a_cell |= is_a_cell;
+            column.has_only_cells &= is_a_cell;
+            expected += 1;
+            next_row = below.first(is_filled)?;
         }
-        Ok((next.is_some(), has_a_cell, has_only_cells))
+        Ok(column)
     }
+}
+
+/// Whether a line is neither blank, nor a `#` comment, nor an empty row.
+fn is_filled(line: Line) -> bool {
+    line.has_content() && !is_empty_row(line)
+}
+
+/// Whether a line is the `|---|---|` below the names of a Markdown table.
+fn is_markdown_underline(line: Line) -> bool {
+    line.text.contains(&b'|') && line.text.iter().all(|mark| b"-=:| ".contains(mark))
 }
 
 /// Whether a line reads as a title, and is neither quoted nor aligned as programs print names.
@@ -212,7 +282,7 @@ pub fn names_coordinates(line: Line) -> bool {
     matches!(names[..], [b"x" | b"X", b"y" | b"Y"] | [b"y" | b"Y", b"x" | b"X"])
 }
 
-/// A spreadsheet saves an empty row as a line of separators.
+/// Whether a line has only separators, which is how a spreadsheet saves an empty row.
 pub fn is_empty_row(line: Line) -> bool {
     line.text.iter().all(|&byte| is_padding(byte) || byte == b'"')
 }
@@ -222,23 +292,31 @@ fn sample(line: Line<'_>) -> impl Iterator<Item = &[u8]> {
     Separator::of(line).fields(line).filter(|field| !field.is_empty()).take(SAMPLE)
 }
 
-/// On a tie the first field decides: `0,x` is a row, and `Generation 0` is not.
+/// Whether most of the first fields are cells. On a tie the first field decides: `0,x` is a row,
+/// and `Generation 0` is not.
 fn is_mostly_cells<'a>(fields: impl Iterator<Item = &'a [u8]>) -> bool {
-    let votes = fields.take(SAMPLE).enumerate().map(|(at, field)| {
+    let mut votes = 0;
+    for (at, field) in fields.take(SAMPLE).enumerate() {
         let weight = if at == 0 { 3 } else { 2 };
-        if cell(field).is_some() { weight } else { -weight }
-    });
-    votes.sum::<i32>() > 0
+        votes += if cell(field).is_some() { weight } else { -weight };
+    }
+    votes > 0
 }
 
 /// Whether a line of numbers is a heading of the `next` one, and no row.
 fn is_numeric_heading(line: Line, next: Option<Line>) -> bool {
     let count = |line| Separator::of(line).fields(line).count();
     let is_one_short = next.is_some_and(|next| count(line) + 1 == count(next));
-    let has_index = is_one_short || has_corner(line) && !next.is_some_and(has_corner);
+    let has_index = is_one_short || (has_corner(line) && !next.is_some_and(has_corner));
     // `0` and `0,1` are rows of cells, unless the next row has an index.
-    let fewest = if has_index { 1 + usize::from(is_one_short) } else { 3 };
-    is_numbering(line, fewest) || size_in(line).is_some() && next.is_some()
+    let fewest_columns = if is_one_short {
+        2
+    } else if has_index {
+        1
+    } else {
+        3
+    };
+    is_numbering(line, fewest_columns) || (size_in(line).is_some() && next.is_some())
 }
 
 /// Whether a line's first field is empty.
@@ -246,9 +324,13 @@ fn has_corner(line: Line) -> bool {
     Separator::of(line).fields(line).next().is_some_and(<[u8]>::is_empty)
 }
 
-/// A size, unless it could be a row of cells or the numbers of two columns.
+/// The size that a line gives, unless it could be a row of cells or the numbers of two columns.
 fn size_in(line: Line) -> Option<[i128; 2]> {
-    prose::size_in(line).filter(|&[a, b]| a.min(b) > 0 && a.max(b) > 1 && !line.starts_with(b','))
+    let [a, b] = prose::size_in(line)?;
+    if a.min(b) == 0 || a.max(b) == 1 || line.starts_with(b',') {
+        return None;
+    }
+    Some([a, b])
 }
 
 /// Whether a line numbers at least the `fewest` columns: from 0, or after a corner from 1.
@@ -259,5 +341,5 @@ fn is_numbering(line: Line, fewest: usize) -> bool {
         (first..).zip(names.clone()).all(|(at, name)| number::integer(name) == Some(at))
             && names.clone().nth(fewest - 1).is_some()
     };
-    separator != Separator::Nothing && (counts(0, fewest) || has_corner(line) && counts(1, 2))
+    separator != Separator::Nothing && (counts(0, fewest) || (has_corner(line) && counts(1, 2)))
 }

@@ -4,49 +4,67 @@ mod fields;
 mod layout;
 mod write;
 
-pub(super) use fields::cell;
 pub(super) use layout::{is_cells, is_row, names_coordinates};
-pub(super) use write::RowWriter;
-pub use write::{check, length, write};
+pub use write::{check, write};
 
 use crate::error::{Code, Error, Result, quote};
 use crate::format::pasted::{picture, prose};
+use crate::format::shared::cell::cell;
 use crate::format::shared::document::{AS_COORDINATES, Content, Document, Settings, invalid};
 use crate::format::shared::lines::{Line, Lines};
 use crate::format::shared::number;
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Grid, GridBuilder, Tree, TreeBuilder};
 use fields::{Separator, has_empty_end, is_failed_formula};
-use layout::{Layout, is_empty_row};
+use layout::{SizeHeading, TableLayout, is_empty_row};
 
+/// Reads a table: a list of cells if its columns are named `x` and `y`, and else a board.
 pub(super) fn read(lines: Lines, mut settings: Settings) -> Result<Document> {
-    let layout = Layout::find(lines.clone())?;
-    if layout.names.is_some_and(names_coordinates) {
-        return Ok(Document { content: Content::List(read_points(lines, &layout)?), settings });
+    let layout = TableLayout::find(lines.clone())?;
+    if let Some(names) = layout.names
+        && names_coordinates(names)
+    {
+        let cells = read_points(lines, &layout, names)?;
+        return Ok(Document { content: Content::List(cells), settings });
     }
     let board = read_board(lines, &layout)?;
-    if let Some((line, [a, b])) = layout.size {
-        let (rows, columns) = (board.height() as i128, board.width() as i128);
-        if [a, b] != [rows, columns] && [b, a] != [rows, columns] {
-            let error = line.locate(invalid(format!(
-                "The heading gives the size as {a} by {b}, but the table has {rows} rows of {columns}."
-            )));
-            return Err(with_advice(error, columns == 2));
+    if let Some(size) = layout.size {
+        check_size(size, &board)?;
+        if let Some(title) = size.title {
+            prose::read_counter(title, &mut settings)?;
         }
-        layout.title.map_or(Ok(()), |title| prose::read_counter(title, &mut settings))?;
     }
     Ok(Document { content: Content::Board(board), settings })
 }
 
-fn read_board(lines: Lines, layout: &Layout) -> Result<Grid> {
+/// Refuses a board that is not of the size that its heading gives.
+fn check_size(heading: SizeHeading, board: &Grid) -> Result<()> {
+    let rows = board.height() as i128;
+    let columns = board.width() as i128;
+    if heading.sides == [rows, columns] || heading.sides == [columns, rows] {
+        return Ok(());
+    }
+    let [a, b] = heading.sides;
+    let error = heading.line.locate(invalid(format!(
+        "The heading gives the size as {a} by {b}, but the table has {rows} rows of {columns}."
+    )));
+    Err(with_advice(error, columns == 2))
+}
+
+/// Reads a table of 0 and 1.
+fn read_board(lines: Lines, layout: &TableLayout) -> Result<Grid> {
     let mut rows = GridBuilder::new(lines.budget);
-    let (mut has_dead_cell, mut has_live_cell, mut first_gap) = (false, false, None);
+    let mut has_dead_cell = false;
+    let mut has_live_cell = false;
+    // The first line that starts or ends with an empty field.
+    let mut first_gap = None;
     let tabs_count = layout.separator == Separator::Mark(b'\t') || layout.width == 1;
     let outcome = lines.read_each(|line| {
         if line.starts_with(b'#') {
             return skip_comment(line, layout);
         }
-        let (is_empty, is_heading) = (is_empty_row(line), line.number < layout.first_row);
+        let is_empty = is_empty_row(line);
+        let is_heading = line.number < layout.first_row;
         if !has_dead_cell && (is_empty || !is_heading) && has_empty_end(line, tabs_count) {
             first_gap.get_or_insert(line.number);
         }
@@ -54,47 +72,45 @@ fn read_board(lines: Lines, layout: &Layout) -> Result<Grid> {
             return Ok(());
         }
         for (column, field) in layout.columns(line).skip(layout.has_index.into()) {
-            let live = match cell(field) {
-                Some(live) => live,
-                None if !has_live_cell && is_dots_and_zeros(line) => {
+            let Some(live) = cell(field) else {
+                if !has_live_cell && is_dots_and_zeros(line) {
                     return Err(picture::not_a_row(line.text, false));
                 }
-                None => return Err(invalid_cell(column, field, layout)),
+                return Err(invalid_cell(column, field, layout));
             };
-            (has_dead_cell, has_live_cell) = (has_dead_cell | !live, has_live_cell | live);
+            has_dead_cell |= !live;
+            has_live_cell |= live;
             rows.push(live.into(), 1)?;
         }
         rows.end_row()
     });
     // Empty rows and outer columns are padding, unless they are how this table shows dead cells.
-    match first_gap.filter(|_| {
-        !has_dead_cell && outcome.as_ref().err().is_none_or(|error| error.code.is_about_input())
-    }) {
-        Some(line) => Err(Code::InvalidCell
-            .because("The table has empty fields. If they are dead cells, write them as 0.")
-            .on_line(line)),
-        None => outcome.map(|()| rows.finish()),
+    let was_stopped = outcome.as_ref().is_err_and(|error| !error.code.is_about_input());
+    if let Some(line) = first_gap
+        && !has_dead_cell
+        && !was_stopped
+    {
+        let detail = "The table has empty fields. If they are dead cells, write them as 0.";
+        return Err(Code::InvalidCell.because(detail).on_line(line));
     }
+    outcome?;
+    Ok(rows.finish())
 }
 
-fn read_points(lines: Lines, layout: &Layout) -> Result<Tree> {
+/// Reads a table of the x and y of live cells, whose columns have these `names`.
+fn read_points(lines: Lines, layout: &TableLayout, names: Line) -> Result<Tree> {
     let mut cells = TreeBuilder::new(lines.budget);
-    let y_is_first = layout.names.is_some_and(|names| {
-        names
-            .text
-            .iter()
-            .find(|mark| mark.is_ascii_alphabetic())
-            .is_some_and(|name| b"yY".contains(name))
-    });
+    let first_name = names.text.iter().find(|mark| mark.is_ascii_alphabetic());
+    let y_is_first = matches!(first_name, Some(b'y' | b'Y'));
     lines.read_each(|line| {
         if line.starts_with(b'#') {
             return skip_comment(line, layout);
-        } else if line.number < layout.first_row || is_empty_row(line) {
+        }
+        if line.number < layout.first_row || is_empty_row(line) {
             return Ok(());
         }
-        let mut numbers = layout.fields(line).skip(layout.has_index.into()).map(number::integer);
-        let [Some(Some(first)), Some(Some(second)), None] = std::array::from_fn(|_| numbers.next())
-        else {
+        let fields = layout.fields(line).skip(layout.has_index.into());
+        let Some([first, second]) = number::two_integers(fields) else {
             let detail =
                 format!("{} is not two integers, the x and y of a live cell.", quote(line.text));
             return Err(Code::InvalidCell.because(detail));
@@ -106,20 +122,23 @@ fn read_points(lines: Lines, layout: &Layout) -> Result<Tree> {
     cells.finish()
 }
 
-fn skip_comment(line: Line, layout: &Layout) -> Result<()> {
-    match layout.fields(line).next().filter(|field| is_failed_formula(field)) {
-        Some(field) => Err(Code::InvalidCell
-            .because(format!("Column 1 has {}. Mend the formula in the sheet.", quote(field)))),
-        None => Ok(()),
+/// Accepts a `#` line as a comment, unless it is a row that starts with a spreadsheet's error.
+fn skip_comment(line: Line, layout: &TableLayout) -> Result<()> {
+    let first = layout.fields(line).next().unwrap_or_default();
+    if is_failed_formula(first) {
+        let detail = format!("Column 1 has {}. Mend the formula in the sheet.", quote(first));
+        return Err(Code::InvalidCell.because(detail));
     }
+    Ok(())
 }
 
+/// Whether a line looks like a row of a picture that was typed with `0` for `O`.
 fn is_dots_and_zeros(line: Line) -> bool {
     line.text.contains(&b'.') && line.text.iter().all(|mark| b".0 ".contains(mark))
 }
 
 #[cold]
-fn invalid_cell(column: usize, field: &[u8], layout: &Layout) -> Error {
+fn invalid_cell(column: usize, field: &[u8], layout: &TableLayout) -> Error {
     let error = Code::InvalidCell.because(match field {
         [] => format!("Column {column} is empty, but a cell is 0 or 1."),
         _ => format!("Column {column} has {}, but a cell is 0 or 1.", quote(field)),
@@ -130,6 +149,7 @@ fn invalid_cell(column: usize, field: &[u8], layout: &Layout) -> Error {
     with_advice(error, layout.width == 2 && number::integer(field).is_some())
 }
 
+/// Adds advice on how to send coordinates, if the rows `may_be_pairs` of them.
 fn with_advice(error: Error, may_be_pairs: bool) -> Error {
     if may_be_pairs {
         error.followed_by(AS_COORDINATES).followed_by("Or head the table `x,y`.")

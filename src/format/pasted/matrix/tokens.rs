@@ -2,9 +2,10 @@
 
 use crate::format::shared::lines::span;
 
+/// One piece of a program's text.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Token<'a> {
-    /// With the bracket that will close it.
+    /// An opening bracket, with the bracket that will close it.
     Open(u8),
     Close(u8),
     /// A `(` right after a name.
@@ -16,12 +17,15 @@ pub enum Token<'a> {
     End,
 }
 
+/// A place in a text, from which its tokens are read one by one.
 #[derive(Clone, Copy)]
 pub struct Tokens<'a> {
     pub current: Token<'a>,
     /// The text from the current token on.
     pub here: &'a [u8],
+    /// Whether the current token is the first on its line.
     pub starts_a_line: bool,
+    /// The text after the current token.
     after: &'a [u8],
 }
 
@@ -38,18 +42,22 @@ impl<'a> Tokens<'a> {
             matches!(self.current, Token::Word([.., last]) if last.is_ascii_alphanumeric());
         let is_call = follows_a_name && self.after.starts_with(b"(");
         self.skip_blanks();
-        let (next, length) = match self.here.first() {
-            None => (Token::End, 0),
-            _ if is_call => (Token::Call, 1),
-            _ if let length @ 1.. = self.word_length() => {
-                (Token::Word(&self.here[..length]), length)
-            }
-            Some(b'(') => (Token::Open(b')'), 1),
-            Some(b'[') => (Token::Open(b']'), 1),
-            Some(b'{') => (Token::Open(b'}'), 1),
-            Some(b',') => (Token::Comma, 1),
-            Some(b';') => (Token::Semicolon, 1),
-            Some(&bracket) => (Token::Close(bracket), 1),
+        let word_length = if self.here.is_empty() || is_call { 0 } else { self.word_length() };
+        let next = match self.here.first() {
+            None => Token::End,
+            Some(b'(') if is_call => Token::Call,
+            Some(_) if word_length > 0 => Token::Word(&self.here[..word_length]),
+            Some(b'(') => Token::Open(b')'),
+            Some(b'[') => Token::Open(b']'),
+            Some(b'{') => Token::Open(b'}'),
+            Some(b',') => Token::Comma,
+            Some(b';') => Token::Semicolon,
+            Some(&bracket) => Token::Close(bracket),
+        };
+        let length = match next {
+            Token::End => 0,
+            Token::Word(word) => word.len(),
+            _ => 1,
         };
         self.after = &self.here[length..];
         std::mem::replace(&mut self.current, next)
@@ -57,7 +65,11 @@ impl<'a> Tokens<'a> {
 
     /// Passes `token` if it is the current one.
     pub fn take(&mut self, token: Token) -> bool {
-        self.current == token && self.advance() == token
+        if self.current != token {
+            return false;
+        }
+        self.advance();
+        true
     }
 
     fn skip_blanks(&mut self) {
@@ -66,6 +78,8 @@ impl<'a> Tokens<'a> {
         self.starts_a_line = gap.iter().any(|byte| matches!(byte, b'\n' | b'\r'));
     }
 
+    /// The length of the word that starts here, with any indices such as `[3]`. It is 0 if none
+    /// does.
     fn word_length(&self) -> usize {
         // A comment may follow a number at once.
         let ends: &[u8] = if self.here[0].is_ascii_digit() { b"()[]{},;#/%" } else { b"()[]{},;" };
@@ -73,7 +87,8 @@ impl<'a> Tokens<'a> {
         let mut length = 0;
         loop {
             length += span(&self.here[length..], is_plain);
-            let (word, [b'[', inner @ ..]) = self.here.split_at(length) else { return length };
+            let (word, rest) = self.here.split_at(length);
+            let Some(inner) = rest.strip_prefix(b"[") else { return length };
             let is_indexed =
                 word.last().is_some_and(|&last| last.is_ascii_alphanumeric() || last == b']');
             let index =
