@@ -7,7 +7,7 @@ info:
     Post a board to `/next` or `/simulate`, and get it back one or many generations later.
 
     - **The state.** A request describes a state: live cells, with a rule and a topology. The cells are a
-      `board`, a list of `cells`, a `pattern` file, packed `bits` or the seed of a random `soup`.
+      `board`, a list of `cells`, a `pattern` file, packed `bits`, or the seed of a random `soup` or `hashsoup`.
       x is the column and grows to the right. y is the row and grows downward.
     - **A reply is a valid request.** Post it back, and the run goes on. This does not work for a reply that
       lacks cells because of `window` or `output=none`. Nothing is stored, and the same request gives the same reply.
@@ -56,6 +56,8 @@ paths:
         - $ref: '#/components/parameters/pattern'
         - $ref: '#/components/parameters/soup'
         - $ref: '#/components/parameters/density'
+        - $ref: '#/components/parameters/hashsoup'
+        - $ref: '#/components/parameters/symmetry'
       requestBody:
         content:
           application/json:
@@ -116,6 +118,8 @@ paths:
         - $ref: '#/components/parameters/pattern'
         - $ref: '#/components/parameters/soup'
         - $ref: '#/components/parameters/density'
+        - $ref: '#/components/parameters/hashsoup'
+        - $ref: '#/components/parameters/symmetry'
       requestBody:
         content:
           application/json:
@@ -201,6 +205,8 @@ paths:
         - $ref: '#/components/parameters/pattern'
         - $ref: '#/components/parameters/soup'
         - $ref: '#/components/parameters/density'
+        - $ref: '#/components/parameters/hashsoup'
+        - $ref: '#/components/parameters/symmetry'
       requestBody:
         content:
           application/json:
@@ -281,6 +287,8 @@ paths:
         - $ref: '#/components/parameters/pattern'
         - $ref: '#/components/parameters/soup'
         - $ref: '#/components/parameters/density'
+        - $ref: '#/components/parameters/hashsoup'
+        - $ref: '#/components/parameters/symmetry'
       requestBody:
         content:
           application/json:
@@ -348,6 +356,8 @@ paths:
         - $ref: '#/components/parameters/pattern'
         - $ref: '#/components/parameters/soup'
         - $ref: '#/components/parameters/density'
+        - $ref: '#/components/parameters/hashsoup'
+        - $ref: '#/components/parameters/symmetry'
       requestBody:
         content:
           application/json:
@@ -381,11 +391,13 @@ paths:
       parameters:
         - name: pattern
           in: query
-          description: The text of a pattern file, or a name such as `glider`. Give either `pattern` or `soup`.
+          description: The text of a pattern file, or a name such as `glider`. Give one of `pattern`, `soup` and `hashsoup`.
           schema: { type: string }
           example: bo$2bo$3o!
         - $ref: '#/components/parameters/soup'
         - $ref: '#/components/parameters/density'
+        - $ref: '#/components/parameters/hashsoup'
+        - $ref: '#/components/parameters/symmetry'
         - $ref: '#/components/parameters/generations'
         - $ref: '#/components/parameters/format'
         - $ref: '#/components/parameters/every'
@@ -450,6 +462,8 @@ paths:
         - $ref: '#/components/parameters/pattern'
         - $ref: '#/components/parameters/soup'
         - $ref: '#/components/parameters/density'
+        - $ref: '#/components/parameters/hashsoup'
+        - $ref: '#/components/parameters/symmetry'
       requestBody:
         content:
           application/json:
@@ -510,6 +524,8 @@ paths:
         - $ref: '#/components/parameters/pattern'
         - $ref: '#/components/parameters/soup'
         - $ref: '#/components/parameters/density'
+        - $ref: '#/components/parameters/hashsoup'
+        - $ref: '#/components/parameters/symmetry'
       requestBody:
         content:
           application/json:
@@ -571,6 +587,8 @@ paths:
         - $ref: '#/components/parameters/pattern'
         - $ref: '#/components/parameters/soup'
         - $ref: '#/components/parameters/density'
+        - $ref: '#/components/parameters/hashsoup'
+        - $ref: '#/components/parameters/symmetry'
       requestBody:
         content:
           application/json:
@@ -744,6 +762,16 @@ components:
       in: query
       description: &density The chance that each cell of a `soup` is alive. Default 0.5.
       schema: { type: number, minimum: 0, maximum: 1 }
+    hashsoup:
+      name: hashsoup
+      in: query
+      description: &hashsoup The seed of a soup of apgsearch and Catagolue. It is any text of up to 100 characters, so `007` and `7` are different seeds. The soup acts as `cells` would, so it is on the unbounded plane by default. If the query has `hashsoup`, the body may be empty.
+      schema: { type: string, maxLength: 100 }
+    symmetry:
+      name: symmetry
+      in: query
+      description: The symmetry of a `hashsoup`. Default C1. A blank in the name is read as `+`, so the `+` need not be escaped.
+      schema: { $ref: '#/components/schemas/Symmetry' }
     changes:
       name: changes
       in: query
@@ -877,7 +905,7 @@ components:
       unevaluatedProperties: false
 
     StateInput:
-      description: The state that every route takes. It has exactly one of `board`, `cells`, `pattern`, `bits` and `soup`. If the whole body is an array, it is read as a `board`.
+      description: The state that every route takes. It has exactly one of `board`, `cells`, `pattern`, `bits`, `soup` and `hashsoup`. If the whole body is an array, it is read as a `board`.
       # The same as `type: [object, array]`, from which generators make no usable class.
       not: { type: [string, number, boolean, 'null'] }
       items: { $ref: '#/components/schemas/Row' }
@@ -909,6 +937,9 @@ components:
           type: [string, 'null']
         soup: { description: *soup, $ref: '#/components/schemas/Integer', minimum: 0, maximum: 9223372036854775807 }
         density: { description: *density, type: [number, string, 'null'], minimum: 0, maximum: 1 }
+        hashsoup: { description: *hashsoup, type: [string, integer, 'null'], maxLength: 100, minimum: 0 }
+        symmetry:
+          oneOf: [{ $ref: '#/components/schemas/Symmetry' }, { type: 'null' }]
         rule:
           description: |
             A two-state rule such as `B36/S23`, `HighLife`, `B2-a/S12`, `B2/S34H`, `B13/S012V` or a `MAP`.
@@ -952,10 +983,12 @@ components:
         period: *ignored
         displacement: *ignored
         objects: *ignored
+        emits: *ignored
         growth: *ignored
         statistics: *ignored
         born: *ignored
         died: *ignored
+        file: *ignored
     Row: { type: array, items: { type: [integer, boolean], minimum: 0, maximum: 1 } }
     Integer:
       description: A whole number, which may also be written as `1e6` or in a string.
@@ -1085,13 +1118,21 @@ components:
         (`:C30,20`), `sphere` (`:S30`), `shifted_torus` (`:T30+5,20`), `tube` (`:T0,20`) and `strip` (`:P30,0`).
       type: string
       enum: [bounded, torus, unbounded, klein_bottle, cross_surface, sphere, shifted_torus, tube, strip]
+    Symmetry:
+      description: |
+        The symmetry of a `hashsoup`, as Catagolue names it. The default is `C1`, which is no symmetry.
+
+        C is for rotations and D for reflections, with + for upright axes and x for diagonal ones. A last 1, 2 or 4
+        says that the centre is in one cell, between two cells, or between four.
+      type: string
+      enum: [C1, C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, D8_1, D8_4]
     Output:
       description: |
         The form of the cells in the reply. With `rle`, `plaintext` or `macrocell`, the reply has the text of that file
         in `pattern`. With `none`, the reply has no cells.
 
         By default, `board`, `cells`, `bits`, macrocell and NumPy arrays come back in the form in which they were sent.
-        A soup, a table, a matrix or a PBM image comes back as `board`. Any other input comes back as `rle`.
+        A `soup`, a table, a matrix or a PBM image comes back as `board`. Any other input comes back as `rle`.
 
         With `npy`, the reply is a bare NumPy array of bytes (`application/x-npy`). It covers the `window` if there is one,
         and otherwise the grid. `npy` cannot be used with `changes`, on `/analyze` or in a batch.

@@ -66,14 +66,19 @@ impl Invocation {
     /// Checks that the cells come from one place. If no place is named, it is standard input.
     fn choose_sources(&mut self) -> Result<(), Failure> {
         let has_cells_in_a_flag = self.mode != Mode::Batch
-            && self.options.iter().any(|(name, _)| name == "pattern" || name == "soup");
+            && self
+                .options
+                .iter()
+                .any(|(name, _)| matches!(&**name, "pattern" | "soup" | "hashsoup"));
         if has_cells_in_a_flag {
             if !self.sources.is_empty() {
-                return Err(Failure::Usage("give only one of FILE, --pattern and --soup".into()));
+                return Err(Failure::Usage(
+                    "give only one of FILE, --pattern, --soup and --hashsoup".into(),
+                ));
             }
             if self.mode == Mode::Files {
                 return Err(Failure::Usage(
-                    "--with-filename needs a FILE, and not --pattern or --soup".into(),
+                    "--with-filename needs a FILE, and not --pattern, --soup or --hashsoup".into(),
                 ));
             }
         } else if self.sources.is_empty() {

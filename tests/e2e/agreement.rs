@@ -40,6 +40,11 @@ fn an_edit_that_contradicts_a_reply_is_refused_with_both_values_and_both_ways_ou
     .map(|query| reply(&server, query));
     for (body, field, values) in [
         (edited(&cells, json!({ "x": 7, "width": 9, "population": null })), "x", ["7", "12"]),
+        (
+            json!({ "pattern": "x,y\n12,22\n", "x": 7, "y": 22, "width": 1, "height": 1, "topology": "unbounded" }),
+            "x",
+            ["7", "12"],
+        ),
         (with_text(&rle, "B3/S23", "B36/S23"), "rule", ["B3/S23", "B36/S23"]),
         (with_text(&rle, "B3/S23", "B3/S2x"), "rule", ["B3/S23", "B3/S2x"]),
         (with_text(&rle, "B3/S23", "B3/S23:T0,99"), "topology", ["unbounded", "tube"]),
@@ -185,6 +190,7 @@ fn what_only_looks_different_agrees() {
     for (body, expected) in [
         (edited(&rle, json!({ "rule": "Life", "x": "2e0", "population": 99 })), &rle),
         (edited(&rle, json!({ "pattern": GLIDER })), &rle),
+        (edited(&rle, json!({ "file": "a.rle", "emits": [] })), &rle),
         // A cell is added beyond the box, and none is moved.
         (edited(&cells, json!({ "cells": [[-5, 0], [3, 2]] })), &json!({ "x": -5, "width": 9 })),
         (edited(&cells, json!({ "cells": [] })), &json!({ "population": 0 })),

@@ -79,6 +79,8 @@ fn a_field_of_replies_in_the_query() {
         ("/next?born=true", GLIDER, "", "Did you mean `changes`?"),
         ("/batch/next?died", GLIDER, "", "Did you mean `changes`?"),
         ("/next?partial=false", GLIDER, "", "Did you mean `window`?"),
+        ("/analyze?emits=true", GLIDER, "", "Did you mean `census`?"),
+        ("/next?file=gun.rle", GLIDER, "", "Did you mean `pattern`?"),
         ("/analyze?fate=true", GLIDER, "", "`fate` is a field of replies"),
         ("/analyze?growth=true", GLIDER, "", "`growth` is a field of replies"),
         ("/render?period=4", GLIDER, "", "`period` is a field of replies"),

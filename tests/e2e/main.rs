@@ -16,6 +16,7 @@ mod extremes;
 mod fate;
 mod files;
 mod frames;
+mod hashsoups;
 mod large_grids;
 mod many_files;
 mod names;

@@ -94,14 +94,13 @@ impl OutputFormat {
         if request.may_reply_npy && request.pattern_file().is_some_and(File::is_npy) {
             return Self::Npy;
         }
-        if let Source::Bits(_) = initial.source {
-            return Self::Bits;
-        }
-        match initial.cells {
-            Content::Board(_) | Content::Stack(_) | Content::Soup(_) => Self::Board,
-            Content::List(_) => Self::Cells,
-            Content::File(..) => Self::Rle,
-            Content::Macrocell(_) => Self::Macrocell,
+        match (initial.source, &initial.cells) {
+            (Source::Bits(_), _) => Self::Bits,
+            (Source::Hashsoup(_), _) => Self::Rle,
+            (_, Content::Board(_) | Content::Stack(_) | Content::Soup(_)) => Self::Board,
+            (_, Content::List(_)) => Self::Cells,
+            (_, Content::File(..)) => Self::Rle,
+            (_, Content::Macrocell(_)) => Self::Macrocell,
         }
     }
 }

@@ -203,7 +203,7 @@ impl Claims {
             let SettingFields { width, height, .. } = unreplaced;
             claims.board_size = Some(SizeClaim { area: size.area(), width, height });
         }
-        if !is_reply && state.source.cells.is_none() {
+        if !is_reply && setting.x.is_none() {
             return Ok(claims);
         }
 

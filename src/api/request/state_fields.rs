@@ -5,8 +5,9 @@ use serde::Deserialize;
 
 use super::field::Given;
 use super::values::{
-    Chance, Coordinate, Echo, JsonCells, LongText, MAX_COUNTER, Natural, SoupSeed,
+    Chance, Coordinate, Echo, HashsoupSeed, JsonCells, LongText, MAX_COUNTER, Natural, SoupSeed,
 };
+use crate::pattern::Symmetry;
 use crate::surface::Topology;
 
 /// The fields that every operation on a state takes.
@@ -18,7 +19,7 @@ pub struct StateFields {
 }
 
 /// The fields that give the cells. A request has one source, or a file as its body.
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 pub struct SourceFields {
     /// Rows of 0 and 1, all of one length.
     pub board: Option<Given<JsonCells>>,
@@ -33,6 +34,11 @@ pub struct SourceFields {
     pub soup: Option<Given<SoupSeed>>,
     /// The chance that each cell of a soup is alive, from 0 to 1. The default is 0.5.
     pub density: Option<Given<Chance>>,
+    /// Start from the soup that apgsearch and Catagolue make from this seed, which is any text of up
+    /// to 100 characters.
+    pub hashsoup: Option<Given<HashsoupSeed>>,
+    /// The symmetry of a hashsoup. The default is C1, which is no symmetry.
+    pub symmetry: Option<Given<Symmetry>>,
 }
 
 /// The fields that say where the cells are, and under which rule. A reply has them all.
@@ -72,6 +78,8 @@ pub struct Echoes {
     displacement: Option<Echo>,
     #[schemars(extend("x-meant" = "census"))]
     objects: Option<Echo>,
+    #[schemars(extend("x-meant" = "census"))]
+    emits: Option<Echo>,
     growth: Option<Echo>,
     #[schemars(extend("x-meant" = "measure"))]
     statistics: Option<Echo>,
@@ -79,4 +87,6 @@ pub struct Echoes {
     born: Option<Echo>,
     #[schemars(extend("x-meant" = "changes"))]
     died: Option<Echo>,
+    #[schemars(extend("x-meant" = "pattern"))]
+    file: Option<Echo>,
 }

@@ -138,6 +138,27 @@ impl<'de> Deserialize<'de> for Chance {
     }
 }
 
+/// The seed of one of Catagolue's soups.
+#[derive(Clone, JsonSchema)]
+pub struct HashsoupSeed(pub String);
+
+impl HashsoupSeed {
+    /// The most characters in a seed.
+    pub const LONGEST: usize = 100;
+}
+
+impl<'de> Deserialize<'de> for HashsoupSeed {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let expected = format_args!("a string of up to {} characters", Self::LONGEST);
+        parse(deserializer, expected, |json| {
+            // Plain digits can stand for only one text, so they need no quotes.
+            let is_digits = json.bytes().all(|byte| byte.is_ascii_digit());
+            let seed = if is_digits { json.to_owned() } else { serde_json::from_str(json).ok()? };
+            (seed.chars().count() <= Self::LONGEST).then_some(Self(seed))
+        })
+    }
+}
+
 /// A colour as its red, green and blue, written as RRGGBB.
 #[derive(Clone, Copy, JsonSchema)]
 pub struct Colour(#[schemars(with = "String")] pub [u8; 3]);

@@ -31,7 +31,7 @@ impl InitialState {
         let asked = Merged::of(fields, request)?;
         let size = asked.size.map(Size::area);
 
-        let source = Source::choose(fields.source, request)?;
+        let source = Source::choose(&fields.source, request)?;
         agreement::check_size_of_bits(source, &asked, request)?;
         let document = source.read(request, size, Settings::new(asked.spelling))?;
         agreement::check_reply(&asked.claims, &document, request)?;

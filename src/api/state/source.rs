@@ -8,7 +8,7 @@ use crate::api::request::{Delivery, Given, Request};
 use crate::error::{Cause, Code, Error, Result};
 use crate::format::{Content, Document, File, Settings, bitmap, json};
 use crate::geometry::Rect;
-use crate::pattern::Soup;
+use crate::pattern::{Hashsoup, Soup};
 
 const DEFAULT_DENSITY: f64 = 0.5;
 
@@ -23,14 +23,16 @@ pub enum Source {
         seed: Given<SoupSeed>,
         density: f64,
     },
+    Hashsoup(Hashsoup),
     /// The body is a pattern file.
     File,
 }
 
 impl Source {
     /// Finds the one source of a request. Two are an error, and so is an option of another source.
-    pub(super) fn choose(fields: SourceFields, request: &Request) -> Result<Self> {
-        let SourceFields { board, cells, pattern, bits, soup, density } = fields;
+    pub(super) fn choose(fields: &SourceFields, request: &Request) -> Result<Self> {
+        let SourceFields { board, cells, pattern, bits, soup, density, symmetry, .. } = *fields;
+        let hashsoup = fields.hashsoup.as_ref();
         let chance = density.map_or(DEFAULT_DENSITY, |density| density.value.0);
         let candidates = [
             board.map(|field| field.with(Self::Board)),
@@ -38,6 +40,10 @@ impl Source {
             pattern.map(|field| field.with(Self::Pattern(field))),
             bits.map(|field| field.with(Self::Bits(field))),
             soup.map(|seed| seed.with(Self::Soup { seed, density: chance })),
+            hashsoup.map(|seed| {
+                let symmetry = symmetry.map(|symmetry| symmetry.value).unwrap_or_default();
+                seed.with(Self::Hashsoup(Hashsoup::new(&seed.value.0, symmetry)))
+            }),
         ];
         let mut given = candidates.into_iter().flatten();
         let chosen = given.next();
@@ -55,6 +61,10 @@ impl Source {
         if let (Some(density), None) = (density, soup) {
             let detail = "`density` is an option of `soup`. Give that a seed, or remove it.";
             return Err(request.refuse(density, detail));
+        }
+        if let (Some(symmetry), None) = (symmetry, hashsoup) {
+            let detail = "`symmetry` is an option of `hashsoup`. Give that a seed, or remove it.";
+            return Err(request.refuse(symmetry, detail));
         }
         match chosen {
             Some(chosen) => Ok(chosen.value),
@@ -87,6 +97,7 @@ impl Source {
                 let area = size.ok_or_else(|| needs_a_size(seed, request))?;
                 Content::Soup(Soup { area, seed: seed.value.0, density })
             }
+            Self::Hashsoup(soup) => Content::List(soup.to_tree(budget)?),
             Self::Pattern(field) => return read_pattern(field, request, settings),
             Self::File => return read_body_as_file(request, settings),
         };
@@ -120,8 +131,8 @@ fn second_source(first: &str, second: Given<Source>, request: &Request) -> Error
 
 fn no_cells() -> Error {
     Code::InvalidRequest.because(
-        "The request has no cells. Give `board`, `cells` or `pattern`, or else `bits` or `soup`. A \
-         reply to `output=none` has none of them, and is not a state.",
+        "The request has no cells. Give `board`, `cells` or `pattern`, or else `bits`, `soup` or \
+         `hashsoup`. A reply to `output=none` has none of them, and is not a state.",
     )
 }
 

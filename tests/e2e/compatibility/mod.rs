@@ -106,7 +106,7 @@ fn colours(pixels: Pixels) -> Vec<String> {
 }
 
 fn words(text: &str) -> BTreeSet<&str> {
-    text.split(|letter: char| !letter.is_alphanumeric() && !"_-/.".contains(letter)).collect()
+    text.split(|letter: char| !letter.is_alphanumeric() && !"_-+/.".contains(letter)).collect()
 }
 
 #[test]
