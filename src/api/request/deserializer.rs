@@ -14,6 +14,7 @@ use serde::{Deserializer, forward_to_deserialize_any};
 use serde_json::de::SliceRead;
 
 use super::field::{FieldId, RawField};
+use super::signature::Group;
 use super::untyped::Request;
 use crate::error::{Cause, Code, Error, Result};
 
@@ -23,7 +24,8 @@ pub fn deserialize<T: DeserializeOwned>(
     included: &dyn Fn(&RawField) -> bool,
 ) -> Result<T> {
     let operation = request.signature.name;
-    T::deserialize(Group { request, included }).map_err(|mismatch| match mismatch {
+    let groups = &request.signature.groups;
+    T::deserialize(FieldStruct { request, included, groups }).map_err(|mismatch| match mismatch {
         Mismatch::Located(error) => error,
         Mismatch::Missing(name) => Code::InvalidRequest
             .because(format!("{operation} needs `{name}`."))
@@ -65,20 +67,27 @@ impl Display for Mismatch {
 
 /// The deserializer of an operation's struct, and of each struct of fields within it.
 #[derive(Clone, Copy)]
-struct Group<'de> {
+struct FieldStruct<'de> {
     request: &'de Request,
     included: &'de dyn Fn(&RawField) -> bool,
+    /// The members of this struct that are structs themselves.
+    groups: &'de [Group],
 }
 
-impl<'de> Group<'de> {
-    fn find(self, name: &str) -> Option<FieldValue<'de>> {
+impl<'de> FieldStruct<'de> {
+    fn find_group(self, name: &str) -> Option<Self> {
+        let group = self.groups.iter().find(|group| group.name == name)?;
+        Some(Self { groups: &group.groups, ..self })
+    }
+
+    fn find_field(self, name: &str) -> Option<FieldValue<'de>> {
         let fields = &self.request.fields;
         let at = fields.iter().position(|field| field.name() == name && (self.included)(field))?;
         Some(FieldValue { id: FieldId(at), field: &fields[at] })
     }
 }
 
-impl<'de> Deserializer<'de> for Group<'de> {
+impl<'de> Deserializer<'de> for FieldStruct<'de> {
     type Error = Mismatch;
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -87,7 +96,7 @@ impl<'de> Deserializer<'de> for Group<'de> {
         names: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Mismatch> {
-        visitor.visit_map(Members { group: self, names: names.iter(), value: None })
+        visitor.visit_map(Members { of: self, names: names.iter(), current: None })
     }
 
     fn deserialize_any<V: Visitor<'de>>(self, _visitor: V) -> Result<V::Value, Mismatch> {
@@ -102,11 +111,16 @@ impl<'de> Deserializer<'de> for Group<'de> {
 
 /// The members of one struct: each field that the request gives, and each struct within it.
 struct Members<'de> {
-    group: Group<'de>,
+    of: FieldStruct<'de>,
     /// The names of the members that are yet to be looked for.
     names: std::slice::Iter<'static, &'static str>,
-    /// The value of the current member, or `None` if that member is a struct.
-    value: Option<FieldValue<'de>>,
+    /// The member whose name was given last, and whose value comes next.
+    current: Option<Member<'de>>,
+}
+
+enum Member<'de> {
+    Group(FieldStruct<'de>),
+    Field(FieldValue<'de>),
 }
 
 impl<'de> de::MapAccess<'de> for Members<'de> {
@@ -117,16 +131,23 @@ impl<'de> de::MapAccess<'de> for Members<'de> {
         seed: K,
     ) -> Result<Option<K::Value>, Mismatch> {
         for &name in &mut self.names {
-            self.value = self.group.find(name);
-            if self.value.is_some() || self.group.request.signature.has_group(name) {
-                return seed.deserialize(name.into_deserializer()).map(Some);
+            if let Some(group) = self.of.find_group(name) {
+                self.current = Some(Member::Group(group));
+            } else if let Some(value) = self.of.find_field(name) {
+                self.current = Some(Member::Field(value));
+            } else {
+                continue;
             }
+            return seed.deserialize(name.into_deserializer()).map(Some);
         }
         Ok(None)
     }
 
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Mismatch> {
-        let Some(value) = self.value else { return seed.deserialize(self.group) };
+        let value = match self.current.take().expect("serde asks for a name before its value") {
+            Member::Group(group) => return seed.deserialize(group),
+            Member::Field(value) => value,
+        };
         seed.deserialize(value).map_err(|mismatch| match mismatch {
             Mismatch::Expected(expected) => {
                 Mismatch::Located(value.field.refuse(Code::InvalidRequest, &expected))

@@ -26,6 +26,8 @@ use crate::surface::{Surface, Topology};
 impl Request {
     /// The request's fields as a struct. Where the query and the body both have a field, the
     /// query's is taken.
+    ///
+    /// `T` is the operation's own struct, or one of its groups that has no groups within it.
     pub fn deserialize<T: DeserializeOwned>(&self) -> Result<T> {
         deserializer::deserialize(self, &|field| self.winner_over(field).is_none())
     }

@@ -14,18 +14,25 @@ pub struct Signature {
     pub has_batches: bool,
     /// Every field, in the order of declaration.
     pub fields: Vec<Declaration>,
-    /// The names of the members that are themselves structs of fields, such as the state. Such a
-    /// group is only for sharing fields between operations: a request is flat, and never names it.
-    groups: Vec<String>,
+    /// The structs of fields within the operation's own struct.
+    pub(super) groups: Vec<Group>,
+}
+
+/// A member of a struct of fields that is itself such a struct, as the state is.
+///
+/// Groups only let operations share fields. A request is flat, and never names a group.
+pub(super) struct Group {
+    pub name: String,
+    /// The groups within this one.
+    pub groups: Vec<Group>,
 }
 
 impl Signature {
     /// The signature of an operation whose struct of fields has this [schema](Self::schema_of).
     pub fn new(name: &'static str, schema: &Value, gives_arrays: bool, has_batches: bool) -> Self {
-        let mut signature =
-            Self { name, gives_arrays, has_batches, fields: Vec::new(), groups: Vec::new() };
-        signature.add_members(schema);
-        signature
+        let mut fields = Vec::new();
+        let groups = declare_members(schema, &mut fields);
+        Self { name, gives_arrays, has_batches, fields, groups }
     }
 
     /// The JSON Schema of a struct of fields, with no references in it.
@@ -34,29 +41,27 @@ impl Signature {
         settings.into_generator().into_root_schema_for::<Fields>().to_value()
     }
 
-    fn add_members(&mut self, group: &Value) {
-        for (name, schema) in group["properties"].as_object().into_iter().flatten() {
-            if schema["type"] == "object" {
-                self.groups.push(name.clone());
-                self.add_members(schema);
-            } else {
-                self.fields.push(Declaration::new(name, schema));
-            }
-        }
-    }
-
     pub fn field(&self, name: &str) -> Option<&Declaration> {
         self.fields.iter().find(|field| field.name == name)
-    }
-
-    pub fn has_group(&self, name: &str) -> bool {
-        self.groups.iter().any(|group| group == name)
     }
 
     /// Whether the operation takes a state, and not only options.
     pub fn takes_cells(&self) -> bool {
         self.fields.iter().any(|field| field.usage == Usage::Cells)
     }
+}
+
+/// Adds to `fields` all the fields of the struct that has `schema`, and returns the struct's groups.
+fn declare_members(schema: &Value, fields: &mut Vec<Declaration>) -> Vec<Group> {
+    let mut groups = Vec::new();
+    for (name, member) in schema["properties"].as_object().into_iter().flatten() {
+        if member["type"] == "object" {
+            groups.push(Group { name: name.clone(), groups: declare_members(member, fields) });
+        } else {
+            fields.push(Declaration::new(name, member));
+        }
+    }
+    groups
 }
 
 /// One field that an operation takes.
