@@ -178,18 +178,26 @@ paths:
         | `oscillator` | The whole state repeats in place every `period` generations. | The blinker, `3o!`, or a glider on a torus |
         | `spaceship` | The whole state repeats every `period` generations, moved by `displacement`. This happens only on the unbounded plane, a tube or a strip. | The glider, `bo$2bo$3o!` |
         | `debris` | The state never repeats as a whole, but it is made only of still lifes, oscillators and spaceships that never meet again. This happens only on the unbounded plane. | The R-pentomino, `b2o$2o$bo!`, from generation 1103 |
-        | `undecided` | None of these fates was proved. The reply has the state after `max_generations`. | A glider gun, which grows for ever |
+        | `gun` | An engine stays in place, and puts out the same spaceships every `period` generations. | `Gosper glider gun` |
+        | `rake` | An engine moves by `displacement` every `period` generations, and puts out only spaceships. | `space rake` |
+        | `puffer` | An engine moves in the same way, and leaves still lifes or oscillators, and perhaps spaceships too. | `blinker puffer 1` |
+        | `undecided` | None of these fates was proved. The reply has the state after `max_generations`, or the first that was seen to pass `max_population`. | A gun that points at a distant block |
 
         On the unbounded plane, the reply also has `objects`, a census of the final state. A board or a soup is on
         a bounded grid by default, so it needs `topology=unbounded` for a census.
+
+        A `gun`, a `rake` or a `puffer` is proved only on the unbounded plane. The pattern is then one engine and any number of
+        still lifes, oscillators and spaceships, and nothing that has left the engine ever meets anything again. The reply has
+        `emits` in place of `objects`. Its state is one from which the proof holds, and need not be the first.
 
         A state that repeats is always found if its first period ends within `max_generations`.
 
         Debris is found if it forms within half of `max_generations`, and the different periods of its objects add up
         to at most 1,000. If `max_generations` is below 25,000, the periods must add up to at most 120. The manual's
-        API page lists the rare debris that may still be missed.
+        API page lists the debris and the engines that may still be missed.
       parameters:
         - $ref: '#/components/parameters/max_generations'
+        - $ref: '#/components/parameters/max_population'
         - $ref: '#/components/parameters/census'
         - $ref: '#/components/parameters/measure'
         - $ref: '#/components/parameters/output'
@@ -573,6 +581,7 @@ paths:
       description: *batch
       parameters:
         - $ref: '#/components/parameters/max_generations'
+        - $ref: '#/components/parameters/max_population'
         - $ref: '#/components/parameters/census'
         - $ref: '#/components/parameters/measure'
         - $ref: '#/components/parameters/output'
@@ -716,6 +725,11 @@ components:
       name: max_generations
       in: query
       description: &max_generations The most generations to run in search of a fate. Default 100000.
+      schema: { type: integer, format: int64, minimum: 0, maximum: 1000000000000000000 }
+    max_population:
+      name: max_population
+      in: query
+      description: &max_population The analysis gives up, with the fate `undecided`, when it sees a larger population than this. It does not look in every generation. By default there is no limit.
       schema: { type: integer, format: int64, minimum: 0, maximum: 1000000000000000000 }
     census:
       name: census
@@ -874,6 +888,7 @@ components:
         - $ref: '#/components/schemas/StateInput'
         - properties:
             max_generations: { description: *max_generations, $ref: '#/components/schemas/Integer', minimum: 0, maximum: 1000000000000000000 }
+            max_population: { description: *max_population, $ref: '#/components/schemas/Integer', minimum: 0, maximum: 1000000000000000000 }
             census: { description: *census, type: [boolean, 'null'] }
             measure: { description: *measure, type: [boolean, 'null'] }
             output: *output
@@ -1045,10 +1060,14 @@ components:
             fate:
               description: How the pattern ends. Later releases may add fates.
               anyOf: [{ $ref: '#/components/schemas/Fate' }, { type: string }]
-            period: { description: 'The smallest period of an oscillator or a spaceship. For a still life it is 1.', type: integer, format: int64, minimum: 1 }
-            displacement: { description: 'How far a spaceship moves in one period, as [dx, dy].', $ref: '#/components/schemas/Point' }
+            period: { description: 'The smallest period of an oscillator, a spaceship, or the engine of a gun, a rake or a puffer. For a still life it is 1.', type: integer, format: int64, minimum: 1 }
+            displacement: { description: 'How far a spaceship, a rake or a puffer moves in one period, as [dx, dy].', $ref: '#/components/schemas/Point' }
             objects:
-              description: A census of the objects in the final state, sorted with the commonest first and then by apgcode. It is given only on the unbounded plane. It is absent if the fate is `undecided`, if the request has `census=false`, or if the rule is not isotropic.
+              description: A census of the objects in the final state, sorted with the commonest first and then by apgcode. It is given only on the unbounded plane. It is absent if the fate is `gun`, `rake`, `puffer` or `undecided`, if the request has `census=false`, or if the rule is not isotropic.
+              type: array
+              items: { $ref: '#/components/schemas/Tally' }
+            emits:
+              description: The objects that a gun, a rake or a puffer puts out in one period, in the form and order of `objects`. It is absent if the request has `census=false`, or if the rule is not isotropic.
               type: array
               items: { $ref: '#/components/schemas/Tally' }
             growth: { $ref: '#/components/schemas/Growth' }
@@ -1058,7 +1077,7 @@ components:
       type: object
       required: [period, population]
       properties:
-        period: { description: 'The generations over which the population always rose by the same amount. For a gun or a puffer, this may be a multiple or a divisor of its true period.', type: integer, minimum: 1 }
+        period: { description: 'The generations over which the population always rose by the same amount. This may be a multiple or a divisor of the true period.', type: integer, minimum: 1 }
         population: { description: The number of cells gained in each period., type: integer, minimum: 1 }
     Statistics:
       description: Given with `measure=true` for a still life, an oscillator or a spaceship. The figures are measured over one period.
@@ -1076,7 +1095,7 @@ components:
       required: [apgcode, count]
       properties:
         apgcode: { description: The object's code in Catagolue and LifeWiki., type: string }
-        name: { description: The usual name of the object. Only the common objects of B3/S23 have one., type: string }
+        name: { description: 'The usual name of the object, if it is common or well known. Under another rule than Life, an object has its name only if it goes through the same phases as in Life.', type: string }
         count: { type: integer, format: int64, minimum: 1 }
     NamedPattern:
       description: A well-known pattern.
@@ -1148,7 +1167,7 @@ components:
     PictureFormat: { description: The kind of picture. Default png., type: string, enum: [png, gif] }
     Fate:
       type: string
-      enum: [extinct, still_life, oscillator, spaceship, debris, undecided]
+      enum: [extinct, still_life, oscillator, spaceship, debris, gun, rake, puffer, undecided]
 
     Problem:
       description: An error, as in RFC 9457.

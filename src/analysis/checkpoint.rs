@@ -1,11 +1,15 @@
-//! When to look for an ending, and how hard.
+//! When to look for a fate, and how hard.
 //!
 //! A pattern runs at full speed between checkpoints, each at 1.5 times the age of the one before.
-//! At each, a copy runs ahead in search of an ending. That look-ahead is brief at most checkpoints,
-//! and thorough at the last.
+//! At each, a copy runs ahead in search of a fate. That look-ahead is brief at most checkpoints, and
+//! thorough at the last.
+
+use std::ops::RangeInclusive;
 
 use super::ending::{self, DebrisSearch, Proof};
-use super::population;
+use super::growth::{self, Growth};
+use super::population::{self, Trend};
+use super::run::{Finding, Run};
 use crate::cost;
 use crate::error::Result;
 use crate::simulation::World;
@@ -18,62 +22,137 @@ const THOROUGH_AGE: u64 = 100_000;
 /// A brief look-ahead covers the generations so far, divided by this.
 const BRIEF_DIVISOR: u64 = 32;
 const SHORTEST_ON_A_GRID: u64 = 16;
-/// The shortest and longest brief look-ahead on the plane. It needs an upper bound there, because
-/// HashLife can reach a vast age in no time.
-const BRIEF_ON_THE_PLANE: (u64, u64) = (288, 1536);
-/// The same for a thorough one: enough for objects whose periods add up to 120, and to 1,000.
-const THOROUGH_ON_THE_PLANE: (u64, u64) = (3072, 24_576);
+/// The lengths of a brief look-ahead on the plane. It needs an upper bound there, because HashLife
+/// can reach a vast age in no time.
+const BRIEF_ON_THE_PLANE: RangeInclusive<u64> = 288..=1536;
+/// The lengths of a thorough one: enough for objects whose periods add up to 120, and to 1,000.
+const THOROUGH_ON_THE_PLANE: RangeInclusive<u64> = 3072..=24_576;
 
-/// The ages at which to look, in order, from `first` on. The last is `limit`.
-pub fn ages(first: u64, limit: u64) -> impl Iterator<Item = u64> {
-    let earlier =
-        |&age: &u64| Some(age - age / 3).filter(|&age| age >= first.max(FIRST_CHECKPOINT));
-    std::iter::successors(Some(limit), earlier).collect::<Vec<_>>().into_iter().rev()
-}
-
-/// Looks at `now`, which follows `start` and the `previous` checkpoint.
-pub fn examine(
-    start: &mut World,
-    previous: &World,
-    now: &mut World,
-    limit: u64,
-    debris: &mut DebrisSearch,
-) -> Result<Option<Proof>> {
-    let age = now.generation() - start.generation();
-    let is_last = age == limit;
-    if now.topology() != Topology::Unbounded {
-        let brief = (age / BRIEF_DIVISOR).max(SHORTEST_ON_A_GRID);
-        return ending::prove_cycle(now, if is_last { age } else { brief });
+/// Advances the run from one checkpoint to the next, until it finds a fate or reaches a bound.
+pub fn search(run: &mut Run) -> Result<Finding> {
+    let mut debris = DebrisSearch::new();
+    let mut previous_age = run.age();
+    let mut previous_population = run.now.population()?;
+    if previous_population > run.bounds.max_population {
+        return Ok(Finding::Nothing(None));
     }
-    let previous_age = previous.generation() - start.generation();
-    let is_thorough = is_last || (previous_age..age).contains(&THOROUGH_AGE);
-    let ahead = if is_thorough {
-        age.clamp(THOROUGH_ON_THE_PLANE.0, THOROUGH_ON_THE_PLANE.1)
-    } else {
-        (age / BRIEF_DIVISOR).clamp(BRIEF_ON_THE_PLANE.0, BRIEF_ON_THE_PLANE.1)
-    };
-    let proof = if population::plainly_grows(now.population()?, previous.population()?) {
-        now.anticipate(limit - age);
-        None
-    } else if population::looks_settled(now, ahead)? {
-        match prove_short_cycle(now, ahead)? {
-            None if is_thorough => debris.try_all(now, ahead)?,
-            None => debris.try_once(now, ahead)?,
-            proof => proof,
+    for age in ages(run.age(), run.bounds.max_generations) {
+        run.now.advance_to(run.start.generation() + age)?;
+        let population = run.now.population()?;
+        if population > run.bounds.max_population {
+            break;
         }
-    } else {
-        None
-    };
-    if proof.is_some() || !is_last {
-        return Ok(proof);
+        let is_last = age == run.bounds.max_generations;
+        let checkpoint = Checkpoint {
+            age,
+            is_last,
+            is_thorough: is_last || (previous_age..age).contains(&THOROUGH_AGE),
+            plainly_grows: population::plainly_grows(population, previous_population),
+        };
+        if let Some(finding) = checkpoint.examine(run, &mut debris)? {
+            return Ok(finding);
+        }
+        if !is_last {
+            run.previous = Some(run.now.try_clone()?);
+            run.last_unrest = run.now.generation();
+        }
+        previous_age = age;
+        previous_population = population;
     }
-    // Whatever the population hints, no recurrence may be missed.
-    let longest = ending::longest_possible_period(start, now)?;
-    ending::prove_cycle(now, longest)
+    Ok(Finding::Nothing(None))
 }
 
-/// Finding a cycle is cheaper than proving debris. The larger the pattern, the greater the saving,
-/// and so the longer the period that is worth looking for.
+/// The ages at which to look, in order, from `first` on. The last is `last`.
+fn ages(first: u64, last: u64) -> Vec<u64> {
+    let mut ages = vec![last];
+    let mut age = last - last / 3;
+    while age >= first.max(FIRST_CHECKPOINT) {
+        ages.push(age);
+        age -= age / 3;
+    }
+    ages.reverse();
+    ages
+}
+
+struct Checkpoint {
+    age: u64,
+    is_last: bool,
+    is_thorough: bool,
+    /// Whether the pattern has grown so much since the previous checkpoint that it cannot be debris.
+    plainly_grows: bool,
+}
+
+impl Checkpoint {
+    fn examine(&self, run: &mut Run, debris: &mut DebrisSearch) -> Result<Option<Finding>> {
+        if run.now.topology() != Topology::Unbounded {
+            let brief = (self.age / BRIEF_DIVISOR).max(SHORTEST_ON_A_GRID);
+            let longest = if self.is_last { self.age } else { brief };
+            return Ok(ending::prove_cycle(&mut run.now, longest)?.map(Finding::Ending));
+        }
+
+        if self.plainly_grows {
+            run.now.anticipate(run.bounds.max_generations - self.age);
+        } else if let Some(finding) = self.look_ahead(run, debris)? {
+            return Ok(Some(finding));
+        }
+        if self.is_last {
+            // Whatever the population hints, no recurrence may be missed.
+            let longest = ending::longest_possible_period(&mut run.start, &run.now)?;
+            if let Some(proof) = ending::prove_cycle(&mut run.now, longest)? {
+                return Ok(Some(Finding::Ending(proof)));
+            }
+        }
+        if self.is_thorough { self.watch_growth(run) } else { Ok(None) }
+    }
+
+    /// Looks for the fate at which the coming populations hint.
+    fn look_ahead(&self, run: &mut Run, debris: &mut DebrisSearch) -> Result<Option<Finding>> {
+        let ahead = if self.is_thorough {
+            clamp(self.age, THOROUGH_ON_THE_PLANE)
+        } else {
+            clamp(self.age / BRIEF_DIVISOR, BRIEF_ON_THE_PLANE)
+        };
+        match population::look_ahead(&mut run.now, ahead)? {
+            Trend::Settled => {}
+            Trend::Rising { span } if !self.is_thorough => return run.look_for_emitter(span),
+            Trend::Rising { .. } | Trend::Other => return Ok(None),
+        }
+        let proof = match prove_short_cycle(&mut run.now, ahead)? {
+            Some(proof) => Some(proof),
+            None if self.is_thorough => debris.try_all(&mut run.now, ahead, run.catalogue)?,
+            None => debris.try_once(&mut run.now, ahead, run.catalogue)?,
+        };
+        Ok(proof.map(Finding::Ending))
+    }
+
+    /// Counts the population in each of the latest generations, which shows a rise of any period, and
+    /// looks for the emitter behind such a rise.
+    fn watch_growth(&self, run: &mut Run) -> Result<Option<Finding>> {
+        if run.now.population()? > growth::MAX_POPULATION {
+            return Ok(None);
+        }
+        let generations = growth::watch_length(self.age);
+        let mut earlier = run.state_at(run.now.generation() - generations)?;
+        let populations = growth::watch(earlier.try_clone()?, generations)?;
+        let budget = earlier.budget().clone();
+        if let Trend::Rising { span } = population::trend(&populations, 1, &budget)?
+            && let Some(finding) = run.look_for_emitter_in(earlier, span)?
+        {
+            return Ok(Some(finding));
+        }
+        if !self.is_last {
+            return Ok(None);
+        }
+        Ok(Some(Finding::Nothing(Growth::of(&populations, &budget)?)))
+    }
+}
+
+fn clamp(length: u64, range: RangeInclusive<u64>) -> u64 {
+    length.clamp(*range.start(), *range.end())
+}
+
+/// Looks for a cycle, which is cheaper to find than debris is to prove. The larger the pattern, the
+/// greater the saving, and so the longer the period that is worth looking for.
 fn prove_short_cycle(world: &mut World, ahead: u64) -> Result<Option<Proof>> {
     let worthwhile = (world.population()? / 8).min(cost::analysis::SPLIT_GENERATIONS.into());
     ending::prove_cycle(world, ahead.max(worthwhile as u64))

@@ -1,6 +1,6 @@
-//! Proving, from one state, that a pattern has reached its final behaviour.
+//! Proving, from one state, that a pattern has settled: into a cycle, or into debris.
 
-use super::objects::Debris;
+use super::objects::{Catalogue, Cells, Census, Debris, Species, Split};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::simulation::World;
@@ -9,30 +9,43 @@ use crate::simulation::cycle::{self, Cycle};
 /// Objects are watched for this long at first. The next watch is full, and each later one twice that.
 const FIRST_WATCH: u64 = 4;
 const FULL_WATCH: u64 = 64;
-const LONGEST_WATCH: u64 = 2048;
-/// Watching goes cell by cell, so there is a bound on the population up to a full watch, and on
-/// cells times generations for the longer ones, which may be spent on no debris at all.
+pub const LONGEST_WATCH: u64 = 2048;
+/// The largest population that is watched, up to a full watch. Watching goes cell by cell.
 const MAX_POPULATION: u128 = 1 << 22;
+/// The most cells times generations in a longer watch, which may be spent on no debris at all.
 const MAX_WATCHED_CELLS: u128 = 1 << 24;
 
+/// The final behaviour of a pattern that has settled.
 pub enum Ending {
     Cycle(Cycle),
-    /// Objects that never meet, with their cycle if they recur as a whole.
-    Objects(Debris, Option<Cycle>),
+    /// Objects that never meet. They have a `cycle` if they recur as a whole.
+    Objects {
+        debris: Debris,
+        cycle: Option<Cycle>,
+    },
 }
 
 impl Ending {
     pub fn cycle(&self) -> Option<Cycle> {
         match *self {
             Self::Cycle(cycle) => Some(cycle),
-            Self::Objects(_, cycle) => cycle,
+            Self::Objects { cycle, .. } => cycle,
         }
     }
 
-    /// Whether the pattern has reached this ending. Once true, it stays true.
+    /// A generation from `since` on, before which the ending cannot have begun.
+    pub fn earliest_generation(&self, since: u64) -> Result<u64> {
+        match self {
+            Self::Objects { debris, cycle: None } => debris.earliest_generation(since),
+            _ => Ok(since),
+        }
+    }
+
+    /// Whether a state has reached this ending. From the earliest generation on, once that is true
+    /// it stays true.
     pub fn holds(&self, world: &mut World) -> Result<bool> {
         match self {
-            Self::Objects(debris, _) => debris.is_all_of(world),
+            Self::Objects { debris, .. } => debris.is_all_of(world),
             Self::Cycle(cycle) => {
                 let mut later = world.try_clone()?;
                 later.compute(cycle.period)?;
@@ -40,15 +53,48 @@ impl Ending {
             }
         }
     }
+
+    /// Shows `visit` the objects of a `state` on the plane that has reached this ending. One kind may
+    /// come several times.
+    pub fn for_each_species(
+        &self,
+        state: &mut World,
+        visit: impl FnMut(&Species) -> Result<()>,
+    ) -> Result<()> {
+        match self {
+            Self::Objects { debris, cycle } => debris.for_each_species(*cycle, visit),
+            Self::Cycle(cycle) => {
+                let census = Census::of_a_cycle(&Cells::of(state)?, state.rule(), cycle.period)?;
+                census.finish().iter().try_for_each(visit)
+            }
+        }
+    }
 }
 
+/// An ending, and a generation at which it holds. That need not be the first.
 pub struct Proof {
     pub ending: Ending,
-    /// A generation at which it holds.
     pub generation: u64,
 }
 
-/// Sure to succeed if `world` lies on a cycle of at most `longest`.
+impl Proof {
+    /// The ending that `debris` is. There is none if it is a cycle that is longer than any run.
+    pub fn of_debris(debris: Debris) -> Result<Option<Self>> {
+        let mut cycle = None;
+        if debris.is_a_cycle() {
+            cycle = debris.cycle()?;
+            if cycle.is_none() {
+                return Ok(None);
+            }
+        }
+        Ok(Some(Self {
+            generation: debris.generation(),
+            ending: Ending::Objects { debris, cycle },
+        }))
+    }
+}
+
+/// Looks for a cycle. This is sure to succeed if `world` lies on one of at most `longest`.
 pub fn prove_cycle(world: &mut World, longest: u64) -> Result<Option<Proof>> {
     let mut copy = world.try_clone()?;
     let Some(found) = cycle::search(&mut copy, longest.max(1))? else { return Ok(None) };
@@ -58,20 +104,8 @@ pub fn prove_cycle(world: &mut World, longest: u64) -> Result<Option<Proof>> {
     Ok(Some(Proof { ending: Ending::Cycle(smallest), generation }))
 }
 
-/// The ending of objects that will not meet soon, unless they do later.
-pub fn prove_objects(debris: Debris) -> Result<Option<Proof>> {
-    let generation = debris.generation();
-    let ending = if debris.is_a_cycle() {
-        debris.cycle()?.map(|cycle| Ending::Objects(debris, Some(cycle)))
-    } else {
-        debris.prove()?.map(|debris| Ending::Objects(debris, None))
-    };
-    Ok(ending.map(|ending| Proof { ending, generation }))
-}
-
-/// The search for debris, from one checkpoint to the next.
+/// The search for debris. It remembers, from one checkpoint to the next, how long a watch it needs.
 pub struct DebrisSearch {
-    /// How long to watch the objects next time.
     watch: u64,
 }
 
@@ -81,36 +115,51 @@ impl DebrisSearch {
     }
 
     /// Tries one watch, if that ends within `ahead` generations.
-    pub fn try_once(&mut self, world: &mut World, ahead: u64) -> Result<Option<Proof>> {
-        if !self.may_watch(world, ahead)? {
+    pub fn try_once(
+        &mut self,
+        world: &mut World,
+        ahead: u64,
+        catalogue: &mut Catalogue,
+    ) -> Result<Option<Proof>> {
+        if !self.may_watch(world.population()?, ahead) {
             return Ok(None);
         }
-        let Some(debris) = Debris::split(world, self.watch, ahead - self.watch)? else {
-            self.watch = FULL_WATCH.max(2 * self.watch);
-            return Ok(None);
-        };
-        prove_objects(debris)
+        let cells = Cells::of(world)?;
+        let horizon = ahead - self.watch;
+        match Debris::split(&cells, world.generation(), self.watch, horizon, catalogue)? {
+            Split::Proved(debris) => Proof::of_debris(debris),
+            Split::MeetsLater => Ok(None),
+            Split::NeedsLongerWatch => {
+                self.watch = FULL_WATCH.max(2 * self.watch);
+                Ok(None)
+            }
+        }
     }
 
     /// Tries every watch, until one is long enough.
-    pub fn try_all(&mut self, world: &mut World, ahead: u64) -> Result<Option<Proof>> {
+    pub fn try_all(
+        &mut self,
+        world: &mut World,
+        ahead: u64,
+        catalogue: &mut Catalogue,
+    ) -> Result<Option<Proof>> {
         self.watch = FIRST_WATCH;
         loop {
             let watch = self.watch;
-            let proof = self.try_once(world, ahead)?;
+            let proof = self.try_once(world, ahead, catalogue)?;
             if self.watch == watch {
                 return Ok(proof);
             }
         }
     }
 
-    fn may_watch(&self, world: &World, ahead: u64) -> Result<bool> {
-        let is_affordable = world.population()?
-            <= match self.watch {
-                ..=FULL_WATCH => MAX_POPULATION,
-                watch => MAX_WATCHED_CELLS / u128::from(watch),
-            };
-        Ok(is_affordable && self.watch <= ahead.min(LONGEST_WATCH))
+    fn may_watch(&self, population: u128, ahead: u64) -> bool {
+        let max_population = if self.watch <= FULL_WATCH {
+            MAX_POPULATION
+        } else {
+            MAX_WATCHED_CELLS / u128::from(self.watch)
+        };
+        population <= max_population && self.watch <= ahead.min(LONGEST_WATCH)
     }
 }
 
@@ -121,7 +170,8 @@ impl DebrisSearch {
 pub fn longest_possible_period(start: &mut World, world: &World) -> Result<u64> {
     const MAX_JUMPS: usize = 1000;
     const SHORTEST_JUMP: i128 = 4;
-    let (mut earlier, target) = (start.try_clone()?, size(world)?);
+    let mut earlier = start.try_clone()?;
+    let target = size(world)?;
     for _ in 0..MAX_JUMPS {
         // No side of a bounding box moves outward by more than one cell a generation.
         let gap = target - size(&earlier)?;

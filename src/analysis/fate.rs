@@ -1,13 +1,14 @@
 //! How a pattern ends, and the first generation at which it does.
 //!
-//! The pattern runs through its [`youth`], and then from one [`checkpoint`] to the next, until an
-//! ending is proved. Bisection then finds where that began.
+//! The pattern runs by [`strides`], and then from one [`checkpoint`] to the next, until a fate is
+//! proved. If it has settled, bisection then finds where that began.
 
-use super::ending::{DebrisSearch, Ending};
-use super::growth::{self, Growth};
-use super::objects::{self, Species};
+use super::ending::{Ending, Proof};
+use super::growth::Growth;
+use super::objects::{Catalogue, Census, Emitter, Species};
+use super::run::{Bounds, Finding, Run};
 use super::statistics::{self, Statistics};
-use super::{checkpoint, youth};
+use super::{checkpoint, strides};
 use crate::budget::Buffer;
 use crate::error::Result;
 use crate::geometry::Point;
@@ -20,41 +21,131 @@ pub enum Fate {
     Extinct,
     StillLife,
     Oscillator { period: u64 },
-    Spaceship { period: u64, displacement: Point },
+    Spaceship(Cycle),
     Debris,
+    Gun { period: u64 },
+    Rake(Cycle),
+    Puffer(Cycle),
     Undecided,
+}
+
+impl Fate {
+    /// The fate of a pattern that has reached `ending`, and has so large a `population` there.
+    pub(super) fn of_ending(ending: &Ending, population: u128) -> Self {
+        match ending.cycle() {
+            None => Self::Debris,
+            Some(Cycle { period: 1, .. }) if population == 0 => Self::Extinct,
+            Some(Cycle { period: 1, displacement: Point::ORIGIN }) => Self::StillLife,
+            Some(Cycle { period, displacement: Point::ORIGIN }) => Self::Oscillator { period },
+            Some(cycle) => Self::Spaceship(cycle),
+        }
+    }
+
+    pub(super) fn of_emitter(emitter: &Emitter) -> Self {
+        let cycle = emitter.cycle();
+        if cycle.displacement == Point::ORIGIN {
+            Self::Gun { period: cycle.period }
+        } else if emitter.emits_only_spaceships() {
+            Self::Rake(cycle)
+        } else {
+            Self::Puffer(cycle)
+        }
+    }
+
+    /// The word for it in a reply.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Extinct => "extinct",
+            Self::StillLife => "still_life",
+            Self::Oscillator { .. } => "oscillator",
+            Self::Spaceship(_) => "spaceship",
+            Self::Debris => "debris",
+            Self::Gun { .. } => "gun",
+            Self::Rake(_) => "rake",
+            Self::Puffer(_) => "puffer",
+            Self::Undecided => "undecided",
+        }
+    }
+
+    pub fn period(self) -> Option<u64> {
+        match self {
+            Self::StillLife => Some(1),
+            Self::Oscillator { period } | Self::Gun { period } => Some(period),
+            Self::Spaceship(cycle) | Self::Rake(cycle) | Self::Puffer(cycle) => Some(cycle.period),
+            Self::Extinct | Self::Debris | Self::Undecided => None,
+        }
+    }
+
+    /// How far it moves in a period, if it does.
+    pub fn displacement(self) -> Option<Point> {
+        match self {
+            Self::Spaceship(cycle) | Self::Rake(cycle) | Self::Puffer(cycle) => {
+                Some(cycle.displacement)
+            }
+            _ => None,
+        }
+    }
 }
 
 pub struct Analysis {
     pub fate: Fate,
-    /// The state in which the fate begins.
+    /// The state in which the pattern settles, from which its growth is proved, or at which the
+    /// search gave up.
     pub world: World,
-    ending: Option<Ending>,
-    pub growth: Option<Growth>,
+    finding: Finding,
+}
+
+/// Finds the fate of `world`. No fate is reported that begins after `max_generations`, nor a cycle
+/// whose first period ends after them.
+pub fn analyze(world: World, bounds: Bounds) -> Result<Analysis> {
+    let mut catalogue = Catalogue::new(world.rule(), world.budget());
+    let mut run = Run::new(world, bounds, &mut catalogue)?;
+    let finding = search(&mut run)?;
+    Analysis::new(run, finding)
+}
+
+/// Runs a pattern until it has a fate or reaches a bound.
+pub(super) fn search(run: &mut Run) -> Result<Finding> {
+    match strides::search(run)? {
+        Some(finding) => Ok(finding),
+        None => checkpoint::search(run),
+    }
 }
 
 impl Analysis {
-    /// `world` is at the end of a run of `limit` generations, and `earlier` are states of that run.
-    fn undecided(
-        world: World,
-        limit: u64,
-        earlier: impl IntoIterator<Item = World>,
-    ) -> Result<Self> {
-        let watch = growth::watch_length(limit);
-        let (from, mut growth) = (world.generation() - watch, None);
-        if world.topology() == Topology::Unbounded
-            && world.population()? <= growth::MAX_POPULATION
-            && let Some(mut earlier) = earlier.into_iter().find(|state| state.generation() <= from)
-        {
-            earlier.advance_to(from)?;
-            growth = growth::watch(earlier, watch)?;
+    /// Completes a search, by going back to where an ending began.
+    pub(super) fn new(mut run: Run, finding: Finding) -> Result<Self> {
+        let proof = match &finding {
+            Finding::Nothing(_) => {
+                return Ok(Self { fate: Fate::Undecided, world: run.now, finding });
+            }
+            Finding::Emitter(emitter) => {
+                return Ok(Self { fate: Fate::of_emitter(emitter), world: run.now, finding });
+            }
+            Finding::Ending(proof) => proof,
+        };
+        let world = first_state_of(proof, &mut run)?;
+        let fate = Fate::of_ending(&proof.ending, world.population()?);
+        let end_of_first_period = world.generation().saturating_add(fate.period().unwrap_or(0));
+        if end_of_first_period > run.last_generation() {
+            let world = run.state_at(run.last_generation())?;
+            return Ok(Self { fate: Fate::Undecided, world, finding: Finding::Nothing(None) });
         }
-        Ok(Self { fate: Fate::Undecided, world, ending: None, growth })
+        Ok(Self { fate, world, finding })
     }
 
-    /// Only for a still life, an oscillator or a spaceship.
+    /// The steady rise that an undecided pattern was seen to have.
+    pub fn growth(&self) -> Option<Growth> {
+        match self.finding {
+            Finding::Nothing(growth) => growth,
+            _ => None,
+        }
+    }
+
+    /// The statistics of a still life, an oscillator or a spaceship.
     pub fn statistics(&mut self) -> Result<Option<Statistics>> {
-        match self.ending.as_ref().and_then(Ending::cycle) {
+        let Finding::Ending(proof) = &self.finding else { return Ok(None) };
+        match proof.ending.cycle() {
             Some(cycle) if self.fate != Fate::Extinct => {
                 statistics::measure(self.world.try_clone()?, cycle).map(Some)
             }
@@ -62,80 +153,59 @@ impl Analysis {
         }
     }
 
-    /// The objects of a decided pattern on the plane. Their codes stand for all their orientations,
-    /// so the rule must be isotropic.
-    pub fn census(&mut self) -> Result<Option<Buffer<Species>>> {
-        let has_codes =
-            self.world.topology() == Topology::Unbounded && self.world.rule().is_isotropic();
-        let ending = self.ending.as_ref().filter(|_| has_codes);
-        let census = ending.map(|ending| match ending {
-            Ending::Objects(debris, None) => debris.census(),
-            Ending::Objects(_, Some(cycle)) | Ending::Cycle(cycle) => {
-                objects::census(&mut self.world, *cycle)
-            }
-        });
-        census.transpose()
-    }
-}
-
-/// No fate is reported that begins after `limit` generations, nor a recurrence that completes then.
-pub fn analyze(mut now: World, limit: u64) -> Result<Analysis> {
-    let (mut start, mut previous) = (now.try_clone()?, now.try_clone()?);
-    let proof = if let Some(proof) = youth::follow(&mut now, &mut previous, limit)? {
-        proof
-    } else {
-        let mut ages = checkpoint::ages(now.generation() - start.generation(), limit);
-        let mut debris = DebrisSearch::new();
-        loop {
-            let age = ages.next().unwrap_or(limit);
-            now.advance_to(start.generation() + age)?;
-            match checkpoint::examine(&mut start, &previous, &mut now, limit, &mut debris)? {
-                Some(proof) => break proof,
-                None if age == limit => return Analysis::undecided(now, limit, [previous, start]),
-                None => previous = now.try_clone()?,
-            }
+    /// The objects of a pattern that has settled.
+    pub fn objects(&mut self) -> Result<Option<Buffer<Species>>> {
+        let Finding::Ending(proof) = &self.finding else { return Ok(None) };
+        if !self.has_apgcodes() {
+            return Ok(None);
         }
-    };
-    drop(now);
-
-    let ending = proof.ending;
-    // The ending may have begun before the previous checkpoint, and been missed there.
-    let world = match ending.holds(&mut previous)? {
-        true => first_state_of(&ending, start.try_clone()?, previous.generation())?,
-        false => first_state_of(&ending, previous, proof.generation)?,
-    };
-    let (fate, completes_after) = match ending.cycle() {
-        None => (Fate::Debris, 0),
-        Some(Cycle { period: 1, .. }) if world.population()? == 0 => (Fate::Extinct, 0),
-        Some(Cycle { period, displacement }) => match (period, displacement) {
-            (1, Point::ORIGIN) => (Fate::StillLife, period),
-            (_, Point::ORIGIN) => (Fate::Oscillator { period }, period),
-            _ => (Fate::Spaceship { period, displacement }, period),
-        },
-    };
-    if completes_after.saturating_add(world.generation() - start.generation()) > limit {
-        let mut last = start.try_clone()?;
-        last.advance(limit)?;
-        return Analysis::undecided(last, limit, [start]);
+        let mut census = Census::new(self.world.budget());
+        proof.ending.for_each_species(&mut self.world, |species| census.add(species).map(drop))?;
+        Ok(Some(census.finish()))
     }
-    Ok(Analysis { fate, world, ending: Some(ending), growth: None })
+
+    /// The objects that a gun, a rake or a puffer puts out in one period.
+    pub fn emits(&self) -> Result<Option<Buffer<Species>>> {
+        match &self.finding {
+            Finding::Emitter(emitter) if self.has_apgcodes() => emitter.census().map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    /// An apgcode stands for an object on the plane in any orientation, so the rule must be isotropic.
+    fn has_apgcodes(&self) -> bool {
+        self.world.topology() == Topology::Unbounded && self.world.rule().is_isotropic()
+    }
 }
 
-/// Bisects for the first state in which the ending holds, as it does at generation `already`.
-fn first_state_of(ending: &Ending, mut world: World, mut already: u64) -> Result<World> {
-    if ending.holds(&mut world)? {
-        return Ok(world);
+/// Bisects for the first state in which the ending holds.
+fn first_state_of(proof: &Proof, run: &mut Run) -> Result<World> {
+    let earliest = proof.ending.earliest_generation(run.start.generation())?;
+    let holds = |state: &mut World| -> Result<bool> {
+        Ok(state.generation() >= earliest && proof.ending.holds(state)?)
+    };
+
+    // The ending does not hold `before`, and does at the generation `already`.
+    let mut before = run.state_at(run.last_unrest)?;
+    let mut already = proof.generation;
+    if holds(&mut before)? {
+        // The ending had begun by then, and was missed.
+        already = before.generation();
+        before = run.start.try_clone()?;
+        if holds(&mut before)? {
+            return Ok(before);
+        }
     }
-    while already - world.generation() > 1 {
-        let mut middle = world.try_clone()?;
+    while already - before.generation() > 1 {
+        let mut middle = before.try_clone()?;
         // Steps that are powers of two suit the engines best.
-        middle.advance(1 << (already - world.generation() - 1).ilog2())?;
-        if ending.holds(&mut middle)? {
+        middle.advance(1 << (already - before.generation() - 1).ilog2())?;
+        if holds(&mut middle)? {
             already = middle.generation();
         } else {
-            world = middle;
+            before = middle;
         }
     }
-    world.advance_to(already)?;
-    Ok(world)
+    before.advance_to(already)?;
+    Ok(before)
 }

@@ -2,7 +2,7 @@
 //!
 //! The population of debris is a sum of periodic sequences, one for each object. The sum may take
 //! for ever to repeat, but it obeys a linear recurrence whose order is at most the sum of the
-//! different periods. Chaos obeys no such recurrence.
+//! different periods. So does the population of a gun, which also rises. Chaos obeys no such recurrence.
 
 use crate::budget::Budget;
 use crate::cost::{self, Work};
@@ -24,34 +24,61 @@ pub fn plainly_grows(population: u128, earlier: u128) -> bool {
     population > LARGE && population > earlier + earlier / 4
 }
 
-/// Whether the population looks like that of still lifes, oscillators and spaceships, through the
-/// next `generations`.
-pub fn looks_settled(world: &mut World, generations: u64) -> Result<bool> {
+/// What a series of populations looks like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trend {
+    /// A sum of periodic sequences, as from still lifes, oscillators and spaceships.
+    Settled,
+    /// The same with a steady rise, as from a gun. `span` is about its period in generations, or the
+    /// sum of its periods if it has several.
+    Rising {
+        span: u64,
+    },
+    Other,
+}
+
+/// The trend of the population through the next `generations`.
+pub fn look_ahead(world: &mut World, generations: u64) -> Result<Trend> {
     let mut world = world.try_clone()?;
     let first = world.population()?;
-    let (mut last, mut changes) = (first, Vec::new());
+    let mut populations = vec![first];
     for _ in 0..generations / SAMPLE_INTERVAL {
         world.compute(SAMPLE_INTERVAL)?;
         let population = world.population()?;
         if population / EXPLOSION > first {
-            return Ok(false);
+            return Ok(Trend::Other);
         }
-        changes.push(subtract(reduce(population), reduce(last)));
-        last = population;
+        populations.push(population);
     }
-    is_periodic_about_zero(&changes, world.budget())
+    trend(&populations, SAMPLE_INTERVAL, world.budget())
 }
 
-/// Whether `terms` seem to be a sum of periodic sequences whose mean is 0.
-fn is_periodic_about_zero(terms: &[u64], budget: &Budget) -> Result<bool> {
-    let coefficients = shortest_recurrence(terms, budget)?;
+/// The trend of `populations` that were taken `interval` generations apart.
+pub fn trend(populations: &[u128], interval: u64, budget: &Budget) -> Result<Trend> {
+    let change = |two: &[u128]| subtract(reduce(two[1]), reduce(two[0]));
+    let changes = Vec::from_iter(populations.windows(2).map(change));
+    let coefficients = shortest_recurrence(&changes, budget)?;
     let order = coefficients.len() - 1;
-    let is_confirmed = 2 * order + CONFIRMING_TERMS <= terms.len();
+    let is_confirmed = 2 * order + CONFIRMING_TERMS <= changes.len();
     // If the last coefficient is 0, the first terms do not obey the recurrence.
     let holds_from_the_start = coefficients[order] != 0;
-    // If the coefficients add up to 0, a constant obeys the recurrence: the terms have a trend.
-    let has_trend = coefficients.into_iter().fold(0, add) == 0;
-    Ok(is_confirmed && holds_from_the_start && !has_trend)
+    if !is_confirmed || !holds_from_the_start {
+        return Ok(Trend::Other);
+    }
+
+    // If the coefficients add up to 0, changes that are constant obey the recurrence.
+    let has_slope = coefficients.iter().copied().fold(0, add) == 0;
+    if !has_slope {
+        return Ok(Trend::Settled);
+    }
+    // If they also do when each is multiplied by its index, so do changes that themselves grow.
+    let weighted = (0..).zip(&coefficients).map(|(index, &value)| multiply(index, value));
+    let is_curved = weighted.fold(0, add) == 0;
+    let (first_half, second_half) = populations.split_at(populations.len() / 2);
+    if is_curved || second_half.iter().min() <= first_half.iter().min() {
+        return Ok(Trend::Other);
+    }
+    Ok(Trend::Rising { span: order as u64 * interval })
 }
 
 /// The fewest coefficients c for which `c[0] * terms[n] + c[1] * terms[n - 1] + ...` is always 0,
@@ -59,7 +86,9 @@ fn is_periodic_about_zero(terms: &[u64], budget: &Budget) -> Result<bool> {
 fn shortest_recurrence(terms: &[u64], budget: &Budget) -> Result<Vec<u64>> {
     let mut current = vec![1];
     // The recurrence from before it last grew, its error then, and how many terms ago that was.
-    let (mut previous, mut previous_error, mut age) = (vec![1], 1, 0);
+    let mut previous = vec![1];
+    let mut previous_error = 1;
+    let mut age = 0;
     for n in 0..terms.len() {
         budget.spend(cost::analysis::COEFFICIENT * current.len() as Work)?;
         age += 1;
@@ -75,7 +104,9 @@ fn shortest_recurrence(terms: &[u64], budget: &Budget) -> Result<Vec<u64>> {
             *coefficient = subtract(*coefficient, multiply(other, error));
         }
         if mended.len() > current.len() {
-            (previous, previous_error, age) = (current, error, 0);
+            previous = current;
+            previous_error = error;
+            age = 0;
         }
         current = mended;
     }
@@ -89,9 +120,8 @@ mod tests {
     use super::*;
     use crate::testing;
 
-    fn seems_settled(populations: &[u64]) -> bool {
-        let changes: Vec<_> = populations.windows(2).map(|two| subtract(two[1], two[0])).collect();
-        is_periodic_about_zero(&changes, &testing::budget()).unwrap()
+    fn trend_of(populations: &[u128]) -> Trend {
+        trend(populations, 1, &testing::budget()).unwrap()
     }
 
     proptest! {
@@ -99,22 +129,25 @@ mod tests {
 
         #[test]
         fn periodic_objects_are_told_from_growth_and_from_a_transient(
-            objects in prop::collection::vec(prop::collection::vec(3..90u64, 1..60), 1..6),
+            objects in prop::collection::vec(prop::collection::vec(3..90u128, 1..60), 1..6),
         ) {
-            let count = 2 * objects.iter().map(Vec::len).sum::<usize>() + CONFIRMING_TERMS + 3;
+            let count = 2 * objects.iter().map(Vec::len).sum::<usize>() + CONFIRMING_TERMS + 5;
             let population = |at: usize| objects.iter().map(|phases| phases[at % phases.len()]).sum();
-            let mut populations: Vec<u64> = (0..count).map(population).collect();
-            prop_assert!(seems_settled(&populations));
+            let mut populations: Vec<u128> = (0..count).map(population).collect();
+            prop_assert_eq!(trend_of(&populations), Trend::Settled);
 
-            let with_a_gun: Vec<_> = (0..).zip(&populations).map(|(at, rest)| rest + 2 * at).collect();
-            prop_assert!(!seems_settled(&with_a_gun));
+            let with_a_gun: Vec<_> = (0..).zip(&populations).map(|(at, rest)| rest + 90 * at).collect();
+            let is_rising = matches!(trend_of(&with_a_gun), Trend::Rising { .. });
+            prop_assert!(is_rising);
+            let with_a_breeder: Vec<_> = (0..).zip(&populations).map(|(at, rest)| rest + at * at).collect();
+            prop_assert_eq!(trend_of(&with_a_breeder), Trend::Other);
             populations[0] += 1;
-            prop_assert!(!seems_settled(&populations));
+            prop_assert_eq!(trend_of(&populations), Trend::Other);
         }
 
         #[test]
-        fn chaos_is_not_settled(populations in prop::collection::vec(0..1000u64, 24..200)) {
-            prop_assert!(!seems_settled(&populations));
+        fn chaos_is_not_settled(populations in prop::collection::vec(0..1000u128, 24..200)) {
+            prop_assert_eq!(trend_of(&populations), Trend::Other);
         }
     }
 }

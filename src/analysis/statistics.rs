@@ -25,51 +25,74 @@ pub struct Statistics {
 
 /// Runs `world`, which has live cells, once round its cycle.
 pub fn measure(mut world: World, cycle: Cycle) -> Result<Statistics> {
-    let copy = |world: &mut World| Snapshot::of(world.pattern()?, None);
-    let (first, population) = (copy(&mut world)?, world.population()?);
+    let is_on_the_plane = world.topology() == Topology::Unbounded;
+    let first = snapshot(&mut world)?;
+    let first_population = world.population()?;
+    let mut min_population = first_population;
+    let mut max_population = first_population;
     // The deaths of a whole period can pass 128 bits. Their sum is exact up to 2^53.
-    let (mut least, mut most, mut deaths) = (population, population, 0.0);
-    let stays = cycle.displacement == Point::ORIGIN;
-    let mut ever_and_always =
-        if stays { Some((copy(&mut world)?, copy(&mut world)?)) } else { None };
-    let (is_on_the_plane, mut modulus) = (world.topology() == Topology::Unbounded, None);
+    let mut deaths = 0.0;
+    let mut modulus = None;
+    let mut history = None;
+    if cycle.displacement == Point::ORIGIN {
+        history = Some(History { ever: snapshot(&mut world)?, always: snapshot(&mut world)? });
+    }
+
     world.anticipate(cycle.period);
     for age in 1..=cycle.period {
-        let before = copy(&mut world)?;
+        let before = snapshot(&mut world)?;
         world.compute(1)?;
         let now = world.pattern()?;
-        let (died, count) = (before.pattern().without(now)?, now.population()?);
-        (least, most) = (least.min(count), most.max(count));
+        let died = before.pattern().without(now)?;
+        let population = now.population()?;
+        min_population = min_population.min(population);
+        max_population = max_population.max(population);
         deaths += died.pattern().population()? as f64;
-        if let Some((ever, always)) = &mut ever_and_always {
-            (*ever, *always) =
-                (ever.pattern().with(now)?, always.pattern().without(died.pattern())?);
+        if let Some(history) = &mut history {
+            history.ever = history.ever.pattern().with(now)?;
+            history.always = history.always.pattern().without(died.pattern())?;
         }
         if let (Pattern::Tree(first), Pattern::Tree(now)) = (first.pattern(), now)
             && is_on_the_plane
             && modulus.is_none()
-            && count == population
+            && population == first_population
             && is_congruent(first, now)?
         {
             modulus = Some(age);
         }
     }
-    let volatility = ever_and_always.map(|(ever, always)| -> Result<f64> {
-        let (ever, always) = (ever.pattern().population()?, always.pattern().population()?);
-        Ok((ever - always) as f64 / ever as f64)
-    });
     Ok(Statistics {
-        min_population: least,
-        max_population: most,
+        min_population,
+        max_population,
         // In a whole period as many cells are born as die.
         heat: 2.0 * deaths / cycle.period as f64,
-        volatility: volatility.transpose()?,
+        volatility: history.map(History::volatility).transpose()?,
         modulus,
     })
 }
 
+fn snapshot(world: &mut World) -> Result<Snapshot> {
+    Snapshot::of(world.pattern()?, None)
+}
+
+/// The cells that have been alive in some phase so far, and those that have been in every phase.
+struct History {
+    ever: Snapshot,
+    always: Snapshot,
+}
+
+impl History {
+    fn volatility(self) -> Result<f64> {
+        let ever = self.ever.pattern().population()?;
+        let always = self.always.pattern().population()?;
+        Ok((ever - always) as f64 / ever as f64)
+    }
+}
+
+/// Whether one pattern is the other, turned, mirrored or moved.
 fn is_congruent(first: &Tree, second: &Tree) -> Result<bool> {
-    let (from, to) = (first.bounds()?, second.bounds()?);
+    let from = first.bounds()?;
+    let to = second.bounds()?;
     for orientation in Orientation::all() {
         let turned = orientation.rect(from);
         if turned.moved(to.corner() - turned.corner()) == to

@@ -4,10 +4,12 @@ use std::collections::HashMap;
 
 use proptest::prelude::*;
 
-use super::{Fate, analyze};
+use super::fate::Fate;
+use super::{Bounds, analyze};
 use crate::geometry::Point;
 use crate::rule::Rule;
 use crate::simulation::World;
+use crate::simulation::cycle::Cycle;
 use crate::surface::Surface;
 use crate::testing::{self, oracle};
 
@@ -17,7 +19,8 @@ fn history(
     edges: oracle::Edges,
     rule: Rule,
 ) -> (Vec<oracle::Board>, u64) {
-    let (mut states, mut seen) = (Vec::new(), HashMap::new());
+    let mut states = Vec::new();
+    let mut seen = HashMap::new();
     loop {
         if let Some(first) = seen.insert(board.clone(), states.len() as u64) {
             return (states, first);
@@ -34,6 +37,10 @@ fn blind(mut world: World, sees_parity: bool) -> World {
         false => |_, _| Ok(0),
     };
     world
+}
+
+fn within(max_generations: u64) -> Bounds {
+    Bounds { max_generations, max_population: u128::MAX }
 }
 
 fn tiny_boards() -> impl Strategy<Value = oracle::Board> {
@@ -79,7 +86,7 @@ proptest! {
                 1 => (Fate::StillLife, first),
                 _ => (Fate::Oscillator { period }, first),
             };
-            let mut analysis = analyze(start(), limit).unwrap();
+            let mut analysis = analyze(start(), within(limit)).unwrap();
             prop_assert_eq!((analysis.fate, analysis.world.generation()), expected);
             prop_assert_eq!(testing::cells(analysis.world.pattern().unwrap()), at(expected.1));
         }
@@ -98,7 +105,7 @@ fn a_useless_fingerprint_changes_no_fate_on_the_plane() {
         (row(3), 1, Fate::Undecided, 1),
         // Ten in a row become a pentadecathlon.
         (row(10), 1000, Fate::Oscillator { period: 15 }, 2),
-        (glider, 1000, Fate::Spaceship { period: 4, displacement: Point::new(1, 1) }, 0),
+        (glider, 1000, Fate::Spaceship(Cycle { period: 4, displacement: Point::new(1, 1) }), 0),
         (b_heptomino, 1000, Fate::Debris, 148),
     ] {
         for sees_parity in [false, true] {
@@ -107,7 +114,7 @@ fn a_useless_fingerprint_changes_no_fate_on_the_plane() {
                 Surface::PLANE,
                 Rule::LIFE,
             );
-            let analysis = analyze(blind(world, sees_parity), limit).unwrap();
+            let analysis = analyze(blind(world, sees_parity), within(limit)).unwrap();
             assert_eq!((analysis.fate, analysis.world.generation()), (fate, generation));
         }
     }

@@ -7,9 +7,9 @@ use super::reply::Reply;
 use super::reply::output::{self, ChangesOption, Output, OutputOptions, RawOption, ViewOptions};
 use super::request::Request;
 use super::request::state_fields::StateFields;
-use super::request::values::Generations;
+use super::request::values::{Generations, Population};
 use super::state::{InitialState, State};
-use crate::analysis::{self, Fate, Growth, Species, Statistics};
+use crate::analysis::{self, Bounds, Growth, Species, Statistics};
 use crate::error::{Error, Result};
 
 /// The fields of a request to `analyze`.
@@ -18,7 +18,9 @@ pub struct AnalyzeFields {
     /// The most generations to run in search of a fate.
     #[serde(default = "Generations::of::<100_000>")]
     max_generations: Generations,
-    /// List the objects that the pattern leaves.
+    /// Give up when the population is seen to be larger than this. By default there is no limit.
+    max_population: Option<Population>,
+    /// List the objects that the pattern leaves or emits.
     #[serde(default = "yes")]
     census: bool,
     /// Add the statistics of a still life, an oscillator or a spaceship.
@@ -34,7 +36,7 @@ fn yes() -> bool {
 }
 
 pub fn run(mut request: Request, reply: &mut dyn Reply) -> Result<()> {
-    let AnalyzeFields { max_generations, census, measure, view, bare_file, state } =
+    let AnalyzeFields { max_generations, max_population, census, measure, view, bare_file, state } =
         request.deserialize()?;
     let initial = InitialState::validate(&state, &mut request)?;
     let options = OutputOptions { view, bare_file, difference: ChangesOption::default() };
@@ -45,21 +47,29 @@ pub fn run(mut request: Request, reply: &mut dyn Reply) -> Result<()> {
     let state = initial.into_state()?;
 
     state.plan_at_most(max_generations.0)?;
-    let mut analysis = analysis::analyze(state.world, max_generations.0)?;
+    let bounds = Bounds {
+        max_generations: max_generations.0,
+        max_population: max_population.map_or(u128::MAX, |most| most.0.into()),
+    };
+    let mut analysis = analysis::analyze(state.world, bounds)?;
     let with_a_way_out = |error: Error| {
         error.prefaced("The fate is proved, and comes without its objects if `census` is false.")
     };
     let lists_objects = census && !output.is_raw;
-    let objects = if lists_objects { analysis.census().map_err(with_a_way_out)? } else { None };
-    let statistics = if measure { analysis.statistics()? } else { None };
+    let objects = if lists_objects { analysis.objects().map_err(with_a_way_out)? } else { None };
+    let emits = if lists_objects { analysis.emits()? } else { None };
+    let verdict = Verdict {
+        fate: analysis.fate.name(),
+        period: analysis.fate.period(),
+        displacement: analysis.fate.displacement().map(|by| [by.x, by.y]),
+        growth: analysis.growth(),
+        statistics: if measure { analysis.statistics()? } else { None },
+        objects: objects.as_deref(),
+        emits: emits.as_deref(),
+    };
 
     let mut state = State { world: analysis.world, ..state };
     state.check_counter(0)?;
-    let verdict = Verdict {
-        growth: analysis.growth,
-        statistics,
-        ..Verdict::new(analysis.fate, objects.as_deref())
-    };
     output.write(&mut state, verdict, reply)
 }
 
@@ -76,35 +86,7 @@ struct Verdict<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     statistics: Option<Statistics>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    objects: Option<Vec<Object<'a>>>,
-}
-
-#[derive(Serialize)]
-struct Object<'a> {
-    apgcode: &'a str,
+    objects: Option<&'a [Species]>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    name: Option<&'static str>,
-    count: u64,
-}
-
-impl<'a> Verdict<'a> {
-    fn new(fate: Fate, census: Option<&'a [Species]>) -> Self {
-        let (fate, period, displacement) = match fate {
-            Fate::Extinct => ("extinct", None, None),
-            Fate::StillLife => ("still_life", Some(1), None),
-            Fate::Oscillator { period } => ("oscillator", Some(period), None),
-            Fate::Spaceship { period, displacement: by } => {
-                ("spaceship", Some(period), Some([by.x, by.y]))
-            }
-            Fate::Debris => ("debris", None, None),
-            Fate::Undecided => ("undecided", None, None),
-        };
-        let object = |species: &'a Species| Object {
-            apgcode: &species.apgcode,
-            name: species.name,
-            count: species.count,
-        };
-        let objects = census.map(|census| census.iter().map(object).collect());
-        Self { fate, period, displacement, growth: None, statistics: None, objects }
-    }
+    emits: Option<&'a [Species]>,
 }

@@ -86,9 +86,13 @@ fn an_object_is_what_recurs_alone() {
 }
 
 #[test]
-fn other_rules_have_codes_but_no_names() {
-    let reply = Server::start().post("/analyze?rule=B36/S23", GLIDER).state();
-    assert_eq!(reply["objects"], json!([{ "apgcode": "xq4_153", "count": 1 }]));
+fn under_another_rule_an_object_has_its_name_only_if_it_behaves_as_in_life() {
+    let server = Server::start();
+    let reply = server.post("/analyze?rule=B36/S23", GLIDER).state();
+    assert_eq!(reply["objects"], json!([{ "apgcode": "xq4_153", "name": "glider", "count": 1 }]));
+    // Here the ends of a row of three die, and it becomes two cells, which become the row again.
+    let reply = server.post("/analyze?rule=B2i3i/S0", "3o!").state();
+    assert!(reply["objects"].as_array().unwrap().iter().all(|object| object["name"].is_null()));
 }
 
 #[test]
@@ -253,14 +257,18 @@ fn a_job_that_runs_out_of_time_says_how_far_it_got() {
 }
 
 #[test]
-fn a_gun_is_undecided_at_any_limit() {
+fn two_guns_that_will_collide_are_undecided_at_any_limit() {
     let server = Server::start();
-    for (limit, population) in [(0u64, 36u64), (300, 86), (1_000_000_000, 166_666_713)] {
-        let reply = server
-            .post(&format!("/analyze?max_generations={limit}&output=none"), GOSPER_GUN)
-            .state();
-        let found = (&reply["fate"], &reply["generation"], &reply["population"], &reply["objects"]);
-        assert_eq!(found, (&json!("undecided"), &json!(limit), &json!(population), &Value::Null));
+    let gun = place(&server, GOSPER_GUN, 0, 0);
+    let facing = gun.iter().map(|&(x, y)| (1_000_000_000_000_028 - x, 1_000_000_000_000_000 - y));
+    let both = &gun | &facing.collect();
+    // The populations are twice bgolly's for one gun.
+    for (limit, population) in [(0u64, 72u64), (300, 172), (1_000_000_000, 333_333_426)] {
+        let request = json!({ "cells": both, "max_generations": limit, "output": "none" });
+        let expected = json!({
+            "fate": "undecided", "generation": limit, "population": population, "objects": null,
+        });
+        assert_has(&server.call("/analyze", request).state(), &expected);
     }
 }
 
@@ -268,7 +276,20 @@ fn a_gun_is_undecided_at_any_limit() {
 fn a_distant_block_does_not_hide_a_guns_growth() {
     let pattern = GOSPER_GUN.replace('!', "100000000000000$2o$2o!");
     let reply = Server::start().post("/analyze?max_generations=1e13&output=none", pattern).state();
-    assert_eq!(reply["fate"], "undecided");
+    assert_eq!(reply["fate"], "gun");
+}
+
+#[test]
+fn many_spaceships_are_debris_unless_two_of_them_will_collide() {
+    let server = Server::start();
+    let glider = place(&server, GLIDER, 0, 0);
+    let fleet = (0..3000).flat_map(|at| glider.iter().map(move |&(x, y)| (x + 20 * at, y)));
+    let mut cells: Cells = fleet.collect();
+    cells.extend(place(&server, "2o$2o!", -20, 0));
+    let reply = analyze(&server, &cells, 100);
+    assert_eq!(census(&reply), [("xq4_153", 3000), ("xs4_33", 1)]);
+    cells.extend(glider.iter().map(|&(x, y)| (1_030_000 - x, 1_000_000 - y)));
+    assert_eq!(analyze(&server, &cells, 100)["fate"], "undecided");
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod fate;
 mod files;
 mod frames;
 mod hashsoups;
+mod growth;
 mod large_grids;
 mod many_files;
 mod names;

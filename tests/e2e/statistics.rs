@@ -47,13 +47,15 @@ fn each_fate_has_the_figures_that_suit_it() {
 #[test]
 fn growth_needs_four_periods_in_the_last_half_of_the_run() {
     let server = Server::start();
+    // A block far down its lane keeps the gun from being proved.
+    let blocked = GOSPER_GUN.replace('!', "99999992$100000014b2o$100000014b2o!");
     let gun = json!({"period": 30, "population": 5});
     for (query, pattern, growth) in [
-        ("", GOSPER_GUN, gun.clone()),
-        ("max_generations=1e6", GOSPER_GUN, gun.clone()),
-        ("max_generations=240", GOSPER_GUN, gun),
-        ("max_generations=238", GOSPER_GUN, json!(null)),
-        ("max_generations=1e7", GOSPER_GUN, json!(null)),
+        ("", &*blocked, gun.clone()),
+        ("max_generations=1e6", &blocked, gun.clone()),
+        ("max_generations=240", &blocked, gun),
+        ("max_generations=238", &blocked, json!(null)),
+        ("max_generations=1e7", &blocked, json!(null)),
         ("max_generations=900", R_PENTOMINO, json!(null)),
         ("max_generations=900&rule=Life:P999,999", GOSPER_GUN, json!(null)),
     ] {

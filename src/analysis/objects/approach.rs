@@ -1,69 +1,116 @@
-//! Which objects ever come near each other, and when.
+//! Which objects come near each other, and when.
+//!
+//! Objects of one velocity form a *fleet*, and one moving box holds any part of a fleet for ever. If
+//! the boxes of two parts never overlap, none of their objects come near each other. If they do, the
+//! larger part is halved, and each half is tried. So the work goes only where objects are close.
 
 use std::cmp::Reverse;
-use std::ops::RangeInclusive;
 
-use super::orbit::{ALWAYS, Orbit, Time};
+use super::orbit::Orbit;
+use super::track::{Times, Track};
 use crate::budget::Buffer;
-use crate::cost;
+use crate::cost::{self, Work};
 use crate::error::Result;
 
-/// The plane is swept in lanes of 2 to this power of rows.
-const LANE_BITS: u32 = 5;
+/// With at most this many pairs left, trying each is quicker than halving again.
+const FEW_PAIRS: usize = 64;
 
 /// The times at which two orbits are near enough that they might meet.
 pub struct Approach {
     pub orbit: usize,
     pub other: usize,
-    pub times: RangeInclusive<Time>,
+    pub times: Times,
 }
 
-impl Approach {
-    pub fn lasts_for_ever(&self) -> bool {
-        self.times == ALWAYS
-    }
-}
-
-/// Every orbit's approaches to others: by orbit, and then from the last to end to the first.
-pub fn all(orbits: &Buffer<Orbit>) -> Result<Buffer<Approach>> {
+/// Every approach within `times`, once for each of its two orbits. They are sorted by orbit, and
+/// then from the last to end to the first.
+pub fn all(orbits: &Buffer<Orbit>, times: &Times) -> Result<Buffer<Approach>> {
     let budget = orbits.budget();
-    let mut approaches = Buffer::new(budget);
-    let mut consider = |one: usize, other: usize| {
-        let times = orbits[one].times_near(&orbits[other]);
-        if times.is_empty() {
-            return Ok(());
-        }
-        approaches.push(Approach { orbit: one, other, times: times.clone() })?;
-        approaches.push(Approach { orbit: other, other: one, times })
-    };
-    // What stays in place is listed in each lane that it touches. A ship may pass anything.
-    let mut listed = Buffer::new(budget);
-    for (at, orbit) in orbits.iter().enumerate() {
-        let area = orbit.envelope;
-        if orbit.is_moving() {
-            for other in (0..orbits.len()).filter(|&other| other > at || !orbits[other].is_moving())
-            {
-                budget.spend(cost::analysis::APPROACH)?;
-                consider(at, other)?;
-            }
-        } else {
-            (area.top >> LANE_BITS..=area.bottom >> LANE_BITS)
-                .try_for_each(|lane| listed.push((lane, area.left, at)))?;
+    let velocity = |&index: &usize| orbits[index].track.velocity;
+    let mut indices = Buffer::collect(0..orbits.len(), budget)?;
+    indices.sort_unstable_by_key(velocity);
+
+    let mut search = Search { orbits, times, approaches: Buffer::new(budget) };
+    let mut fleets = Vec::from_iter(indices.chunk_by_mut(|a, b| velocity(a) == velocity(b)));
+    while let Some(fleet) = fleets.pop() {
+        search.within(fleet)?;
+        for other in &mut fleets {
+            search.between(fleet, other)?;
         }
     }
-    listed.sort_unstable();
-    for (index, &(lane, _, at)) in listed.iter().enumerate() {
-        let area = orbits[at].envelope;
-        let in_reach =
-            listed[index + 1..].iter().take_while(|next| (next.0, next.1) < (lane, area.right));
-        for &(_, _, other) in in_reach {
-            budget.spend(cost::analysis::APPROACH)?;
-            // Only in the first lane that they share.
-            if area.top.max(orbits[other].envelope.top) >> LANE_BITS == lane {
-                consider(at, other)?;
-            }
-        }
-    }
+    let mut approaches = search.approaches;
     approaches.sort_unstable_by_key(|approach| (approach.orbit, Reverse(*approach.times.end())));
     Ok(approaches)
+}
+
+/// A search for approaches. Its methods take parts of fleets, as indices into `orbits`.
+struct Search<'a> {
+    orbits: &'a [Orbit],
+    times: &'a Times,
+    approaches: Buffer<Approach>,
+}
+
+impl Search<'_> {
+    fn within(&mut self, part: &mut [usize]) -> Result<()> {
+        if part.len() * (part.len() - 1) / 2 <= FEW_PAIRS {
+            for (done, &one) in part.iter().enumerate() {
+                self.try_each(one, &part[..done])?;
+            }
+            return Ok(());
+        }
+        let track = self.track_of(part)?;
+        let (first_half, second_half) = self.halve(part, track);
+        self.within(first_half)?;
+        self.within(second_half)?;
+        self.between(first_half, second_half)
+    }
+
+    fn between(&mut self, one: &mut [usize], other: &mut [usize]) -> Result<()> {
+        let (larger, smaller) = if one.len() < other.len() { (other, one) } else { (one, other) };
+        let track = self.track_of(larger)?;
+        if track.times_near(self.track_of(smaller)?, self.times).is_empty() {
+            return Ok(());
+        }
+        if larger.len() * smaller.len() <= FEW_PAIRS {
+            return smaller.iter().try_for_each(|&one| self.try_each(one, larger));
+        }
+        let (first_half, second_half) = self.halve(larger, track);
+        self.between(first_half, smaller)?;
+        self.between(second_half, smaller)
+    }
+
+    fn try_each(&mut self, one: usize, others: &[usize]) -> Result<()> {
+        self.approaches.budget().spend(cost::analysis::APPROACH * others.len() as Work)?;
+        for &other in others {
+            let near = self.orbits[one].track.times_near(self.orbits[other].track, self.times);
+            let both_exist = self.orbits[one].birth.max(self.orbits[other].birth);
+            let times = both_exist.max(*near.start())..=*near.end();
+            if !times.is_empty() {
+                self.approaches.push(Approach { orbit: one, other, times: times.clone() })?;
+                self.approaches.push(Approach { orbit: other, other: one, times })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The moving box that holds all of a part.
+    fn track_of(&self, part: &[usize]) -> Result<Track> {
+        self.approaches.budget().spend(cost::analysis::APPROACH * part.len() as Work)?;
+        let mut track = self.orbits[part[0]].track;
+        for &index in part {
+            track.area = track.area.union(self.orbits[index].track.area);
+        }
+        Ok(track)
+    }
+
+    /// Cuts a part in two, across the longer side of its `track`.
+    fn halve<'p>(&self, part: &'p mut [usize], track: Track) -> (&'p mut [usize], &'p mut [usize]) {
+        let is_wide = track.area.width() > track.area.height();
+        let middle = part.len() / 2;
+        part.select_nth_unstable_by_key(middle, |&index| {
+            let area = self.orbits[index].track.area;
+            if is_wide { area.left } else { area.top }
+        });
+        part.split_at_mut(middle)
+    }
 }

@@ -1,128 +1,133 @@
-//! Dividing cells into the smallest groups that do not interact for a given time.
+//! Dividing cells into groups that may each be an object.
+//!
+//! The quick way goes by distance, and suits nearly all debris. The thorough way watches which cells
+//! meet, and so finds objects whose parts are far apart, and tells apart objects that lie close.
 
-use std::cell::Cell;
-
-use super::cells::{Cells, Site};
-use crate::budget::Buffer;
+use super::cells::Cells;
+use super::partition::{Partition, Sets};
+use super::sites::{OwnedSite, for_each_site};
+use crate::budget::{Buffer, Map};
+use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::rule::Rule;
 
-/// The cells `generations` later, in groups that never met on the way. The largest come first, and
-/// copies of one shape together.
-///
-/// Every cell starts as a group, a new cell joins the group of its parents, and groups that meet
-/// are merged. If the cells then recur with a `displacement`, each also joins the group of the cell
-/// that it replaces, so the groups hold for ever.
-pub fn split(
-    cells: &Cells,
+/// Divides cells into *clusters*. Two cells are in one cluster if they have a neighbour in common.
+pub fn by_distance(cells: &Cells) -> Result<Partition> {
+    let mut sets = Sets::new(cells.len(), cells.budget())?;
+    // For the two rows above a cell, the first cell that is not too far to the left of it.
+    let mut first_in_reach = [0; 2];
+    for (index, &cell) in cells.iter().enumerate() {
+        if index % 1024 == 0 {
+            cells.budget().spend(1024 * cost::analysis::SITE)?;
+        }
+        if index > 0 && cells[index - 1] >= cell - Point::new(2, 0) {
+            sets.merge(index as u32, index as u32 - 1);
+        }
+        for (rows_up, first) in (1..).zip(&mut first_in_reach) {
+            let leftmost = cell + Point::new(-2, -rows_up);
+            let rightmost = cell + Point::new(2, -rows_up);
+            while cells[*first] < leftmost {
+                *first += 1;
+            }
+            for other in (*first..).take_while(|&other| cells[other] <= rightmost) {
+                sets.merge(index as u32, other as u32);
+            }
+        }
+    }
+    Partition::new(cells, |cell| cell as u32, &sets)
+}
+
+/// The cells as they are `generations` later, in the smallest groups that never met on the way.
+pub fn by_watching(cells: &Cells, rule: Rule, generations: u64) -> Result<Partition> {
+    let mut watch = Watch::new(cells, rule)?;
+    for _ in 0..generations {
+        watch.step()?;
+    }
+    watch.finish()
+}
+
+/// Divides cells that recur after `period` into the smallest groups that never meet. The groups are
+/// the same whichever phase is given.
+pub fn of_a_cycle(cells: &Cells, rule: Rule, period: u64) -> Result<Partition> {
+    let mut watch = Watch::new(cells, rule)?;
+    for _ in 0..period {
+        watch.step()?;
+        if watch.groups.count() <= 1 {
+            return watch.finish();
+        }
+    }
+    // Each cell joins the group of the cell that it replaces, so that the groups hold for ever.
+    for (replaced, &owner) in (0..).zip(watch.owners.iter()) {
+        watch.groups.merge(replaced, owner);
+    }
+    watch.finish()
+}
+
+/// A run that tracks descent. Each first cell starts a group, a new cell joins the group of its
+/// parents, and groups that meet are merged.
+struct Watch {
     rule: Rule,
-    generations: u64,
-    displacement: Option<Point>,
-) -> Result<Buffer<Cells>> {
-    let groups = Groups::new(cells)?;
-    // A first step, whose result is dropped, merges the cells that touch.
-    groups.step(cells, &groups.of_first_cells()?, rule)?;
-    // Three groups may share a neighbourhood without meeting. If two of them merge later, the
-    // merged group may have met the third there, so the run is repeated until nothing merges.
-    loop {
-        let count = groups.count.get();
-        groups.three_came_near.set(false);
-        let (mut now, mut owners) = (cells.try_clone()?, groups.of_first_cells()?);
-        for _ in 0..generations {
-            (now, owners) = groups.step(&now, &owners, rule)?;
-            // A single group cannot merge further, and since it recurs, any phase of it will do.
-            if displacement.is_some() && groups.count.get() <= 1 {
-                return groups.cells_by_group(&now, &owners);
-            }
-        }
-        if displacement.is_some() {
-            (0..).zip(owners.iter()).for_each(|(first, &last)| groups.merge(first, last));
-        }
-        if groups.count.get() == count || !groups.three_came_near.get() {
-            return groups.cells_by_group(&now, &owners);
-        }
-    }
+    groups: Sets,
+    now: Cells,
+    /// A member of the group of each cell in `now`.
+    owners: Buffer<u32>,
+    /// The sites that stayed dead between several groups, where fewer cells would have caused a
+    /// birth. Whether one group alone has just those cells is known only when the groups are complete.
+    contested: Map<OwnedSite, ()>,
 }
 
-/// A union-find over the first generation's cells.
-struct Groups {
-    parents: Buffer<Cell<u32>>,
-    count: Cell<usize>,
-    three_came_near: Cell<bool>,
-}
-
-impl Groups {
-    fn new(cells: &Cells) -> Result<Self> {
-        let parents = Buffer::collect((0..cells.len() as u32).map(Cell::new), cells.budget())?;
-        Ok(Self { parents, count: Cell::new(cells.len()), three_came_near: Cell::new(false) })
+impl Watch {
+    fn new(cells: &Cells, rule: Rule) -> Result<Self> {
+        let budget = cells.budget();
+        Ok(Self {
+            rule,
+            groups: Sets::new(cells.len(), budget)?,
+            now: cells.try_clone()?,
+            owners: Buffer::collect(0..cells.len() as u32, budget)?,
+            contested: Map::new(budget),
+        })
     }
 
-    fn of_first_cells(&self) -> Result<Buffer<u32>> {
-        Buffer::collect(0..self.parents.len() as u32, self.parents.budget())
-    }
-
-    fn find(&self, mut member: u32) -> u32 {
-        let parent = |member: u32| &self.parents[member as usize];
-        while parent(member).get() != member {
-            parent(member).set(parent(parent(member).get()).get());
-            member = parent(member).get();
-        }
-        member
-    }
-
-    fn merge(&self, a: u32, b: u32) {
-        let (a, b) = (self.find(a), self.find(b));
-        if a != b {
-            self.parents[a.max(b) as usize].set(a.min(b));
-            self.count.set(self.count.get() - 1);
-        }
-    }
-
-    /// The next generation, with a group for each of its cells.
-    fn step(&self, cells: &Cells, owners: &[u32], rule: Rule) -> Result<(Cells, Buffer<u32>)> {
-        let (mut next, mut next_owners) =
-            (Buffer::new(cells.budget()), Buffer::new(cells.budget()));
-        cells.for_each_site(|site| {
-            let mut cells = site.cells();
-            let Some(first) = cells.next() else { return Ok(()) };
-            // Most sites are within one group, which is quick to see.
-            if !cells.fold(true, |is_one, cell| is_one & (owners[cell] == owners[first])) {
-                self.merge_if_meeting(site, owners, rule);
-            }
-            if site.lives(rule) {
-                next.push(site.at)?;
-                next_owners.push(self.find(owners[first]))?;
+    fn step(&mut self) -> Result<()> {
+        let Self { rule, groups, now, owners, contested } = self;
+        let mut next = Buffer::new(now.budget());
+        let mut next_owners = Buffer::new(now.budget());
+        next.reserve_exact(now.len())?;
+        next_owners.reserve_exact(now.len())?;
+        for_each_site(now, now.budget(), |site| {
+            let near = || site.cells().map(|cell| owners[cell]);
+            if !site.stays_dead(*rule) {
+                groups.merge_all(near());
+                if site.lives(*rule) {
+                    next.push(site.at)?;
+                    next_owners.push(groups.find(near().next().unwrap_or_default()))?;
+                }
+            } else if site.suppresses_a_birth(*rule) && near().min() != near().max() {
+                contested.insert(site.with_owners(|cell| groups.find(owners[cell])), ())?;
             }
             Ok(())
         })?;
-        Ok((Cells(next), next_owners))
+        *now = Cells(next);
+        *owners = next_owners;
+        Ok(())
     }
 
-    fn merge_if_meeting(&self, site: &Site, owners: &[u32], rule: Rule) {
-        let owner = |cell: usize| self.find(owners[cell]);
-        let mut near = site.cells().map(owner);
-        let Some(first) = near.next() else { return };
-        let mut others = near.filter(|&other| other != first);
-        let Some(second) = others.next() else { return };
-        if site.is_a_meeting(rule, owner) {
-            site.cells().for_each(|cell| self.merge(first, owners[cell]));
-        } else if others.any(|third| third != second) {
-            self.three_came_near.set(true);
+    fn finish(mut self) -> Result<Partition> {
+        let budget = self.now.budget();
+        // A merged group may meet a third that neither of its parts met, so this goes in rounds.
+        loop {
+            budget.spend(cost::analysis::PLACE_OBJECT * self.contested.len() as Work)?;
+            let sites = self.contested.keys();
+            let sites = sites.map(|site| site.relabelled(|owner| self.groups.find(owner)));
+            let meetings =
+                Buffer::collect(sites.filter(|site| site.is_a_meeting(self.rule)), budget)?;
+            if meetings.is_empty() {
+                return Partition::new(&self.now, |cell| self.owners[cell], &self.groups);
+            }
+            for meeting in meetings {
+                self.groups.merge_all(meeting.owners());
+            }
         }
-    }
-
-    fn cells_by_group(&self, cells: &Cells, owners: &[u32]) -> Result<Buffer<Cells>> {
-        let budget = cells.budget();
-        let owned = owners.iter().zip(cells.iter()).map(|(&owner, &cell)| (self.find(owner), cell));
-        let mut owned = Buffer::collect(owned, budget)?;
-        owned.sort_unstable();
-        let mut groups = Buffer::<Cells>::new(budget);
-        for group in owned.chunk_by(|a, b| a.0 == b.0) {
-            groups.push(Cells(Buffer::collect(group.iter().map(|entry| entry.1), budget)?))?;
-        }
-        groups
-            .sort_unstable_by(|a, b| b.len().cmp(&a.len()).then_with(|| a.shape().cmp(b.shape())));
-        Ok(groups)
     }
 }

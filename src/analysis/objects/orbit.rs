@@ -1,37 +1,46 @@
 //! A group of cells that recurs when left alone, and so has a known place at any time.
 
-use std::ops::RangeInclusive;
-use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
 
 use super::cells::Cells;
+use super::species::{Census, Species};
+use super::track::{FOREVER, Time, Track, Velocity};
 use crate::budget::Buffer;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
 use crate::simulation::cycle::Cycle;
 
-/// Generations from the first phase; the past is negative.
-pub type Time = i128;
-
-pub const ALWAYS: RangeInclusive<Time> = Time::MIN..=Time::MAX;
-
 /// The most cells of its phases that are kept before a group is known to recur, since one that does
 /// not may grow large. Any further phases are computed again afterwards.
 const MAX_UNPROVED_CELLS: usize = 1 << 16;
 
-/// Copies of one object share their phases.
+#[derive(Clone)]
 pub struct Orbit {
-    phases: Rc<Buffer<Cells>>,
-    /// From those to this copy.
+    shape: Arc<Shape>,
+    /// How far this copy is from the shape's own phases.
     offset: Point,
+    /// The time at which this copy is in the shape's first phase.
+    delay: Time,
+    /// The time from which this copy exists. Only an emitter's copies have not always existed.
+    pub birth: Time,
+    /// A moving box that always holds the cells and their neighbours.
+    pub track: Track,
+}
+
+/// What all copies of an orbit share.
+struct Shape {
+    phases: Buffer<Cells>,
     displacement: Point,
-    /// A box that always holds the cells and their neighbours, if it moves at the orbit's velocity.
-    pub envelope: Rect,
+    /// The objects in the group, once a census has asked for them.
+    objects: OnceLock<Buffer<Species>>,
 }
 
 impl Orbit {
+    /// The orbit of `cells`, if they recur within `longest` generations.
     pub fn find(cells: &Cells, rule: Rule, longest: u64) -> Result<Option<Self>> {
-        let (mut phases, mut kept_cells) = (Buffer::new(cells.budget()), 0);
+        let mut phases = Buffer::new(cells.budget());
+        let mut kept_cells = 0;
         let keep = |phase: &Cells| {
             if kept_cells > MAX_UNPROVED_CELLS {
                 return Ok(());
@@ -44,67 +53,92 @@ impl Orbit {
         let Some(Cycle { period, displacement }) = cells.cycle(rule, longest, keep)? else {
             return Ok(None);
         };
-        for last in phases.len() - 1..period as usize - 1 {
-            phases.push(phases[last].next(rule)?)?;
+        while phases.len() < period as usize {
+            let next = phases[phases.len() - 1].next(rule)?;
+            phases.push(next)?;
         }
-        let all = phases.iter().map(Cells::bounds).fold(Rect::default(), Rect::union);
-        let envelope = all.union(all.moved(-displacement)).grown(1);
-        Ok(Some(Self { phases: Rc::new(phases), offset: Point::ORIGIN, displacement, envelope }))
+        Ok(Some(Self::of_phases(phases, displacement)))
+    }
+
+    /// The orbit that goes through `phases` from time 0, and then again, moved by `displacement`.
+    pub fn of_phases(phases: Buffer<Cells>, displacement: Point) -> Self {
+        let velocity = Velocity::of(Cycle { period: phases.len() as u64, displacement });
+        let mut area = Rect::default();
+        for (time, phase) in (0..).zip(phases.iter()) {
+            area = area.union(velocity.carry(phase.bounds(), -time));
+        }
+        Self {
+            shape: Arc::new(Shape { phases, displacement, objects: OnceLock::new() }),
+            offset: Point::ORIGIN,
+            delay: 0,
+            birth: -FOREVER,
+            track: Track { area: area.grown(1), velocity },
+        }
     }
 
     pub fn moved(&self, by: Point) -> Self {
-        let (offset, envelope) = (self.offset + by, self.envelope.moved(by));
-        Self { phases: self.phases.clone(), offset, envelope, ..*self }
+        let track = Track { area: self.track.area.moved(by), ..self.track };
+        Self { offset: self.offset + by, track, ..self.clone() }
     }
 
-    pub fn is_a_copy_of(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.phases, &other.phases)
+    /// The orbit that does everything `by` so many generations later.
+    pub fn delayed(&self, by: Time) -> Self {
+        let track = Track { area: self.track.velocity.carry(self.track.area, -by), ..self.track };
+        Self { delay: self.delay + by, track, ..self.clone() }
     }
 
-    /// At the place of any one copy.
+    /// The shape's own first phase, which is not at the place of this copy.
     pub fn first_phase(&self) -> &Cells {
-        &self.phases[0]
+        &self.shape.phases[0]
     }
 
     pub fn cycle(&self) -> Cycle {
-        Cycle { period: self.phases.len() as u64, displacement: self.displacement }
+        Cycle { period: self.shape.phases.len() as u64, displacement: self.shape.displacement }
     }
 
     pub fn period(&self) -> Time {
-        self.phases.len() as Time
+        self.shape.phases.len() as Time
     }
 
     pub fn is_moving(&self) -> bool {
-        self.displacement != Point::ORIGIN
+        self.shape.displacement != Point::ORIGIN
     }
 
     pub fn has_velocity_of(&self, other: &Self) -> bool {
-        self.displacement * other.period() == other.displacement * self.period()
+        self.track.velocity == other.track.velocity
     }
 
-    pub fn cells_at(&self, time: Time) -> impl ExactSizeIterator<Item = Point> {
-        let laps = time.div_euclid(self.period());
-        let moved = self.offset + self.displacement * laps;
-        self.phases[(time - laps * self.period()) as usize].iter().map(move |&cell| cell + moved)
+    /// The objects in the group. There are several if they lie close together.
+    pub fn objects(&self, rule: Rule) -> Result<&[Species]> {
+        if let Some(objects) = self.shape.objects.get() {
+            return Ok(objects);
+        }
+        let census = Census::of_a_cycle(self.first_phase(), rule, self.cycle().period)?;
+        Ok(self.shape.objects.get_or_init(|| census.finish()))
     }
 
-    /// A span that covers all the times at which the two envelopes overlap.
-    pub fn times_near(&self, other: &Self) -> RangeInclusive<Time> {
-        // In `scale` generations this orbit moves by `drift`, relative to the other.
-        let scale = self.period() * other.period();
-        let drift = self.displacement * other.period() - other.displacement * self.period();
-        let along = |drift: i128, least: i128, most: i128| match drift {
-            0 if least < 0 && 0 < most => (Time::MIN, Time::MAX),
-            0 => (Time::MAX, Time::MIN),
-            _ => {
-                let (a, b) = (least * scale / drift, most * scale / drift);
-                (a.min(b), a.max(b))
-            }
-        };
-        let (own, other) = (self.envelope, other.envelope);
-        let x = along(drift.x, other.left - own.right, other.right - own.left);
-        let y = along(drift.y, other.top - own.bottom, other.bottom - own.top);
-        x.0.max(y.0)..=x.1.min(y.1)
+    /// The cells at `time`, in reading order.
+    pub fn cells_at(&self, time: Time) -> impl ExactSizeIterator<Item = Point> + Clone {
+        let (phase, moved) = self.phase_at(time);
+        phase.iter().map(move |&cell| cell + moved)
+    }
+
+    /// Those of the cells at `time` that are in `area`.
+    pub fn cells_within(&self, area: Rect, time: Time) -> impl Iterator<Item = Point> {
+        let (phase, moved) = self.phase_at(time);
+        let area = area.moved(-moved);
+        let first = phase.partition_point(|cell| cell.y < area.top);
+        let in_rows = phase[first..].iter().take_while(move |cell| cell.y < area.bottom);
+        let within = in_rows.filter(move |cell| (area.left..area.right).contains(&cell.x));
+        within.map(move |&cell| cell + moved)
+    }
+
+    /// The phase at `time`, and how far it has moved from the shape's own.
+    fn phase_at(&self, time: Time) -> (&[Point], Point) {
+        let age = time - self.delay;
+        let laps = age.div_euclid(self.period());
+        let phase = &self.shape.phases[(age - laps * self.period()) as usize];
+        (phase, self.offset + self.shape.displacement * laps)
     }
 }
 

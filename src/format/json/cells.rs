@@ -41,7 +41,7 @@ pub fn read(text: &[u8], budget: &Budget) -> Result<Tree> {
     if has_only_0_and_1 && cells.population()? < index {
         let detail = "`cells` repeats an entry and has only 0 and 1, so it is a matrix two cells \
                       wide. A matrix goes in `board`. If these are live cells as [x, y], list each once.";
-        return Err(Code::InvalidCell.because(detail).at("/cells/0"));
+        return Err(Code::InvalidRequest.because(detail).at("/cells"));
     }
     Ok(cells)
 }

@@ -1,0 +1,102 @@
+//! A pattern that is being run in search of its fate.
+
+use super::ending::{LONGEST_WATCH, Proof};
+use super::growth::Growth;
+use super::objects::{self, Catalogue, Emitter};
+use crate::error::Result;
+use crate::simulation::World;
+
+/// An emitter is looked for again only when the pattern is this many times as old.
+const EMITTER_BACKOFF: u64 = 3;
+/// An emitter's period may be this many times that of its population, if it is symmetric.
+const MAX_SYMMETRY: u64 = 8;
+/// The longest watch for an emitter is never less than this. A large one needs it, whatever its period.
+const AMPLE_WATCH: u64 = 256;
+
+/// Where a search gives up.
+#[derive(Clone, Copy)]
+pub struct Bounds {
+    pub max_generations: u64,
+    pub max_population: u128,
+}
+
+/// What a search has found.
+pub enum Finding {
+    /// The pattern has settled.
+    Ending(Proof),
+    /// The pattern grows for ever, as is proved from the run's present state.
+    Emitter(Emitter),
+    /// The search gave up in the run's present state.
+    Nothing(Option<Growth>),
+}
+
+pub struct Run<'a> {
+    pub bounds: Bounds,
+    pub catalogue: &'a mut Catalogue,
+    pub start: World,
+    /// A state between the start and now, from which later ones can be computed again.
+    pub previous: Option<World>,
+    /// A generation, no earlier than that of `previous`, at which the pattern seemed not to have settled.
+    pub last_unrest: u64,
+    pub now: World,
+    /// The age from which an emitter may be looked for again.
+    next_emitter_search: u64,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(mut world: World, bounds: Bounds, catalogue: &'a mut Catalogue) -> Result<Self> {
+        Ok(Self {
+            bounds,
+            catalogue,
+            start: world.try_clone()?,
+            previous: None,
+            last_unrest: world.generation(),
+            now: world,
+            next_emitter_search: 0,
+        })
+    }
+
+    /// The generations since the start.
+    pub fn age(&self) -> u64 {
+        self.now.generation() - self.start.generation()
+    }
+
+    pub fn last_generation(&self) -> u64 {
+        self.start.generation() + self.bounds.max_generations
+    }
+
+    /// Computes an earlier state again.
+    pub fn state_at(&mut self, generation: u64) -> Result<World> {
+        let mut state = match &mut self.previous {
+            Some(previous) if previous.generation() <= generation => previous.try_clone()?,
+            _ => self.start.try_clone()?,
+        };
+        state.advance_to(generation)?;
+        Ok(state)
+    }
+
+    /// Looks for an emitter in the present state, unless a recent look failed. The population rises
+    /// with about the period `span`.
+    pub fn look_for_emitter(&mut self, span: u64) -> Result<Option<Finding>> {
+        if self.age() < self.next_emitter_search {
+            return Ok(None);
+        }
+        self.next_emitter_search = self.age().saturating_mul(EMITTER_BACKOFF);
+        let state = self.now.try_clone()?;
+        self.look_for_emitter_in(state, span)
+    }
+
+    /// Looks for an emitter in any `state` of the run. On success, the run goes to the state from
+    /// which the proof holds.
+    pub fn look_for_emitter_in(&mut self, mut state: World, span: u64) -> Result<Option<Finding>> {
+        let generations_left = self.last_generation() - state.generation();
+        let longest_watch = (span * MAX_SYMMETRY).clamp(AMPLE_WATCH, LONGEST_WATCH);
+        let longest_watch = longest_watch.min(generations_left);
+        let Some(emitter) = objects::find_emitter(&mut state, longest_watch, self.catalogue)?
+        else {
+            return Ok(None);
+        };
+        self.now = state;
+        Ok(Some(Finding::Emitter(emitter)))
+    }
+}

@@ -1,0 +1,78 @@
+//! The quick way to the fate of a young and small pattern, which is the usual way for a soup.
+//!
+//! Nearly all objects have a period that divides `STRIDE`. So once a pattern has settled, its
+//! population is the same after every stride, and seeing that takes no look-ahead.
+
+use super::ending::Proof;
+use super::objects::{Cells, Debris, Split};
+use super::population::{self, Trend};
+use super::run::{Finding, Run};
+use crate::error::Result;
+use crate::surface::Topology;
+
+const STRIDE: u64 = 60;
+const MAX_STRIDES: u64 = 100;
+const MAX_POPULATION: u128 = 2000;
+/// A copy of the state is kept once in this many strides, for finding where an ending began.
+const STRIDES_PER_COPY: u64 = 8;
+/// After these numbers of strides, the latest populations are searched for a steady rise.
+const RISE_CHECKS: [u64; 4] = [10, 25, 50, MAX_STRIDES];
+
+/// Advances the run by strides, until it finds a fate or the pattern is too old or too large.
+pub fn search(run: &mut Run) -> Result<Option<Finding>> {
+    if run.now.topology() != Topology::Unbounded {
+        return Ok(None);
+    }
+    let mut population = run.now.population()?;
+    let mut populations = vec![population];
+    let mut steady_strides: u64 = 0;
+    for stride in 1..=MAX_STRIDES.min(run.bounds.max_generations / STRIDE) {
+        if population > MAX_POPULATION.min(run.bounds.max_population) {
+            break;
+        }
+        let copy = if stride % STRIDES_PER_COPY == 0 { Some(run.now.try_clone()?) } else { None };
+        let generation_before = run.now.generation();
+        let population_before = population;
+        run.now.compute(STRIDE)?;
+        population = run.now.population()?;
+        populations.push(population);
+
+        let mut finding = None;
+        if population == population_before {
+            steady_strides += 1;
+            // A false alarm costs little, and each makes the next watch longer.
+            if steady_strides.is_power_of_two() {
+                finding = look_for_debris(run, 4 * (steady_strides - 1))?;
+            }
+        } else {
+            steady_strides = 0;
+            run.last_unrest = generation_before;
+            run.previous = copy.or(run.previous.take());
+            if RISE_CHECKS.contains(&stride) {
+                finding = look_for_emitter(run, &populations)?;
+            }
+        }
+        if finding.is_some() {
+            return Ok(finding);
+        }
+    }
+    Ok(None)
+}
+
+fn look_for_debris(run: &mut Run, watch: u64) -> Result<Option<Finding>> {
+    let cells = Cells::of(&mut run.now)?;
+    match Debris::split(&cells, run.now.generation(), watch, 0, run.catalogue)? {
+        Split::Proved(debris) => Ok(Proof::of_debris(debris)?.map(Finding::Ending)),
+        Split::NeedsLongerWatch | Split::MeetsLater => Ok(None),
+    }
+}
+
+fn look_for_emitter(run: &mut Run, populations: &[u128]) -> Result<Option<Finding>> {
+    // The first quarter is left out, in case the emitter was still forming.
+    let spare = populations.len() - 1 - RISE_CHECKS[0] as usize;
+    let latest = &populations[spare.min(populations.len() / 4)..];
+    match population::trend(latest, STRIDE, run.now.budget())? {
+        Trend::Rising { span } => run.look_for_emitter(span),
+        Trend::Settled | Trend::Other => Ok(None),
+    }
+}
