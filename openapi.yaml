@@ -430,6 +430,54 @@ paths:
         '429': { $ref: '#/components/responses/Overloaded' }
         '500': { $ref: '#/components/responses/Internal' }
 
+  /census:
+    post:
+      operationId: census
+      tags: [run]
+      summary: What many random soups leave
+      description: |
+        Analyses many of Catagolue's soups, and adds up the objects that they leave. It takes no state, so the body is
+        a JSON object of options, or empty.
+
+        The seeds are `prefix` and then a number, from `first` on: `k_abc0`, `k_abc1` and so on. Every figure in the reply is
+        what `/analyze` would give for those seeds as `hashsoup`, one by one.
+
+        The time limit applies to the whole census. Ranges of one prefix add up, so send a large search as many requests.
+      parameters:
+        - { name: soups, in: query, description: &soups The number of soups. Default 1000., schema: { type: integer, format: int64, minimum: 0, maximum: 1000000000000000000 } }
+        - { name: prefix, in: query, description: &prefix 'The text at the start of every seed. With its number, a seed may have 100 characters. Empty by default.', schema: { type: string } }
+        - { name: first, in: query, description: &first The number in the first seed. Default 0., schema: { type: integer, format: int64, minimum: 0, maximum: 1000000000000000000 } }
+        - { name: symmetry, in: query, description: 'The symmetry of the soups. Default C1. A blank in the name is read as `+`.', schema: { $ref: '#/components/schemas/Symmetry' } }
+        - { name: rule, in: query, description: &census-rule 'An isotropic rule, without B0 and without a suffix. Default B3/S23.', schema: { type: string } }
+        - { name: max_generations, in: query, description: &census-max_generations The most generations to run each soup in search of its fate. Default 100000., schema: { type: integer, format: int64, minimum: 0, maximum: 1000000000000000000 } }
+        - { name: max_population, in: query, description: &census-max_population A soup is `undecided` when its population is seen to be larger than this. Default 100000., schema: { type: integer, format: int64, minimum: 0, maximum: 1000000000000000000 } }
+      requestBody:
+        content:
+          application/json:
+            schema:
+              anyOf: [{ $ref: '#/components/schemas/CensusRequest' }]
+            examples:
+              three:
+                summary: Three soups
+                value: { prefix: k_abc, soups: 3 }
+      responses:
+        '200':
+          description: The totals.
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/Census' }
+              examples:
+                three:
+                  summary: Three soups
+                  value: EXAMPLE
+        '400': { $ref: '#/components/responses/Malformed' }
+        '408': { $ref: '#/components/responses/RequestTimeout' }
+        '413': { $ref: '#/components/responses/BodyTooLarge' }
+        '415': { $ref: '#/components/responses/UnsupportedEncoding' }
+        '422': { $ref: '#/components/responses/Refused' }
+        '429': { $ref: '#/components/responses/Overloaded' }
+        '500': { $ref: '#/components/responses/Internal' }
+
   /batch/next:
     post:
       operationId: batchNext
@@ -894,6 +942,19 @@ components:
             output: *output
             raw: *raw-field
       unevaluatedProperties: false
+    CensusRequest:
+      allOf:
+        - type: object
+          properties:
+            soups: { description: *soups, $ref: '#/components/schemas/Integer', minimum: 0, maximum: 1000000000000000000 }
+            prefix: { description: *prefix, type: [string, 'null'] }
+            first: { description: *first, $ref: '#/components/schemas/Integer', minimum: 0, maximum: 1000000000000000000 }
+            symmetry:
+              oneOf: [{ $ref: '#/components/schemas/Symmetry' }, { type: 'null' }]
+            rule: { description: *census-rule, type: [string, 'null'] }
+            max_generations: { description: *census-max_generations, $ref: '#/components/schemas/Integer', minimum: 0, maximum: 1000000000000000000 }
+            max_population: { description: *census-max_population, $ref: '#/components/schemas/Integer', minimum: 0, maximum: 1000000000000000000 }
+      unevaluatedProperties: false
     FramesRequest:
       allOf:
         - $ref: '#/components/schemas/StateInput'
@@ -1097,6 +1158,52 @@ components:
         apgcode: { description: The object's code in Catagolue and LifeWiki., type: string }
         name: { description: 'The usual name of the object, if it is common or well known. Under another rule than Life, an object has its name only if it goes through the same phases as in Life.', type: string }
         count: { type: integer, format: int64, minimum: 1 }
+    Census:
+      description: What many soups left, added up. The first five fields repeat the request.
+      type: object
+      required: [rule, symmetry, prefix, first, soups, fates, objects, longest, unsettled]
+      properties:
+        rule: { type: string }
+        symmetry: { $ref: '#/components/schemas/Symmetry' }
+        prefix: { type: string }
+        first: { type: integer, format: int64, minimum: 0 }
+        soups: { type: integer, format: int64, minimum: 0 }
+        fates:
+          description: For each fate that occurred, the number of soups that had it.
+          type: object
+          additionalProperties: { type: integer, format: int64, minimum: 1 }
+        objects:
+          description: The objects of all the soups that settled, sorted with the commonest first and then by apgcode.
+          type: array
+          items: { $ref: '#/components/schemas/SampledTally' }
+        longest:
+          description: The ten soups that took longest to settle. The longest comes first, and equal ones are in order of number.
+          type: array
+          items: { $ref: '#/components/schemas/LongLife' }
+        unsettled:
+          description: The first 100 soups that are a gun, a rake, a puffer or `undecided`. They add nothing to `objects` or `longest`.
+          type: array
+          items: { $ref: '#/components/schemas/UnsettledSoup' }
+    SampledTally:
+      allOf:
+        - $ref: '#/components/schemas/Tally'
+        - type: object
+          required: [samples]
+          properties:
+            samples: { description: The first three seeds whose soups left this object., type: array, items: { type: string } }
+    LongLife:
+      type: object
+      required: [hashsoup, generation]
+      properties:
+        hashsoup: { description: The soup's seed., type: string }
+        generation: { description: The generation at which it settled., type: integer, format: int64, minimum: 0 }
+    UnsettledSoup:
+      type: object
+      required: [hashsoup, fate]
+      properties:
+        hashsoup: { description: The soup's seed., type: string }
+        fate:
+          anyOf: [{ $ref: '#/components/schemas/Fate' }, { type: string }]
     NamedPattern:
       description: A well-known pattern.
       type: object

@@ -70,6 +70,10 @@ pub enum Limit {
     Time {
         generation: Option<u64>,
     },
+    /// The time limit, when a census reaches it. `done` is the number of soups that it had finished.
+    CensusTime {
+        done: u64,
+    },
     /// The size of a request's body.
     Body,
     /// The size of a reply.

@@ -95,7 +95,8 @@ impl SoupSearch<'_> {
             && !totals.may_be_among_the_longest(proof.generation)
         {
             let fate = Fate::of_ending(&proof.ending, run.now.population()?);
-            if proof.generation.saturating_add(fate.period().unwrap_or(0)) <= run.last_generation() {
+            if proof.generation.saturating_add(fate.period().unwrap_or(0)) <= run.last_generation()
+            {
                 totals.add_fate(fate);
                 let add = |species: &_| totals.add_objects(species, number);
                 return proof.ending.for_each_species(&mut run.now, add);

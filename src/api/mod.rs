@@ -11,6 +11,7 @@
 //! A front end calls [`Operation::run`], or [`batch::run`] for many requests at once.
 
 mod analyze;
+mod census;
 mod frames;
 mod next;
 pub mod patterns;

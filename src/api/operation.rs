@@ -9,7 +9,7 @@ use strum::{EnumIter, EnumMessage, IntoEnumIterator, IntoStaticStr};
 
 use super::reply::Reply;
 use super::request::{Declaration, Input, Request, Signature};
-use super::{analyze, frames, next, render, simulate};
+use super::{analyze, census, frames, next, render, simulate};
 use crate::error::Result;
 
 /// One thing that lifed can be asked to do. A variant's doc comment is its line in `--help`.
@@ -26,6 +26,8 @@ pub enum Operation {
     Frames,
     /// A PNG of the last state, or a GIF of the run
     Render,
+    /// The objects that many random soups leave, added up
+    Census,
 }
 
 impl Operation {
@@ -36,6 +38,7 @@ impl Operation {
             Self::Analyze => Definition::new::<analyze::AnalyzeFields>(analyze::run),
             Self::Frames => Definition::new::<frames::FramesFields>(frames::run),
             Self::Render => Definition::new::<render::RenderFields>(render::run),
+            Self::Census => Definition::new::<census::CensusFields>(census::run),
         }
     }
 
@@ -47,6 +50,11 @@ impl Operation {
     /// Whether its reply can be a NumPy array.
     pub fn gives_arrays(self) -> bool {
         matches!(self, Self::Next | Self::Simulate | Self::Frames)
+    }
+
+    /// Whether it takes a state, and not only options.
+    pub fn takes_cells(self) -> bool {
+        self.signature().takes_cells()
     }
 
     pub fn name(self) -> &'static str {

@@ -131,6 +131,7 @@ fn subcommand(operation: Operation) -> Command {
         }
         Operation::Frames => "lifed frames gun.rle --generations 300 --output none",
         Operation::Render => "lifed render gun.rle --generations 30 -o gun.gif",
+        Operation::Census => "lifed census --soups 1e6 --prefix k_abc -o census.json",
     };
     let extensions = extension::all_for(operation).join(" .");
     let file = Arg::new("file").value_name("FILE").value_parser(value_parser!(PathBuf)).help(
@@ -153,8 +154,10 @@ fn subcommand(operation: Operation) -> Command {
         .after_help(format!("Example:\n  {example}"));
     let command = if operation.has_batches() {
         command.args(arguments_for_many_requests(file, time_limit))
-    } else {
+    } else if operation.takes_cells() {
         command.args([file, time_limit])
+    } else {
+        command.args([file.help("A JSON object of options, which the flags override"), time_limit])
     };
     command.arg(out).args(options(operation).map(flag))
 }

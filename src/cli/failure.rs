@@ -84,6 +84,11 @@ fn detail(error: &Error) -> String {
             format!("{error} It reached generation {reached}. Raise --time-limit, or ask for less.")
         }
         Cause::Limit(Limit::Time { generation: None }) => format!("{error} Raise --time-limit."),
+        Cause::Limit(Limit::CensusTime { done }) => {
+            format!(
+                "{error} It had done {done} soups. Raise --time-limit, or ask for fewer --soups."
+            )
+        }
         Cause::Stack { gives_arrays, has_batches, .. } => {
             if *gives_arrays && *has_batches {
                 format!("{error} Write it to an .npy file, or give --batch for a line each.")

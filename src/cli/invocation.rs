@@ -81,7 +81,7 @@ impl Invocation {
                     "--with-filename needs a FILE, and not --pattern, --soup or --hashsoup".into(),
                 ));
             }
-        } else if self.sources.is_empty() {
+        } else if self.sources.is_empty() && self.operation.takes_cells() {
             if io::stdin().is_terminal() {
                 return Err(Failure::Usage(
                     "give a FILE, --pattern or --soup, or pipe a state in; to type one, give - as \
@@ -101,9 +101,12 @@ impl Invocation {
         let budget = self.budget();
         let input = self.read_input(&budget)?;
         budget.start_clock();
-        print(&mut destination, &budget, Counting::Generations, |reply| {
-            self.operation.run(input, reply)
-        })?;
+        let counting = if self.operation == Operation::Census {
+            Counting::Soups
+        } else {
+            Counting::Generations
+        };
+        print(&mut destination, &budget, counting, |reply| self.operation.run(input, reply))?;
         destination.finish()
     }
 

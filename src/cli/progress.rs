@@ -20,6 +20,7 @@ pub enum Counting {
     /// The part of a batch's input that has been answered.
     Batch,
     Files,
+    Soups,
 }
 
 impl Counting {
@@ -28,6 +29,7 @@ impl Counting {
             Self::Generations => "{elapsed} {wide_bar} {human_pos} of {human_len} generations",
             Self::Batch => "{elapsed} {wide_bar} {percent}% of the batch",
             Self::Files => "{elapsed} {wide_bar} {human_pos} of {human_len} files",
+            Self::Soups => "{elapsed} {wide_bar} {human_pos} of {human_len} soups",
         }
     }
 }

@@ -25,6 +25,10 @@ pub fn detail(error: &Error) -> String {
         Cause::Limit(Limit::Time { generation: None }) => {
             with_flag("--time-limit", "Send a smaller request, or try a less busy server.")
         }
+        Cause::Limit(Limit::CensusTime { done }) => with_flag(
+            "--time-limit",
+            &format!("It had done {done} soups. Ask for fewer `soups`, and go on with `first`."),
+        ),
         Cause::Limit(Limit::Body) => with_flag(
             "--max-body",
             "Send the pattern as RLE or macrocell, which are far shorter than a matrix.",

@@ -1,12 +1,13 @@
 //! The paths that the service knows, in groups.
 
 /// The paths that run a job. Each takes a `POST`.
-pub const JOB_PATHS: [&str; 8] = [
+pub const JOB_PATHS: [&str; 9] = [
     "/next",
     "/simulate",
     "/analyze",
     "/frames",
     "/render",
+    "/census",
     "/batch/next",
     "/batch/simulate",
     "/batch/analyze",

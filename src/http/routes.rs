@@ -24,6 +24,7 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/analyze", post(analyze))
         .route("/frames", post(frames))
         .route("/render", post(render).get(render))
+        .route("/census", post(census))
         .route("/batch/next", post(|job| batch(Operation::Next, job)))
         .route("/batch/simulate", post(|job| batch(Operation::Simulate, job)))
         .route("/batch/analyze", post(|job| batch(Operation::Analyze, job)))
@@ -57,6 +58,10 @@ async fn frames(job: Job) -> Result<Response, Problem> {
 
 async fn render(job: Job) -> Result<Response, Problem> {
     job.run_on_blocking_pool(|input, reply| Operation::Render.run(input, reply)).await
+}
+
+async fn census(job: Job) -> Result<Response, Problem> {
+    job.run_on_blocking_pool(|input, reply| Operation::Census.run(input, reply)).await
 }
 
 async fn batch(operation: Operation, job: Job) -> Result<Response, Problem> {

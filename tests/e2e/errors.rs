@@ -55,10 +55,17 @@ fn a_bad_cell() {
         ("/next", r#"{"cells": [[0,""]]}"#, "/cells/0", "two integers"),
         ("/next", r#"{"cells": [["1\",2]",3]]}"#, "/cells/0", "two integers"),
         ("/next", r#"{"cells": ["1,2"]}"#, "/cells/0", "two integers"),
-        ("/next", r#"{"cells": [[1,1],[1,1]]}"#, "/cells/0", "`board`"),
-        ("/next", r#"{"cells": [[0,1],[1,0],[0,0],[0,1.0]]}"#, "/cells/0", "`board`"),
     ];
     assert_refused(422, "invalid_cell", &cases);
+}
+
+#[test]
+fn cells_that_could_be_a_matrix_two_cells_wide_are_refused() {
+    let cases = [
+        ("/next", r#"{"cells": [[1,1],[1,1]]}"#, "/cells", "`board`"),
+        ("/next", r#"{"cells": [[0,1],[1,0],[0,0],[0,1.0]]}"#, "/cells", "`board`"),
+    ];
+    assert_refused(422, "invalid_request", &cases);
 }
 
 #[test]

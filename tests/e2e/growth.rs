@@ -79,7 +79,10 @@ fn a_block_in_the_lane_prevents_a_proof_however_far_off_it_is() {
     for distance in [10_000, 1_000_000_000_000_000] {
         let in_the_lane = &gun | &moved(&block, distance + 14, distance);
         let growth = json!({ "period": 30, "population": 5 });
-        assert_has(&analyze(&server, &in_the_lane, 3000), &json!({ "fate": "undecided", "growth": growth }));
+        assert_has(
+            &analyze(&server, &in_the_lane, 3000),
+            &json!({ "fate": "undecided", "growth": growth }),
+        );
         let beside_the_lane = &gun | &moved(&block, distance + 22, distance);
         assert_has(&analyze(&server, &beside_the_lane, 3000), &json!({ "fate": "gun" }));
     }
@@ -90,7 +93,9 @@ fn a_spaceship_may_cross_a_stream_between_two_gliders() {
     let server = Server::start();
     let gun = cells_of(&server, "Simkin glider gun");
     let ship = cells_of(&server, "LWSS");
-    let glider = cells_in(&server.call("/simulate?generations=8000&output=cells", "Simkin glider gun").state());
+    let glider = cells_in(
+        &server.call("/simulate?generations=8000&output=cells", "Simkin glider gun").state(),
+    );
     let &(x, y) = glider.iter().max_by_key(|cell| cell.1.abs()).unwrap();
     let far = 1_000_000;
     let alone = population_after(&server, &gun, far) + population_after(&server, &ship, far);
@@ -175,7 +180,8 @@ fn every_proof_among_random_objects_holds_a_billion_generations_on() {
     let refusals = std::cell::Cell::new(0);
     let config = Config { cases: 150, rng_seed: RngSeed::Fixed(1970), ..Config::default() };
     let scenes = (select(ENGINES.to_vec()), prop::collection::vec(any_placement(), 1..4));
-    let mut runner = TestRunner::new(Config { failure_persistence: None, max_shrink_iters: 0, ..config });
+    let mut runner =
+        TestRunner::new(Config { failure_persistence: None, max_shrink_iters: 0, ..config });
     let outcome = runner.run(&scenes, |((engine, gain), placements)| {
         let mut scene = cells_of(&server, engine);
         for placement in &placements {

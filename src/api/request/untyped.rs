@@ -139,6 +139,11 @@ impl Request {
         self.raw(field.id).locate(Code::InvalidRequest.because(detail))
     }
 
+    /// Gives any other error the place of `field`.
+    pub fn locate<T>(&self, field: Given<T>, error: Error) -> Error {
+        self.raw(field.id).locate(error)
+    }
+
     /// The error for a value outside a `range` that limits all numbers of its kind.
     pub fn out_of_range<T>(&self, field: Given<T>, range: &str) -> Error {
         self.raw(field.id).refuse(Code::TooLarge, &format!("within {range}"))

@@ -21,6 +21,10 @@ pub const MAX_COUNTER: u64 = 9_000_000_000_000_000_000;
 pub type Generations = Count<0, MAX_GENERATIONS>;
 /// The number of generations between two frames.
 pub type Interval = Count<1, MAX_GENERATIONS>;
+/// A number of live cells.
+pub type Population = Count<0, 1_000_000_000_000_000_000>;
+/// A number of soups, or the number of one soup in a census.
+pub type SoupCount = Count<0, 1_000_000_000_000_000_000>;
 /// The seed of a random board.
 pub type SoupSeed = Count<0, { i64::MAX as u64 }>;
 
