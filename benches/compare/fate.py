@@ -2,13 +2,12 @@
 
 import json
 import subprocess
-from functools import partial
 
-from programs import ONE_CORE, WORK, Server, Timer, race, timed
+from programs import LIFED, ONE_CORE, WORK, Server, Timer, race, timed
 from report import ms, row, table
 from samples import ACORN, LIDKA, R_PENTOMINO
 
-SOUPS = 1000
+SOUPS = 20_000
 
 
 def fate(lifed: Server) -> None:
@@ -33,6 +32,8 @@ def fate(lifed: Server) -> None:
         path = "/analyze?output=none"
         few, many = race(*(timer(path, blocks(count, *step)) for count in [10_000, 100_000]))
         row(name, ms(few), ms(many), f"{many / few:.1f}")
+    few, many = race(*(timer(path, gliders(count)) for count in [10_000, 100_000]))
+    row("row, but gliders and one block", ms(few), ms(many), f"{many / few:.1f}")
 
 
 def blocks(count: int, dx: int, dy: int) -> str:
@@ -41,19 +42,34 @@ def blocks(count: int, dx: int, dy: int) -> str:
     return json.dumps({"cells": glider + cells})
 
 
-def census(lifed: Server) -> None:
-    table(f"{SOUPS:,} soups of 16×16", "lifed, ms", "lifelib, ms", "Ratio")
-    path = "/batch/analyze?width=16&height=16&topology=unbounded&output=none"
-    body = json.dumps([{"soup": seed} for seed in range(SOUPS)]).encode()
-    objects = [found for end in lifed.post(path, body) for found in end["objects"]]
-    count = sum(found["count"] for found in objects if found["apgcode"] == "xs4_33")
+def gliders(count: int) -> str:
+    """A row of gliders that fly side by side, and a block behind them."""
+    glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
+    block = [[x - 20, y] for x in (0, 1) for y in (0, 1)]
+    return json.dumps({"cells": block + [[20 * at + x, y] for at in range(count) for x, y in glider]})
+
+
+def census(_: Server) -> None:
+    """The two programs draw different soups, but both are 16×16 with half of the cells alive."""
+    table(f"{SOUPS:,} soups", "Workers", "Soups a second", "Ratio to lifelib")
+    blocks_found = []
+
+    def own(workers: int) -> Timer:
+        command = [LIFED, "census", "--soups", str(SOUPS), "--workers", str(workers)]
+
+        def run() -> None:
+            reply = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+            blocks_found.append(reply["objects"][0]["count"])
+
+        return Timer(lambda: timed(run))
 
     def lifelib() -> float:
         command = [*ONE_CORE, str(WORK / "census"), str(SOUPS)]
         seconds, found = subprocess.run(command, capture_output=True, check=True).stdout.split()
-        # It proves nothing, so it may stop before a glider hits something.
-        assert abs(int(found) - count) < count / 500, f"{int(found)} blocks, and not {count}"
+        blocks_found.append(int(found))
         return float(seconds)
 
-    own, peer = race(Timer(partial(timed, partial(lifed.exchange, path, body))), Timer(lifelib))
-    row("their fates and objects", ms(own), ms(peer), f"{peer / own:.2f}×")
+    one, two, peer = race(own(1), own(2), Timer(lifelib))
+    assert max(blocks_found) < 1.05 * min(blocks_found), blocks_found
+    for name, workers, seconds in [("lifelib", 1, peer), ("lifed", 1, one), ("lifed", 2, two)]:
+        row(name, str(workers), f"{SOUPS / seconds:,.0f}", f"{peer / seconds:.1f}×")

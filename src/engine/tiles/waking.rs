@@ -2,9 +2,7 @@
 
 use std::cell::Cell;
 
-use super::position::Direction::{
-    self, East, North, NorthEast, NorthWest, South, SouthEast, SouthWest, West,
-};
+use super::position::{Direction, Position};
 use super::step::TileBand;
 use super::{ABSENT, HEIGHT, RowSet, STEP, Tiles, WIDTH};
 use crate::cost;
@@ -35,6 +33,25 @@ impl Changes {
         self.all |= cells.nonzero_halves() << y;
         self.west |= (cells & Vector::splat(isa, west)).nonzero_halves() << y;
         self.east |= (cells & Vector::splat(isa, east)).nonzero_halves() << y;
+    }
+
+    /// For each [`Direction`], the changed rows that reach the neighbour there, as it counts its rows.
+    #[inline(always)]
+    fn as_seen_by_neighbours(self, reach: usize) -> [RowSet; 8] {
+        let Self { all, west, east } = self;
+        let above = |rows: u32| RowSet::from(rows & ((1 << reach) - 1)) << (STEP + HEIGHT);
+        let beside = |rows: u32| RowSet::from(rows) << STEP;
+        let below = |rows: u32| RowSet::from(rows >> (HEIGHT - reach)) << (STEP - reach);
+        [
+            above(west),
+            above(all),
+            above(east),
+            beside(west),
+            beside(east),
+            below(west),
+            below(all),
+            below(east),
+        ]
     }
 }
 
@@ -111,60 +128,54 @@ impl Tiles {
     }
 
     /// Wakes the rows that the `changes` of one tile can affect in a step.
+    ///
+    /// In chaos, nobody can predict which neighbours the changes reach. So this treats all of them
+    /// alike, which is quicker than a branch for each.
     #[inline(always)]
     pub(super) fn wake_near(&mut self, index: u32, changes: Changes) -> Result<()> {
-        if changes.all == 0 {
-            return Ok(());
-        }
         let tile = &self.tiles[index as usize];
         if tile.is_at_edge {
             return self.wake_across_edge(tile.position, changes);
         }
-        self.wake(index, RowSet::from(changes.all) << STEP)?;
-        self.wake_above_and_below(index, changes.all, North, South)?;
-        if changes.west != 0 {
-            self.wake_neighbour(index, West, RowSet::from(changes.west) << STEP)?;
-            self.wake_above_and_below(index, changes.west, NorthWest, SouthWest)?;
+        let reached = changes.as_seen_by_neighbours(self.step_length);
+        let mut for_absent_tiles = 0;
+        for (&neighbour, rows) in tile.neighbours.iter().zip(reached) {
+            for_absent_tiles |= rows * RowSet::from(neighbour == ABSENT);
         }
-        if changes.east != 0 {
-            self.wake_neighbour(index, East, RowSet::from(changes.east) << STEP)?;
-            self.wake_above_and_below(index, changes.east, NorthEast, SouthEast)?;
+        if for_absent_tiles != 0 {
+            self.add_neighbours(tile.position, reached)?;
         }
-        Ok(())
-    }
 
-    /// Wakes the neighbours `above` and `below` a tile, if its changed `rows` are near enough to
-    /// them.
-    #[inline(always)]
-    fn wake_above_and_below(
-        &mut self,
-        index: u32,
-        rows: u32,
-        above: Direction,
-        below: Direction,
-    ) -> Result<()> {
-        let reach = self.step_length;
-        let near_top = rows & ((1 << reach) - 1);
-        if near_top != 0 {
-            self.wake_neighbour(index, above, RowSet::from(near_top) << (STEP + HEIGHT))?;
-        }
-        let near_bottom = rows >> (HEIGHT - reach);
-        if near_bottom != 0 {
-            self.wake_neighbour(index, below, RowSet::from(near_bottom) << (STEP - reach))?;
-        }
-        Ok(())
-    }
-
-    /// Wakes a tile's neighbour, which is made if it does not exist. The `changed` rows are counted
-    /// as that neighbour counts them.
-    #[inline(always)]
-    fn wake_neighbour(&mut self, index: u32, direction: Direction, changed: RowSet) -> Result<()> {
-        let tile = &self.tiles[index as usize];
-        let neighbour = match tile.neighbour(direction) {
-            ABSENT => self.find_or_add(tile.position.beside(direction))?,
-            neighbour => neighbour,
+        let already_awake = self.awake.len();
+        self.awake.extend(&[ABSENT; 9])?;
+        let woken = &mut self.awake[already_awake..][..9];
+        let tiles = &mut *self.tiles;
+        let neighbours = tiles[index as usize].neighbours;
+        let mut count = 0;
+        let mut wake = |index: u32, rows: RowSet| {
+            let changed = &mut tiles[index as usize].changed;
+            // The next tile overwrites this entry, unless this one has just woken.
+            woken[count] = index;
+            count += usize::from((*changed == 0) & (rows != 0));
+            *changed |= rows;
         };
-        self.wake(neighbour, changed)
+        wake(index, RowSet::from(changes.all) << STEP);
+        for (neighbour, rows) in neighbours.into_iter().zip(reached) {
+            wake(neighbour, rows);
+        }
+        self.awake.truncate(already_awake + count);
+        Ok(())
+    }
+
+    /// Makes any missing tile beside `position` that some rows have `reached`.
+    #[cold]
+    fn add_neighbours(&mut self, position: Position, reached: [RowSet; 8]) -> Result<()> {
+        for (direction, rows) in Direction::ALL.into_iter().zip(reached) {
+            if rows != 0 {
+                self.find_or_add(position.beside(direction))?;
+            }
+        }
+        Ok(())
     }
 
     /// Notes some `changed` rows that can reach a tile, so that the next step computes the tile.
