@@ -457,9 +457,9 @@ paths:
             schema:
               anyOf: [{ $ref: '#/components/schemas/CensusRequest' }]
             examples:
-              three:
-                summary: Three soups
-                value: { prefix: k_abc, soups: 3 }
+              one:
+                summary: One soup
+                value: { prefix: k_abc, soups: 1 }
       responses:
         '200':
           description: The totals.
@@ -467,9 +467,20 @@ paths:
             application/json:
               schema: { $ref: '#/components/schemas/Census' }
               examples:
-                three:
-                  summary: Three soups
-                  value: EXAMPLE
+                one:
+                  summary: One soup
+                  value:
+                    rule: B3/S23
+                    symmetry: C1
+                    prefix: k_abc
+                    first: 0
+                    soups: 1
+                    fates: { oscillator: 1 }
+                    objects:
+                      - { apgcode: xs6_696, name: beehive, count: 2, samples: [k_abc0] }
+                      - { apgcode: xp2_7, name: blinker, count: 1, samples: [k_abc0] }
+                    longest: [{ hashsoup: k_abc0, generation: 91 }]
+                    unsettled: []
         '400': { $ref: '#/components/responses/Malformed' }
         '408': { $ref: '#/components/responses/RequestTimeout' }
         '413': { $ref: '#/components/responses/BodyTooLarge' }
@@ -1330,7 +1341,7 @@ components:
       content:
         application/problem+json:
           schema: { $ref: '#/components/schemas/Problem' }
-          example: { type: '/docs#request_timeout', title: Body too slow, status: 408, code: request_timeout, detail: 'The body did not arrive in 30s (--client-timeout). Send it faster, or compress it.' }
+          example: { type: '/docs#request_timeout', title: Body too slow, status: 408, code: request_timeout, detail: 'The body did not arrive in 1s (--client-timeout). Send it faster, or compress it.' }
     BodyTooLarge:
       description: '`body_too_large`: the body is over the limit, after any decompression'
       content:
@@ -1370,7 +1381,7 @@ components:
       content:
         application/problem+json:
           schema: { $ref: '#/components/schemas/Problem' }
-          example: { type: '/docs#overloaded', title: Server overloaded, status: 429, code: overloaded, detail: 'The 256 places for jobs that wait (--queue) are taken. Try again shortly.' }
+          example: { type: '/docs#overloaded', title: Server overloaded, status: 429, code: overloaded, detail: 'The 2 places for jobs that wait (--queue) are taken. Try again shortly.' }
     Internal:
       description: '`internal`: the request hit a bug in lifed. The server keeps running'
       content:

@@ -129,6 +129,7 @@ mod tests {
     use axum::body::{Body, to_bytes};
     use axum::response::IntoResponse;
     use clap::{Args, Command, FromArgMatches};
+    use serde_json::Value;
 
     use super::*;
     use crate::api::{Encoding, Operation};
@@ -154,7 +155,10 @@ mod tests {
             let _held = input.budget.reserve(1 << 20)?;
             panic!("on purpose")
         });
-        assert!(reply.await.contains(r#""code":"internal""#));
+        let spec: Value = serde_norway::from_str(include_str!("../../openapi.yaml")).unwrap();
+        let documented = &spec["components"]["responses"]["Internal"]["content"];
+        let reply: Value = serde_json::from_str(&reply.await).unwrap();
+        assert_eq!(reply, documented["application/problem+json"]["example"]);
         assert_eq!((app.pool.busy_workers(), app.memory.reserved()), (0, 0));
     }
 

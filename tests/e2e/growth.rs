@@ -26,21 +26,27 @@ fn population_after(server: &Server, cells: &Cells, generations: u64) -> u64 {
     server.post("/simulate", request.to_string()).state()["population"].as_u64().unwrap()
 }
 
-fn emits(apgcode: &str, count: u64) -> Value {
-    json!([{ "apgcode": apgcode, "count": count }])
+fn emits(name: &str, apgcode: &str, count: u64) -> Value {
+    json!([{ "apgcode": apgcode, "name": name, "count": count }])
 }
 
 #[test]
 fn well_known_engines_have_their_published_figures() {
     let server = Server::start();
     for (name, fate, period, displacement, emitted) in [
-        ("Gosper glider gun", "gun", 30, json!(null), emits("xq4_153", 1)),
-        ("Simkin glider gun", "gun", 120, json!(null), emits("xq4_153", 1)),
-        ("B-52 bomber", "gun", 104, json!(null), emits("xq4_153", 2)),
-        ("space rake", "rake", 20, json!([10, 0]), emits("xq4_153", 1)),
-        ("blinker puffer 1", "puffer", 8, json!([-4, 0]), emits("xp2_7", 1)),
+        ("Gosper glider gun", "gun", 30, json!(null), emits("glider", "xq4_153", 1)),
+        ("Simkin glider gun", "gun", 120, json!(null), emits("glider", "xq4_153", 1)),
+        ("B-52 bomber", "gun", 104, json!(null), emits("glider", "xq4_153", 2)),
+        ("space rake", "rake", 20, json!([10, 0]), emits("glider", "xq4_153", 1)),
+        ("blinker puffer 1", "puffer", 8, json!([-4, 0]), emits("blinker", "xp2_7", 1)),
         // Ten cells that become Charles Corderman's block-laying switch engine, by Paul Callahan.
-        ("6bo$4bob2o$4bobo$4bo$2bo$obo!", "puffer", 288, json!([-24, -24]), emits("xs4_33", 8)),
+        (
+            "6bo$4bob2o$4bobo$4bo$2bo$obo!",
+            "puffer",
+            288,
+            json!([-24, -24]),
+            emits("block", "xs4_33", 8),
+        ),
     ] {
         let reply = server.call("/analyze?output=none", name).state();
         let expected = json!({

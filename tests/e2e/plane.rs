@@ -113,7 +113,7 @@ fn the_output_follows_the_input_unless_it_is_named() {
     let on_grid = "#CXRLE Pos=-1,-1 Gen=0\nx = 3, y = 2, rule = B3/S23:P3,2\n2o$bo!\n";
     for (query, body, field, expected) in [
         ("", "110\n010\n", "board", json!([[1, 1, 0], [0, 1, 0]])),
-        ("", r#"{"cells": [[1,1],[0,0],[1,1]]}"#, "cells", json!([[0, 0], [1, 1]])),
+        ("", r#"{"cells": [[2,1],[0,0],[2,1]]}"#, "cells", json!([[0, 0], [2, 1]])),
         ("", "OO\n.O\n", "pattern", json!(rle)),
         ("output=board", "2b2o$3bo!", "board", json!([[1, 1], [0, 1]])),
         ("output=rle", "110\n010\n", "pattern", json!(on_grid)),

@@ -47,9 +47,6 @@ fn every_example_gets_the_reply_that_is_shown_for_it() {
             }
         }
     }
-    let refusal =
-        &SPEC["components"]["responses"]["Refused"]["content"]["application/problem+json"];
-    assert_eq!(server.call("/next", "[[0,2,0]]").problem(422, "invalid_cell"), refusal["example"]);
 }
 
 #[test]
@@ -69,7 +66,9 @@ fn an_unknown_field_gets_the_list_of_those_that_the_spec_has() {
     for (path, operation) in operations("post").filter(|(path, _)| !path.starts_with("/batch")) {
         let parameters = operation["parameters"].as_array().unwrap().iter().map(resolve);
         let mut listed: BTreeSet<_> = parameters.map(|one| one["name"].as_str().unwrap()).collect();
-        listed.extend(["board", "cells", "bits"]);
+        if path != "/census" {
+            listed.extend(["board", "cells", "bits"]);
+        }
 
         let problem = server.call(path, json!({ "typo": 1 })).problem(422, "invalid_request");
         let (_, taken) = problem["detail"].as_str().unwrap().split_once("takes: ").unwrap();

@@ -14,7 +14,7 @@ use crate::budget::{Budget, Buffer};
 use crate::cost::{self, Work};
 use crate::error::{Cause, Code, Error, Result, quote};
 use crate::format::shared::document::{Content, invalid};
-use crate::geometry::{Point, Rect};
+use crate::geometry::{self, Point, Rect};
 use crate::pattern::{Stack, index_in};
 use values::NumberType;
 
@@ -48,7 +48,9 @@ pub fn read_stack(file: &[u8], budget: &Budget) -> Result<Stack> {
     let ArrayLayout { axes, area, has_channel } = ArrayLayout::of(shape)?;
     check_length(shape, number, data)?;
     // An axis of 0 leaves the other axes free to be any length.
-    area.in_range()?;
+    if !area.is_addressable() {
+        return Err(geometry::out_of_range());
+    }
     let mut stack = Stack::new(axes.to_vec(), area, has_channel, budget)?;
     if data.is_empty() {
         if stack.len() > MOST_EMPTY_BOARDS {

@@ -208,7 +208,7 @@ fn each_command_has_just_its_recorded_flags_and_extensions() {
     for (command, names) in USAGE.lines().map(|line| line.split_once(' ').unwrap()) {
         recorded.entry(command).or_default().extend(names.split(' '));
     }
-    assert_eq!(recorded.len(), 6);
+    assert_eq!(recorded.len(), 7);
     for (command, names) in recorded {
         let help = Server::command().args([command, "--help"]).output().unwrap().stdout;
         let help = String::from_utf8(help).unwrap();

@@ -2,6 +2,7 @@
 
 mod clients;
 mod connections;
+mod examples;
 mod fairness;
 mod hashlife;
 mod overload;
