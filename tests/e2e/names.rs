@@ -123,27 +123,17 @@ fn a_methuselah_has_its_lifespan() {
 }
 
 #[test]
-fn an_engine_recurs_where_it_should_while_the_population_grows() {
+fn an_engine_has_its_period_and_its_displacement() {
     let server = Server::start();
     for expected in expected_of_kinds(&["gun", "puffer", "rake"]) {
-        let name = expected.name;
-        let (dx, dy) = expected.detail.split_once(',').unwrap();
-        let (dx, dy): (i64, i64) = (dx.parse().unwrap(), dy.parse().unwrap());
-        // The window is where the pattern began, moved along with its engine.
-        let after = |periods: i64| {
-            let request = json!({
-                "pattern": name,
-                "generations": periods * expected.generations,
-                "window": [periods * dx, periods * dy, 40, 20],
-                "output": "board",
-            });
-            server.call("/simulate", request).state()
-        };
-        let earlier = after(50);
-        let later = after(51);
-        assert_eq!(later["board"], earlier["board"], "{name}");
-        assert!(later["board"].to_string().contains('1'), "{name}");
-        assert!(later["population"].as_u64() > earlier["population"].as_u64(), "{name}");
+        let displacement: Vec<i64> =
+            expected.detail.split(',').map(|distance| distance.parse().unwrap()).collect();
+        let fate = json!({
+            "fate": expected.kind,
+            "period": expected.generations,
+            "displacement": if expected.kind == "gun" { None } else { Some(displacement) },
+        });
+        assert_has(&server.call("/analyze?output=none", expected.name).state(), &fate);
     }
 }
 

@@ -13,7 +13,7 @@ use crate::cost::{self, Work};
 use crate::error::Result;
 
 /// With at most this many pairs left, trying each is quicker than halving again.
-const FEW_PAIRS: usize = 256;
+const FEW_PAIRS: usize = 128;
 
 /// The times at which two orbits are near enough that they might meet.
 pub struct Approach {

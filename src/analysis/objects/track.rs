@@ -12,6 +12,7 @@ pub type Times = RangeInclusive<Time>;
 /// A time that is later than any at which two tracks begin or cease to overlap. It is small enough
 /// that a position at this time does not overflow.
 pub const FOREVER: Time = 1 << 110;
+const NEVER: Times = Times::new(FOREVER, 0);
 
 /// A `distance` in so many `generations`, in lowest terms.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,7 +55,12 @@ pub struct Track {
 
 impl Track {
     /// Those of `times` at which the two boxes overlap, and perhaps one more at each end.
+    #[inline]
     pub fn times_near(self, other: Self, times: &Times) -> Times {
+        if self.velocity == other.velocity {
+            let overlap = !self.area.intersection(other.area).is_empty();
+            return if overlap { times.clone() } else { NEVER };
+        }
         let scale = self.velocity.generations * other.velocity.generations;
         let drift = self.velocity.drift_from(other.velocity);
         let mut near = times.clone();
@@ -66,7 +72,7 @@ impl Track {
                 let last = at_least.max(at_most).min(*near.end());
                 near = first..=last;
             } else if least >= 0 || most <= 0 {
-                return Times::new(FOREVER, 0);
+                return NEVER;
             }
         }
         near

@@ -61,9 +61,6 @@ impl Tiles {
     pub(super) fn wake_across_edge(&mut self, position: Position, changes: Changes) -> Result<()> {
         /// All the rows of the tile itself.
         const WHOLE_TILE: RowSet = ((1 << HEIGHT) - 1) << STEP;
-        if changes.all == 0 {
-            return Ok(());
-        }
         let reach = self.step_length as i128;
         // Where nothing changed near a side, the changes are at least `reach` cells in from it.
         let inset = |near_the_side: u32| if near_the_side == 0 { reach } else { 0 };

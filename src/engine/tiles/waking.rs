@@ -2,9 +2,10 @@
 
 use std::cell::Cell;
 
-use super::position::{Direction, Position};
+use super::position::Direction;
 use super::step::TileBand;
 use super::{ABSENT, HEIGHT, RowSet, STEP, Tiles, WIDTH};
+use crate::bits;
 use crate::cost;
 use crate::engine::vector::{Isa, Vector};
 use crate::error::Result;
@@ -128,52 +129,31 @@ impl Tiles {
     }
 
     /// Wakes the rows that the `changes` of one tile can affect in a step.
-    ///
-    /// In chaos, nobody can predict which neighbours the changes reach. So this treats all of them
-    /// alike, which is quicker than a branch for each.
     #[inline(always)]
     pub(super) fn wake_near(&mut self, index: u32, changes: Changes) -> Result<()> {
+        if changes.all == 0 {
+            return Ok(());
+        }
         let tile = &self.tiles[index as usize];
         if tile.is_at_edge {
             return self.wake_across_edge(tile.position, changes);
         }
+        self.wake(index, RowSet::from(changes.all) << STEP)?;
+
+        // In chaos, the processor cannot predict which neighbours the changes reach. So one loop over
+        // those that they do reach is quicker than a branch for each neighbour.
         let reached = changes.as_seen_by_neighbours(self.step_length);
-        let mut for_absent_tiles = 0;
-        for (&neighbour, rows) in tile.neighbours.iter().zip(reached) {
-            for_absent_tiles |= rows * RowSet::from(neighbour == ABSENT);
+        let mut directions = 0;
+        for (direction, rows) in reached.into_iter().enumerate() {
+            directions |= u64::from(rows != 0) << direction;
         }
-        if for_absent_tiles != 0 {
-            self.add_neighbours(tile.position, reached)?;
-        }
-
-        let already_awake = self.awake.len();
-        self.awake.extend(&[ABSENT; 9])?;
-        let woken = &mut self.awake[already_awake..][..9];
-        let tiles = &mut *self.tiles;
-        let neighbours = tiles[index as usize].neighbours;
-        let mut count = 0;
-        let mut wake = |index: u32, rows: RowSet| {
-            let changed = &mut tiles[index as usize].changed;
-            // The next tile overwrites this entry, unless this one has just woken.
-            woken[count] = index;
-            count += usize::from((*changed == 0) & (rows != 0));
-            *changed |= rows;
-        };
-        wake(index, RowSet::from(changes.all) << STEP);
-        for (neighbour, rows) in neighbours.into_iter().zip(reached) {
-            wake(neighbour, rows);
-        }
-        self.awake.truncate(already_awake + count);
-        Ok(())
-    }
-
-    /// Makes any missing tile beside `position` that some rows have `reached`.
-    #[cold]
-    fn add_neighbours(&mut self, position: Position, reached: [RowSet; 8]) -> Result<()> {
-        for (direction, rows) in Direction::ALL.into_iter().zip(reached) {
-            if rows != 0 {
-                self.find_or_add(position.beside(direction))?;
+        for direction in bits::ones(directions) {
+            let tile = &self.tiles[index as usize];
+            let mut neighbour = tile.neighbours[direction];
+            if neighbour == ABSENT {
+                neighbour = self.find_or_add(tile.position.beside(Direction::ALL[direction]))?;
             }
+            self.wake(neighbour, reached[direction])?;
         }
         Ok(())
     }
@@ -184,9 +164,10 @@ impl Tiles {
         let tile = &mut self.tiles[index as usize];
         let was_asleep = tile.changed == 0;
         tile.changed |= changed;
-        if was_asleep {
-            self.awake.push(index)?;
-        }
+        // This has no branch, which the processor would often mispredict.
+        let count = self.awake.len() + usize::from(was_asleep);
+        self.awake.push(index)?;
+        self.awake.truncate(count);
         Ok(())
     }
 }
