@@ -8,6 +8,8 @@
 //!   value may be nearly all of a large body.
 
 use std::fmt::{self, Display};
+use std::iter::Enumerate;
+use std::slice;
 
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor};
 use serde::{Deserializer, forward_to_deserialize_any};
@@ -74,19 +76,6 @@ struct FieldStruct<'de> {
     groups: &'de [Group],
 }
 
-impl<'de> FieldStruct<'de> {
-    fn find_group(self, name: &str) -> Option<Self> {
-        let group = self.groups.iter().find(|group| group.name == name)?;
-        Some(Self { groups: &group.groups, ..self })
-    }
-
-    fn find_field(self, name: &str) -> Option<FieldValue<'de>> {
-        let fields = &self.request.fields;
-        let at = fields.iter().position(|field| field.name() == name && (self.included)(field))?;
-        Some(FieldValue { id: FieldId(at), field: &fields[at] })
-    }
-}
-
 impl<'de> Deserializer<'de> for FieldStruct<'de> {
     type Error = Mismatch;
 
@@ -96,7 +85,9 @@ impl<'de> Deserializer<'de> for FieldStruct<'de> {
         names: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Mismatch> {
-        visitor.visit_map(Members { of: self, names: names.iter(), current: None })
+        let groups = self.groups.iter();
+        let fields = self.request.fields.iter().enumerate();
+        visitor.visit_map(Members { of: self, names, groups, fields, current: None })
     }
 
     fn deserialize_any<V: Visitor<'de>>(self, _visitor: V) -> Result<V::Value, Mismatch> {
@@ -112,8 +103,11 @@ impl<'de> Deserializer<'de> for FieldStruct<'de> {
 /// The members of one struct: each field that the request gives, and each struct within it.
 struct Members<'de> {
     of: FieldStruct<'de>,
-    /// The names of the members that are yet to be looked for.
-    names: std::slice::Iter<'static, &'static str>,
+    /// The names of all the members that the struct declares.
+    names: &'static [&'static str],
+    /// The groups and the request's fields that are yet to be looked at.
+    groups: slice::Iter<'de, Group>,
+    fields: Enumerate<slice::Iter<'de, RawField>>,
     /// The member whose name was given last, and whose value comes next.
     current: Option<Member<'de>>,
 }
@@ -130,15 +124,20 @@ impl<'de> de::MapAccess<'de> for Members<'de> {
         &mut self,
         seed: K,
     ) -> Result<Option<K::Value>, Mismatch> {
-        for &name in &mut self.names {
-            if let Some(group) = self.of.find_group(name) {
-                self.current = Some(Member::Group(group));
-            } else if let Some(value) = self.of.find_field(name) {
-                self.current = Some(Member::Field(value));
-            } else {
-                continue;
+        for group in &mut self.groups {
+            let name = group.name.as_str();
+            if self.names.contains(&name) {
+                self.current =
+                    Some(Member::Group(FieldStruct { groups: &group.groups, ..self.of }));
+                return seed.deserialize(name.into_deserializer()).map(Some);
             }
-            return seed.deserialize(name.into_deserializer()).map(Some);
+        }
+        for (at, field) in &mut self.fields {
+            let name = field.name();
+            if self.names.contains(&name) && (self.of.included)(field) {
+                self.current = Some(Member::Field(FieldValue { id: FieldId(at), field }));
+                return seed.deserialize(name.into_deserializer()).map(Some);
+            }
         }
         Ok(None)
     }
