@@ -16,8 +16,8 @@ pub mod kernel {
 
     /// Conway's rule, which has a circuit of its own.
     pub const CONWAY: Work = 1;
-    /// Any other B/S rule. Its kernel adds up all nine cells, and then selects among ten outcomes.
-    pub const TOTALISTIC: Work = 3;
+    /// Any other B/S rule. Its kernel adds up all nine cells, and then combines five terms.
+    pub const TOTALISTIC: Work = 2;
     /// Any other rule. Its kernel looks each cell up in a table, with byte shuffles.
     pub const TABLE: Work = 7;
 }

@@ -1,7 +1,8 @@
 //! Choosing, at run time, the machine code for a rule and a processor.
 
-use super::logic::{Conway, Logic, Totals};
+use super::logic::{Conway, Logic};
 use super::table::ShuffleTable;
+use super::totals::Totals;
 use super::vector::{Cpu, Isa};
 use crate::cost::{self, Work};
 use crate::rule::Rule;
@@ -27,7 +28,7 @@ pub struct Kernel {
 #[derive(Clone)]
 enum Circuit {
     Conway,
-    Totals(Box<Totals>),
+    Totals(Totals),
     ShuffleTable(Box<ShuffleTable>),
 }
 
@@ -36,7 +37,7 @@ impl Kernel {
         let circuit = if rule.is_life() {
             Circuit::Conway
         } else if rule.is_totalistic() {
-            Circuit::Totals(Box::new(Totals::new(rule)))
+            Circuit::Totals(Totals::new(rule))
         } else {
             Circuit::ShuffleTable(Box::new(ShuffleTable::new(rule)))
         };
@@ -83,7 +84,7 @@ impl Kernel {
             Circuit::Totals(totals) => enabled(
                 isa,
                 #[inline(always)]
-                || routine.run(isa, &**totals),
+                || routine.run(isa, totals),
             ),
             Circuit::ShuffleTable(table) => enabled(
                 isa,

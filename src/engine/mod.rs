@@ -11,6 +11,7 @@ mod kernel;
 mod logic;
 mod table;
 pub mod tiles;
+mod totals;
 mod vector;
 
 pub use kernel::Kernel;

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 
-use super::dense::{self, Tuning};
+use super::dense::{self, Lockstep, Tuning};
 use super::hashlife::{HashLife, StepError};
 use super::tiles::Tiles;
 use super::vector::Isa;
 use super::{Cpu, Kernel};
 use crate::budget::{Buffer, Supervisor};
 use crate::geometry::{Point, Rect};
-use crate::pattern::{Pattern, Tree};
+use crate::pattern::{Pattern, Stack, Tree};
 use crate::rule::Rule;
 use crate::surface::Surface;
 use crate::testing::oracle::Edges;
@@ -237,7 +237,7 @@ proptest! {
     fn grids_in_many_bands_passes_and_threads(
         width in 1..140usize, height in 1..150usize,
         edges in common_edges(), rule in testing::any_rule(), generations in 1..20u64, seed: u64,
-        max_depth in 1..9usize, band_depths in 1..5usize, cache_words in 1..200usize, thread_words in 1..400usize,
+        max_depth in 1..9usize, band_depths in 1..25usize, cache_words in 1..200usize, thread_words in 1..400usize,
     ) {
         let tuning = Tuning { max_depth, band_depths, cache_words, thread_words, ..Tuning::DEFAULT };
         check_grid(&oracle::soup(width, height, seed), edges, rule, generations, tuning);
@@ -301,6 +301,46 @@ proptest! {
             }
             prop_assert_eq!(&testing::cells(Pattern::Tree(&hashlife.tree)), &expected, "{}", cpu);
         }
+    }
+}
+
+/// Advances boards of one size in lockstep, and holds each to the oracle.
+fn check_lockstep(boards: &[oracle::Board], edges: Edges, rule: Rule, generations: u64) {
+    let budget = testing::budget();
+    let surface = testing::surface(&boards[0], edges);
+    let words_per_board = (boards[0].len() * boards[0][0].len()).div_ceil(64);
+    let stack_after = |generations| {
+        let mut words = vec![0; boards.len() * words_per_board];
+        for (board, words) in boards.iter().zip(words.chunks_mut(words_per_board)) {
+            let later = testing::board_after(board, edges, rule, generations);
+            Stack::store(&testing::grid(&later, &budget), words).unwrap();
+        }
+        words
+    };
+    let expected = stack_after(generations);
+    for (cpu, kernel) in kernels(rule) {
+        let mut words = stack_after(0);
+        let mut lockstep = Lockstep::new(surface, kernel, &budget).unwrap();
+        lockstep.load(&words);
+        lockstep.advance(generations).unwrap();
+        lockstep.store(&mut words, words_per_board);
+        assert!(words == expected, "{cpu}: {edges:?} {rule} {generations}");
+    }
+}
+
+proptest! {
+    #![proptest_config(testing::cases(256))]
+
+    /// So many rules give each term of `Totals` each function that it can have.
+    #[test]
+    fn birth_and_survival_rules_on_grids_and_in_lockstep(
+        rule in "B0?1?2?3?4?5?6?7?8?/S0?1?2?3?4?5?6?7?8?",
+        width in 129..200usize, height in 3..12usize, edges in common_edges(), seed: u64,
+    ) {
+        let rule = testing::rule(&rule);
+        check_grid(&oracle::soup(width, height, seed), edges, rule, 2, Tuning::DEFAULT);
+        let boards = [0, 1, 2].map(|board| oracle::soup(width / 8, height, seed ^ board));
+        check_lockstep(&boards, edges, rule, 2);
     }
 }
 

@@ -18,19 +18,13 @@ pub(super) fn work(shape: GridShape) -> Work {
 /// Changes rows from the normal layout to the interleaved one. Word k of the rows is at `rows[k *
 /// pitch]`.
 #[inline(always)]
-pub(super) fn scatter<I: Isa>(
-    isa: I,
-    shape: GridShape,
-    rows: &mut [u64],
-    pitch: usize,
-    scratch: &mut [u64],
-) {
+pub(super) fn scatter<I: Isa>(isa: I, shape: GridShape, rows: &mut [u64], scratch: &mut [u64]) {
     let words = shape.words;
     if words == 1 {
         return;
     }
     for k in 0..words {
-        Vector::load(isa, &rows[k * pitch..]).store(&mut scratch[k * MAX_LANES..]);
+        Vector::load(isa, &rows[k * MAX_LANES..]).store(&mut scratch[k * MAX_LANES..]);
     }
     let mut square = [Vector::splat(isa, 0); 64];
     for start in (0..words).step_by(64) {
@@ -41,27 +35,21 @@ pub(super) fn scatter<I: Isa>(
         }
         transpose(isa, &mut square);
         for (k, bits) in (start..words).zip(&square) {
-            bits.store(&mut rows[k * pitch..]);
+            bits.store(&mut rows[k * MAX_LANES..]);
         }
     }
 }
 
 /// The inverse of [`scatter`]. It also clears the bits beyond the last column.
 #[inline(always)]
-pub(super) fn gather<I: Isa>(
-    isa: I,
-    shape: GridShape,
-    rows: &mut [u64],
-    pitch: usize,
-    scratch: &mut [u64],
-) {
+pub(super) fn gather<I: Isa>(isa: I, shape: GridShape, rows: &mut [u64], scratch: &mut [u64]) {
     let words = shape.words;
     if words > 1 {
         scratch.fill(0);
         for start in (0..words).step_by(64) {
             let mut square = [Vector::splat(isa, 0); 64];
             for (k, bits) in (start..words).zip(&mut square) {
-                *bits = Vector::load(isa, &rows[k * pitch..]);
+                *bits = Vector::load(isa, &rows[k * MAX_LANES..]);
             }
             transpose(isa, &mut square);
             for (strip, &bits) in square.iter().enumerate() {
@@ -73,10 +61,10 @@ pub(super) fn gather<I: Isa>(
             }
         }
         for k in 0..words {
-            Vector::load(isa, &scratch[k * MAX_LANES..]).store(&mut rows[k * pitch..]);
+            Vector::load(isa, &scratch[k * MAX_LANES..]).store(&mut rows[k * MAX_LANES..]);
         }
     }
-    let last = &mut rows[(words - 1) * pitch..];
+    let last = &mut rows[(words - 1) * MAX_LANES..];
     let columns = Vector::splat(isa, u64::MAX >> (64 * words - shape.width));
     (Vector::load(isa, last) & columns).store(last);
 }

@@ -1,15 +1,14 @@
 //! Up to 64 boards of one size, advanced together. Each is one bit of every word.
 //!
-//! A word is then one cell of all the boards, and a column of the boards is a word column of a
-//! [`band`](super::band). No width wastes any bits, and any edge is a list of words to copy.
+//! A word is then one cell of all the boards, and a vector holds adjacent cells of one column. No
+//! width wastes any bits, and any edge is a list of words to copy.
 
-use super::band::sweep;
 use super::interleave::transpose;
 use crate::budget::{Budget, Buffer};
 use crate::cost::{self, Work};
 use crate::engine::Kernel;
 use crate::engine::kernel::Routine;
-use crate::engine::logic::Logic;
+use crate::engine::logic::{Logic, Pair, Triple};
 use crate::engine::vector::{Isa, MAX_LANES, Vector};
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
@@ -160,5 +159,34 @@ impl Routine for LockstepRun<'_> {
             *start -= 1;
         }
         Ok(())
+    }
+}
+
+/// Advances the vector of cells after row `y` in every column, two columns at a time. Each new cell
+/// is written over the old one above it.
+#[inline(always)]
+fn sweep<I: Isa>(isa: I, logic: &impl Logic<I>, all: &mut [u64], pitch: usize, y: usize) {
+    let rows = y..y + Vector::<I>::lanes::<u64>() + 2;
+    let (west_ghost, rest) = all.split_at_mut(pitch);
+    let (first, rest) = rest.split_at_mut(pitch);
+    let mut pairs = rest.chunks_exact_mut(2 * pitch);
+    let mut column = &mut first[rows.clone()];
+    let mut a = Triple::load(isa, &west_ghost[rows.clone()]);
+    let mut b = Triple::load(isa, column);
+
+    for pair in &mut pairs {
+        let (next, after) = pair.split_at_mut(pitch);
+        let next = &mut next[rows.clone()];
+        let after = &mut after[rows.clone()];
+        let c = Triple::load(isa, next);
+        let d = Triple::load(isa, after);
+        let [new_b, new_c] = logic.next_two(a, Pair::new(b, c), d);
+        new_b.store(column);
+        new_c.store(next);
+        (a, b) = (c, d);
+        column = after;
+    }
+    if let Some(east_ghost) = pairs.into_remainder().get(rows) {
+        logic.next(Pair::new(b, Triple::load(isa, east_ghost)), a).store(column);
     }
 }

@@ -1,16 +1,19 @@
 //! The engine for grids: every cell, every generation, in place.
 //!
 //! ```text
-//! for each pass of up to MAX_DEPTH generations:
+//! for each pass of some generations:
 //!     cut the rows into one slab for each thread
-//!     for each band of a slab, from the top:
-//!         copy it, and `depth` ghost rows on either side, into a buffer that fits the cache
-//!         advance it there; each generation uses up one ghost row on each side
-//!         write it back, keeping its last old rows as the next band's ghosts
+//!     save the ghost rows of each slab
+//!     for each band of a slab and its ghost rows, from the bottom up:
+//!         copy it into a buffer that fits the cache
+//!         advance it there through the whole pass
+//!         write it back
 //! ```
 //!
-//! Ghost rows are copies of the rows next to a band, which its own rows depend on. With them, the
-//! grid crosses the memory bus once for each pass, and each thread needs only one band of memory.
+//! So the grid crosses the memory bus once for each pass, and each thread needs only one band of
+//! memory. Ghost rows are copies of the rows above and below a slab, which its own rows depend on.
+//! Each generation uses up one on either side. Bands need none, since each hands its first rows to
+//! the next (see [`band`]).
 
 mod band;
 mod interleave;
@@ -22,7 +25,7 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 use std::thread;
 
-use band::{Band, BandPass};
+use band::{Band, BandPass, LANES};
 pub use lockstep::Lockstep;
 
 use super::Kernel;
@@ -38,7 +41,7 @@ use crate::surface::Surface;
 pub struct Tuning {
     /// The most generations in a pass. That is its *depth*.
     pub max_depth: usize,
-    /// The height of a band, as a multiple of the depth.
+    /// The most rows in a band, as a multiple of the depth. So a short run takes little memory.
     pub band_depths: usize,
     /// The most words in a band, so that it fits the cache.
     pub cache_words: usize,
@@ -50,8 +53,8 @@ pub struct Tuning {
 
 impl Tuning {
     pub const DEFAULT: Self = Self {
-        max_depth: 48,
-        band_depths: 16,
+        max_depth: 128,
+        band_depths: 24,
         cache_words: 1 << 16,
         thread_words: 1 << 20,
         panel_words: 254,
@@ -153,35 +156,42 @@ fn run(
     }
     let height = grid.height();
     let words = grid.words_per_row();
-    // A band should fit the cache, and its ghost rows should be few beside its own.
-    let cached_rows = (tuning.cache_words / words).max(8);
-    let max_depth =
-        (tuning.max_depth.min(cached_rows / 8).min(height / 4 + 2) as u64).min(generations);
-    let tallest_band = cached_rows.min(tuning.band_depths * max_depth as usize);
-    let tallest_band = height.div_ceil(height.div_ceil(tallest_band)).max(max_depth as usize);
+    // A band should fit the cache.
+    let cached_rows = (tuning.cache_words / words).max(1).next_multiple_of(LANES);
+    // The ghost rows and the seams of a deep pass take memory too.
+    let max_depth = best_depth(height).min(cached_rows / 2).min(tuning.max_depth);
+    let max_depth = generations.min(max_depth as u64) as usize;
+    let tallest_band = cached_rows.min(tuning.band_depths * max_depth).min(height + 2 * max_depth);
     let shape = GridShape { width: grid.width(), height, words, wraps: surface.walls().is_none() };
 
     let budget = grid.budget().clone();
     let mut workspaces = Vec::new();
     let mut left = generations;
     while left > 0 {
-        let depth = left.min(max_depth) as usize;
+        let deepest = left.min(max_depth as u64) as usize;
+        let useful_threads =
+            (height * words * deepest / tuning.thread_words).min(height / (2 * deepest));
+        let helpers: Vec<_> = (1..useful_threads).map_while(|_| budget.borrow_worker()).collect();
+        let depth = deepest.min(best_depth(height / (1 + helpers.len())));
         let is_first = left == generations;
         let is_last = left == depth as u64;
         let populations = populations.split_off(..depth).unwrap_or_default();
         let pass = Pass { shape, kernel, depth, is_first, is_last, populations };
-        let useful_threads =
-            (height * words * depth / tuning.thread_words).min(height / (4 * depth));
-        let helpers: Vec<_> = (1..useful_threads).map_while(|_| budget.borrow_worker()).collect();
         workspaces.truncate(1 + helpers.len());
         while workspaces.len() <= helpers.len() {
-            workspaces.push(Workspace::new(shape, tallest_band, max_depth as usize, &budget)?);
+            workspaces.push(Workspace::new(shape, tallest_band, max_depth, &budget)?);
         }
         pass.run(grid.words_mut(), &mut workspaces)?;
         left -= depth as u64;
         report(generations - left);
     }
     Ok(())
+}
+
+/// The fastest depth of pass for a slab of this `height`. A deeper pass copies the slab less often,
+/// but has more ghost rows to compute.
+fn best_depth(height: usize) -> usize {
+    (3 * height).isqrt()
 }
 
 /// The size of a grid, and its kind of edges.
@@ -199,15 +209,16 @@ struct GridShape {
 struct Workspace {
     band: Band,
     tallest_band: usize,
-    /// Ghost rows, saved before the pass overwrites them: those above the band and below the slab.
+    /// The ghost rows above the slab, saved before the pass overwrites them.
     above: Buffer<u64>,
+    /// The ghost rows below the slab.
     below: Buffer<u64>,
 }
 
 impl Workspace {
     fn new(shape: GridShape, tallest_band: usize, depth: usize, budget: &Budget) -> Result<Self> {
         let ghosts = || Buffer::filled(0, depth * shape.words, budget);
-        let band = Band::new(shape, tallest_band + 2 * depth, budget)?;
+        let band = Band::new(shape, tallest_band, depth, budget)?;
         Ok(Self { band, tallest_band, above: ghosts()?, below: ghosts()? })
     }
 }
@@ -228,6 +239,7 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
+    /// Cuts the grid into one slab for each workspace, and advances each slab on its own thread.
     fn run(self, grid: &mut [u64], workspaces: &mut [Workspace]) -> Result<()> {
         let GridShape { height, words, .. } = self.shape;
         let slab_height = height.div_ceil(workspaces.len());
@@ -254,32 +266,52 @@ impl Pass<'_> {
         })
     }
 
-    /// Copies rows from `top` on, wrapping as on a torus. On a bounded grid, the band later clears
-    /// the row just outside each edge.
+    /// Copies `depth` rows from `top` on, wrapping as on a torus. On a bounded grid, the band later
+    /// clears the row just outside each edge.
     fn copy_ghosts(self, grid: &[u64], top: isize, ghosts: &mut [u64]) {
         let GridShape { height, words, .. } = self.shape;
-        for (y, ghost) in (top..).zip(ghosts.chunks_exact_mut(words)) {
-            ghost.copy_from_slice(&grid[y.rem_euclid(height as isize) as usize * words..][..words]);
+        let mut start = top.rem_euclid(height as isize) as usize * words;
+        let mut left = &mut ghosts[..self.depth * words];
+        while !left.is_empty() {
+            let length = left.len().min(grid.len() - start);
+            let copied;
+            (copied, left) = left.split_at_mut(length);
+            copied.copy_from_slice(&grid[start..][..length]);
+            start = 0;
         }
     }
 
+    /// Advances a `slab` that starts at row `slab_top` of the grid.
     fn run_slab(self, slab: &mut [u64], slab_top: usize, workspace: &mut Workspace) -> Result<()> {
-        let words = self.shape.words;
+        let Workspace { band, tallest_band, above, below } = workspace;
+        let GridShape { height, words, wraps, .. } = self.shape;
+        let depth = self.depth;
         let slab_height = slab.len() / words;
-        let ghost_words = self.depth * words;
-        let band_height = workspace.tallest_band;
-        for top in (0..slab_height).step_by(band_height) {
-            let height = band_height.min(slab_height - top);
-            let rest = &mut slab[top * words..];
-            let sources = [&workspace.above[..ghost_words], rest, &workspace.below[..ghost_words]];
-            workspace.band.load(sources, height + 2 * self.depth);
-            let rows = &mut rest[..height * words];
-            if top + height < slab_height {
-                workspace.above[..ghost_words].copy_from_slice(&rows[rows.len() - ghost_words..]);
-            }
-            let band = &mut workspace.band;
-            self.kernel.run(BandPass { band, pass: self, top: slab_top + top, height })?;
-            workspace.band.store(rows);
+        let slab_bottom = slab_top + slab_height;
+        // Nothing beyond the dead row below a bounded grid matters.
+        let ghosts_below = if wraps { depth } else { depth.min(height + 1 - slab_bottom) };
+        // Here rows are counted from the first ghost row. A band slides down by `depth` rows, so
+        // the one that starts at row `top` in that count ends at row `top` of the slab.
+        let rows = depth + slab_height + ghosts_below;
+        let band_height = rows.div_ceil(rows.div_ceil(*tallest_band)).next_multiple_of(LANES);
+        for top in (0..rows).step_by(band_height).rev() {
+            band.load(band_height.min(rows - top), |y| {
+                let y = (top + y).min(rows - 1);
+                if y < depth {
+                    &above[y * words..]
+                } else if y < depth + slab_height {
+                    &slab[(y - depth) * words..]
+                } else {
+                    &below[(y - depth - slab_height) * words..]
+                }
+            });
+            self.kernel.run(BandPass {
+                band,
+                pass: self,
+                top: (slab_top + top) as isize - depth as isize,
+                slab: slab_top..slab_bottom,
+            })?;
+            band.store(&mut slab[top.min(slab_height) * words..]);
         }
         Ok(())
     }

@@ -17,7 +17,7 @@ use crate::surface::Surface;
 const MAX_GENERATIONS: u64 = 64;
 
 /// Whether panels suit a grid. They do if three of them take less memory than one band, which has
-/// at least 32 rows.
+/// about 32 rows at the least, with its ghosts.
 pub fn suit(grid: &Grid, tuning: Tuning) -> bool {
     grid.words_per_row() > tuning.panel_words
         && 3 * tuning.panel_words * grid.height() < 32 * grid.words_per_row()
