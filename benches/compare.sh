@@ -3,9 +3,9 @@
 #
 #     benches/compare.sh [FOLDER] [SECTION]...
 #
-# The sections are grids, kernel, sparse, rules, surfaces, plane, patterns, large, cramped, streams,
-# curves, files, http, fate, census, bulk and hunt. `large` needs a FOLDER with gemini, caterpillar,
-# pi and waterbear.mc.gz.
+# The sections are grids, kernel, sparse, rules, surfaces, plane, patterns, large, machines, cramped,
+# streams, curves, files, http, fate, census, bulk and hunt. `large` and `machines` need a FOLDER with
+# gemini, caterpillar, pi, waterbear and demonoid, each as NAME.mc.gz.
 #
 # PREVIOUS=path/to/lifed adds an earlier release to the peers of `http`.
 # Needs Linux, Python 3, g++, and Debian's golly and wrk. It installs lifelib, numpy and requests under target/.
@@ -24,7 +24,7 @@ if [ ! -d $work/python/lifelib ]; then
     python3 -m pip install --quiet --upgrade --no-deps --target $work/python python-lifelib
 fi
 for peer in lifelib census; do
-    [ -x $work/$peer ] ||
+    [ $work/$peer -nt benches/compare/$peer.cpp ] ||
         g++ -std=c++11 -O3 -march=native -w -pthread -I$work/python/lifelib benches/compare/$peer.cpp -o $work/$peer
 done
 g++ -O2 -march=native benches/compare/gates.cpp -o $work/gates

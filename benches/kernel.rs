@@ -9,6 +9,7 @@ fn main() {
     divan::main();
 }
 
+/// Times a square grid with walls.
 fn run(bencher: Bencher, side: u64, generations: u64, rule: &str, cpu: Cpu) {
     let area = Rect::new(Point::ORIGIN, side.into(), side.into());
     let mut grid = Grid::new(area, &Budget::of(1 << 30)).unwrap();
@@ -17,16 +18,9 @@ fn run(bencher: Bencher, side: u64, generations: u64, rule: &str, cpu: Cpu) {
         *word = at.wrapping_mul(0x9e37_79b9_7f4a_7c15);
     }
     let kernel = Kernel::new(Spelling::parse(rule).unwrap().rule, cpu);
+    let surface = Surface::bounded(area);
     bencher.counter(ItemsCount::new(side * side * generations)).bench_local(|| {
-        dense::advance(
-            &mut grid,
-            Surface::bounded(area),
-            &kernel,
-            generations,
-            Tuning::DEFAULT,
-            drop,
-        )
-        .unwrap();
+        dense::advance(&mut grid, surface, &kernel, generations, Tuning::DEFAULT, drop).unwrap();
     });
 }
 

@@ -13,7 +13,7 @@ from cliffs import curves, kernel, rules, sparse, streams, surfaces
 from fate import census, fate
 from files import files
 from hunt import hunt
-from large import cramped, large
+from large import cramped, large, machines
 from programs import LIFED, OBVIOUS, ONE_CORE, Server, race, serving
 from report import ms, row, table
 from samples import ACORN, GOLLY, GUN, LIDKA, save_rle, soup_json, soup_rle
@@ -167,9 +167,9 @@ def http(_: Server) -> None:
 
 
 def main() -> None:
-    engines = (grids, kernel, sparse, rules, surfaces, plane, patterns, large, cramped, streams)
-    others = (files, http, fate, census, bulk, hunt)
-    sections = {one.__name__: one for one in (*engines, curves, *others)}
+    engines = (grids, kernel, sparse, rules, surfaces, plane, patterns, large, machines, cramped)
+    others = (streams, curves, files, http, fate, census, bulk, hunt)
+    sections = {one.__name__: one for one in (*engines, *others)}
     with serving(*ONE_CORE, LIFED, "--workers", "1", "--port") as lifed:
         for name in sys.argv[1:] or sections:
             sections[name](lifed)

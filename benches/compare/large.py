@@ -42,6 +42,24 @@ def large(lifed: Server) -> None:
     row("geometric mean", "", "", "", lead, "", gain)
 
 
+def machines(lifed: Server) -> None:
+    """Machines made of glider streams, which are what lifelib's StreamLife is for."""
+    if "LARGE" not in os.environ:
+        print("\nThe machines are left out, since no folder was given.")
+        return
+    table("Pattern", "lifed, ms", "StreamLife, ms", "Ratio")
+    for name, power in [("demonoid", 16), ("gemini", 15)]:
+        file = unpacked(Path(os.environ["LARGE"], f"{name}.mc.gz"))
+        body = file.read_bytes()
+        generations = 2**power
+        population = lifed.simulate(body, generations)["population"]
+        own, streamlife = race(
+            lifed.timer(body, generations),
+            programs.lifelib_timer("stream", file, generations, population),
+        )
+        row(f"{name} to 2^{power}", ms(own), ms(streamlife), f"{streamlife / own:.2f}×")
+
+
 def cramped(_: Server) -> None:
     table("In 128 MiB", "lifed, ms", "`bgolly -M 128`", "Ratio", "Peak MiB")
     for name, power in [
