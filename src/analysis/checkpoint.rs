@@ -7,7 +7,7 @@
 use std::ops::RangeInclusive;
 
 use super::ending::{self, DebrisSearch, Proof};
-use super::growth::{self, Growth};
+use super::growth::{self, Observation};
 use super::population::{self, Trend};
 use super::run::{Finding, Run};
 use crate::cost;
@@ -133,17 +133,13 @@ impl Checkpoint {
         }
         let generations = growth::watch_length(self.age);
         let mut earlier = run.state_at(run.now.generation() - generations)?;
-        let populations = growth::watch(earlier.try_clone()?, generations)?;
-        let budget = earlier.budget().clone();
-        if let Trend::Rising { span } = population::trend(&populations, 1, &budget)?
+        let Observation { populations, growth } = growth::watch(earlier.try_clone()?, generations)?;
+        if let Trend::Rising { span } = population::trend(&populations, 1, earlier.budget())?
             && let Some(finding) = run.look_for_emitter_in(earlier, span)?
         {
             return Ok(Some(finding));
         }
-        if !self.is_last {
-            return Ok(None);
-        }
-        Ok(Some(Finding::Nothing(Growth::of(&populations, &budget)?)))
+        Ok(self.is_last.then_some(Finding::Nothing(growth)))
     }
 }
 

@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use crate::budget::Budget;
 use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::simulation::World;
@@ -13,6 +12,9 @@ const LONGEST_WATCH: u64 = 4000;
 const REPEATS: usize = 4;
 /// A larger pattern takes too long to count in every generation.
 pub const MAX_POPULATION: u128 = 1_000_000;
+/// A pattern of up to this many cells is watched to the end, even if no period fits. It may be an
+/// emitter beside oscillators of other periods.
+const CHEAP_POPULATION: u128 = 10_000;
 
 /// A population that rises by the same amount in each period.
 #[derive(Clone, Copy, Serialize)]
@@ -22,19 +24,11 @@ pub struct Growth {
     pub population: u128,
 }
 
-impl Growth {
-    /// The shortest period in which `populations`, one for each generation, always rise alike.
-    pub fn of(populations: &[u128], budget: &Budget) -> Result<Option<Self>> {
-        for period in 1..=(populations.len() - 1) / REPEATS {
-            budget.spend(cost::analysis::COEFFICIENT * populations.len() as Work)?;
-            let rise = populations[period].saturating_sub(populations[0]);
-            let mut pairs = populations.iter().zip(&populations[period..]);
-            if rise > 0 && pairs.all(|(&before, &after)| before + rise == after) {
-                return Ok(Some(Self { period: period as u64, population: rise }));
-            }
-        }
-        Ok(None)
-    }
+/// What was seen of the population, one generation after another.
+pub struct Observation {
+    pub populations: Vec<u128>,
+    /// The shortest period in which the population always rose alike.
+    pub growth: Option<Growth>,
 }
 
 /// How long to watch at the end of a run of so many `generations`.
@@ -42,13 +36,27 @@ pub fn watch_length(generations: u64) -> u64 {
     LONGEST_WATCH.min(generations / 2)
 }
 
-/// The population now, and after each of the next `generations`.
-pub fn watch(mut world: World, generations: u64) -> Result<Vec<u128>> {
+/// Counts the population now, and after each of the next `generations`.
+pub fn watch(mut world: World, generations: u64) -> Result<Observation> {
     let mut populations = vec![world.population()?];
+    let mut periods = Vec::from_iter(1..=generations as usize / REPEATS);
     world.anticipate(generations);
-    for _ in 0..generations {
+    for now in 1..=generations as usize {
+        if periods.is_empty() && populations[0] > CHEAP_POPULATION {
+            break;
+        }
         world.compute(1)?;
+        world.budget().spend(cost::analysis::COEFFICIENT * periods.len() as Work)?;
         populations.push(world.population()?);
+        let rise =
+            |end: usize, period: usize| populations[end].saturating_sub(populations[end - period]);
+        periods.retain(|&period| {
+            now < period || rise(now, period) > 0 && rise(now, period) == rise(period, period)
+        });
     }
-    Ok(populations)
+    let growth = periods.first().map(|&period| Growth {
+        period: period as u64,
+        population: populations[period] - populations[0],
+    });
+    Ok(Observation { populations, growth })
 }

@@ -12,6 +12,9 @@ const EMITTER_BACKOFF: u64 = 3;
 const MAX_SYMMETRY: u64 = 8;
 /// The longest watch for an emitter is never less than this. A large one needs it, whatever its period.
 const AMPLE_WATCH: u64 = 256;
+/// A cluster that has more cells than this, and twice as many as the whole pattern began with, is
+/// taken for a wick or an agar. Such a thing never stops growing, and is slow to watch.
+const LARGE_CLUSTER: u128 = 500;
 
 /// Where a search gives up.
 #[derive(Clone, Copy)]
@@ -92,10 +95,10 @@ impl<'a> Run<'a> {
         let generations_left = self.last_generation() - state.generation();
         let longest_watch = (span * MAX_SYMMETRY).clamp(AMPLE_WATCH, LONGEST_WATCH);
         let longest_watch = longest_watch.min(generations_left);
-        let Some(emitter) = objects::find_emitter(&mut state, longest_watch, self.catalogue)?
-        else {
-            return Ok(None);
-        };
+        let largest_cluster = self.start.population()?.saturating_mul(2).max(LARGE_CLUSTER);
+        let found =
+            objects::find_emitter(&mut state, longest_watch, largest_cluster, self.catalogue)?;
+        let Some(emitter) = found else { return Ok(None) };
         self.now = state;
         Ok(Some(Finding::Emitter(emitter)))
     }

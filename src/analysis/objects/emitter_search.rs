@@ -31,9 +31,12 @@ const MAX_POPULATION: u128 = 1 << 21;
 
 /// Looks for an emitter whose period is at most `longest_watch`. On success, `world` has advanced
 /// by at most that many generations, to the state from which the proof holds.
+///
+/// It gives up at once if a cluster has more cells than `largest_cluster`.
 pub fn find_emitter(
     world: &mut World,
     longest_watch: u64,
+    largest_cluster: u128,
     catalogue: &mut Catalogue,
 ) -> Result<Option<Emitter>> {
     if world.population()? > MAX_POPULATION {
@@ -41,6 +44,9 @@ pub fn find_emitter(
     }
     let budget = world.budget().clone();
     let clusters = groups::by_distance(&Cells::of(world)?)?;
+    if clusters.groups().any(|cluster| cluster.len() as u128 > largest_cluster) {
+        return Ok(None);
+    }
     let mut activity = Sorted::new(&clusters, COMMON_PERIOD, catalogue, &budget)?.core.bounds();
     if activity.is_empty() {
         activity = world.extent()?;
