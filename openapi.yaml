@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: lifed
-  version: 0.3.0
+  version: 0.4.0
   summary: Conway's Game of Life as an HTTP JSON service
   description: |
     Post a board to `/next` or `/simulate`, and get it back one or many generations later.

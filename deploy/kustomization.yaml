@@ -9,4 +9,4 @@ images:
   # Point this at the registry that you pushed the image to.
   - name: lifed
     newName: lifed
-    newTag: 0.3.0
+    newTag: 0.4.0
