@@ -7,6 +7,9 @@ import { grouped } from "./dom.js";
 import { greatestCommonDivisor } from "./numbers.js";
 import { surfaceName } from "./state.js";
 
+/** The most kinds of object that a sentence names. The census below it has them all. */
+const MOST_LISTED_KINDS = 3;
+
 /**
  * A reply of `/analyze`, with what the page knows besides. `limit` is how many generations it
  * looked ahead, and `growthAt` is the generation at which its `growth` was seen.
@@ -35,9 +38,40 @@ export function describeFate(analysis, origin) {
       return `A spaceship ${since}: it ${describeMotion(analysis)}, with period ${grouped(period)}.`;
     case "debris":
       return `Debris ${since}: objects that never meet again.`;
+    case "gun":
+      return `A gun: ${describeOutput(analysis)}.`;
+    case "rake":
+      return `A rake: it ${describeMotion(analysis)}, and sends out ${describeOutput(analysis)}.`;
+    case "puffer":
+      return `A puffer: it ${describeMotion(analysis)}, and leaves ${describeOutput(analysis)}.`;
     default:
       return describeUndecided(analysis, when);
   }
+}
+
+/**
+ * What a gun, a rake or a puffer puts out, such as "one glider every 30 generations".
+ * @param {Reply} analysis
+ */
+function describeOutput({ emits, period = 1n }) {
+  const often = period === 1n ? "every generation" : `every ${grouped(period)} generations`;
+  // A rule that has no census has no `emits` either.
+  if (!emits) return `the same objects ${often}`;
+  const total = emits.reduce((sum, { count }) => sum + count, 0n);
+  if (emits.length > MOST_LISTED_KINDS) return `${grouped(total)} objects ${often}`;
+  return `${new Intl.ListFormat("en").format(emits.map(describeCount))} ${often}`;
+}
+
+/**
+ * Words such as "one glider" or "8 blocks".
+ * @param {CensusEntry} object
+ */
+function describeCount(object) {
+  const name = describeObject(object);
+  if (object.count === 1n) return `one ${name}`;
+  // Names such as "loaf" and "eater 1" do not simply take an s.
+  const takesAnS = /[a-z]$/.test(name) && !/[fhsxy]$/.test(name);
+  return takesAnS ? `${grouped(object.count)} ${name}s` : `${grouped(object.count)} × ${name}`;
 }
 
 /**

@@ -4,6 +4,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { browserTest } from "./browser.js";
+import { execute } from "./scenes.js";
 
 /** @type {(text: string) => string} */
 const withoutBlanks = (text) => text.replace(/\s/g, "");
@@ -132,4 +133,12 @@ browserTest("each route's Execute is within a screen of its description", {}, as
     assert.ok(distance < 720, `${await operation.getAttribute("id")}: ${distance} px`);
     await toggle();
   }
+});
+
+browserTest("a census is sent with a field of the query", {}, async (page) => {
+  await page.goto("docs");
+  const census = JSON.parse(await execute(page.mainFrame(), "census", { soups: "5" }));
+  assert.equal(census.soups, 5);
+  assert.equal(census.longest.length + census.unsettled.length, 5);
+  assert.ok(census.objects.some((/** @type {{name?: string}} */ { name }) => name === "block"));
 });

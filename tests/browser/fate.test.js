@@ -90,3 +90,22 @@ browserTest("a spaceship's speed and an object with no name are put in words", {
   await life.press("Analyze");
   assert.match((await life.census()).join(), /^\d-cell still life \d$/);
 });
+
+browserTest("a gun, a rake and a puffer are put in words", {}, async (page) => {
+  const life = await Playground.open(page);
+  await life.enter("To generation", "1e9");
+  await life.press("Analyze");
+  assert.equal(await life.text("verdict"), "A gun: one glider every 30 generations.");
+  assert.deepEqual(await life.census(), ["glider 1"]);
+  assert.equal(await life.text("generation"), "1,000,000,000");
+
+  await life.paste("space rake");
+  await life.press("Analyze");
+  const rake = /^A rake: it moves \w+ at c\/2, and sends out one glider every 20 generations\.$/;
+  assert.match(await life.text("verdict"), rake);
+
+  await life.paste("block-laying switch engine");
+  await life.press("Analyze");
+  const puffer = /^A puffer: it moves diagonally at c\/12, .* 8 blocks every 288 generations\.$/;
+  assert.match(await life.text("verdict"), puffer);
+});

@@ -80,5 +80,5 @@ export async function execute(frame, operation, fields = {}) {
     await block.getByPlaceholder(name, { exact: true }).fill(text);
   }
   await block.getByRole("button", { name: "Execute" }).click();
-  return block.locator(".live-responses-table .highlight-code").innerText();
+  return block.locator(".live-responses-table .highlight-code pre").innerText();
 }

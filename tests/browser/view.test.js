@@ -78,21 +78,25 @@ browserTest("on a phone a notice is in sight, wherever the page is", PHONE, asyn
 browserTest("a long counter wraps only between its groups of digits", {}, async (page) => {
   const life = await Playground.open(page, "3o!");
   await life.enter("To generation", "8,888,888,888,888,888,888");
-  const lines = await page.locator("#generation").evaluate((counter) => {
-    /** @type {Map<number, string>} */
-    const byTop = new Map();
-    for (const node of counter.childNodes) {
-      for (const [at, mark] of [...(node.textContent ?? "")].entries()) {
-        const range = new Range();
-        range.setStart(node, at);
-        range.setEnd(node, at + 1);
-        const { top } = range.getBoundingClientRect();
-        byTop.set(top, (byTop.get(top) ?? "") + mark);
+  // The widths are about a digit apart, so a break that may fall anywhere falls inside a group.
+  for (const width of [150, 165, 180]) {
+    const lines = await page.locator("#generation").evaluate((counter, width) => {
+      counter.style.width = `${width}px`;
+      /** @type {Map<number, string>} */
+      const byTop = new Map();
+      for (const node of counter.childNodes) {
+        for (const [at, mark] of [...(node.textContent ?? "")].entries()) {
+          const range = new Range();
+          range.setStart(node, at);
+          range.setEnd(node, at + 1);
+          const { top } = range.getBoundingClientRect();
+          byTop.set(top, (byTop.get(top) ?? "") + mark);
+        }
       }
-    }
-    return [...byTop.values()];
-  });
-  assert.match(lines.join("\n"), /^[8,]+,\n888[8,]*$/);
+      return [...byTop.values()];
+    }, width);
+    assert.match(lines.join("\n"), /^([8,]+,\n)+[8,]+$/);
+  }
 });
 
 browserTest("the panel is filled in though the first link is cut", {}, async (page) => {
