@@ -168,8 +168,8 @@ paths:
       tags: [run]
       summary: How a pattern ends
       description: |
-        Runs a pattern until it can prove how the pattern ends. The reply has that `fate`, and the state at the
-        generation where the final behaviour begins. The proof uses exact states, so a fate is never a guess.
+        Runs a pattern until it can prove how the pattern ends. The reply has that `fate`. If the pattern settles, the reply has the
+        state in which it has just done so. The proof uses exact states, so a fate is never a guess.
 
         | `fate` | Meaning | Example |
         | --- | --- | --- |

@@ -47,8 +47,8 @@ pub struct SettingFields {
     /// The rule, such as B36/S23 or HighLife. The default is the file's rule, or else B3/S23.
     pub rule: Option<Given<LongText>>,
     /// What lies beyond the edge. The default comes from the rule's suffix, such as :T30,20. With no
-    /// suffix, it is bounded if there is a size, and else unbounded. Any other topology than
-    /// bounded, torus and unbounded needs its suffix on the rule.
+    /// suffix, it is bounded for a board or with a width and a height, and else unbounded. Any other
+    /// topology than bounded, torus and unbounded needs its suffix on the rule.
     pub topology: Option<Given<Topology>>,
     /// The number of columns in the grid. Give both width and height, or neither.
     pub width: Option<Given<Natural>>,
