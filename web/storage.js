@@ -37,7 +37,8 @@ export function setUpStorage() {
   });
   addEventListener("pagehide", keep);
   addEventListener("beforeunload", (event) => {
-    if (!keep()) event.preventDefault();
+    const isOnlyInThisTab = timeline.now.isEdited && revision < sharedRevision();
+    if (!keep() || isOnlyInThisTab) event.preventDefault();
   });
 
   let origins = timeline.now.origins;
@@ -70,8 +71,8 @@ function sharedRevision() {
 function restore(store) {
   try {
     const copy = JSON.parse(window[store].getItem(COPY_KEY) ?? "", revive);
-    const { origins, state = origins.at(-1), samples, caption, isFromLink } = copy;
-    timeline.show({ state, origins, samples, caption, isFromLink });
+    const { origins, state = origins.at(-1), samples, caption, isEdited, isFromLink } = copy;
+    timeline.show({ state, origins, samples, caption, isEdited, isFromLink });
     camera.view = copy.view;
     speedSetting.set(copy.speed);
     revision = copy.revision ?? 0;

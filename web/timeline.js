@@ -21,6 +21,7 @@ const MOST_NODES = 2_000_000;
  *   Origins after the state on show are kept, so that going forward meets them again.
  * @property {Sample[]} samples The latest populations.
  * @property {Caption} [caption] The pattern's name and comments.
+ * @property {boolean} [isEdited] Whether the run has an edit of the user's own.
  * @property {boolean} [isFromLink] Whether the run came from a link, and has not been edited.
  */
 
@@ -111,6 +112,7 @@ class Timeline {
       origins: [...earlier, state],
       samples: this.#samplesEndingIn([state]),
       caption: caption && markedAsEdited(caption),
+      isEdited: true,
     });
   }
 

@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use super::ending::{self, DebrisSearch, Proof};
 use super::growth::{self, Observation};
 use super::population::{self, Trend};
-use super::run::{Finding, Run};
+use super::run::{FateSearch, Finding};
 use crate::cost;
 use crate::error::Result;
 use crate::simulation::World;
@@ -28,21 +28,21 @@ const BRIEF_ON_THE_PLANE: RangeInclusive<u64> = 288..=1536;
 /// The lengths of a thorough one: enough for objects whose periods add up to 120, and to 1,000.
 const THOROUGH_ON_THE_PLANE: RangeInclusive<u64> = 3072..=24_576;
 
-/// Advances the run from one checkpoint to the next, until it finds a fate or reaches a bound.
-pub fn search(run: &mut Run) -> Result<Finding> {
+/// Advances the run from one checkpoint to the next, until it finds a fate or reaches a limit.
+pub fn search(run: &mut FateSearch) -> Result<Finding> {
     let mut debris = DebrisSearch::new();
     let mut previous_age = run.age();
     let mut previous_population = run.now.population()?;
-    if previous_population > run.bounds.max_population {
+    if previous_population > run.limits.max_population {
         return Ok(Finding::Nothing(None));
     }
-    for age in ages(run.age(), run.bounds.max_generations) {
+    for age in ages(run.age(), run.limits.max_generations) {
         run.now.advance_to(run.start.generation() + age)?;
         let population = run.now.population()?;
-        if population > run.bounds.max_population {
+        if population > run.limits.max_population {
             break;
         }
-        let is_last = age == run.bounds.max_generations;
+        let is_last = age == run.limits.max_generations;
         let checkpoint = Checkpoint {
             age,
             is_last,
@@ -83,7 +83,7 @@ struct Checkpoint {
 }
 
 impl Checkpoint {
-    fn examine(&self, run: &mut Run, debris: &mut DebrisSearch) -> Result<Option<Finding>> {
+    fn examine(&self, run: &mut FateSearch, debris: &mut DebrisSearch) -> Result<Option<Finding>> {
         if run.now.topology() != Topology::Unbounded {
             let brief = (self.age / BRIEF_DIVISOR).max(SHORTEST_ON_A_GRID);
             let longest = if self.is_last { self.age } else { brief };
@@ -91,7 +91,7 @@ impl Checkpoint {
         }
 
         if self.plainly_grows {
-            run.now.anticipate(run.bounds.max_generations - self.age);
+            run.now.anticipate(run.limits.max_generations - self.age);
         } else if let Some(finding) = self.look_ahead(run, debris)? {
             return Ok(Some(finding));
         }
@@ -102,11 +102,15 @@ impl Checkpoint {
                 return Ok(Some(Finding::Ending(proof)));
             }
         }
-        if self.is_thorough { self.watch_growth(run) } else { Ok(None) }
+        if self.is_thorough { self.observe_growth(run) } else { Ok(None) }
     }
 
     /// Looks for the fate at which the coming populations hint.
-    fn look_ahead(&self, run: &mut Run, debris: &mut DebrisSearch) -> Result<Option<Finding>> {
+    fn look_ahead(
+        &self,
+        run: &mut FateSearch,
+        debris: &mut DebrisSearch,
+    ) -> Result<Option<Finding>> {
         let ahead = if self.is_thorough {
             clamp(self.age, THOROUGH_ON_THE_PLANE)
         } else {
@@ -127,13 +131,14 @@ impl Checkpoint {
 
     /// Counts the population in each of the latest generations, which shows a rise of any period, and
     /// looks for the emitter behind such a rise.
-    fn watch_growth(&self, run: &mut Run) -> Result<Option<Finding>> {
+    fn observe_growth(&self, run: &mut FateSearch) -> Result<Option<Finding>> {
         if run.now.population()? > growth::MAX_POPULATION {
             return Ok(None);
         }
-        let generations = growth::watch_length(self.age);
+        let generations = growth::observation_length(self.age);
         let mut earlier = run.state_at(run.now.generation() - generations)?;
-        let Observation { populations, growth } = growth::watch(earlier.try_clone()?, generations)?;
+        let Observation { populations, growth } =
+            growth::observe(earlier.try_clone()?, generations)?;
         if let Trend::Rising { span } = population::trend(&populations, 1, earlier.budget())?
             && let Some(finding) = run.look_for_emitter_in(earlier, span)?
         {

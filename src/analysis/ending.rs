@@ -6,11 +6,11 @@ use crate::geometry::Point;
 use crate::simulation::World;
 use crate::simulation::cycle::{self, Cycle};
 
-/// Objects are watched for this long at first. The next watch is full, and each later one twice that.
+/// The generations in the first watch of some objects, and in the second. Each later one doubles.
 const FIRST_WATCH: u64 = 4;
-const FULL_WATCH: u64 = 64;
+const SECOND_WATCH: u64 = 64;
 pub const LONGEST_WATCH: u64 = 2048;
-/// The largest population that is watched, up to a full watch. Watching goes cell by cell.
+/// The largest population that is watched, up to the second watch. Watching goes cell by cell.
 const MAX_POPULATION: u128 = 1 << 22;
 /// The most cells times generations in a longer watch, which may be spent on no debris at all.
 const MAX_WATCHED_CELLS: u128 = 1 << 24;
@@ -130,7 +130,7 @@ impl DebrisSearch {
             Split::Proved(debris) => Proof::of_debris(debris),
             Split::MeetsLater => Ok(None),
             Split::NeedsLongerWatch => {
-                self.watch = FULL_WATCH.max(2 * self.watch);
+                self.watch = SECOND_WATCH.max(2 * self.watch);
                 Ok(None)
             }
         }
@@ -154,7 +154,7 @@ impl DebrisSearch {
     }
 
     fn may_watch(&self, population: u128, ahead: u64) -> bool {
-        let max_population = if self.watch <= FULL_WATCH {
+        let max_population = if self.watch <= SECOND_WATCH {
             MAX_POPULATION
         } else {
             MAX_WATCHED_CELLS / u128::from(self.watch)

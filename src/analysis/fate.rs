@@ -6,7 +6,7 @@
 use super::ending::{Ending, Proof};
 use super::growth::Growth;
 use super::objects::{Catalogue, Census, Emitter, Species};
-use super::run::{Bounds, Finding, Run};
+use super::run::{FateSearch, Finding, SearchLimits};
 use super::statistics::{self, Statistics};
 use super::{checkpoint, strides};
 use crate::budget::Buffer;
@@ -97,15 +97,15 @@ pub struct Analysis {
 
 /// Finds the fate of `world`. No fate is reported that begins after `max_generations`, nor a cycle
 /// whose first period ends after them.
-pub fn analyze(world: World, bounds: Bounds) -> Result<Analysis> {
+pub fn analyze(world: World, limits: SearchLimits) -> Result<Analysis> {
     let mut catalogue = Catalogue::new(world.rule(), world.budget());
-    let mut run = Run::new(world, bounds, &mut catalogue)?;
+    let mut run = FateSearch::new(world, limits, &mut catalogue)?;
     let finding = search(&mut run)?;
     Analysis::new(run, finding)
 }
 
-/// Runs a pattern until it has a fate or reaches a bound.
-pub(super) fn search(run: &mut Run) -> Result<Finding> {
+/// Runs a pattern until it has a fate or reaches a limit.
+pub(super) fn search(run: &mut FateSearch) -> Result<Finding> {
     match strides::search(run)? {
         Some(finding) => Ok(finding),
         None => checkpoint::search(run),
@@ -114,7 +114,7 @@ pub(super) fn search(run: &mut Run) -> Result<Finding> {
 
 impl Analysis {
     /// Completes a search, by going back to where an ending began.
-    pub(super) fn new(mut run: Run, finding: Finding) -> Result<Self> {
+    pub(super) fn new(mut run: FateSearch, finding: Finding) -> Result<Self> {
         let proof = match &finding {
             Finding::Nothing(_) => {
                 return Ok(Self { fate: Fate::Undecided, world: run.now, finding });
@@ -179,33 +179,32 @@ impl Analysis {
 }
 
 /// Bisects for the first state in which the ending holds.
-fn first_state_of(proof: &Proof, run: &mut Run) -> Result<World> {
+fn first_state_of(proof: &Proof, run: &mut FateSearch) -> Result<World> {
     let earliest = proof.ending.earliest_generation(run.start.generation())?;
     let holds = |state: &mut World| -> Result<bool> {
         Ok(state.generation() >= earliest && proof.ending.holds(state)?)
     };
 
-    // The ending does not hold `before`, and does at the generation `already`.
-    let mut before = run.state_at(run.last_unrest)?;
-    let mut already = proof.generation;
-    if holds(&mut before)? {
+    let mut unsettled = run.state_at(run.last_unrest)?;
+    let mut settled_by = proof.generation;
+    if holds(&mut unsettled)? {
         // The ending had begun by then, and was missed.
-        already = before.generation();
-        before = run.start.try_clone()?;
-        if holds(&mut before)? {
-            return Ok(before);
+        settled_by = unsettled.generation();
+        unsettled = run.start.try_clone()?;
+        if holds(&mut unsettled)? {
+            return Ok(unsettled);
         }
     }
-    while already - before.generation() > 1 {
-        let mut middle = before.try_clone()?;
+    while settled_by - unsettled.generation() > 1 {
+        let mut middle = unsettled.try_clone()?;
         // Steps that are powers of two suit the engines best.
-        middle.advance(1 << (already - before.generation() - 1).ilog2())?;
+        middle.advance(1 << (settled_by - unsettled.generation() - 1).ilog2())?;
         if holds(&mut middle)? {
-            already = middle.generation();
+            settled_by = middle.generation();
         } else {
-            before = middle;
+            unsettled = middle;
         }
     }
-    before.advance_to(already)?;
-    Ok(before)
+    unsettled.advance_to(settled_by)?;
+    Ok(unsettled)
 }

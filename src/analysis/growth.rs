@@ -6,13 +6,13 @@ use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::simulation::World;
 
-/// The end of a run is watched for this many generations, or for its last half.
-const LONGEST_WATCH: u64 = 4000;
-/// A period must fit the watch this many times.
+/// The end of a run is observed for this many generations, or for its last half.
+const LONGEST_OBSERVATION: u64 = 4000;
+/// A period must fit the observation this many times.
 const REPEATS: usize = 4;
 /// A larger pattern takes too long to count in every generation.
 pub const MAX_POPULATION: u128 = 1_000_000;
-/// A pattern of up to this many cells is watched to the end, even if no period fits. It may be an
+/// A pattern of up to this many cells is observed to the end, even if no period fits. It may be an
 /// emitter beside oscillators of other periods.
 const CHEAP_POPULATION: u128 = 10_000;
 
@@ -31,13 +31,13 @@ pub struct Observation {
     pub growth: Option<Growth>,
 }
 
-/// How long to watch at the end of a run of so many `generations`.
-pub fn watch_length(generations: u64) -> u64 {
-    LONGEST_WATCH.min(generations / 2)
+/// How long to observe at the end of a run of so many `generations`.
+pub fn observation_length(generations: u64) -> u64 {
+    LONGEST_OBSERVATION.min(generations / 2)
 }
 
 /// Counts the population now, and after each of the next `generations`.
-pub fn watch(mut world: World, generations: u64) -> Result<Observation> {
+pub fn observe(mut world: World, generations: u64) -> Result<Observation> {
     let mut populations = vec![world.population()?];
     let mut periods = Vec::from_iter(1..=generations as usize / REPEATS);
     world.anticipate(generations);

@@ -26,7 +26,7 @@ mod totals;
 pub use fate::analyze;
 pub use growth::Growth;
 pub use objects::Species;
-pub use run::Bounds;
+pub use run::SearchLimits;
 pub use soups::SoupSearch;
 pub use statistics::Statistics;
 pub use totals::Totals;

@@ -10,7 +10,7 @@ use crate::simulation::World;
 const EMITTER_BACKOFF: u64 = 3;
 /// An emitter's period may be this many times that of its population, if it is symmetric.
 const MAX_SYMMETRY: u64 = 8;
-/// The longest watch for an emitter is never less than this. A large one needs it, whatever its period.
+/// An emitter may always be watched for this many generations. A large one needs them, whatever its period.
 const AMPLE_WATCH: u64 = 256;
 /// A cluster that has more cells than this, and twice as many as the whole pattern began with, is
 /// taken for a wick or an agar. Such a thing never stops growing, and is slow to watch.
@@ -18,7 +18,7 @@ const LARGE_CLUSTER: u128 = 500;
 
 /// Where a search gives up.
 #[derive(Clone, Copy)]
-pub struct Bounds {
+pub struct SearchLimits {
     pub max_generations: u64,
     pub max_population: u128,
 }
@@ -33,8 +33,9 @@ pub enum Finding {
     Nothing(Option<Growth>),
 }
 
-pub struct Run<'a> {
-    pub bounds: Bounds,
+/// The states and the limits of one search. Its users call it the run.
+pub struct FateSearch<'a> {
+    pub limits: SearchLimits,
     pub catalogue: &'a mut Catalogue,
     pub start: World,
     /// A state between the start and now, from which later ones can be computed again.
@@ -46,10 +47,14 @@ pub struct Run<'a> {
     next_emitter_search: u64,
 }
 
-impl<'a> Run<'a> {
-    pub fn new(mut world: World, bounds: Bounds, catalogue: &'a mut Catalogue) -> Result<Self> {
+impl<'a> FateSearch<'a> {
+    pub fn new(
+        mut world: World,
+        limits: SearchLimits,
+        catalogue: &'a mut Catalogue,
+    ) -> Result<Self> {
         Ok(Self {
-            bounds,
+            limits,
             catalogue,
             start: world.try_clone()?,
             previous: None,
@@ -65,7 +70,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn last_generation(&self) -> u64 {
-        self.start.generation() + self.bounds.max_generations
+        self.start.generation() + self.limits.max_generations
     }
 
     /// Computes an earlier state again.

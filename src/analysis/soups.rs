@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::fate::{self, Analysis, Fate};
 use super::objects::Catalogue;
-use super::run::{Bounds, Finding, Run};
+use super::run::{FateSearch, Finding, SearchLimits};
 use super::totals::Totals;
 use crate::budget::Budget;
 use crate::cost;
@@ -19,7 +19,7 @@ pub struct SoupSearch<'a> {
     pub numbers: Range<u64>,
     /// The rule, which must be isotropic.
     pub rule: Rule,
-    pub bounds: Bounds,
+    pub limits: SearchLimits,
     /// Makes the soup that has a number, on the plane.
     pub soup: &'a (dyn Fn(u64, &Budget) -> Result<World> + Sync),
 }
@@ -44,7 +44,7 @@ struct Searcher {
 impl SoupSearch<'_> {
     /// Runs the search. The budget's progress counts the soups that are done.
     pub fn run(&self, budget: &Budget) -> Result<Totals> {
-        budget.progress().plan(0..=self.numbers.end - self.numbers.start);
+        budget.progress().plan_count(self.numbers.end - self.numbers.start);
         let shared = Shared { untaken: self.numbers.clone(), done: 0, idle: vec![], failure: None };
         let shared = Mutex::new(shared);
         let has_soups_to_share = || lock(&shared).untaken.clone().nth(1).is_some();
@@ -87,7 +87,7 @@ impl SoupSearch<'_> {
     fn analyze(&self, number: u64, searcher: &mut Searcher) -> Result<()> {
         let Searcher { budget, catalogue, totals } = searcher;
         budget.spend(cost::batch::REQUEST)?;
-        let mut run = Run::new((self.soup)(number, budget)?, self.bounds, catalogue)?;
+        let mut run = FateSearch::new((self.soup)(number, budget)?, self.limits, catalogue)?;
         let finding = fate::search(&mut run)?;
 
         if let Finding::Ending(proof) = &finding

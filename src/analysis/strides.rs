@@ -6,7 +6,7 @@
 use super::ending::Proof;
 use super::objects::{Cells, Debris, Split};
 use super::population::{self, Trend};
-use super::run::{Finding, Run};
+use super::run::{FateSearch, Finding};
 use crate::error::Result;
 use crate::surface::Topology;
 
@@ -19,15 +19,15 @@ const STRIDES_PER_COPY: u64 = 8;
 const RISE_CHECKS: [u64; 4] = [10, 25, 50, MAX_STRIDES];
 
 /// Advances the run by strides, until it finds a fate or the pattern is too old or too large.
-pub fn search(run: &mut Run) -> Result<Option<Finding>> {
+pub fn search(run: &mut FateSearch) -> Result<Option<Finding>> {
     if run.now.topology() != Topology::Unbounded {
         return Ok(None);
     }
     let mut population = run.now.population()?;
     let mut populations = vec![population];
     let mut steady_strides: u64 = 0;
-    for stride in 1..=MAX_STRIDES.min(run.bounds.max_generations / STRIDE) {
-        if population > MAX_POPULATION.min(run.bounds.max_population) {
+    for stride in 1..=MAX_STRIDES.min(run.limits.max_generations / STRIDE) {
+        if population > MAX_POPULATION.min(run.limits.max_population) {
             break;
         }
         let copy = if stride % STRIDES_PER_COPY == 0 { Some(run.now.try_clone()?) } else { None };
@@ -59,7 +59,7 @@ pub fn search(run: &mut Run) -> Result<Option<Finding>> {
     Ok(None)
 }
 
-fn look_for_debris(run: &mut Run, watch: u64) -> Result<Option<Finding>> {
+fn look_for_debris(run: &mut FateSearch, watch: u64) -> Result<Option<Finding>> {
     let cells = Cells::of(&mut run.now)?;
     match Debris::split(&cells, run.now.generation(), watch, 0, run.catalogue)? {
         Split::Proved(debris) => Ok(Proof::of_debris(debris)?.map(Finding::Ending)),
@@ -67,7 +67,7 @@ fn look_for_debris(run: &mut Run, watch: u64) -> Result<Option<Finding>> {
     }
 }
 
-fn look_for_emitter(run: &mut Run, populations: &[u128]) -> Result<Option<Finding>> {
+fn look_for_emitter(run: &mut FateSearch, populations: &[u128]) -> Result<Option<Finding>> {
     // The first quarter is left out, in case the emitter was still forming.
     let spare = populations.len() - 1 - RISE_CHECKS[0] as usize;
     let latest = &populations[spare.min(populations.len() / 4)..];

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use proptest::prelude::*;
 
 use super::fate::Fate;
-use super::{Bounds, analyze};
+use super::{SearchLimits, analyze};
 use crate::geometry::Point;
 use crate::rule::Rule;
 use crate::simulation::World;
@@ -39,8 +39,8 @@ fn blind(mut world: World, sees_parity: bool) -> World {
     world
 }
 
-fn within(max_generations: u64) -> Bounds {
-    Bounds { max_generations, max_population: u128::MAX }
+fn within(max_generations: u64) -> SearchLimits {
+    SearchLimits { max_generations, max_population: u128::MAX }
 }
 
 fn tiny_boards() -> impl Strategy<Value = oracle::Board> {

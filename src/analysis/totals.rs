@@ -38,7 +38,7 @@ pub struct Unsettled {
 }
 
 /// One kind of object, and the numbers of the first soups that left it.
-pub struct Find<'a> {
+pub struct SampledSpecies<'a> {
     pub species: &'a Species,
     pub samples: &'a [u64],
 }
@@ -55,9 +55,10 @@ impl Totals {
     }
 
     /// Each kind of object, in the order of a census.
-    pub fn finds(&self) -> Vec<Find<'_>> {
+    pub fn finds(&self) -> Vec<SampledSpecies<'_>> {
         let kinds = self.census.kinds().iter().zip(self.samples.iter());
-        let mut finds = Vec::from_iter(kinds.map(|(species, samples)| Find { species, samples }));
+        let mut finds =
+            Vec::from_iter(kinds.map(|(species, samples)| SampledSpecies { species, samples }));
         finds.sort_unstable_by_key(|find| find.species.rank());
         finds
     }

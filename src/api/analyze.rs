@@ -4,12 +4,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::reply::Reply;
-use super::reply::output::{self, ChangesOption, Output, OutputOptions, RawOption, ViewOptions};
+use super::reply::options::{ChangesOption, OutputOptions, RawOption, ViewOptions};
+use super::reply::output::{self, Output};
 use super::request::Request;
 use super::request::state_fields::StateFields;
 use super::request::values::{Generations, Population};
 use super::state::{InitialState, State};
-use crate::analysis::{self, Bounds, Growth, Species, Statistics};
+use crate::analysis::{self, Growth, SearchLimits, Species, Statistics};
 use crate::error::{Error, Result};
 
 /// The fields of a request to `analyze`.
@@ -27,7 +28,7 @@ pub struct AnalyzeFields {
     #[serde(default)]
     measure: bool,
     view: ViewOptions,
-    bare_file: RawOption,
+    raw_group: RawOption,
     state: StateFields,
 }
 
@@ -36,10 +37,10 @@ fn yes() -> bool {
 }
 
 pub fn run(mut request: Request, reply: &mut dyn Reply) -> Result<()> {
-    let AnalyzeFields { max_generations, max_population, census, measure, view, bare_file, state } =
+    let AnalyzeFields { max_generations, max_population, census, measure, view, raw_group, state } =
         request.deserialize()?;
     let initial = InitialState::validate(&state, &mut request)?;
-    let options = OutputOptions { view, bare_file, difference: ChangesOption::default() };
+    let options = OutputOptions { view, raw_group, changes_group: ChangesOption::default() };
     let output = Output::validate(options, request, &initial)?;
     if measure && output.is_raw {
         return Err(output::raw_conflict("`measure`, for which a file has no place"));
@@ -47,11 +48,11 @@ pub fn run(mut request: Request, reply: &mut dyn Reply) -> Result<()> {
     let state = initial.into_state()?;
 
     state.plan_at_most(max_generations.0)?;
-    let bounds = Bounds {
+    let limits = SearchLimits {
         max_generations: max_generations.0,
         max_population: max_population.map_or(u128::MAX, |most| most.0.into()),
     };
-    let mut analysis = analysis::analyze(state.world, bounds)?;
+    let mut analysis = analysis::analyze(state.world, limits)?;
     let with_a_way_out = |error: Error| {
         error.prefaced("The fate is proved, and comes without its objects if `census` is false.")
     };

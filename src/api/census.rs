@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::reply::{Encoding, Reply};
 use super::request::values::{Generations, HashsoupSeed, LongText, Population, SoupCount};
 use super::request::{Given, Request};
-use crate::analysis::{Bounds, SoupSearch, Species, Totals};
+use crate::analysis::{SearchLimits, SoupSearch, Species, Totals};
 use crate::budget::Budget;
 use crate::error::{Cause, Code, Error, Limit, Result};
 use crate::format::Sink;
@@ -55,11 +55,11 @@ pub fn run(request: Request, reply: &mut dyn Reply) -> Result<()> {
         let cells = Hashsoup::new(&seed(number), symmetry).to_tree(budget)?;
         Ok(World::of_tree(cells, Surface::PLANE, rule))
     };
-    let bounds = Bounds {
+    let limits = SearchLimits {
         max_generations: fields.max_generations.0,
         max_population: fields.max_population.0.into(),
     };
-    let search = SoupSearch { numbers, rule, bounds, soup };
+    let search = SoupSearch { numbers, rule, limits, soup };
     let totals =
         search.run(&request.budget).map_err(|error| with_progress(error, &request.budget))?;
 
@@ -120,7 +120,7 @@ fn with_progress(error: Error, budget: &Budget) -> Error {
     if error.code != Code::TimeLimit {
         return error;
     }
-    let done = budget.progress().generation().unwrap_or(0);
+    let done = budget.progress().position().unwrap_or(0);
     error.caused_by(Cause::Limit(Limit::CensusTime { done }))
 }
 

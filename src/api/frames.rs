@@ -3,9 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::reply::output::{
-    ChangesOption, Output, OutputFormat, OutputOptions, RawOption, ViewOptions,
-};
+use super::reply::options::{ChangesOption, OutputFormat, OutputOptions, RawOption, ViewOptions};
+use super::reply::output::Output;
 use super::reply::schedule::Schedule;
 use super::reply::writing::Figures;
 use super::reply::{Encoding, Reply, array};
@@ -26,15 +25,15 @@ pub struct FramesFields {
     #[serde(default = "Interval::of::<1>")]
     every: Interval,
     view: ViewOptions,
-    difference: ChangesOption,
+    changes_group: ChangesOption,
     state: StateFields,
 }
 
 pub fn run(mut request: Request, reply: &mut dyn Reply) -> Result<()> {
-    let FramesFields { generations, every, view, difference, state } = request.deserialize()?;
+    let FramesFields { generations, every, view, changes_group, state } = request.deserialize()?;
     let mut schedule = Schedule::new(generations, every, request.limits)?;
     let initial = InitialState::validate(&state, &mut request)?;
-    let options = OutputOptions { view, difference, bare_file: RawOption::default() };
+    let options = OutputOptions { view, changes_group, raw_group: RawOption::default() };
     let mut output = Output::validate(options, request, &initial)?;
     if output.is_npy() {
         return array::write_frames(initial, &output, schedule, reply);

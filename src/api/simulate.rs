@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::reply::output::{Output, OutputOptions};
+use super::reply::options::OutputOptions;
+use super::reply::output::Output;
 use super::reply::{Reply, array};
 use super::request::Request;
 use super::request::state_fields::StateFields;
@@ -16,7 +17,7 @@ use crate::error::Result;
 pub struct SimulateFields {
     /// How many generations to run, such as 100 or 1e9. With 0, the state is only converted.
     generations: Generations,
-    reply: OutputOptions,
+    output_group: OutputOptions,
     state: StateFields,
 }
 
@@ -24,7 +25,7 @@ pub fn run(mut request: Request, reply: &mut dyn Reply) -> Result<()> {
     let fields: SimulateFields = request.deserialize()?;
     let generations = fields.generations.0;
     let initial = InitialState::validate(&fields.state, &mut request)?;
-    let mut output = Output::validate(fields.reply, request, &initial)?;
+    let mut output = Output::validate(fields.output_group, request, &initial)?;
     if output.is_npy() {
         return array::write_last_state(initial, &output, generations, reply);
     }

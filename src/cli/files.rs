@@ -34,7 +34,7 @@ pub struct Files<'a> {
 impl Files<'_> {
     /// Prints a line for each file, and returns how many of the files failed.
     pub fn run(&self, reply: &mut dyn Reply) -> Result<u64> {
-        self.budget.progress().plan(0..=self.paths.len() as u64);
+        self.budget.progress().plan_count(self.paths.len() as u64);
         let printout = Mutex::new(Printout::new(self.paths, reply, self.budget));
         // A pipe could not be run again, so it must not have to compete for memory.
         let may_share = !self.paths.iter().any(|path| source::can_be_read_only_once(path));

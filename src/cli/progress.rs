@@ -66,11 +66,11 @@ pub fn show_during<T>(
 
 fn update(bar: &ProgressBar, progress: &Progress) {
     if let Some(plan) = progress.planned()
-        && let Some(generation) = progress.generation()
+        && let Some(position) = progress.position()
     {
         bar.update(|state| {
             state.set_len(plan.end() - plan.start());
-            state.set_pos(generation - plan.start());
+            state.set_pos(position - plan.start());
         });
     } else {
         bar.tick();

@@ -12,8 +12,9 @@ use tokio::task::spawn_blocking;
 
 use super::app::App;
 use super::body::responder::Responder;
-use super::body::stream::{Outcome, Stream};
+use super::body::stream::Stream;
 use super::body::{compression, intake};
+use super::outcome::Outcome;
 use super::pool::Ticket;
 use super::problem::{self, Problem, Unread};
 use crate::api::{Input, Reply};
@@ -65,7 +66,7 @@ impl Job {
         let (stream_sender, mut stream_receiver) = oneshot::channel();
         let mut running = Box::pin(self.outcome(run, Some(stream_sender)));
         let admitted_stream = async {
-            admitted.cancelled().await;
+            admitted.wait().await;
             (&mut stream_receiver).await
         };
         let outcome = tokio::select! {

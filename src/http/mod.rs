@@ -2,6 +2,7 @@
 
 // Each module imports only from the groups above it.
 mod advice;
+mod outcome;
 mod paths;
 mod shutdown;
 

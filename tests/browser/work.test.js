@@ -95,6 +95,19 @@ browserTest("a tab that only plays does not overwrite another's drawing", {}, as
   await assertNewTabHasDrawing(page.context());
 });
 
+browserTest("a tab asks before it closes on a drawing that only it has", {}, async (page) => {
+  const first = await Playground.open(page, EMPTY_GRID);
+  await first.drag((await first.look(5, 5)).places[0].slice(0, 2));
+  await first.settle();
+  await drawInAnotherTab(page.context());
+  const [question] = await Promise.all([
+    page.waitForEvent("dialog"),
+    page.close({ runBeforeUnload: true }),
+  ]);
+  assert.equal(question.type(), "beforeunload");
+  await question.dismiss();
+});
+
 browserTest("someone's link does not overwrite the drawing", {}, async (page) => {
   await drawInAnotherTab(page.context());
   const linked = await Playground.open(page, "glider");

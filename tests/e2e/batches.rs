@@ -211,3 +211,19 @@ fn lines_that_fit_one_at_a_time_do_not_refuse_each_other() {
     assert_eq!(alone.lines().filter(|line| line.starts_with(r#"{"board""#)).count(), 6);
     assert!(alone.contains(r#""batch_line":13"#) && alone == shared);
 }
+
+#[test]
+fn a_window_that_is_out_of_range_is_one_error_for_the_whole_batch() {
+    Server::start()
+        .post("/batch/next?window=5e18,0,1,1", "[[1]]\n[[1]]\n")
+        .problem(422, "too_large");
+}
+
+#[test]
+fn the_time_limit_of_a_batch_names_no_generation_that_was_never_run() {
+    let server = Server::with(&["--workers", "1", "--time-limit", "200ms"]);
+    let text = server.post("/batch/next?output=none", "[[1]]\n".repeat(5_000_000)).text();
+    let last: Value = serde_json::from_str(text.lines().last().unwrap()).unwrap();
+    assert_eq!(last["error"]["code"], "time_limit");
+    assert!(last["error"]["generation"].as_u64().unwrap_or(0) <= 1, "{last}");
+}

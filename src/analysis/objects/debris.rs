@@ -70,6 +70,8 @@ impl Debris {
         let Some(time) = debris.meetings().any(0..=FOREVER)? else {
             return Ok(Split::Proved(debris));
         };
+        // The search goes backward from the end of time. So if objects meet in every period, it finds
+        // one of their last meetings.
         let meets_again_and_again = time >= FOREVER - MAX_CHECKS;
         if meets_again_and_again || debris.meetings().any(0..=horizon.into())?.is_some() {
             return Ok(Split::NeedsLongerWatch);

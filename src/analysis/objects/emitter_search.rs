@@ -47,7 +47,8 @@ pub fn find_emitter(
     if clusters.groups().any(|cluster| cluster.len() as u128 > largest_cluster) {
         return Ok(None);
     }
-    let mut activity = Sorted::new(&clusters, COMMON_PERIOD, catalogue, &budget)?.core.bounds();
+    let mut activity =
+        CoreAndObjects::new(&clusters, COMMON_PERIOD, catalogue, &budget)?.core.bounds();
     if activity.is_empty() {
         activity = world.extent()?;
     }
@@ -89,7 +90,7 @@ fn guess_and_prove(
 ) -> Result<Option<Emitter>> {
     let budget = vicinity.budget();
     let groups = groups::by_watching(vicinity, catalogue.rule, watch)?;
-    let Sorted { core, objects } = Sorted::new(&groups, watch, catalogue, budget)?;
+    let CoreAndObjects { core, objects } = CoreAndObjects::new(&groups, watch, catalogue, budget)?;
     if core.is_empty() {
         return Ok(None);
     }
@@ -121,14 +122,14 @@ fn places_of(core: &Cells, later: &Cells, generations: u64) -> impl Iterator<Ite
         .filter(move |&by| speed_of_light.contains(Rect::new(by, 1, 1)) && later.include(core, by))
 }
 
-/// Groups, sorted by whether they recur alone.
-struct Sorted<'a> {
-    /// The cells of all the groups that do not.
+/// Groups of cells, divided into those that recur alone and those that do not.
+struct CoreAndObjects<'a> {
+    /// The cells of all the groups that do not recur.
     core: Cells,
     objects: Buffer<&'a [Point]>,
 }
 
-impl<'a> Sorted<'a> {
+impl<'a> CoreAndObjects<'a> {
     fn new(
         groups: &'a Partition,
         longest_period: u64,

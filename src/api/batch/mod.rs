@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex};
 use bytes::Bytes;
 
 use super::operation::Operation;
-use super::reply::output::{RawOption, ViewOptions};
+use super::reply::options::{RawOption, ViewOptions};
 use super::reply::{Reply, WholeReply};
 use super::request::state_fields::SettingFields;
 use super::request::{Body, Delivery, Input, Limits, Options};
@@ -40,7 +40,7 @@ pub fn run(
         return Err(Code::Internal.because("A batch must be given as bytes."));
     };
     let requests = &Requests::of(format::decode(body, limits.max_body, budget)?, budget)?;
-    budget.progress().plan(0..=requests.end() as u64);
+    budget.progress().plan_count(requests.end() as u64);
     let _early_errors = budget.reserve(MAX_EARLY_BYTES)?;
     let batch = Batch {
         shared,
@@ -89,7 +89,9 @@ impl Shared {
             outcome => outcome?,
         }
         request.read_rule(request.deserialize::<SettingFields>()?.rule)?;
-        request.deserialize::<ViewOptions>()?.check_npy_is_possible(&request)?;
+        let view: ViewOptions = request.deserialize()?;
+        view.check_npy_is_possible(&request)?;
+        request.read_window(view.window)?;
         request.deserialize::<RawOption>()?.check_file_is_possible(&request)
     }
 }

@@ -1,6 +1,7 @@
 //! From a state to the bytes of a reply.
 
 pub mod array;
+pub mod options;
 pub mod output;
 pub mod schedule;
 mod target;

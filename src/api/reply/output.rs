@@ -1,92 +1,13 @@
-//! How a request wants its reply.
+//! How a reply is to be written, once its options have been checked against the state.
 
-use schemars::JsonSchema;
-use serde::Deserialize;
-
-use crate::api::request::values::Window;
-use crate::api::request::{Delivery, Given, Request};
+use super::options::{OutputFormat, OutputOptions, ViewOptions};
+use crate::api::request::Request;
 use crate::api::state::{InitialState, Source, State};
 use crate::error::{Cause, Code, Error, Result};
 use crate::format::{Content, File, Sink, bitmap, golly, json, plaintext, table};
 use crate::geometry::Rect;
 use crate::pattern::Snapshot;
 use crate::surface::Surface;
-
-/// All the options of a reply that is a state. An operation may take only some of these groups.
-#[derive(Deserialize, JsonSchema)]
-pub struct OutputOptions {
-    pub view: ViewOptions,
-    pub difference: ChangesOption,
-    pub bare_file: RawOption,
-}
-
-/// The options that say which cells a reply shows, and how.
-#[derive(Deserialize, JsonSchema)]
-pub struct ViewOptions {
-    /// The form in which to write the cells. The default is the form nearest to the input's.
-    output: Option<Given<OutputFormat>>,
-    /// Write only the cells in this rectangle, given as x,y,width,height.
-    window: Option<Given<Window>>,
-}
-
-/// The option of those operations that can tell what changed.
-#[derive(Default, Deserialize, JsonSchema)]
-pub struct ChangesOption {
-    /// Add `born` and `died`: the cells that differ from the input, or from the frame before.
-    #[serde(default)]
-    changes: bool,
-}
-
-/// The option of those operations whose reply can be a file.
-#[derive(Default, Deserialize, JsonSchema)]
-pub struct RawOption {
-    /// Write a bare file, with no JSON around it. A board is then CSV, cells are Life 1.06, and bits
-    /// are PBM.
-    #[schemars(extend("default" = false))]
-    raw: Option<Given<bool>>,
-}
-
-impl ViewOptions {
-    /// Refuses `output=npy` where the reply cannot be an array.
-    pub fn check_npy_is_possible(&self, request: &Request) -> Result<()> {
-        if let Some(output) = self.output
-            && output.value == OutputFormat::Npy
-            && !request.may_reply_npy
-        {
-            let detail = "This reply cannot be an array. Ask for another `output`.";
-            return Err(request.refuse(output, detail));
-        }
-        Ok(())
-    }
-}
-
-impl RawOption {
-    /// Refuses `raw` in a batch.
-    pub fn check_file_is_possible(&self, request: &Request) -> Result<()> {
-        if let Some(raw) = self.raw
-            && raw.value
-            && request.delivery == Delivery::InABatch
-        {
-            let detail = "`raw` does not go with a batch, whose reply is JSON. Remove it.";
-            return Err(request.refuse(raw, detail).caused_by(Cause::NeedsJson));
-        }
-        Ok(())
-    }
-}
-
-/// The form of the cells in a reply.
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum OutputFormat {
-    Board,
-    Cells,
-    Rle,
-    Plaintext,
-    Macrocell,
-    Bits,
-    Npy,
-    None,
-}
 
 impl OutputFormat {
     /// The form that is nearest to the one in which the cells came.
@@ -125,9 +46,9 @@ impl Output {
         request: Request,
         initial: &InitialState,
     ) -> Result<Self> {
-        let OutputOptions { view, difference, bare_file } = options;
+        let OutputOptions { view, changes_group, raw_group } = options;
         view.check_npy_is_possible(&request)?;
-        bare_file.check_file_is_possible(&request)?;
+        raw_group.check_file_is_possible(&request)?;
         let format = match view.output {
             Some(output) => output.value,
             None => OutputFormat::like_input(initial, &request),
@@ -135,8 +56,8 @@ impl Output {
         let output = Self {
             format,
             window: request.read_window(view.window)?,
-            is_raw: bare_file.raw.is_some_and(|raw| raw.value),
-            tells_changes: difference.changes,
+            is_raw: raw_group.raw.is_some_and(|raw| raw.value),
+            tells_changes: changes_group.changes,
             before: None,
         };
         if output.is_npy() {

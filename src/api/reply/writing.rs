@@ -2,7 +2,8 @@
 
 use serde::{Serialize, Serializer};
 
-use super::output::{Output, OutputFormat};
+use super::options::OutputFormat;
+use super::output::Output;
 use super::target::{Encoding, Reply};
 use crate::api::state::State;
 use crate::budget::Buffer;

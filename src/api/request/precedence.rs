@@ -57,7 +57,7 @@ impl Request {
     }
 
     /// Whether the body is a reply that was posted back. Only replies have a `population`.
-    fn is_reply(&self, state: &StateFields) -> bool {
+    fn is_posted_reply(&self, state: &StateFields) -> bool {
         let Some(population) = state.echoes.population else { return false };
         let name = self.name_of(population);
         self.fields.iter().any(|field| field.origin == Origin::Body && field.name() == name)
@@ -66,7 +66,7 @@ impl Request {
     /// The `generation` that the client chose, as opposed to one that only came back with a reply.
     pub fn chosen_counter(&self, state: &StateFields) -> Option<Given<Natural>> {
         let counter = state.setting.generation;
-        if self.is_reply(state) && !self.is_in_query(counter) { None } else { counter }
+        if self.is_posted_reply(state) && !self.is_in_query(counter) { None } else { counter }
     }
 }
 
@@ -143,7 +143,7 @@ pub struct SizeClaim {
 impl Merged {
     pub fn of(state: &StateFields, request: &Request) -> Result<Self> {
         let setting = state.setting;
-        let is_reply = request.is_reply(state);
+        let is_posted_reply = request.is_posted_reply(state);
         let mut topology = setting.topology.map(|topology| topology.value);
         let mut size = read_size(setting, request)?;
         let corner = read_corner(setting, request)?;
@@ -151,11 +151,11 @@ impl Merged {
         let rule = request.read_rule(setting.rule)?;
         let spelling = rule.map(|rule| rule.spelling);
         let suffix = rule.and_then(|rule| rule.suffix);
-        check_contradictions(state, is_reply, request)?;
-        let claims = Claims::of(state, is_reply, size, request)?;
+        check_contradictions(state, is_posted_reply, request)?;
+        let claims = Claims::of(state, is_posted_reply, size, request)?;
 
         // A reply always names its surface, which must not hide one that the query's rule asks for.
-        if is_reply && suffix.is_some() && request.is_in_query(setting.rule) {
+        if is_posted_reply && suffix.is_some() && request.is_in_query(setting.rule) {
             if !request.is_in_query(setting.topology) {
                 topology = None;
             }
@@ -183,7 +183,7 @@ impl Merged {
 impl Claims {
     fn of(
         state: &StateFields,
-        is_reply: bool,
+        is_posted_reply: bool,
         size: Option<Size>,
         request: &Request,
     ) -> Result<Self> {
@@ -205,7 +205,7 @@ impl Claims {
             let SettingFields { width, height, .. } = unreplaced;
             claims.board_size = Some(SizeClaim { area: size.area(), width, height });
         }
-        if !is_reply && setting.x.is_none() {
+        if !is_posted_reply && setting.x.is_none() {
             return Ok(claims);
         }
 
@@ -215,11 +215,11 @@ impl Claims {
         });
         let has_corner = body.x.is_some() && body.y.is_some();
         let has_size = body.width.is_some() && body.height.is_some();
-        if has_corner && (is_reply || has_size) {
+        if has_corner && (is_posted_reply || has_size) {
             let SettingFields { x, y, .. } = unreplaced;
-            claims.corner = Some(CornerClaim { x, y, must_match: !is_reply, is_endless });
+            claims.corner = Some(CornerClaim { x, y, must_match: !is_posted_reply, is_endless });
         }
-        if is_reply {
+        if is_posted_reply {
             let mut sides = [body.width, body.height].into_iter().flatten();
             claims.of_a_reply = Some(ReplyClaims {
                 fields: unreplaced,
@@ -271,7 +271,11 @@ fn read_counter(setting: SettingFields, request: &Request) -> Result<Option<i128
 }
 
 /// Refuses a query that contradicts the body where it may not simply win.
-fn check_contradictions(state: &StateFields, is_reply: bool, request: &Request) -> Result<()> {
+fn check_contradictions(
+    state: &StateFields,
+    is_posted_reply: bool,
+    request: &Request,
+) -> Result<()> {
     let SettingFields { rule, topology, width, height, x, y, generation } = state.setting;
     let sides = [id(width), id(height)];
     let in_replies = [
@@ -287,11 +291,11 @@ fn check_contradictions(state: &StateFields, is_reply: bool, request: &Request) 
     ];
     for in_body in &request.fields {
         let Some(winner) = request.winner_over(in_body) else { continue };
-        let gives_way = is_reply && in_replies.contains(&Some(winner));
+        let gives_way = is_posted_reply && in_replies.contains(&Some(winner));
         let advice = if state.source.bits.is_some() && sides.contains(&Some(winner)) {
             "`bits` cannot be given another size, so drop it from the query."
         } else if request.delivery == Delivery::InABatch && !gives_way {
-            "A batch's query is no default, so give it either there or in the lines."
+            "In a batch, give this field in the query or in the lines, but not in both."
         } else {
             continue;
         };

@@ -19,14 +19,17 @@ use crate::surface::Surface;
 
 /// A request whose body has been read and whose names have been checked.
 ///
+/// Its method `deserialize` is in [`super::precedence`], since it decides between the query and the body.
+///
 /// It holds the body, which may be as large as the reply will be. So drop it before the run.
 pub struct Request {
     /// The fields of the body, and then those of the query. None is null or unknown.
     pub(super) fields: Vec<RawField>,
     /// The rows of `board`, which the JSON reader packed into bits as it passed them.
     pub board: Option<Result<Rows>>,
-    /// The text of the body, unless the body is a board that was read before.
-    pub file: Option<File>,
+    /// The text of the body, whether that is JSON or a pattern file. There is none if the body is a
+    /// board that was read before.
+    pub body: Option<File>,
     /// Whether the body consists of fields, as JSON does, and so is not a pattern file.
     pub body_has_fields: bool,
     pub signature: &'static Signature,
@@ -73,7 +76,7 @@ impl Request {
         let request = Self {
             fields,
             board,
-            file,
+            body: file,
             body_has_fields,
             signature,
             delivery,
@@ -114,7 +117,7 @@ impl Request {
         if self.body_has_fields {
             return None;
         }
-        self.file.as_ref().filter(|file| !file.is_blank())
+        self.body.as_ref().filter(|file| !file.is_blank())
     }
 
     pub(super) fn raw(&self, id: FieldId) -> &RawField {

@@ -92,7 +92,7 @@ pub fn corner_for(
 }
 
 /// Refuses a posted reply whose fields contradict its rule's suffix, its board or its file.
-pub fn check_reply(claims: &Claims, document: &Document, request: &Request) -> Result<()> {
+pub fn check_posted_reply(claims: &Claims, document: &Document, request: &Request) -> Result<()> {
     let Some(reply) = &claims.of_a_reply else { return Ok(()) };
     if let Some(rule) = reply.fields.rule
         && let Some(suffix) = Suffix::parse(&request.text_of(rule))?

@@ -34,15 +34,15 @@ impl InitialState {
         let source = Source::choose(&fields.source, request)?;
         agreement::check_size_of_bits(source, &asked, request)?;
         let document = source.read(request, size, Settings::new(asked.spelling))?;
-        agreement::check_reply(&asked.claims, &document, request)?;
+        agreement::check_posted_reply(&asked.claims, &document, request)?;
 
         let Document { content: cells, settings: in_file } = document;
         let decided = asked.over_file(&in_file);
         let choice = SurfaceChoice { suffix: decided.suffix, topology: asked.topology, size };
         let surface = choice.surface(&cells)?;
         let corner = agreement::corner_for(&cells, &asked, surface, request)?;
-        if let Some(file) = &request.file {
-            file.check_prose(&in_file)?;
+        if let Some(body) = &request.body {
+            body.check_prose(&in_file)?;
         }
         let placement = Placement::new(surface, corner, decided.rule)?;
 

@@ -28,7 +28,7 @@ impl State {
     pub fn plan_at_most(&self, generations: u64) -> Result<()> {
         self.check_counter(0)?;
         let start = self.world.generation();
-        self.world.budget().progress().plan(start..=start + generations);
+        self.world.budget().progress().plan_generations(start..=start + generations);
         Ok(())
     }
 

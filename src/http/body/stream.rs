@@ -19,34 +19,15 @@ use super::compression::{self, Encoder};
 use crate::api::Encoding;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::http::outcome::Outcome;
 use crate::http::pool::Ticket;
-use crate::http::problem::{self, Problem, ProblemKind, StreamFailure};
+use crate::http::problem::{self, ProblemKind, StreamFailure};
 
 /// The bytes that the pipe holds. When it is full, the job waits for its reader.
 const PIPE_BYTES: usize = 128 << 10;
 /// How long the reader waits for more lines after a short chunk. Without the wait, each line would
 /// cost a system call.
 const LINGER: Duration = Duration::from_millis(1);
-
-/// How a job ended.
-pub enum Outcome {
-    /// The job succeeded.
-    Done(Response),
-    /// The job stopped with this error. If it had begun a stream, the error is the last line of that.
-    Failed(Error),
-    /// The job was given up at its time limit, and its thread still runs.
-    Hung(Error),
-}
-
-impl Outcome {
-    /// The response to a job that sent no stream.
-    pub fn into_result(self) -> Result<Response, Problem> {
-        match self {
-            Self::Done(response) => Ok(response),
-            Self::Failed(error) | Self::Hung(error) => Err(error.into()),
-        }
-    }
-}
 
 /// Makes the two ends of a stream: one for the job, and one for the handler.
 pub fn open(

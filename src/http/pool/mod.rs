@@ -10,6 +10,7 @@
 //!
 //! So a short job never waits for a long one. A stream or a batch is a job like any other.
 
+mod latch;
 mod places;
 mod roster;
 mod tally;

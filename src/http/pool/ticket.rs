@@ -12,6 +12,7 @@ use tokio::runtime::Handle;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
+use super::latch::Latch;
 use super::places::{Pool, PoolPlace};
 use super::tally::Share;
 use crate::budget::{Budget, Supervisor};
@@ -31,9 +32,8 @@ pub struct Ticket {
     runtime: Handle,
     /// Cancelled when nobody wants the job's result any more.
     pub unwanted: CancellationToken,
-    /// Cancelled when the pool can no longer refuse the job, so that a stream may send its status.
-    /// Here a cancelled token is only a signal, and stops nothing.
-    pub admitted: CancellationToken,
+    /// Set when the pool can no longer refuse the job, so that a stream may send its status.
+    pub admitted: Latch,
     /// The job's current state. It stays locked while the job waits, which pauses all the job's
     /// threads.
     standing: Mutex<Standing>,
@@ -79,7 +79,7 @@ impl Ticket {
             pool,
             runtime: Handle::current(),
             unwanted: CancellationToken::new(),
-            admitted: CancellationToken::new(),
+            admitted: Latch::default(),
             standing: Mutex::new(standing),
             _in_all_jobs: in_all_jobs,
         }
@@ -129,20 +129,20 @@ impl Ticket {
     ) -> Result<T> {
         let standing = &mut *lock(&self.standing);
         self.wait(standing, budget, async |place| {
-            self.admitted.cancel();
+            self.admitted.set();
             Ok(place.stand_aside_for(reading).await)
         })
     }
 
     /// Lets the job go on if it has a worker or is still new. Else it waits for a worker.
     fn take_turn(&self, standing: &mut Standing, budget: &Budget) -> Result<()> {
-        if self.has_worker(standing) {
+        if self.try_for_a_worker(standing) {
             standing.in_new_jobs.resize(0);
             return Ok(());
         }
         standing.in_new_jobs.resize(1);
         standing.processor_time += processor_time_since_last_call();
-        if !self.admitted.is_cancelled() {
+        if !self.admitted.is_set() {
             // The time that went to other new jobs is not on this job's clock.
             let time_left = self.pool.time_limit.saturating_sub(standing.processor_time);
             standing.deadline = Instant::now() + time_left;
@@ -160,20 +160,20 @@ impl Ticket {
     }
 
     /// Says whether the job has a worker, after it has taken any that is idle.
-    fn has_worker(&self, standing: &mut Standing) -> bool {
+    fn try_for_a_worker(&self, standing: &mut Standing) -> bool {
         if standing.place.is_none() {
             standing.place = self.pool.take_idle_worker();
         }
         let has_worker = standing.place.as_ref().is_some_and(PoolPlace::has_worker);
         if has_worker {
-            self.admitted.cancel();
+            self.admitted.set();
         }
         has_worker
     }
 
     /// Resolves when the job has a worker. Only a job that is not yet admitted gives up waiting.
     async fn worker(&self, place: &mut PoolPlace) -> Result<()> {
-        if self.admitted.is_cancelled() {
+        if self.admitted.is_set() {
             place.worker().await;
         } else if timeout(self.pool.time_limit, place.worker()).await.is_err() {
             return Err(Code::Overloaded.because(format!(
@@ -181,7 +181,7 @@ impl Ticket {
                 humantime::format_duration(self.pool.time_limit)
             )));
         }
-        self.admitted.cancel();
+        self.admitted.set();
         Ok(())
     }
 
@@ -205,7 +205,7 @@ impl Ticket {
         });
         standing.deadline += since.elapsed();
         standing.last_check = Instant::now();
-        if !self.admitted.is_cancelled() {
+        if !self.admitted.is_set() {
             standing.refusal = outcome.as_ref().err().cloned();
         }
         outcome
@@ -240,7 +240,7 @@ impl Supervisor for Ticket {
 
     fn lend_worker(&self) -> Option<Box<dyn Send>> {
         let standing = &mut *lock(&self.standing);
-        if !self.has_worker(standing) {
+        if !self.try_for_a_worker(standing) {
             return None;
         }
         standing.place.as_ref()?.borrow_worker()

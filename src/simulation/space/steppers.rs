@@ -74,7 +74,7 @@ impl Space {
         /// The work in a slice: little enough to notice soon that the dense engine would be
         /// cheaper.
         const SLICE: Work = 1 << 20;
-        if !self.keeps_to_tiles(generations)? {
+        if !self.take_turn_with_tiles(generations)? {
             return Ok(0);
         }
         let Storage::Sparse(sparse) = &mut self.storage else { return Ok(0) };
@@ -106,7 +106,7 @@ impl Space {
     }
 
     /// Says whether tiles hold the cells, or should. If not, gives the turn to another engine.
-    fn keeps_to_tiles(&mut self, generations: u64) -> Result<bool> {
+    fn take_turn_with_tiles(&mut self, generations: u64) -> Result<bool> {
         let Storage::Sparse(sparse) = &mut self.storage else { return Ok(false) };
         if self.is_always_dense {
             self.storage = Storage::Dense(sparse.tree()?.to_grid(self.surface.area)?);
