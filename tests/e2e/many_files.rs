@@ -13,6 +13,7 @@ use crate::support::{EXAMPLE, GLIDER, R_PENTOMINO, Server, gzip, npy};
 /// A request that no machine could finish.
 const ENDLESS_REQUEST: &str =
     r#"{"soup":1,"width":509,"height":503,"topology":"torus","rule":"B2/S","generations":1e18}"#;
+#[cfg(unix)]
 const SHORT_REQUEST: &str = r#"{"pattern":"3o!","generations":2}"#;
 
 fn folder_with(files: &[(&str, &str)]) -> TempDir {
