@@ -35,6 +35,9 @@ pub fn search(run: &mut FateSearch) -> Result<Option<Finding>> {
         let population_before = population;
         run.now.compute(STRIDE)?;
         population = run.now.population()?;
+        if population > run.limits.max_population {
+            break;
+        }
         populations.push(population);
 
         let mut finding = None;

@@ -127,6 +127,45 @@ fn an_oscillator_that_never_meets_the_engine_is_no_part_of_its_period() {
 }
 
 #[test]
+fn objects_that_lie_one_period_apart_change_nothing() {
+    let server = Server::start();
+    let rake = cells_of(&server, "space rake");
+    let block = cells_of(&server, "block");
+    for count in [2, 3, 100] {
+        let row = (0..count).flat_map(|at| moved(&block, 300 + 10 * at, -19));
+        let reply = analyze(&server, &(&rake | &row.collect()), 5000);
+        assert_has(&reply, &json!({ "fate": "rake", "period": 20, "displacement": [10, 0] }));
+    }
+    let two_gliders = moved(&cells_of(&server, "bo$2bo$3o6$9bo$7bobo$8b2o!"), -100, -170);
+    let scene = &cells_of(&server, GOSPER_GUN) | &two_gliders;
+    assert_has(&analyze(&server, &scene, 5000), &json!({ "fate": "gun", "period": 30 }));
+}
+
+#[test]
+fn another_gun_that_fires_into_an_eater_is_only_an_oscillator() {
+    let server = Server::start();
+    let eater = cells_of(&server, "2o$bo$bobo$2b2o!");
+    let simkin = "2o5b2o$2o5b2o2$4b2o$4b2o5$22b2ob2o$21bo5bo$21bo6bo2b2o$21b3o3bo3b2o$26bo4$20b2o$\
+                  20bo$21b3o$23bo!";
+    let pair = &eater | &moved(&cells_of(&server, simkin), 60, 76);
+    assert_has(&analyze(&server, &pair, 10_000), &json!({ "fate": "oscillator", "period": 120 }));
+    let scene = &pair | &moved(&cells_of(&server, GOSPER_GUN), 160, 126);
+    assert_has(&analyze(&server, &scene, 10_000), &json!({ "fate": "gun", "period": 30 }));
+}
+
+#[test]
+fn a_large_slow_spaceship_may_fly_beside_the_lane() {
+    let server = Server::start();
+    // The 2-engine Cordership by Aidan F. Pierce. It stays 11 cells clear, but its box does not.
+    let ship = "19b2o$19b4o$19bob2o2$20bo$19b2o$19b3o$21bo$33b2o$33b2o7$36bo$35b2o$34bo3bo$35b2o2bo$\
+                40bo$37bobo$38bo$38bo$38b2o$38b2o3$13bo10bo$12b5o5bob2o11bo$11bo10bo3bo9bo$\
+                12b2o8b3obo9b2o$13b2o9b2o12bo$2o13bo21b3o$2o35b3o7$8b2o$8b2o11b2o$19b2o2bo$\
+                24bo3bo$18bo5bo3bo$19bo2b2o3bobo$20b3o5bo$28bo!";
+    let scene = &cells_of(&server, GOSPER_GUN) | &moved(&cells_of(&server, ship), 222, 150);
+    assert_has(&analyze(&server, &scene, 10_000), &json!({ "fate": "gun", "period": 30 }));
+}
+
+#[test]
 fn two_engines_that_move_apart_are_undecided() {
     let server = Server::start();
     let puffer = cells_of(&server, "blinker puffer 1");
@@ -220,6 +259,9 @@ fn max_population_ends_an_explosion_at_a_state_of_the_run() {
     assert!((5001..50_000).contains(&reply["population"].as_u64().unwrap()), "{reply}");
     let path = format!("/simulate?{soup}&generations={}", reply["generation"]);
     assert_eq!(server.post(&path, "").state()["pattern"], reply["pattern"]);
+
+    let reply = server.call("/analyze?max_population=130", GOSPER_GUN).state();
+    assert_eq!(reply["fate"], "undecided");
 
     // The glider has five cells.
     for (limit, fate) in [(4, "undecided"), (5, "spaceship")] {

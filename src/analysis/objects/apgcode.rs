@@ -9,14 +9,15 @@ use crate::geometry::{Orientation, Point};
 use crate::rule::Rule;
 use crate::simulation::cycle::Cycle;
 
-/// `object` must recur when left alone.
+/// The apgcode of an `object`, which must recur when it is left alone.
 pub fn of(object: &Cells, rule: Rule) -> Result<String> {
     let mut best = Buffer::new(object.budget());
-    let cycle = object.cycle(rule, u64::MAX, |phase| {
+    let cycle = object.cycle(rule, u64::MAX, usize::MAX, |phase| {
         for orientation in Orientation::all() {
             phase.budget().spend(cost::analysis::ENCODE_CELL * phase.len() as Work)?;
             let body =
                 write_strips(phase.iter().map(|&cell| orientation.cell(cell)), phase.budget())?;
+            // The shortest code wins, and then the first in alphabetical order.
             if best.is_empty() || (body.len(), &*body) < (best.len(), &*best) {
                 best = body;
             }

@@ -75,11 +75,13 @@ impl Cells {
         Ok(Self(next))
     }
 
-    /// Shows `visit` each phase until the cells recur, for at most `longest` generations.
+    /// Shows `visit` each phase until the cells recur. It gives up after `longest` generations, or when
+    /// a phase has more than `most_cells`.
     pub fn cycle(
         &self,
         rule: Rule,
         longest: u64,
+        most_cells: usize,
         mut visit: impl FnMut(&Self) -> Result<()>,
     ) -> Result<Option<Cycle>> {
         let mut phase = self.try_clone()?;
@@ -89,6 +91,9 @@ impl Cells {
             phase = phase.next(rule)?;
             if let Some(displacement) = displacement(self, &phase) {
                 return Ok(Some(Cycle { period, displacement }));
+            }
+            if phase.len() > most_cells {
+                break;
             }
         }
         Ok(None)

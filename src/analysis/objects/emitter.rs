@@ -15,11 +15,12 @@ use std::ops::RangeInclusive;
 use super::catalogue::Catalogue;
 use super::cells::Cells;
 use super::debris::{Debris, Split};
+use super::groups;
 use super::meeting::{MAX_CHECKS, Meetings};
 use super::orbit::Orbit;
 use super::species::{Census, Species};
 use super::stream::Stream;
-use super::track::{FOREVER, Time, joint_period};
+use super::track::{FOREVER, Time, Velocity, joint_period};
 use crate::budget::{Buffer, Map};
 use crate::cost::{self, Work};
 use crate::error::Result;
@@ -98,6 +99,25 @@ impl Emitter {
         self.never_meets(&objects)
     }
 
+    /// Whether the `core` of the body recurs sooner than the whole does, once any part of it that
+    /// emits nothing is left out. The period is then not the emitter's own.
+    pub fn has_a_shorter_period(&self, core: &Cells) -> Result<bool> {
+        let budget = core.budget();
+        let emitting = groups::emitting_part(self.body.first_phase(), self.rule, self.cycle())?;
+        let emits = |cell: &Point| emitting.binary_search(cell).is_ok();
+        let core = Buffer::collect(core.iter().copied().filter(emits), budget)?;
+        let Velocity { distance, generations } = self.body.track.velocity;
+        for time in (generations..self.body.period()).step_by(generations as usize) {
+            if self.body.period() % time == 0 {
+                let phase = Cells(Buffer::collect(self.body.cells_at(time), budget)?);
+                if phase.include(&core, distance * (time / generations)) {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
     pub fn cycle(&self) -> Cycle {
         self.body.cycle()
     }
@@ -162,6 +182,9 @@ impl Emitter {
         let mut numbers = stream.copies_near(object);
         if numbers.is_empty() {
             return Ok(Some(numbers));
+        }
+        if *numbers.end() == FOREVER && stream.runs_clear_of(object)? {
+            return Ok(Some(RangeInclusive::new(1, 0)));
         }
         if object.has_velocity_of(&self.body) {
             let Some(end) = self.end_of_first_repeat(object, all_objects)? else { return Ok(None) };

@@ -8,15 +8,17 @@
 //! ```
 //!
 //! The body may so include some of the objects that it has emitted, which does no harm. It may also
-//! include an oscillator that never meets the core, but only if that fits the core's own period.
+//! include an oscillator that is no part of the emitter, but not if that makes the period longer.
 
 use super::catalogue::Catalogue;
 use super::cells::Cells;
 use super::debris::COMMON_PERIOD;
 use super::emitter::{Emitter, MAX_WATCHED_CELLS};
 use super::groups;
+use super::orbit::Orbit;
 use super::partition::Partition;
-use crate::budget::{Budget, Buffer};
+use super::track::{Time, Velocity};
+use crate::budget::{Budget, Buffer, Map};
 use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
@@ -25,7 +27,7 @@ use crate::simulation::cycle::Cycle;
 
 const FIRST_WATCH: u64 = 32;
 /// The most cycles that are tried after one watch.
-const MAX_GUESSES: usize = 8;
+const MAX_GUESSES: usize = 4;
 /// A larger pattern is not listed cell by cell.
 const MAX_POPULATION: u128 = 1 << 21;
 
@@ -96,22 +98,55 @@ fn guess_and_prove(
     }
 
     let mut later = Cells::sorted(Buffer::collect(groups.groups().flatten().copied(), budget)?)?;
-    let mut guesses = 0;
+    let mut tried = Vec::new();
     for period in 1..=watch {
         later = later.next(catalogue.rule)?;
         budget.spend(cost::analysis::LIST_CELL * later.len() as Work)?;
         for displacement in places_of(&core, &later, period) {
-            let recurring = objects.iter().filter(|object| later.include(object, displacement));
-            let body = recurring.copied().flatten().chain(core.iter()).copied();
-            let body = Cells::sorted(Buffer::collect(body, budget)?)?;
-            let emitter = Emitter::prove(&body, Cycle { period, displacement }, watch, catalogue)?;
-            guesses += 1;
-            if emitter.is_some() || guesses == MAX_GUESSES {
-                return Ok(emitter);
+            let cycle = Cycle { period, displacement };
+            // A multiple of a cycle that was tried would not be the smallest period.
+            if tried.contains(&Velocity::of(cycle)) {
+                continue;
+            }
+            tried.push(Velocity::of(cycle));
+            let body = body_of(&core, &objects, &later, cycle)?;
+            if let Some(emitter) = Emitter::prove(&body, cycle, watch, catalogue)?
+                && !emitter.has_a_shorter_period(&core)?
+            {
+                return Ok(Some(emitter));
+            }
+            if tried.len() == MAX_GUESSES {
+                return Ok(None);
             }
         }
     }
     Ok(None)
+}
+
+/// The core, and the objects that recur with it. `later` is the state one `cycle` later.
+fn body_of(core: &Cells, objects: &[Orbit], later: &Cells, cycle: Cycle) -> Result<Cells> {
+    let budget = core.budget();
+    let first_cell = |object: &Orbit, time: Time| object.cells_at(time).next().unwrap_or_default();
+    let mut recurring = Map::new(budget);
+    let mut strays = Buffer::new(budget);
+    for object in objects {
+        if object.cells_at(0).all(|cell| later.binary_search(&(cell + cycle.displacement)).is_ok())
+        {
+            *recurring.get_or_default(first_cell(object, 0))? = Some(object);
+        } else {
+            strays.push(object)?;
+        }
+    }
+    // An object only seems to recur if a stray takes its place, as in a row of blocks beside a rake.
+    for mut stray in strays {
+        loop {
+            let place = first_cell(stray, cycle.period.into()) - cycle.displacement;
+            let Some(replaced) = recurring.get_or_default(place)?.take() else { break };
+            stray = replaced;
+        }
+    }
+    let cells = recurring.values().flatten().flat_map(|object| object.cells_at(0));
+    Cells::sorted(Buffer::collect(cells.chain(core.iter().copied()), budget)?)
 }
 
 /// Each displacement by which `core` appears in the state that is so many `generations` `later`.
@@ -123,15 +158,15 @@ fn places_of(core: &Cells, later: &Cells, generations: u64) -> impl Iterator<Ite
 }
 
 /// Groups of cells, divided into those that recur alone and those that do not.
-struct CoreAndObjects<'a> {
+struct CoreAndObjects {
     /// The cells of all the groups that do not recur.
     core: Cells,
-    objects: Buffer<&'a [Point]>,
+    objects: Buffer<Orbit>,
 }
 
-impl<'a> CoreAndObjects<'a> {
+impl CoreAndObjects {
     fn new(
-        groups: &'a Partition,
+        groups: &Partition,
         longest_period: u64,
         catalogue: &mut Catalogue,
         budget: &Budget,
@@ -140,10 +175,9 @@ impl<'a> CoreAndObjects<'a> {
         let mut objects = Buffer::new(budget);
         for group in groups.groups() {
             budget.spend(cost::analysis::PLACE_OBJECT)?;
-            if catalogue.orbit_of(group, longest_period)?.is_some() {
-                objects.push(group)?;
-            } else {
-                core.extend(group)?;
+            match catalogue.orbit_of(group, longest_period)? {
+                Some(orbit) => objects.push(orbit)?,
+                None => core.extend(group)?,
             }
         }
         Ok(Self { core: Cells::sorted(core)?, objects })

@@ -11,6 +11,7 @@ use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::rule::Rule;
+use crate::simulation::cycle::Cycle;
 
 /// Divides cells into *clusters*. Two cells are in one cluster if they have a neighbour in common.
 pub fn by_distance(cells: &Cells) -> Result<Partition> {
@@ -64,6 +65,34 @@ pub fn of_a_cycle(cells: &Cells, rule: Rule, period: u64) -> Result<Partition> {
     watch.finish()
 }
 
+/// The cells of an emitter's `body` that take part in emitting. The others belong to oscillators or
+/// spaceships that merely keep pace with it.
+pub fn emitting_part(body: &Cells, rule: Rule, cycle: Cycle) -> Result<Cells> {
+    let mut watch = Watch::new(body, rule)?;
+    for _ in 0..cycle.period {
+        watch.step()?;
+    }
+    // Each cell joins the group of the cell that it replaces. One that replaces none was emitted.
+    let mut emitted = Buffer::new(body.budget());
+    for (&cell, &owner) in watch.now.iter().zip(watch.owners.iter()) {
+        match body.binary_search(&(cell - cycle.displacement)) {
+            Ok(replaced) => watch.groups.merge(replaced as u32, owner),
+            Err(_) => emitted.push(owner)?,
+        }
+    }
+    watch.settle_contests()?;
+    watch.groups.merge_all(emitted.iter().copied());
+
+    let emitting_group = emitted.first().map(|&owner| watch.groups.find(owner));
+    let mut part = Buffer::new(body.budget());
+    for (index, &cell) in (0..).zip(body.iter()) {
+        if Some(watch.groups.find(index)) == emitting_group {
+            part.push(cell)?;
+        }
+    }
+    Ok(Cells(part))
+}
+
 /// A run that tracks descent. Each first cell starts a group, a new cell joins the group of its
 /// parents, and groups that meet are merged.
 struct Watch {
@@ -114,6 +143,12 @@ impl Watch {
     }
 
     fn finish(mut self) -> Result<Partition> {
+        self.settle_contests()?;
+        Partition::new(&self.now, |cell| self.owners[cell], &self.groups)
+    }
+
+    /// Merges the groups that meet at contested sites.
+    fn settle_contests(&mut self) -> Result<()> {
         let budget = self.now.budget();
         // A merged group may meet a third that neither of its parts met, so this goes in rounds.
         loop {
@@ -123,7 +158,7 @@ impl Watch {
             let meetings =
                 Buffer::collect(sites.filter(|site| site.is_a_meeting(self.rule)), budget)?;
             if meetings.is_empty() {
-                return Partition::new(&self.now, |cell| self.owners[cell], &self.groups);
+                return Ok(());
             }
             for meeting in meetings {
                 self.groups.merge_all(meeting.owners());

@@ -13,8 +13,8 @@ use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
 
-/// The most generations that are checked for one orbit with the same neighbours. If more would be
-/// needed, the orbits are taken to meet.
+/// The most generations of the future that are checked for one orbit with the same neighbours. If more
+/// would be needed, the orbits are taken to meet. The past is always checked in full.
 pub const MAX_CHECKS: Time = 1 << 20;
 
 /// Some orbits, of which the first `subjects` are to be checked against all the others.
@@ -96,7 +96,7 @@ impl Meetings<'_> {
             let periods = others.chain([own]).map(Orbit::period);
             checks = joint_period(periods, checks.min(MAX_CHECKS)).unwrap_or(checks);
         }
-        if checks > MAX_CHECKS {
+        if checks > MAX_CHECKS && *stretch.end() >= 0 {
             return Ok(Some(*stretch.end()));
         }
         for time in stretch.rev().take(checks as usize) {
@@ -110,8 +110,9 @@ impl Meetings<'_> {
     /// Whether the subject meets any of the orbits that are `near` it at `time`.
     fn meets(&self, subject: usize, near: &[&Approach], time: Time) -> Result<bool> {
         let budget = self.orbits.budget();
-        let own_cells = self.orbits[subject].cells_at(time);
-        let vicinity = Rect::around(own_cells.clone()).grown(2);
+        let own = &self.orbits[subject];
+        // Cells can meet only if they are at most 2 apart. The track already has a margin of 1.
+        let vicinity = own.track.velocity.carry(own.track.area, time).grown(1);
         let mut owned = Buffer::new(budget);
         for approach in near {
             budget.spend(cost::analysis::PLACE_OBJECT)?;
@@ -119,11 +120,16 @@ impl Meetings<'_> {
                 owned.push(OwnedCell { cell, owner: approach.other as u32 })?;
             }
         }
-        if owned.is_empty() {
+        let foreign_cells = owned.len();
+        if foreign_cells == 0 {
             return Ok(false);
         }
-        for cell in own_cells {
+        let within_their_reach = Rect::around(owned.iter().map(|entry| entry.cell)).grown(2);
+        for cell in own.cells_within(within_their_reach, time) {
             owned.push(OwnedCell { cell, owner: subject as u32 })?;
+        }
+        if owned.len() == foreign_cells {
+            return Ok(false);
         }
         owned.sort_unstable();
         if owned.windows(2).any(|pair| pair[0].cell == pair[1].cell) {

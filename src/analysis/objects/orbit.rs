@@ -14,6 +14,9 @@ use crate::simulation::cycle::Cycle;
 /// The most cells of its phases that are kept before a group is known to recur, since one that does
 /// not may grow large. Any further phases are computed again afterwards.
 const MAX_UNPROVED_CELLS: usize = 1 << 16;
+/// A group that has grown to this many times its size, and is no longer small, is taken to explode.
+const EXPLOSION: usize = 16;
+const SMALL_POPULATION: usize = 4096;
 
 #[derive(Clone)]
 pub struct Orbit {
@@ -50,7 +53,9 @@ impl Orbit {
             phases.reserve_exact(1)?;
             phases.push(phase.try_clone()?)
         };
-        let Some(Cycle { period, displacement }) = cells.cycle(rule, longest, keep)? else {
+        let most_cells = (EXPLOSION * cells.len()).max(SMALL_POPULATION);
+        let Some(Cycle { period, displacement }) = cells.cycle(rule, longest, most_cells, keep)?
+        else {
             return Ok(None);
         };
         while phases.len() < period as usize {

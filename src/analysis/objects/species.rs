@@ -98,7 +98,7 @@ fn shape(cells: &[Point]) -> impl Iterator<Item = Point> {
 fn name_of(object: &Cells, apgcode: &str, rule: Rule) -> Result<Option<&'static str>> {
     let mut name = named::name_of(apgcode);
     if name.is_some() && !rule.is_life() {
-        object.cycle(rule, u64::MAX, |phase| {
+        object.cycle(rule, u64::MAX, usize::MAX, |phase| {
             if *phase.next(rule)? != *phase.next(Rule::LIFE)? {
                 name = None;
             }

@@ -3,7 +3,10 @@
 use std::ops::RangeInclusive;
 
 use super::orbit::Orbit;
-use super::track::{FOREVER, Overlap, Time};
+use super::track::{FOREVER, Overlap, Time, Velocity};
+use crate::cost::{self, Work};
+use crate::error::Result;
+use crate::geometry::Point;
 use crate::simulation::cycle::Cycle;
 
 /// Copy k is copy 0, born k periods of the emitter later and moved by k of its displacements.
@@ -44,14 +47,51 @@ impl Stream<'_> {
         copies
     }
 
+    /// Whether `object` stays at one distance from the line of copies, and out of its reach. This is
+    /// closer than [`Self::copies_near`] for a large object beside a diagonal line.
+    pub fn runs_clear_of(&self, object: &Orbit) -> Result<bool> {
+        let spacing = self.spacing();
+        // A multiple of the distance across the line.
+        let across = |point: Point| point.x * spacing.y - point.y * spacing.x;
+        let velocity = self.first.track.velocity;
+        if across(velocity.drift_from(object.track.velocity)) != 0 {
+            return Ok(false);
+        }
+        // The least and the greatest such distance of any cell, as seen from the moving line.
+        let lane = |orbit: &Orbit| -> Result<RangeInclusive<i128>> {
+            let mut least = i128::MAX;
+            let mut greatest = i128::MIN;
+            for time in 0..orbit.period() {
+                let cells = orbit.cells_at(time);
+                orbit.first_phase().budget().spend(cost::analysis::SITE * cells.len() as Work)?;
+                for cell in cells {
+                    let distance = across(cell * velocity.generations - velocity.distance * time);
+                    least = least.min(distance);
+                    greatest = greatest.max(distance);
+                }
+            }
+            Ok(least..=greatest)
+        };
+        // Cells can meet only if they are at most 2 apart along each axis.
+        let reach = 2 * (spacing.x.abs() + spacing.y.abs()) * velocity.generations;
+        let own = lane(self.first)?;
+        let other = lane(object)?;
+        Ok(own.end() + reach < *other.start() || other.end() + reach < *own.start())
+    }
+
+    /// The way from each copy to the next at one moment, times the `generations` of their velocity.
+    fn spacing(&self) -> Point {
+        let Velocity { distance, generations } = self.first.track.velocity;
+        self.cycle.displacement * generations - distance * Time::from(self.cycle.period)
+    }
+
     fn inequalities(&self, object: &Orbit) -> [Inequality; 5] {
         let period = Time::from(self.cycle.period);
         let own = self.first.track.velocity;
         let other = object.track.velocity;
         // All distances are multiplied by this, which makes them whole.
         let scale = own.generations * other.generations;
-        // From each copy to the next, at one moment.
-        let spacing = self.cycle.displacement * scale - own.distance * other.generations * period;
+        let spacing = self.spacing() * other.generations;
 
         let [across, down] = self.first.track.overlaps(object.track, own.drift_from(other));
         let both_ends = |Overlap { least, most, drift }, spacing: i128| {
