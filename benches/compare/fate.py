@@ -46,7 +46,9 @@ def gliders(count: int) -> str:
     """A row of gliders that fly side by side, and a block behind them."""
     glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
     block = [[x - 20, y] for x in (0, 1) for y in (0, 1)]
-    return json.dumps({"cells": block + [[20 * at + x, y] for at in range(count) for x, y in glider]})
+    return json.dumps(
+        {"cells": block + [[20 * at + x, y] for at in range(count) for x, y in glider]}
+    )
 
 
 def census(_: Server) -> None:
