@@ -12,9 +12,9 @@ const EMITTER_BACKOFF: u64 = 3;
 const MAX_SYMMETRY: u64 = 8;
 /// An emitter may always be watched for this many generations. A large one needs them, whatever its period.
 const AMPLE_WATCH: u64 = 256;
-/// A cluster that has more cells than this, and twice as many as the whole pattern began with, is
+/// An island that has more cells than this, and twice as many as the whole pattern began with, is
 /// taken for a wick or an agar. Such a thing never stops growing, and is slow to watch.
-const LARGE_CLUSTER: u128 = 500;
+const LARGE_ISLAND: u128 = 500;
 
 /// Where a search gives up.
 #[derive(Clone, Copy)]
@@ -100,9 +100,9 @@ impl<'a> FateSearch<'a> {
         let generations_left = self.last_generation() - state.generation();
         let longest_watch = (span * MAX_SYMMETRY).clamp(AMPLE_WATCH, LONGEST_WATCH);
         let longest_watch = longest_watch.min(generations_left);
-        let largest_cluster = self.start.population()?.saturating_mul(2).max(LARGE_CLUSTER);
+        let largest_island = self.start.population()?.saturating_mul(2).max(LARGE_ISLAND);
         let found =
-            objects::find_emitter(&mut state, longest_watch, largest_cluster, self.catalogue)?;
+            objects::find_emitter(&mut state, longest_watch, largest_island, self.catalogue)?;
         let Some(emitter) = found else { return Ok(None) };
         self.now = state;
         Ok(Some(Finding::Emitter(emitter)))

@@ -47,7 +47,7 @@ impl Debris {
         catalogue: &mut Catalogue,
     ) -> Result<Split> {
         let budget = cells.budget();
-        let clusters = groups::by_distance(cells)?;
+        let clusters = groups::clusters(cells)?;
         let orbits = orbits_of(&clusters, COMMON_PERIOD, catalogue, budget)?;
         let outcome = Self::prove(orbits, catalogue.rule, generation, horizon.max(watch))?;
         if watch == 0 || !matches!(outcome, Split::NeedsLongerWatch) {

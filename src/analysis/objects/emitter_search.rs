@@ -34,21 +34,22 @@ const MAX_POPULATION: u128 = 1 << 21;
 /// Looks for an emitter whose period is at most `longest_watch`. On success, `world` has advanced
 /// by at most that many generations, to the state from which the proof holds.
 ///
-/// It gives up at once if a cluster has more cells than `largest_cluster`.
+/// It gives up at once if an island has more cells than `largest_island`.
 pub fn find_emitter(
     world: &mut World,
     longest_watch: u64,
-    largest_cluster: u128,
+    largest_island: u128,
     catalogue: &mut Catalogue,
 ) -> Result<Option<Emitter>> {
     if world.population()? > MAX_POPULATION {
         return Ok(None);
     }
     let budget = world.budget().clone();
-    let clusters = groups::by_distance(&Cells::of(world)?)?;
-    if clusters.groups().any(|cluster| cluster.len() as u128 > largest_cluster) {
+    let cells = Cells::of(world)?;
+    if groups::islands(&cells)?.groups().any(|island| island.len() as u128 > largest_island) {
         return Ok(None);
     }
+    let clusters = groups::clusters(&cells)?;
     let mut activity =
         CoreAndObjects::new(&clusters, COMMON_PERIOD, catalogue, &budget)?.core.bounds();
     if activity.is_empty() {

@@ -14,20 +14,31 @@ use crate::rule::Rule;
 use crate::simulation::cycle::Cycle;
 
 /// Divides cells into *clusters*. Two cells are in one cluster if they have a neighbour in common.
-pub fn by_distance(cells: &Cells) -> Result<Partition> {
+pub fn clusters(cells: &Cells) -> Result<Partition> {
+    by_distance::<2>(cells)
+}
+
+/// Divides cells into *islands*. Two cells are in one island if they are neighbours.
+pub fn islands(cells: &Cells) -> Result<Partition> {
+    by_distance::<1>(cells)
+}
+
+/// Groups the cells that are at most `REACH` apart along each axis.
+fn by_distance<const REACH: usize>(cells: &Cells) -> Result<Partition> {
+    let reach = REACH as i128;
     let mut sets = Sets::new(cells.len(), cells.budget())?;
-    // For the two rows above a cell, the first cell that is not too far to the left of it.
-    let mut first_in_reach = [0; 2];
+    // For each row in reach above a cell, the first cell that is not too far to the left of it.
+    let mut first_in_reach = [0; REACH];
     for (index, &cell) in cells.iter().enumerate() {
         if index % 1024 == 0 {
             cells.budget().spend(1024 * cost::analysis::SITE)?;
         }
-        if index > 0 && cells[index - 1] >= cell - Point::new(2, 0) {
+        if index > 0 && cells[index - 1] >= cell - Point::new(reach, 0) {
             sets.merge(index as u32, index as u32 - 1);
         }
         for (rows_up, first) in (1..).zip(&mut first_in_reach) {
-            let leftmost = cell + Point::new(-2, -rows_up);
-            let rightmost = cell + Point::new(2, -rows_up);
+            let leftmost = cell + Point::new(-reach, -rows_up);
+            let rightmost = cell + Point::new(reach, -rows_up);
             while cells[*first] < leftmost {
                 *first += 1;
             }
