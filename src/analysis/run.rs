@@ -2,12 +2,15 @@
 
 use super::ending::{LONGEST_WATCH, Proof};
 use super::growth::Growth;
-use super::objects::{self, Catalogue, Emitter};
+use super::objects::{self, Catalogue, Effort, Emitter};
 use crate::error::Result;
 use crate::simulation::World;
 
 /// An emitter is looked for again only when the pattern is this many times as old.
 const EMITTER_BACKOFF: u64 = 3;
+/// A brief look for an emitter may watch this many cells for each generation so far. So a pattern
+/// that grows only for a while, and then settles, loses little time to it.
+const WATCHED_CELLS_PER_GENERATION: u64 = 128;
 /// An emitter's period may be this many times that of its population, if it is symmetric.
 const MAX_SYMMETRY: u64 = 8;
 /// An emitter may always be watched for this many generations. A large one needs them, whatever its period.
@@ -83,27 +86,40 @@ impl<'a> FateSearch<'a> {
         Ok(state)
     }
 
-    /// Looks for an emitter in the present state, unless a recent look failed. The population rises
-    /// with about the period `span`.
+    /// Looks briefly for an emitter in the present state, unless a recent look failed. The population
+    /// rises with about the period `span`.
     pub fn look_for_emitter(&mut self, span: u64) -> Result<Option<Finding>> {
         if self.age() < self.next_emitter_search {
             return Ok(None);
         }
         self.next_emitter_search = self.age().saturating_mul(EMITTER_BACKOFF);
+        let watched_cells = self.age().saturating_mul(WATCHED_CELLS_PER_GENERATION);
         let state = self.now.try_clone()?;
-        self.look_for_emitter_in(state, span)
+        self.search_state(state, span, watched_cells.try_into().unwrap_or(usize::MAX))
     }
 
-    /// Looks for an emitter in any `state` of the run. On success, the run goes to the state from
-    /// which the proof holds.
-    pub fn look_for_emitter_in(&mut self, mut state: World, span: u64) -> Result<Option<Finding>> {
+    /// Looks thoroughly for an emitter in any `state` of the run.
+    pub fn look_for_emitter_in(&mut self, state: World, span: u64) -> Result<Option<Finding>> {
+        self.search_state(state, span, usize::MAX)
+    }
+
+    /// Looks for an emitter. On success, the run goes to the state from which the proof holds.
+    fn search_state(
+        &mut self,
+        mut state: World,
+        span: u64,
+        watched_cells: usize,
+    ) -> Result<Option<Finding>> {
         let generations_left = self.last_generation() - state.generation();
         let longest_watch = (span * MAX_SYMMETRY).clamp(AMPLE_WATCH, LONGEST_WATCH);
-        let longest_watch = longest_watch.min(generations_left);
-        let largest_island = self.start.population()?.saturating_mul(2).max(LARGE_ISLAND);
-        let found =
-            objects::find_emitter(&mut state, longest_watch, largest_island, self.catalogue)?;
-        let Some(emitter) = found else { return Ok(None) };
+        let effort = Effort {
+            longest_watch: longest_watch.min(generations_left),
+            watched_cells,
+            largest_island: self.start.population()?.saturating_mul(2).max(LARGE_ISLAND),
+        };
+        let Some(emitter) = objects::find_emitter(&mut state, effort, self.catalogue)? else {
+            return Ok(None);
+        };
         self.now = state;
         Ok(Some(Finding::Emitter(emitter)))
     }

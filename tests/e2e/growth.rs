@@ -132,7 +132,7 @@ fn objects_that_lie_one_period_apart_change_nothing() {
     let rake = cells_of(&server, "space rake");
     let block = cells_of(&server, "block");
     for count in [2, 3, 100] {
-        let row = (0..count).flat_map(|at| moved(&block, 300 + 10 * at, -19));
+        let row = (0..count).flat_map(|at| moved(&block, 300 + 10 * at, 40));
         let reply = analyze(&server, &(&rake | &row.collect()), 5000);
         assert_has(&reply, &json!({ "fate": "rake", "period": 20, "displacement": [10, 0] }));
     }

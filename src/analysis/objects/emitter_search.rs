@@ -31,16 +31,25 @@ const MAX_GUESSES: usize = 4;
 /// A larger pattern is not listed cell by cell.
 const MAX_POPULATION: u128 = 1 << 21;
 
-/// Looks for an emitter whose period is at most `longest_watch`. On success, `world` has advanced
-/// by at most that many generations, to the state from which the proof holds.
-///
-/// It gives up at once if an island has more cells than `largest_island`.
+/// How far a search for an emitter goes.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// The longest watch, and so the longest period that can be found.
+    pub longest_watch: u64,
+    /// The most cells times generations in one watch.
+    pub watched_cells: usize,
+    /// The search gives up at once if an island has more cells than this.
+    pub largest_island: u128,
+}
+
+/// Looks for an emitter. On success, `world` has advanced by at most the longest watch, to the state
+/// from which the proof holds.
 pub fn find_emitter(
     world: &mut World,
-    longest_watch: u64,
-    largest_island: u128,
+    effort: Effort,
     catalogue: &mut Catalogue,
 ) -> Result<Option<Emitter>> {
+    let Effort { longest_watch, watched_cells, largest_island } = effort;
     if world.population()? > MAX_POPULATION {
         return Ok(None);
     }
@@ -60,7 +69,7 @@ pub fn find_emitter(
     loop {
         // The long trail that an emitter has left need not be watched.
         let vicinity = cells_near(activity.grown(32 + i128::from(watch) / 4), &clusters, &budget)?;
-        if vicinity.len() * watch as usize > MAX_WATCHED_CELLS {
+        if vicinity.len() * watch as usize > watched_cells.min(MAX_WATCHED_CELLS) {
             return Ok(None);
         }
         if let Some(emitter) = guess_and_prove(&vicinity, watch, catalogue)? {

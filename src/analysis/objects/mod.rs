@@ -29,5 +29,5 @@ pub use catalogue::Catalogue;
 pub use cells::Cells;
 pub use debris::{Debris, Split};
 pub use emitter::Emitter;
-pub use emitter_search::find_emitter;
+pub use emitter_search::{Effort, find_emitter};
 pub use species::{Census, Species};
