@@ -130,7 +130,10 @@ impl Debris {
     /// The first generation from `since` on, after which these objects do not meet. The state may
     /// have become these objects then, but no sooner.
     pub fn earliest_generation(&self, since: u64) -> Result<u64> {
-        let Some(time) = self.meetings().last(self.time_of(since)..=-1)? else { return Ok(since) };
+        // Objects that stay in place would meet again if they had ever met each other.
+        let Some(time) = self.meetings().last_of_a_spaceship(self.time_of(since)..=-1)? else {
+            return Ok(since);
+        };
         Ok((Time::from(self.generation) + time + 1) as u64)
     }
 

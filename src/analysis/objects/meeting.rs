@@ -36,11 +36,14 @@ impl Meetings<'_> {
         Ok(None)
     }
 
-    /// The last of `times` at which a subject meets another orbit.
-    pub fn last(&self, times: Times) -> Result<Option<Time>> {
+    /// The last of `times` at which a subject that moves meets another orbit.
+    pub fn last_of_a_spaceship(&self, times: Times) -> Result<Option<Time>> {
         let approaches = approach::all(self.orbits, &times)?;
         let mut last = None;
         for own in self.by_subject(&approaches) {
+            if !self.orbits[own[0].orbit].is_moving() {
+                continue;
+            }
             let from = last.map_or(*times.start(), |last| last + 1);
             last = self.last_of_one(own, from..=*times.end())?.or(last);
         }
