@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use tokio::sync::watch;
+use tokio::sync::{Semaphore, watch};
 use tokio_util::sync::CancellationToken;
 
 use super::roster::{JobNumber, Roster};
@@ -32,6 +32,9 @@ pub struct Pool {
     pub jobs: Tally,
     /// Counts the jobs that are computing on their slice, without a worker.
     pub new_jobs: Tally,
+    /// The turns that new jobs take, one for each worker. The kernel shares the processor equally
+    /// among threads, so a crowd of new jobs would otherwise starve those that serve connections.
+    pub turns: Arc<Semaphore>,
     workers: usize,
     /// The value of `--queue`. There are this many more places than workers.
     queue: usize,
@@ -47,6 +50,7 @@ impl Pool {
             stopping: CancellationToken::new(),
             jobs: Tally::default(),
             new_jobs: Tally::default(),
+            turns: Arc::new(Semaphore::new(workers)),
             workers,
             queue: config.queue as usize,
             roster: Mutex::new(Roster::new(workers)),

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 use tokio::runtime::Handle;
+use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
@@ -48,6 +49,8 @@ struct Standing {
     place: Option<PoolPlace>,
     /// The job's part in the pool's count of new jobs: 1 while it computes on its slice, else 0.
     in_new_jobs: Share,
+    /// One of the pool's turns, while the job is new and has it.
+    turn: Option<OwnedSemaphorePermit>,
     /// The processor time that the job's threads have used.
     processor_time: Duration,
     /// When the time limit is reached. Each wait postpones it by the length of that wait.
@@ -67,6 +70,7 @@ impl Ticket {
             has_started: false,
             place: None,
             in_new_jobs: pool.new_jobs.share(),
+            turn: None,
             processor_time: Duration::ZERO,
             deadline: now + pool.time_limit,
             last_check: now,
@@ -137,7 +141,7 @@ impl Ticket {
     /// Lets the job go on if it has a worker or is still new. Else it waits for a worker.
     fn take_turn(&self, standing: &mut Standing, budget: &Budget) -> Result<()> {
         if self.try_for_a_worker(standing) {
-            standing.in_new_jobs.resize(0);
+            standing.stop_being_new();
             return Ok(());
         }
         standing.in_new_jobs.resize(1);
@@ -147,7 +151,12 @@ impl Ticket {
             let time_left = self.pool.time_limit.saturating_sub(standing.processor_time);
             standing.deadline = Instant::now() + time_left;
         }
+        // The first turn needs no wait, so that a small board never stands behind a crowd.
+        if standing.processor_time < TURN {
+            return Ok(());
+        }
         if standing.processor_time < self.pool.slice() {
+            self.wait_for_the_next_turn(standing);
             return Ok(());
         }
         self.wait(standing, budget, async |place| {
@@ -157,6 +166,14 @@ impl Ticket {
                 None => Err(problem::stopping()),
             }
         })
+    }
+
+    /// Passes the job's turn on, and waits behind the other new jobs with the clock stopped.
+    fn wait_for_the_next_turn(&self, standing: &mut Standing) {
+        let since = Instant::now();
+        standing.turn = None;
+        standing.turn = self.runtime.block_on(self.pool.turns.clone().acquire_owned()).ok();
+        standing.resume_after_a_wait(since);
     }
 
     /// Says whether the job has a worker, after it has taken any that is idle.
@@ -193,7 +210,7 @@ impl Ticket {
         event: impl AsyncFnOnce(&mut PoolPlace) -> Result<T>,
     ) -> Result<T> {
         standing.check_for_a_refusal()?;
-        standing.in_new_jobs.resize(0);
+        standing.stop_being_new();
         let since = Instant::now();
         let place = match standing.place.take() {
             Some(place) => Ok(place),
@@ -203,8 +220,7 @@ impl Ticket {
             let place = standing.place.insert(place);
             self.runtime.block_on(event(place))
         });
-        standing.deadline += since.elapsed();
-        standing.last_check = Instant::now();
+        standing.resume_after_a_wait(since);
         if !self.admitted.is_set() {
             standing.refusal = outcome.as_ref().err().cloned();
         }
@@ -256,10 +272,22 @@ impl Standing {
         }
     }
 
-    /// Gives up the job's place, and no longer counts the job as new.
+    /// Postpones the deadline by the length of a wait that began at `since`.
+    fn resume_after_a_wait(&mut self, since: Instant) {
+        self.deadline += since.elapsed();
+        self.last_check = Instant::now();
+    }
+
+    /// Gives up the job's turn, and no longer counts the job as new.
+    fn stop_being_new(&mut self) {
+        self.turn = None;
+        self.in_new_jobs.resize(0);
+    }
+
+    /// Gives up all that the job has of the pool.
     fn leave(&mut self) {
         self.place = None;
-        self.in_new_jobs.resize(0);
+        self.stop_being_new();
     }
 }
 
