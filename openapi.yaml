@@ -9,8 +9,9 @@ info:
     - **The state.** A request describes a state: live cells, with a rule and a topology. The cells are a
       `board`, a list of `cells`, a `pattern` file, packed `bits`, or the seed of a random `soup` or `hashsoup`.
       x is the column and grows to the right. y is the row and grows downward.
-    - **A reply is a valid request.** Post it back, and the run goes on. This does not work for a reply that
-      lacks cells because of `window` or `output=none`. Nothing is stored, and the same request gives the same reply.
+    - **A state in a JSON reply is a valid request.** Post it back, and the run goes on. This does not work for
+      a reply that lacks cells because of `window` or `output=none`. Nothing is stored, and the same request
+      gives the same reply.
     - **Editing a reply.** You may edit a reply's `cells` freely. If a reply states a fact twice, the two copies must
       still agree. For example, an RLE reply has its rule both in `rule` and in `pattern`.
     - **The body** is a JSON object, a bare array (read as a `board`) or a file (read as a `pattern`).
@@ -183,8 +184,9 @@ paths:
         | `puffer` | An engine moves in the same way, and leaves still lifes or oscillators, and perhaps spaceships too. | `blinker puffer 1` |
         | `undecided` | None of these fates was proved. The reply has the state after `max_generations`, or the first that was seen to pass `max_population`. | A gun that points at a distant block |
 
-        On the unbounded plane, the reply also has `objects`, a census of the final state. A board or a soup is on
-        a bounded grid by default, so it needs `topology=unbounded` for a census.
+        If a pattern settles on the unbounded plane, the reply also has `objects`, which counts each kind of
+        object in the final state. A board or a soup is on a bounded grid by default, so it needs
+        `topology=unbounded` for a census.
 
         A `gun`, a `rake` or a `puffer` is proved only on the unbounded plane. The pattern is then one engine and any number of
         still lifes, oscillators and spaceships, and nothing that has left the engine ever meets anything again. The reply has
@@ -231,7 +233,7 @@ paths:
           application/octet-stream: *file
       responses:
         '200':
-          description: The fate, and the state in which that fate begins. With `raw`, the reply is only the state, as a bare file.
+          description: The fate, and the state in which the pattern has just settled, from which its growth is proved, or at which lifed gave up. With `raw`, the reply is only the state, as a bare file.
           content:
             application/json:
               schema: { $ref: '#/components/schemas/Analysis' }
@@ -440,7 +442,8 @@ paths:
         a JSON object of options, or empty.
 
         The seeds are `prefix` and then a number, from `first` on: `k_abc0`, `k_abc1` and so on. Every figure in the reply is
-        what `/analyze` would give for those seeds as `hashsoup`, one by one.
+        what `/analyze` would give for those seeds as `hashsoup`, one by one, with the same `max_generations`
+        and `max_population`.
 
         The time limit applies to the whole census. Ranges of one prefix add up, so send a large search as many requests.
       parameters:
@@ -793,7 +796,7 @@ components:
     census:
       name: census
       in: query
-      description: &census Whether to list `objects`. Default true. Set it to false to get the fate of a pattern whose census is too large.
+      description: &census Whether to list `objects`, or `emits` for a gun, a rake or a puffer. Default true. Set it to false to get the fate of a pattern whose census is too large.
       schema: { type: boolean }
     measure:
       name: measure
@@ -992,7 +995,7 @@ components:
       unevaluatedProperties: false
 
     StateInput:
-      description: The state that every route takes. It has exactly one of `board`, `cells`, `pattern`, `bits`, `soup` and `hashsoup`. If the whole body is an array, it is read as a `board`.
+      description: The state that `/next`, `/simulate`, `/analyze`, `/frames`, `/render` and each request of a batch take. It has exactly one of `board`, `cells`, `pattern`, `bits`, `soup` and `hashsoup`. If the whole body is an array, it is read as a `board`.
       # The same as `type: [object, array]`, from which generators make no usable class.
       not: { type: [string, number, boolean, 'null'] }
       items: { $ref: '#/components/schemas/Row' }
@@ -1016,8 +1019,8 @@ components:
             A file may be RLE, plaintext, Life 1.05, Life 1.06, macrocell, a table or a matrix of 0 and 1, a text picture
             in two symbols, or an apgcode.
 
-            A name may be any `name` that `/analyze` gives to an object, such as `glider` or `pulsar`. It may also be
-            `R-pentomino`, `acorn`, `glider gun` or `replicator`.
+            A name may be any that `GET /patterns` lists, such as `glider`, `pulsar`, `R-pentomino` or
+            `Gosper glider gun`. That includes every `name` that `/analyze` gives to an object.
           type: [string, 'null']
         bits:
           description: &bits A board of `width` by `height` cells, as packed rows in base64 with `=` padding. Each row fills whole bytes, with its first cell in the top bit, as from `numpy.packbits(board, axis=1)`.
@@ -1259,8 +1262,9 @@ components:
       description: |
         The symmetry of a `hashsoup`, as Catagolue names it. The default is `C1`, which is no symmetry.
 
-        C is for rotations and D for reflections, with + for upright axes and x for diagonal ones. A last 1, 2 or 4
-        says that the centre is in one cell, between two cells, or between four.
+        C is for rotations and D for reflections, with + for horizontal or vertical mirror lines and x for
+        diagonal ones. A 1, 2 or 4 after the underscore says that the centre is in one cell, between two cells,
+        or between four.
       type: string
       enum: [C1, C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, D8_1, D8_4]
     Output:
@@ -1269,7 +1273,9 @@ components:
         in `pattern`. With `none`, the reply has no cells.
 
         By default, `board`, `cells`, `bits`, macrocell and NumPy arrays come back in the form in which they were sent.
-        A `soup`, a table, a matrix or a PBM image comes back as `board`. Any other input comes back as `rle`.
+        On `/analyze` and in a batch, an array comes back as `board` instead. A table headed `x,y` comes back as
+        `cells`. A `soup`, any other table, a matrix or a PBM image comes back as `board`. Any other input comes
+        back as `rle`.
 
         With `npy`, the reply is a bare NumPy array of bytes (`application/x-npy`). It covers the `window` if there is one,
         and otherwise the grid. `npy` cannot be used with `changes`, on `/analyze` or in a batch.
@@ -1331,7 +1337,7 @@ components:
         image/png: { schema: { type: string, format: binary } }
         image/gif: { schema: { type: string, format: binary } }
     Malformed:
-      description: '`malformed`: an empty body, broken JSON or broken gzip'
+      description: '`malformed`: broken JSON, broken gzip, or an empty body where cells are needed'
       content:
         application/problem+json:
           schema: { $ref: '#/components/schemas/Problem' }
@@ -1366,7 +1372,7 @@ components:
         | `invalid_cell` | A cell is not 0 or 1, or an entry of `cells` is not two integers. |
         | `invalid_request` | Any other field is missing, unknown, conflicting or of the wrong type. |
         | `invalid_pattern` | A file cannot be read. |
-        | `unsupported_rule` | The rule is misspelt, or belongs to a family that lifed does not run. A rule with B0 is also refused on the unbounded plane. |
+        | `unsupported_rule` | The rule is misspelt, or belongs to a family that lifed does not run. A rule with B0 (birth with no neighbours) is also refused on the unbounded plane, a tube or a strip. `/census` refuses B0, a suffix, and any rule that is not isotropic. |
         | `outside_grid` | A live cell is outside the grid. |
         | `too_large` | The job exceeds the limit on memory, on the size of a reply, on frames or on the range of numbers. A `raw` file that Golly would misread is also refused. |
         | `time_limit` | The job ran out of time. The error's `generation`, if present, says how far the job got. The time depends on the server's load, so a retry may succeed. |
