@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use super::ending::{self, DebrisSearch, Proof};
 use super::growth::{self, Observation};
 use super::population::{self, Trend};
-use super::run::{FateSearch, Finding};
+use super::search::{FateSearch, Finding};
 use crate::cost;
 use crate::error::Result;
 use crate::simulation::World;
@@ -28,33 +28,33 @@ const BRIEF_ON_THE_PLANE: RangeInclusive<u64> = 288..=1536;
 /// The lengths of a thorough one: enough for objects whose periods add up to 120, and to 1,000.
 const THOROUGH_ON_THE_PLANE: RangeInclusive<u64> = 3072..=24_576;
 
-/// Advances the run from one checkpoint to the next, until it finds a fate or reaches a limit.
-pub fn search(run: &mut FateSearch) -> Result<Finding> {
+/// Advances the search from one checkpoint to the next, until it finds a fate or reaches a limit.
+pub fn find(search: &mut FateSearch) -> Result<Finding> {
     let mut debris = DebrisSearch::new();
-    let mut previous_age = run.age();
-    let mut previous_population = run.now.population()?;
-    if previous_population > run.limits.max_population {
+    let mut previous_age = search.age();
+    let mut previous_population = search.now.population()?;
+    if previous_population > search.limits.max_population {
         return Ok(Finding::Nothing(None));
     }
-    for age in ages(run.age(), run.limits.max_generations) {
-        run.now.advance_to(run.start.generation() + age)?;
-        let population = run.now.population()?;
-        if population > run.limits.max_population {
+    for age in ages(search.age(), search.limits.max_generations) {
+        search.now.advance_to(search.start.generation() + age)?;
+        let population = search.now.population()?;
+        if population > search.limits.max_population {
             break;
         }
-        let is_last = age == run.limits.max_generations;
+        let is_last = age == search.limits.max_generations;
         let checkpoint = Checkpoint {
             age,
             is_last,
             is_thorough: is_last || (previous_age..age).contains(&THOROUGH_AGE),
             plainly_grows: population::plainly_grows(population, previous_population),
         };
-        if let Some(finding) = checkpoint.examine(run, &mut debris)? {
+        if let Some(finding) = checkpoint.examine(search, &mut debris)? {
             return Ok(finding);
         }
         if !is_last {
-            run.previous = Some(run.now.try_clone()?);
-            run.last_unrest = run.now.generation();
+            search.previous = Some(search.now.try_clone()?);
+            search.last_unrest = search.now.generation();
         }
         previous_age = age;
         previous_population = population;
@@ -83,32 +83,36 @@ struct Checkpoint {
 }
 
 impl Checkpoint {
-    fn examine(&self, run: &mut FateSearch, debris: &mut DebrisSearch) -> Result<Option<Finding>> {
-        if run.now.topology() != Topology::Unbounded {
+    fn examine(
+        &self,
+        search: &mut FateSearch,
+        debris: &mut DebrisSearch,
+    ) -> Result<Option<Finding>> {
+        if search.now.topology() != Topology::Unbounded {
             let brief = (self.age / BRIEF_DIVISOR).max(SHORTEST_ON_A_GRID);
             let longest = if self.is_last { self.age } else { brief };
-            return Ok(ending::prove_cycle(&mut run.now, longest)?.map(Finding::Ending));
+            return Ok(ending::prove_cycle(&mut search.now, longest)?.map(Finding::Ending));
         }
 
         if self.plainly_grows {
-            run.now.anticipate(run.limits.max_generations - self.age);
-        } else if let Some(finding) = self.look_ahead(run, debris)? {
+            search.now.anticipate(search.limits.max_generations - self.age);
+        } else if let Some(finding) = self.look_ahead(search, debris)? {
             return Ok(Some(finding));
         }
         if self.is_last {
             // Whatever the population hints, no recurrence may be missed.
-            let longest = ending::longest_possible_period(&mut run.start, &run.now)?;
-            if let Some(proof) = ending::prove_cycle(&mut run.now, longest)? {
+            let longest = ending::longest_possible_period(&mut search.start, &search.now)?;
+            if let Some(proof) = ending::prove_cycle(&mut search.now, longest)? {
                 return Ok(Some(Finding::Ending(proof)));
             }
         }
-        if self.is_thorough { self.observe_growth(run) } else { Ok(None) }
+        if self.is_thorough { self.observe_growth(search) } else { Ok(None) }
     }
 
     /// Looks for the fate at which the coming populations hint.
     fn look_ahead(
         &self,
-        run: &mut FateSearch,
+        search: &mut FateSearch,
         debris: &mut DebrisSearch,
     ) -> Result<Option<Finding>> {
         let ahead = if self.is_thorough {
@@ -116,31 +120,33 @@ impl Checkpoint {
         } else {
             clamp(self.age / BRIEF_DIVISOR, BRIEF_ON_THE_PLANE)
         };
-        match population::look_ahead(&mut run.now, ahead)? {
+        match population::look_ahead(&mut search.now, ahead)? {
             Trend::Settled => {}
-            Trend::Rising { span } if !self.is_thorough => return run.look_for_emitter(span),
+            Trend::Rising { span } if !self.is_thorough => {
+                return search.look_briefly_for_emitter(span);
+            }
             Trend::Rising { .. } | Trend::Other => return Ok(None),
         }
-        let proof = match prove_short_cycle(&mut run.now, ahead)? {
+        let proof = match prove_short_cycle(&mut search.now, ahead)? {
             Some(proof) => Some(proof),
-            None if self.is_thorough => debris.try_all(&mut run.now, ahead, run.catalogue)?,
-            None => debris.try_once(&mut run.now, ahead, run.catalogue)?,
+            None if self.is_thorough => debris.try_all(&mut search.now, ahead, search.catalogue)?,
+            None => debris.try_once(&mut search.now, ahead, search.catalogue)?,
         };
         Ok(proof.map(Finding::Ending))
     }
 
     /// Counts the population in each of the latest generations, which shows a rise of any period, and
     /// looks for the emitter behind such a rise.
-    fn observe_growth(&self, run: &mut FateSearch) -> Result<Option<Finding>> {
-        if run.now.population()? > growth::MAX_POPULATION {
+    fn observe_growth(&self, search: &mut FateSearch) -> Result<Option<Finding>> {
+        if search.now.population()? > growth::MAX_OBSERVED_POPULATION {
             return Ok(None);
         }
         let generations = growth::observation_length(self.age);
-        let mut earlier = run.state_at(run.now.generation() - generations)?;
+        let mut earlier = search.state_at(search.now.generation() - generations)?;
         let Observation { populations, growth } =
             growth::observe(earlier.try_clone()?, generations)?;
         if let Trend::Rising { span } = population::trend(&populations, 1, earlier.budget())?
-            && let Some(finding) = run.look_for_emitter_in(earlier, span)?
+            && let Some(finding) = search.look_thoroughly_for_emitter(earlier, span)?
         {
             return Ok(Some(finding));
         }

@@ -3,17 +3,16 @@
 use super::objects::{Catalogue, Cells, Census, Debris, Species, Split};
 use crate::error::Result;
 use crate::geometry::Point;
-use crate::simulation::World;
-use crate::simulation::cycle::{self, Cycle};
+use crate::simulation::{Cycle, World, find_cycle};
 
 /// The generations in the first watch of some objects, and in the second. Each later one doubles.
 const FIRST_WATCH: u64 = 4;
 const SECOND_WATCH: u64 = 64;
 pub const LONGEST_WATCH: u64 = 2048;
 /// The largest population that is watched, up to the second watch. Watching goes cell by cell.
-const MAX_POPULATION: u128 = 1 << 22;
+const MAX_WATCHED_POPULATION: u128 = 1 << 22;
 /// The most cells times generations in a longer watch, which may be spent on no debris at all.
-const MAX_WATCHED_CELLS: u128 = 1 << 24;
+const MAX_DEBRIS_WATCH_CELLS: u128 = 1 << 24;
 
 /// The final behaviour of a pattern that has settled.
 pub enum Ending {
@@ -97,10 +96,10 @@ impl Proof {
 /// Looks for a cycle. This is sure to succeed if `world` lies on one of at most `longest`.
 pub fn prove_cycle(world: &mut World, longest: u64) -> Result<Option<Proof>> {
     let mut copy = world.try_clone()?;
-    let Some(found) = cycle::search(&mut copy, longest.max(1))? else { return Ok(None) };
+    let Some(found) = find_cycle(&mut copy, longest.max(1))? else { return Ok(None) };
     let generation = copy.generation();
     // Only a search that starts on the cycle is sure of the smallest period.
-    let smallest = cycle::search(&mut copy, found.period)?.unwrap_or(found);
+    let smallest = find_cycle(&mut copy, found.period)?.unwrap_or(found);
     Ok(Some(Proof { ending: Ending::Cycle(smallest), generation }))
 }
 
@@ -155,9 +154,9 @@ impl DebrisSearch {
 
     fn may_watch(&self, population: u128, ahead: u64) -> bool {
         let max_population = if self.watch <= SECOND_WATCH {
-            MAX_POPULATION
+            MAX_WATCHED_POPULATION
         } else {
-            MAX_WATCHED_CELLS / u128::from(self.watch)
+            MAX_DEBRIS_WATCH_CELLS / u128::from(self.watch)
         };
         population <= max_population && self.watch <= ahead.min(LONGEST_WATCH)
     }

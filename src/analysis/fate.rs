@@ -6,24 +6,28 @@
 use super::ending::{Ending, Proof};
 use super::growth::Growth;
 use super::objects::{Catalogue, Census, Emitter, Species};
-use super::run::{FateSearch, Finding, SearchLimits};
+use super::search::{FateSearch, Finding, SearchLimits};
 use super::statistics::{self, Statistics};
 use super::{checkpoint, strides};
 use crate::budget::Buffer;
 use crate::error::Result;
 use crate::geometry::Point;
-use crate::simulation::World;
-use crate::simulation::cycle::Cycle;
+use crate::simulation::{Cycle, World};
 use crate::surface::Topology;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
     Extinct,
     StillLife,
-    Oscillator { period: u64 },
+    Oscillator {
+        period: u64,
+    },
     Spaceship(Cycle),
+    /// Objects of different velocities, which never meet and never recur as a whole.
     Debris,
-    Gun { period: u64 },
+    Gun {
+        period: u64,
+    },
     Rake(Cycle),
     Puffer(Cycle),
     Undecided,
@@ -99,36 +103,36 @@ pub struct Analysis {
 /// whose first period ends after them.
 pub fn analyze(world: World, limits: SearchLimits) -> Result<Analysis> {
     let mut catalogue = Catalogue::new(world.rule(), world.budget());
-    let mut run = FateSearch::new(world, limits, &mut catalogue)?;
-    let finding = search(&mut run)?;
-    Analysis::new(run, finding)
+    let mut search = FateSearch::new(world, limits, &mut catalogue)?;
+    let finding = find(&mut search)?;
+    Analysis::new(search, finding)
 }
 
 /// Runs a pattern until it has a fate or reaches a limit.
-pub(super) fn search(run: &mut FateSearch) -> Result<Finding> {
-    match strides::search(run)? {
+pub(super) fn find(search: &mut FateSearch) -> Result<Finding> {
+    match strides::find(search)? {
         Some(finding) => Ok(finding),
-        None => checkpoint::search(run),
+        None => checkpoint::find(search),
     }
 }
 
 impl Analysis {
     /// Completes a search, by going back to where an ending began.
-    pub(super) fn new(mut run: FateSearch, finding: Finding) -> Result<Self> {
+    pub(super) fn new(mut search: FateSearch, finding: Finding) -> Result<Self> {
         let proof = match &finding {
             Finding::Nothing(_) => {
-                return Ok(Self { fate: Fate::Undecided, world: run.now, finding });
+                return Ok(Self { fate: Fate::Undecided, world: search.now, finding });
             }
             Finding::Emitter(emitter) => {
-                return Ok(Self { fate: Fate::of_emitter(emitter), world: run.now, finding });
+                return Ok(Self { fate: Fate::of_emitter(emitter), world: search.now, finding });
             }
             Finding::Ending(proof) => proof,
         };
-        let world = first_state_of(proof, &mut run)?;
+        let world = first_state_of(proof, &mut search)?;
         let fate = Fate::of_ending(&proof.ending, world.population()?);
         let end_of_first_period = world.generation().saturating_add(fate.period().unwrap_or(0));
-        if end_of_first_period > run.last_generation() {
-            let world = run.state_at(run.last_generation())?;
+        if end_of_first_period > search.last_generation() {
+            let world = search.state_at(search.last_generation())?;
             return Ok(Self { fate: Fate::Undecided, world, finding: Finding::Nothing(None) });
         }
         Ok(Self { fate, world, finding })
@@ -179,18 +183,18 @@ impl Analysis {
 }
 
 /// Bisects for the first state in which the ending holds.
-fn first_state_of(proof: &Proof, run: &mut FateSearch) -> Result<World> {
-    let earliest = proof.ending.earliest_generation(run.start.generation())?;
+fn first_state_of(proof: &Proof, search: &mut FateSearch) -> Result<World> {
+    let earliest = proof.ending.earliest_generation(search.start.generation())?;
     let holds = |state: &mut World| -> Result<bool> {
         Ok(state.generation() >= earliest && proof.ending.holds(state)?)
     };
 
-    let mut unsettled = run.state_at(run.last_unrest)?;
+    let mut unsettled = search.state_at(search.last_unrest)?;
     let mut settled_by = proof.generation;
     if holds(&mut unsettled)? {
         // The ending had begun by then, and was missed.
         settled_by = unsettled.generation();
-        unsettled = run.start.try_clone()?;
+        unsettled = search.start.try_clone()?;
         if holds(&mut unsettled)? {
             return Ok(unsettled);
         }

@@ -11,7 +11,7 @@ const LONGEST_OBSERVATION: u64 = 4000;
 /// A period must fit the observation this many times.
 const REPEATS: usize = 4;
 /// A larger pattern takes too long to count in every generation.
-pub const MAX_POPULATION: u128 = 1_000_000;
+pub const MAX_OBSERVED_POPULATION: u128 = 1_000_000;
 /// A pattern of up to this many cells is observed to the end, even if no period fits. It may be an
 /// emitter beside oscillators of other periods.
 const CHEAP_POPULATION: u128 = 10_000;

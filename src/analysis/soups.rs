@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::fate::{self, Analysis, Fate};
 use super::objects::Catalogue;
-use super::run::{FateSearch, Finding, SearchLimits};
+use super::search::{FateSearch, Finding, SearchLimits};
 use super::totals::Totals;
 use crate::budget::Budget;
 use crate::cost;
@@ -87,30 +87,31 @@ impl SoupSearch<'_> {
     fn analyze(&self, number: u64, searcher: &mut Searcher) -> Result<()> {
         let Searcher { budget, catalogue, totals } = searcher;
         budget.spend(cost::batch::REQUEST)?;
-        let mut run = FateSearch::new((self.soup)(number, budget)?, self.limits, catalogue)?;
-        let finding = fate::search(&mut run)?;
+        let mut search = FateSearch::new((self.soup)(number, budget)?, self.limits, catalogue)?;
+        let finding = fate::find(&mut search)?;
 
         if let Finding::Ending(proof) = &finding
-            && proof.generation == run.now.generation()
+            && proof.generation == search.now.generation()
             && !totals.may_be_among_the_longest(proof.generation)
         {
-            let fate = Fate::of_ending(&proof.ending, run.now.population()?);
-            if proof.generation.saturating_add(fate.period().unwrap_or(0)) <= run.last_generation()
+            let fate = Fate::of_ending(&proof.ending, search.now.population()?);
+            if proof.generation.saturating_add(fate.period().unwrap_or(0))
+                <= search.last_generation()
             {
                 totals.add_fate(fate);
-                let add = |species: &_| totals.add_objects(species, number);
-                return proof.ending.for_each_species(&mut run.now, add);
+                let add = |species: &_| totals.add_species(species, &[number]);
+                return proof.ending.for_each_species(&mut search.now, add);
             }
         }
 
-        let mut analysis = Analysis::new(run, finding)?;
+        let mut analysis = Analysis::new(search, finding)?;
         totals.add_fate(analysis.fate);
         let Some(objects) = analysis.objects()? else {
             totals.add_unsettled(number, analysis.fate);
             return Ok(());
         };
         totals.add_lifespan(number, analysis.world.generation());
-        objects.iter().try_for_each(|species| totals.add_objects(species, number))
+        objects.iter().try_for_each(|species| totals.add_species(species, &[number]))
     }
 }
 

@@ -5,8 +5,7 @@ use serde::Serialize;
 use crate::error::Result;
 use crate::geometry::{Orientation, Point};
 use crate::pattern::{Pattern, Snapshot, Tree};
-use crate::simulation::World;
-use crate::simulation::cycle::Cycle;
+use crate::simulation::{Cycle, World};
 use crate::surface::Topology;
 
 #[derive(Clone, Copy, Serialize)]

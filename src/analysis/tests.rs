@@ -8,8 +8,7 @@ use super::fate::Fate;
 use super::{SearchLimits, analyze};
 use crate::geometry::Point;
 use crate::rule::Rule;
-use crate::simulation::World;
-use crate::simulation::cycle::Cycle;
+use crate::simulation::{Cycle, World};
 use crate::surface::Surface;
 use crate::testing::{self, oracle};
 

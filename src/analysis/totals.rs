@@ -8,10 +8,9 @@ use super::objects::{Census, Species};
 use crate::budget::{Budget, Buffer};
 use crate::error::Result;
 
-/// The number of soups that are listed: for each kind of object, as the longest lived, and as unsettled.
-const SAMPLES: usize = 3;
-const LONGEST: usize = 10;
-const UNSETTLED: usize = 100;
+const SAMPLES_PER_SPECIES: usize = 3;
+const LONGEST_LIVED_LISTED: usize = 10;
+const UNSETTLED_LISTED: usize = 100;
 
 pub struct Totals {
     /// How many soups had each fate, by its name.
@@ -21,7 +20,7 @@ pub struct Totals {
     /// The first soups that did not settle, in order of number.
     pub unsettled: Vec<Unsettled>,
     census: Census,
-    /// For each kind in the census, the numbers of the first soups that left it.
+    /// For each species in the census, the numbers of the first soups that left it.
     samples: Buffer<Vec<u64>>,
 }
 
@@ -54,18 +53,19 @@ impl Totals {
         }
     }
 
-    /// Each kind of object, in the order of a census.
-    pub fn finds(&self) -> Vec<SampledSpecies<'_>> {
-        let kinds = self.census.kinds().iter().zip(self.samples.iter());
-        let mut finds =
-            Vec::from_iter(kinds.map(|(species, samples)| SampledSpecies { species, samples }));
-        finds.sort_unstable_by_key(|find| find.species.rank());
-        finds
+    /// Each species with its samples, in the order of a census.
+    pub fn sampled_species(&self) -> Vec<SampledSpecies<'_>> {
+        let mut all = Vec::new();
+        for (species, samples) in self.census.species().iter().zip(self.samples.iter()) {
+            all.push(SampledSpecies { species, samples });
+        }
+        all.sort_unstable_by_key(|sampled| sampled.species.rank());
+        all
     }
 
     /// Whether a soup that has settled by `generation` could be one of the longest lived.
     pub(super) fn may_be_among_the_longest(&self, generation: u64) -> bool {
-        self.longest.get(LONGEST - 1).is_none_or(|last| generation >= last.generation)
+        self.longest.get(LONGEST_LIVED_LISTED - 1).is_none_or(|last| generation >= last.generation)
     }
 
     pub(super) fn add_fate(&mut self, fate: Fate) {
@@ -75,29 +75,26 @@ impl Totals {
     pub(super) fn add_lifespan(&mut self, soup: u64, generation: u64) {
         self.longest.push(Lifespan { soup, generation });
         self.longest.sort_by_key(|lifespan| (Reverse(lifespan.generation), lifespan.soup));
-        self.longest.truncate(LONGEST);
+        self.longest.truncate(LONGEST_LIVED_LISTED);
     }
 
     pub(super) fn add_unsettled(&mut self, soup: u64, fate: Fate) {
         self.unsettled.push(Unsettled { soup, fate });
         self.unsettled.sort_by_key(|unsettled| unsettled.soup);
-        self.unsettled.truncate(UNSETTLED);
+        self.unsettled.truncate(UNSETTLED_LISTED);
     }
 
-    pub(super) fn add_objects(&mut self, species: &Species, soup: u64) -> Result<()> {
-        self.add_find(species, &[soup])
-    }
-
-    fn add_find(&mut self, species: &Species, soups: &[u64]) -> Result<()> {
-        let kind = self.census.add(species)?;
-        if kind == self.samples.len() {
+    /// Counts the objects of one species, which these `soups` left.
+    pub(super) fn add_species(&mut self, species: &Species, soups: &[u64]) -> Result<()> {
+        let index = self.census.add(species)?;
+        if index == self.samples.len() {
             self.samples.push(Vec::new())?;
         }
-        let samples = &mut self.samples[kind];
+        let samples = &mut self.samples[index];
         for &soup in soups {
-            if let Err(place @ ..SAMPLES) = samples.binary_search(&soup) {
+            if let Err(place @ ..SAMPLES_PER_SPECIES) = samples.binary_search(&soup) {
                 samples.insert(place, soup);
-                samples.truncate(SAMPLES);
+                samples.truncate(SAMPLES_PER_SPECIES);
             }
         }
         Ok(())
@@ -113,6 +110,9 @@ impl Totals {
         for &Unsettled { soup, fate } in &other.unsettled {
             self.add_unsettled(soup, fate);
         }
-        other.finds().iter().try_for_each(|find| self.add_find(find.species, find.samples))
+        for SampledSpecies { species, samples } in other.sampled_species() {
+            self.add_species(species, samples)?;
+        }
+        Ok(())
     }
 }

@@ -159,9 +159,9 @@ struct UnsettledSoup {
 
 fn objects(totals: &Totals, seed: impl Fn(u64) -> String) -> Vec<SampledObject<'_>> {
     let mut objects = Vec::new();
-    for find in totals.finds() {
-        let samples = find.samples.iter().map(|&soup| seed(soup)).collect();
-        objects.push(SampledObject { species: find.species, samples });
+    for sampled in totals.sampled_species() {
+        let samples = sampled.samples.iter().map(|&soup| seed(soup)).collect();
+        objects.push(SampledObject { species: sampled.species, samples });
     }
     objects
 }

@@ -1,4 +1,4 @@
-//! One pool of memory for all requests. A job reserves before it allocates.
+//! The memory that all requests share. A job reserves before it allocates.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -7,7 +7,7 @@ use bytesize::ByteSize;
 use super::allocator;
 use crate::error::{Cause, Code, Error, Limit, Result};
 
-/// The most bytes that a small job holds. Only small jobs may use the last sixteenth of the pool,
+/// The most bytes that a small job holds. Only small jobs may use the last sixteenth of memory,
 /// so large jobs cannot starve them.
 const SMALL_JOB: usize = 256 << 10;
 
@@ -85,12 +85,12 @@ impl Memory {
         }
     }
 
-    /// How full the pool may get through a job that holds `held` bytes.
+    /// How full the memory may get through a job that holds `held` bytes.
     fn limit_for(&self, held: usize) -> usize {
         if held <= SMALL_JOB { self.limit } else { self.large_job_limit() }
     }
 
-    /// How full the pool may get through a job that is not small.
+    /// How full the memory may get through a job that is not small.
     pub(super) fn large_job_limit(&self) -> usize {
         self.limit - self.limit / 16
     }

@@ -1,4 +1,4 @@
-//! A job's claim on some of the pool of memory.
+//! A job's claim on some of the shared memory.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -21,7 +21,7 @@ impl Budget {
     }
 }
 
-/// Bytes that a job has reserved. They go back to the pool when this is dropped.
+/// Bytes that a job has reserved. They are given back when this is dropped.
 pub struct Reservation {
     budget: Budget,
     bytes: usize,

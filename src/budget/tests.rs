@@ -1,4 +1,4 @@
-//! How jobs share the pool of memory.
+//! How jobs share memory.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::error::ContextKind;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
@@ -159,7 +159,7 @@ fn subcommand(operation: Operation) -> Command {
     } else {
         command.args([file.help("A JSON object of options, which the flags override"), time_limit])
     };
-    command.arg(out).args(options(operation).map(flag))
+    command.arg(out).args(options(operation).map(|option| flag(option, operation)))
 }
 
 /// Extends an operation's `file` and `time_limit` to several files and to batches, and adds the
@@ -191,7 +191,7 @@ fn options(operation: Operation) -> impl Iterator<Item = &'static Declaration> {
 
 /// The flag for an option. Its value stays text, which the operation reads as it would read a
 /// query.
-fn flag(option: &'static Declaration) -> Arg {
+fn flag(option: &'static Declaration, operation: Operation) -> Arg {
     let default = option.default().map(|default| format!(" [default: {default}]"));
     let description = option.description().trim_end_matches('.').replace('\n', " ");
     let help = description + &default.unwrap_or_default();
@@ -207,7 +207,10 @@ fn flag(option: &'static Declaration) -> Arg {
     if option.choices.is_empty() {
         flag.allow_hyphen_values(true)
     } else {
-        flag.value_parser(PossibleValuesParser::new(&option.choices)).ignore_case(true)
+        let choices = option.choices.iter().map(|choice| {
+            PossibleValue::new(choice.as_str()).hide(choice == "npy" && !operation.gives_arrays())
+        });
+        flag.value_parser(PossibleValuesParser::new(choices)).ignore_case(true)
     }
 }
 

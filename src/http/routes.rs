@@ -38,8 +38,8 @@ pub fn router(app: Arc<App>) -> Router {
         .with_state(app)
 }
 
-/// Deserializes the board, validates that it is rectangular, runs the engine and returns JSON. All
-/// of that is on the blocking pool, since a large board takes longer to read than to step.
+/// Runs `api/next.rs` on the blocking pool. The board is deserialized and validated there too, since
+/// a large board takes longer to read than to step.
 async fn next(job: Job) -> Result<Response, Problem> {
     job.run_on_blocking_pool(|input, reply| Operation::Next.run(input, reply)).await
 }

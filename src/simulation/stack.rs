@@ -7,7 +7,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::recording::{Consumer, Recording, words_to_hold};
-use super::{World, cycle};
+use super::{World, skipping};
 use crate::budget::{Budget, Buffer};
 use crate::cost;
 use crate::engine::dense::Lockstep;
@@ -134,7 +134,7 @@ impl<Steps: Iterator<Item = u64> + Clone + Sync> StackRun<'_, Steps> {
         let grid = self.grid?;
         let Recording { area, steps, .. } = &self.recording;
         // Only a world can skip ahead by finding its cycle.
-        let has_short_steps = steps.clone().take(2).all(|step| step <= cycle::LONGEST_PLAIN_RUN);
+        let has_short_steps = steps.clone().take(2).all(|step| step <= skipping::LONGEST_PLAIN_RUN);
         let suits = grid.area == *area && Lockstep::suits(*area, boards) && has_short_steps;
         suits.then_some(grid)
     }

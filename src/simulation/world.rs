@@ -1,6 +1,6 @@
 //! A pattern with its rule and topology, which can move forward in time.
 
-use super::cycle::{self, Cycle};
+use super::cycle::Cycle;
 use super::space::Space;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -89,19 +89,6 @@ impl World {
         self.space.anticipate(generations);
     }
 
-    /// Advances by `generations`. A long run skips whole periods once the state repeats.
-    ///
-    /// After an error the state is undefined.
-    pub fn advance(&mut self, generations: u64) -> Result<()> {
-        // With no joined edge to shorten its steps, HashLife already makes repetition cheap.
-        let suits_hashlife = matches!(self.topology(), Topology::Unbounded | Topology::Strip);
-        if generations <= cycle::LONGEST_PLAIN_RUN || suits_hashlife {
-            self.compute(generations)
-        } else {
-            cycle::skip_ahead(self, generations)
-        }
-    }
-
     /// Advances by a multiple of `every` and at most `most`, and gives the population after each
     /// generation. It does so only as far as that is cheap, which may be not at all.
     pub fn advance_counting(&mut self, every: u64, most: u64) -> Result<Vec<u64>> {
@@ -111,12 +98,7 @@ impl World {
         Ok(populations)
     }
 
-    /// Advances until the counter is at `generation`, which must not be in the past.
-    pub fn advance_to(&mut self, generation: u64) -> Result<()> {
-        self.advance(generation - self.generation)
-    }
-
-    /// Advances without looking for a cycle.
+    /// Advances without looking for a cycle. [`advance`](Self::advance), in `skipping.rs`, does look.
     pub fn compute(&mut self, generations: u64) -> Result<()> {
         let budget = self.budget().clone();
         let start = self.generation;

@@ -136,6 +136,7 @@ fn a_missing_unknown_or_conflicting_field() {
         ("/analyze?generations=5", EXAMPLE, "", "not an option of /analyze"),
         ("/render?output=rle", EXAMPLE, "", "not an option of /render"),
         ("/next", r#"{"grid": [[1]]}"#, "/grid", "Name it `board`"),
+        ("/next", r#"{"board": [[1]], "window": [[0,0],[5,5]]}"#, "/window", "four whole numbers"),
         ("/render", r#"{"grid": [[1]]}"#, "/grid", "Name it `board`"),
         ("/next", r#"{"matrix": [ [1]]}"#, "/matrix", "Name it `board`"),
         ("/next", r#"{"board": [], "board": []}"#, "/board", "twice"),

@@ -7,7 +7,7 @@ use crate::error::{Code, Result};
 use crate::format::apgcode::write_strips;
 use crate::geometry::{Orientation, Point};
 use crate::rule::Rule;
-use crate::simulation::cycle::Cycle;
+use crate::simulation::Cycle;
 
 /// The apgcode of an `object`, which must recur when it is left alone.
 pub fn of(object: &Cells, rule: Rule) -> Result<String> {

@@ -8,8 +8,7 @@ use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
-use crate::simulation::World;
-use crate::simulation::cycle::Cycle;
+use crate::simulation::{Cycle, World};
 
 /// Live cells in reading order: by row, and then by column.
 pub struct Cells(pub Buffer<Point>);
@@ -46,7 +45,7 @@ impl Cells {
     }
 
     /// Whether every cell of `part` is among these, once `part` has moved `by` so far.
-    pub fn include(&self, part: &[Point], by: Point) -> bool {
+    pub fn contains_all(&self, part: &[Point], by: Point) -> bool {
         // Callers line up the first cell, so the last is the likeliest to be missing.
         part.iter().rev().all(|&cell| self.binary_search(&(cell + by)).is_ok())
     }
@@ -54,7 +53,7 @@ impl Cells {
     /// The cells that are left when these have moved `by` so far and `part` is taken away. There is
     /// no result if they do not include all of `part`.
     pub fn moved_without(&self, by: Point, part: &Self) -> Result<Option<Self>> {
-        if !self.include(part, -by) {
+        if !self.contains_all(part, -by) {
             return Ok(None);
         }
         let moved = self.iter().map(|&cell| cell + by);

@@ -13,13 +13,13 @@ use crate::cost;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
-use crate::simulation::World;
-use crate::simulation::cycle::Cycle;
+use crate::simulation::{Cycle, World};
 
 /// A group gets this long to recur, however brief the watch.
 pub const COMMON_PERIOD: u64 = 4;
 
-/// Objects that never meet from `generation` on.
+/// Objects that never meet from `generation` on. There may be only one, or they may recur as a whole.
+/// The pattern's fate is then a cycle, and not `debris`.
 pub struct Debris {
     rule: Rule,
     orbits: Buffer<Orbit>,
@@ -130,7 +130,8 @@ impl Debris {
     /// The first generation from `since` on, after which these objects do not meet. The state may
     /// have become these objects then, but no sooner.
     pub fn earliest_generation(&self, since: u64) -> Result<u64> {
-        // Objects that stay in place would meet again if they had ever met each other.
+        // Only spaceships need checking. If two objects that stay in place had ever met, they would
+        // meet again, and the proof has ruled that out.
         let Some(time) = self.meetings().last_of_a_spaceship(self.time_of(since)..=-1)? else {
             return Ok(since);
         };

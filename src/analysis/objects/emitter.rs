@@ -1,8 +1,9 @@
 //! Proving that a pattern is a gun, a rake or a puffer, with any objects around it.
 //!
-//! An *emitter* is what the manual calls an engine. After each period it is itself again, perhaps
-//! moved, and beside it are some new objects. So the pattern's cells are known for all time, if no
-//! part ever meets another. There are endlessly many parts, but two finite checks suffice:
+//! An *emitter* is the repeating part of such a pattern, which Life's users call its engine. After
+//! each period it is itself again, perhaps moved, and beside it are some new objects. So the
+//! pattern's cells are known for all time, if no part ever meets another. There are endlessly many
+//! parts, but two finite checks suffice:
 //!
 //! 1. The first objects that it emits never meet it, each other, or any later copies. Every later
 //!    period repeats this picture, so then no emitted object ever meets an emitted one or the emitter.
@@ -26,12 +27,12 @@ use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::rule::Rule;
-use crate::simulation::cycle::Cycle;
+use crate::simulation::Cycle;
 
 /// The most cells in all the phases of an emitter together.
 const MAX_CELLS_OF_PHASES: usize = 1 << 22;
 /// The most cells times generations in one watch, since watching goes cell by cell.
-pub const MAX_WATCHED_CELLS: usize = 1 << 23;
+pub const MAX_EMITTER_WATCH_CELLS: usize = 1 << 23;
 /// The most pairs of a stream and an object that are examined.
 const MAX_PAIRS: usize = 1 << 24;
 /// The most copies that may come near the objects.
@@ -42,7 +43,7 @@ const LAST_COPY: i128 = 1 << 70;
 /// An emitter that is proved never to meet what it emits.
 pub struct Emitter {
     rule: Rule,
-    /// The emitter itself, with each object until the end of the period that makes it.
+    /// The emitter's phases. Each includes what has been emitted so far in that period.
     body: Orbit,
     /// The objects that left it at time 0. They are copy 0 of each stream.
     emitted: Buffer<Orbit>,
@@ -110,7 +111,7 @@ impl Emitter {
         for time in (generations..self.body.period()).step_by(generations as usize) {
             if self.body.period() % time == 0 {
                 let phase = Cells(Buffer::collect(self.body.cells_at(time), budget)?);
-                if phase.include(&core, distance * (time / generations)) {
+                if phase.contains_all(&core, distance * (time / generations)) {
                     return Ok(true);
                 }
             }
@@ -231,7 +232,7 @@ fn objects_in(
     longest_watch: u64,
     catalogue: &mut Catalogue,
 ) -> Result<Option<Buffer<Orbit>>> {
-    let longest_watch = longest_watch.min((MAX_WATCHED_CELLS / cells.len().max(1)) as u64);
+    let longest_watch = longest_watch.min((MAX_EMITTER_WATCH_CELLS / cells.len().max(1)) as u64);
     let mut watch = 4;
     loop {
         match Debris::split(cells, 0, watch, longest_watch, catalogue)? {

@@ -13,7 +13,7 @@
 use super::catalogue::Catalogue;
 use super::cells::Cells;
 use super::debris::COMMON_PERIOD;
-use super::emitter::{Emitter, MAX_WATCHED_CELLS};
+use super::emitter::{Emitter, MAX_EMITTER_WATCH_CELLS};
 use super::groups;
 use super::orbit::Orbit;
 use super::partition::Partition;
@@ -22,14 +22,13 @@ use crate::budget::{Budget, Buffer, Map};
 use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
-use crate::simulation::World;
-use crate::simulation::cycle::Cycle;
+use crate::simulation::{Cycle, World};
 
 const FIRST_WATCH: u64 = 32;
 /// The most cycles that are tried after one watch.
 const MAX_GUESSES: usize = 4;
 /// A larger pattern is not listed cell by cell.
-const MAX_POPULATION: u128 = 1 << 21;
+const MAX_LISTED_POPULATION: u128 = 1 << 21;
 
 /// How far a search for an emitter goes.
 #[derive(Clone, Copy)]
@@ -50,7 +49,7 @@ pub fn find_emitter(
     catalogue: &mut Catalogue,
 ) -> Result<Option<Emitter>> {
     let Effort { longest_watch, watched_cells, largest_island } = effort;
-    if world.population()? > MAX_POPULATION {
+    if world.population()? > MAX_LISTED_POPULATION {
         return Ok(None);
     }
     let budget = world.budget().clone();
@@ -69,7 +68,7 @@ pub fn find_emitter(
     loop {
         // The long trail that an emitter has left need not be watched.
         let vicinity = cells_near(activity.grown(32 + i128::from(watch) / 4), &clusters, &budget)?;
-        if vicinity.len() * watch as usize > watched_cells.min(MAX_WATCHED_CELLS) {
+        if vicinity.len() * watch as usize > watched_cells.min(MAX_EMITTER_WATCH_CELLS) {
             return Ok(None);
         }
         if let Some(emitter) = guess_and_prove(&vicinity, watch, catalogue)? {
@@ -163,8 +162,9 @@ fn body_of(core: &Cells, objects: &[Orbit], later: &Cells, cycle: Cycle) -> Resu
 fn places_of(core: &Cells, later: &Cells, generations: u64) -> impl Iterator<Item = Point> {
     let speed_of_light = Rect::new(Point::ORIGIN, 1, 1).grown(generations.into());
     let displacements = later.iter().map(|&cell| cell - core[0]);
-    displacements
-        .filter(move |&by| speed_of_light.contains(Rect::new(by, 1, 1)) && later.include(core, by))
+    displacements.filter(move |&by| {
+        speed_of_light.contains(Rect::new(by, 1, 1)) && later.contains_all(core, by)
+    })
 }
 
 /// Groups of cells, divided into those that recur alone and those that do not.

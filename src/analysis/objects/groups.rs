@@ -11,7 +11,7 @@ use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::rule::Rule;
-use crate::simulation::cycle::Cycle;
+use crate::simulation::Cycle;
 
 /// Divides cells into *clusters*. Two cells are in one cluster if they have a neighbour in common.
 pub fn clusters(cells: &Cells) -> Result<Partition> {

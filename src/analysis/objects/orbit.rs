@@ -9,7 +9,7 @@ use crate::budget::Buffer;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
-use crate::simulation::cycle::Cycle;
+use crate::simulation::Cycle;
 
 /// The most cells of its phases that are kept before a group is known to recur, since one that does
 /// not may grow large. Any further phases are computed again afterwards.

@@ -59,7 +59,7 @@ impl Census {
         Ok(census)
     }
 
-    /// Adds to the count of one kind, and returns its index in [`Self::kinds`].
+    /// Adds to the count of one kind, and returns its index in [`Self::species`].
     pub fn add(&mut self, species: &Species) -> Result<usize> {
         self.count(&species.apgcode, species.name, species.count)
     }
@@ -77,7 +77,7 @@ impl Census {
     }
 
     /// The kinds so far, in the order in which they were first added.
-    pub fn kinds(&self) -> &[Species] {
+    pub fn species(&self) -> &[Species] {
         &self.species
     }
 

@@ -7,7 +7,7 @@ use super::track::{FOREVER, Overlap, Time, Velocity};
 use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::geometry::Point;
-use crate::simulation::cycle::Cycle;
+use crate::simulation::Cycle;
 
 /// Copy k is copy 0, born k periods of the emitter later and moved by k of its displacements.
 pub struct Stream<'a> {

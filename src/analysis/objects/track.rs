@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::geometry::{Point, Rect};
-use crate::simulation::cycle::Cycle;
+use crate::simulation::Cycle;
 
 /// A number of generations from the state that is being examined. The past is negative.
 pub type Time = i128;

@@ -15,9 +15,9 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visit
 use serde::{Deserializer, forward_to_deserialize_any};
 use serde_json::de::SliceRead;
 
+use super::Request;
 use super::field::{FieldId, RawField};
 use super::signature::Group;
-use super::untyped::Request;
 use crate::error::{Cause, Code, Error, Result};
 
 /// Deserializes those fields of `request` that are `included`. No two of them may have one name.

@@ -11,7 +11,7 @@ use crate::error::{Code, Error, quote};
 use crate::format::json;
 
 /// A field's value, and which field gave it. An option needs this type if a check after
-/// deserializing may refuse it, so that the error can have its name and its `pointer`.
+/// deserializing may refuse it, so that the error can name the field and give its JSON Pointer.
 #[derive(Clone, Copy, Deserialize)]
 pub struct Given<T> {
     pub(super) id: FieldId,

@@ -49,10 +49,10 @@ impl Names {
         earlier: &[(String, Bytes)],
     ) -> Result<Option<RawField>> {
         let declaration = self.own.field(name);
-        if is_matrix(json)
-            && declaration.is_none_or(Declaration::is_short)
-            && self.own.takes_cells()
-        {
+        // A matrix in `window` is two corners, which its own error corrects.
+        let may_be_a_misnamed_board =
+            name != "window" && declaration.is_none_or(Declaration::is_short);
+        if is_matrix(json) && may_be_a_misnamed_board && self.own.takes_cells() {
             return Err(Code::InvalidRequest.because(format!(
                 "{} holds a matrix. Name it `board`, or `cells` if it lists live cells as [x, y].",
                 quote(name)

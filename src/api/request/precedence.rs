@@ -10,16 +10,18 @@
 
 use serde::de::DeserializeOwned;
 
+use super::Request;
+use super::claims::Claims;
 use super::deserializer;
 use super::field::{FieldId, Given, Origin, RawField};
 use super::input::Delivery;
+use super::setting::Size;
 use super::signature::Usage;
 use super::state_fields::{SettingFields, StateFields};
-use super::untyped::Request;
-use super::values::{Coordinate, MAX_COUNTER, Natural};
+use super::values::Natural;
 use crate::error::{Code, Error, Result, quote};
 use crate::format::{Settings, json, number};
-use crate::geometry::{MAX_COORDINATE, Point, Rect};
+use crate::geometry::Point;
 use crate::rule::{Rule, Spelling, Suffix};
 use crate::surface::{Surface, Topology};
 
@@ -40,20 +42,6 @@ impl Request {
         let is_winner =
             |other: &RawField| other.origin == Origin::Query && other.name() == field.name();
         self.fields.iter().position(is_winner).map(FieldId)
-    }
-
-    fn is_in_query<T>(&self, field: Option<Given<T>>) -> bool {
-        field.is_some_and(|field| self.raw(field.id).origin == Origin::Query)
-    }
-
-    /// `field`, unless it comes from the query.
-    fn if_in_body<T>(&self, field: Option<Given<T>>) -> Option<Given<T>> {
-        field.filter(|field| self.raw(field.id).origin == Origin::Body)
-    }
-
-    /// The fields of the setting as the body has them, even those that the query replaces.
-    fn setting_in_body(&self) -> Result<SettingFields> {
-        deserializer::deserialize(self, &|field| field.origin == Origin::Body)
     }
 
     /// Whether the body is a reply that was posted back. Only replies have a `population`.
@@ -91,63 +79,14 @@ pub struct Decided {
     pub generation: u64,
 }
 
-/// A `width` and a `height`.
-#[derive(Clone, Copy)]
-pub struct Size {
-    pub width: Given<Natural>,
-    pub height: Given<Natural>,
-}
-
-impl Size {
-    pub fn area(self) -> Rect {
-        Rect::new(Point::ORIGIN, self.width.value.0, self.height.value.0)
-    }
-}
-
-/// What a body says about its own cells, and so must be true of them. A field that the query
-/// replaces claims nothing.
-pub struct Claims {
-    pub of_a_reply: Option<ReplyClaims>,
-    pub corner: Option<CornerClaim>,
-    pub board_size: Option<SizeClaim>,
-}
-
-/// The fields of a posted reply, which must agree with its cells, its file and its rule's suffix.
-pub struct ReplyClaims {
-    pub fields: SettingFields,
-    /// Whether the reply is of the plane, a tube or a strip, where its size is that of its cells.
-    pub is_endless: bool,
-    /// Whether the reply's width or height is 0.
-    pub has_an_empty_side: bool,
-    /// Whether the pattern file is the reply's own, and not one from the query.
-    pub has_its_own_file: bool,
-}
-
-/// An `x` and a `y` that say where a list of cells is, and so do not move it.
-pub struct CornerClaim {
-    pub x: Option<Given<Coordinate>>,
-    pub y: Option<Given<Coordinate>>,
-    /// Whether they must be right. Those of a reply need not, since any edit may move the corner.
-    pub must_match: bool,
-    /// Whether the body names the plane, a tube or a strip.
-    pub is_endless: bool,
-}
-
-/// A size that a board may not exceed. A side in the query is no limit, and may cut a dead margin.
-pub struct SizeClaim {
-    pub area: Rect,
-    pub width: Option<Given<Natural>>,
-    pub height: Option<Given<Natural>>,
-}
-
 impl Merged {
     pub fn of(state: &StateFields, request: &Request) -> Result<Self> {
         let setting = state.setting;
         let is_posted_reply = request.is_posted_reply(state);
         let mut topology = setting.topology.map(|topology| topology.value);
-        let mut size = read_size(setting, request)?;
-        let corner = read_corner(setting, request)?;
-        let generation = read_counter(setting, request)?;
+        let mut size = setting.read_size(request)?;
+        let corner = setting.read_corner(request)?;
+        let generation = setting.read_counter(request)?;
         let rule = request.read_rule(setting.rule)?;
         let spelling = rule.map(|rule| rule.spelling);
         let suffix = rule.and_then(|rule| rule.suffix);
@@ -178,96 +117,6 @@ impl Merged {
             generation: generation.try_into().unwrap_or(u64::MAX),
         }
     }
-}
-
-impl Claims {
-    fn of(
-        state: &StateFields,
-        is_posted_reply: bool,
-        size: Option<Size>,
-        request: &Request,
-    ) -> Result<Self> {
-        let setting = state.setting;
-        let unreplaced = SettingFields {
-            rule: request.if_in_body(setting.rule),
-            topology: request.if_in_body(setting.topology),
-            width: request.if_in_body(setting.width),
-            height: request.if_in_body(setting.height),
-            x: request.if_in_body(setting.x),
-            y: request.if_in_body(setting.y),
-            generation: request.if_in_body(setting.generation),
-        };
-        let has_its_own_file = !request.is_in_query(state.source.pattern);
-        let mut claims = Self { of_a_reply: None, corner: None, board_size: None };
-        if let Some(size) = size
-            && has_its_own_file
-        {
-            let SettingFields { width, height, .. } = unreplaced;
-            claims.board_size = Some(SizeClaim { area: size.area(), width, height });
-        }
-        if !is_posted_reply && setting.x.is_none() {
-            return Ok(claims);
-        }
-
-        let body = request.setting_in_body()?;
-        let is_endless = body.topology.is_some_and(|topology| {
-            matches!(topology.value, Topology::Unbounded | Topology::Tube | Topology::Strip)
-        });
-        let has_corner = body.x.is_some() && body.y.is_some();
-        let has_size = body.width.is_some() && body.height.is_some();
-        if has_corner && (is_posted_reply || has_size) {
-            let SettingFields { x, y, .. } = unreplaced;
-            claims.corner = Some(CornerClaim { x, y, must_match: !is_posted_reply, is_endless });
-        }
-        if is_posted_reply {
-            let mut sides = [body.width, body.height].into_iter().flatten();
-            claims.of_a_reply = Some(ReplyClaims {
-                fields: unreplaced,
-                is_endless,
-                has_an_empty_side: sides.any(|side| side.value.0 == 0),
-                has_its_own_file,
-            });
-        }
-        Ok(claims)
-    }
-}
-
-fn read_size(setting: SettingFields, request: &Request) -> Result<Option<Size>> {
-    for side in [setting.width, setting.height].into_iter().flatten() {
-        if side.value.0 > 2 * MAX_COORDINATE + 1 {
-            return Err(request.beyond_coordinates(side));
-        }
-    }
-    match (setting.width, setting.height) {
-        (Some(width), Some(height)) => Ok(Some(Size { width, height })),
-        (None, None) => Ok(None),
-        (Some(alone), None) | (None, Some(alone)) => {
-            Err(request.refuse(alone, "Give both `width` and `height`, or neither."))
-        }
-    }
-}
-
-fn read_corner(setting: SettingFields, request: &Request) -> Result<Option<Point>> {
-    for coordinate in [setting.x, setting.y].into_iter().flatten() {
-        if coordinate.value.0.abs() > MAX_COORDINATE {
-            return Err(request.beyond_coordinates(coordinate));
-        }
-    }
-    match (setting.x, setting.y) {
-        (Some(x), Some(y)) => Ok(Some(Point::new(x.value.0, y.value.0))),
-        (None, None) => Ok(None),
-        (Some(alone), None) | (None, Some(alone)) => {
-            Err(request.refuse(alone, "Give both `x` and `y`, or neither."))
-        }
-    }
-}
-
-fn read_counter(setting: SettingFields, request: &Request) -> Result<Option<i128>> {
-    let Some(counter) = setting.generation else { return Ok(None) };
-    if counter.value.0 > MAX_COUNTER.into() {
-        return Err(request.out_of_range(counter, "the counter's range of 0 to 9e18"));
-    }
-    Ok(Some(counter.value.0))
 }
 
 /// Refuses a query that contradicts the body where it may not simply win.

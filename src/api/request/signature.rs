@@ -1,6 +1,12 @@
 //! Which fields an operation takes, as schemars finds them in the operation's struct.
 //!
 //! So one declaration serves the body, the query, the flags, `--help` and the advice in errors.
+//!
+//! Three keys of lifed's own add to a field's JSON Schema:
+//!
+//! - `x-usage` gives the field's [`Usage`], where its JSON type does not show that.
+//! - `x-meant` names the option that a client probably wants, if it puts a reply's field in the query.
+//! - `x-tolerated-in-query` lets the query have a reply's field.
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;

@@ -65,7 +65,8 @@ pub struct SettingFields {
 
 /// The other fields of replies. A body may have them, so that a reply is a valid request.
 ///
-/// In the query they are an error, which suggests the option in `x-meant`.
+/// In the query they are an error, which suggests the option in `x-meant`. The exception is
+/// `population`, which the query may have too. It is ignored there.
 #[derive(Deserialize, JsonSchema)]
 #[expect(dead_code, reason = "most are only declared, so that their names are known")]
 pub struct Echoes {

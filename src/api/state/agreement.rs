@@ -2,12 +2,13 @@
 //!
 //! A reply states some facts both in its cells and in its other fields. After an edit the two can
 //! differ, and nobody can tell which was meant. This file compares them. Which fields are to be
-//! compared is decided in [`precedence`](crate::api::request::precedence).
+//! compared is decided in [`claims`](crate::api::request::claims).
 
 use std::fmt::Display;
 
 use super::source::Source;
-use crate::api::request::precedence::{Claims, Merged, ReplyClaims};
+use crate::api::request::claims::{Claims, ReplyClaims};
+use crate::api::request::precedence::Merged;
 use crate::api::request::state_fields::SettingFields;
 use crate::api::request::values::{LongText, Natural};
 use crate::api::request::{Given, Request};

@@ -5,9 +5,9 @@ use super::placement::Placement;
 use super::running::State;
 use super::source::Source;
 use super::surface_choice::SurfaceChoice;
-use crate::api::request::precedence::{Merged, Size};
+use crate::api::request::precedence::Merged;
 use crate::api::request::state_fields::StateFields;
-use crate::api::request::{Limits, Request, Signature};
+use crate::api::request::{Limits, Request, Signature, Size};
 use crate::budget::Budget;
 use crate::error::{Cause, Code, Error, Result};
 use crate::format::{Content, Document, Settings};
@@ -25,7 +25,7 @@ pub struct InitialState {
 }
 
 impl InitialState {
-    /// Checks that a board is rectangular, or reads any other source of cells, and chooses a surface.
+    /// Reads the cells from their source, and chooses a surface for them. A board must be rectangular.
     pub fn validate(fields: &StateFields, request: &mut Request) -> Result<Self> {
         refuse_a_partial_reply(fields, request)?;
         let asked = Merged::of(fields, request)?;
@@ -62,7 +62,8 @@ impl InitialState {
         })
     }
 
-    /// Puts the cells on their surface.
+    /// Puts the cells on their surface. A stack of boards does not come this way: `reply/array.rs`
+    /// places and runs its boards.
     pub fn into_state(self) -> Result<State> {
         if let Content::Stack(_) = self.cells {
             return Err(no_room_for_a_stack(self.signature));

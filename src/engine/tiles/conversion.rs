@@ -3,7 +3,7 @@
 //! Both ways go by *pairs*: a tile in an even column and the one east of it. Together those are
 //! three leaves wide and two high.
 
-use super::{ABSENT, Direction, HEIGHT, Position, STEP, Tiles, WIDTH, phase_count};
+use super::{ABSENT, Direction, HEIGHT, MAX_STEP, Position, Tiles, WIDTH, phase_count};
 use crate::engine::Kernel;
 use crate::error::Result;
 use crate::geometry::Point;
@@ -59,7 +59,7 @@ impl Tiles {
             let index = self.find_or_add(position)?;
             let rows = &mut self.phases[0].rows[index as usize][top..];
             for (row, cells) in rows.iter_mut().zip(part) {
-                *row |= cells << STEP;
+                *row |= cells << MAX_STEP;
             }
         }
         Ok(())
@@ -84,7 +84,7 @@ impl Tiles {
         };
         let west = self.rows(west);
         let east = self.rows(east);
-        let join = |y: usize| (u64::from(west[y]) | u64::from(east[y]) << WIDTH) >> STEP;
+        let join = |y: usize| (u64::from(west[y]) | u64::from(east[y]) << WIDTH) >> MAX_STEP;
         let cells = std::array::from_fn(join);
         if cells == [0; HEIGHT] {
             return None;

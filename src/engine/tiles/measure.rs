@@ -1,6 +1,6 @@
 //! What can be told of the present state without making a tree of it.
 
-use super::{HEIGHT, Position, STEP, TileRows, Tiles};
+use super::{HEIGHT, MAX_STEP, Position, TileRows, Tiles};
 use crate::bits;
 use crate::cost::{self, Work};
 use crate::error::Result;
@@ -38,7 +38,7 @@ impl Tiles {
         for (position, rows) in self.live_tiles()? {
             let corner = self.area(position).corner();
             for y in bits::ones(bits::nonzero(rows)) {
-                for x in bits::ones((rows[y] >> STEP).into()) {
+                for x in bits::ones((rows[y] >> MAX_STEP).into()) {
                     visit(corner + Point::new(x as i128, y as i128))?;
                 }
             }
@@ -48,7 +48,7 @@ impl Tiles {
 
     /// The bounding box of the live cells of one tile.
     fn bounds_of(&self, position: Position, rows: &TileRows) -> Rect {
-        let columns = rows.iter().fold(0, |all, row| all | row) >> STEP;
+        let columns = rows.iter().fold(0, |all, row| all | row) >> MAX_STEP;
         Rect::around_bits(columns.into(), bits::nonzero(rows)).moved(self.area(position).corner())
     }
 

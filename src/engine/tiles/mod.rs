@@ -1,9 +1,9 @@
 //! The engine for scattered chaos: small tiles, of which only the active rows are computed.
 //!
-//! A step is up to `STEP` generations, so a cell's next state depends on those within `STEP` of it.
-//! Each tile keeps its last few states, its *phases*, in a ring. Where the newest is the same as
-//! the one that it replaced, the next is already in the ring, and those rows sleep. Still lifes and
-//! the common oscillators thus cost nothing.
+//! A step is up to `MAX_STEP` generations, so a cell's next state depends on those within `MAX_STEP` of it.
+//! Each tile keeps its last few states, its *phases*, in a ring. A step overwrites the oldest
+//! phase. Where that changes nothing, the pattern is repeating and the ring already has its next
+//! state, so those rows sleep. Still lifes and the common oscillators thus cost nothing.
 //!
 //! ```text
 //! copy the rows that are awake, with their margins, from many tiles into one strip
@@ -31,17 +31,17 @@ use crate::geometry::{Point, Rect};
 use crate::surface::Surface;
 
 /// The most generations in a step, and so the width of the margin that a step reads round a tile.
-pub const STEP: usize = 4;
+pub const MAX_STEP: usize = 4;
 /// The width of a tile, in cells. With both margins, a row fills 32 bits.
-pub const WIDTH: usize = 32 - 2 * STEP;
+pub const WIDTH: usize = 32 - 2 * MAX_STEP;
 /// The height of a tile, in cells.
 pub const HEIGHT: usize = 32;
-/// The bits of a row that hold its cells. They start at bit `STEP`, after the west margin.
-const CELLS: u32 = ((1 << WIDTH) - 1) << STEP;
+/// The bits of a row that hold its cells. They start at bit `MAX_STEP`, after the west margin.
+const CELLS: u32 = ((1 << WIDTH) - 1) << MAX_STEP;
 
 /// The cells of one tile.
 type TileRows = [u32; HEIGHT];
-/// One bit for each row of a tile, and for the `STEP` rows above and below it.
+/// One bit for each row of a tile, and for the `MAX_STEP` rows above and below it.
 type RowSet = u64;
 
 /// The index of the tile that stands for every tile that does not exist. It stays dead.
@@ -95,7 +95,7 @@ pub struct Tiles {
     centre: Point,
     tiles: Buffer<Tile>,
     by_position: Map<Position, u32>,
-    /// The present state, and then the earlier ones from the oldest on.
+    /// `phases[0]` is the present. `phases[1]` is the oldest, which the next step overwrites.
     phases: Vec<Phase>,
     /// The tiles that the next step must compute.
     awake: Buffer<u32>,
@@ -165,7 +165,7 @@ impl Tiles {
         max_work: Work,
         max_bytes: usize,
     ) -> Result<Advanced> {
-        let longest = kernel.longest_step(self.surface).min(STEP as u64);
+        let longest = kernel.longest_step(self.surface).min(MAX_STEP as u64);
         let cost_factor = kernel.cost_factor();
         let mut scratch = match self.scratch.take() {
             Some(scratch) => scratch,

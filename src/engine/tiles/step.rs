@@ -8,7 +8,7 @@ use super::position::Direction::{
     self, East, North, NorthEast, NorthWest, South, SouthEast, SouthWest, West,
 };
 use super::waking::Changes;
-use super::{CELLS, HEIGHT, STEP, Tile, TileRows, Tiles, WIDTH};
+use super::{CELLS, HEIGHT, MAX_STEP, Tile, TileRows, Tiles, WIDTH};
 use crate::cost::{self, Work};
 use crate::engine::block;
 use crate::engine::kernel::Routine;
@@ -18,7 +18,7 @@ use crate::error::Result;
 
 const BANDS_PER_STRIP: usize = 16;
 /// The height of a *block*: a whole tile with its margins.
-pub const BLOCK_HEIGHT: usize = HEIGHT + 2 * STEP;
+pub const BLOCK_HEIGHT: usize = HEIGHT + 2 * MAX_STEP;
 /// The row of the strip at which its first band starts. Whole tiles are read from the strip,
 /// wherever in them a band starts, so there is room for one before that row.
 const FIRST_ROW: usize = BLOCK_HEIGHT;
@@ -60,7 +60,7 @@ impl Scratch {
 pub struct TileStep<'a> {
     pub tiles: &'a mut Tiles,
     pub scratch: &'a mut Scratch,
-    /// The length of the step, which is at most `STEP`.
+    /// The length of the step, which is at most `MAX_STEP`.
     pub generations: usize,
     /// The kernel's [`cost_factor`](crate::engine::Kernel::cost_factor).
     pub cost_factor: Work,
@@ -93,9 +93,9 @@ impl Routine for TileStep<'_> {
             let height = scratch.stack(bands, generations);
             let strip = &mut scratch.strip[FIRST_ROW..];
             if let Some(edge) = edge {
-                let walls = &edge.walls[STEP - generations..];
+                let walls = &edge.within_walls[MAX_STEP - generations..];
                 block::advance(isa, logic, strip, Some(walls), height, generations);
-                for (row, grid) in strip.iter_mut().zip(edge.grid) {
+                for (row, grid) in strip.iter_mut().zip(edge.on_grid) {
                     *row &= grid;
                 }
             } else {
@@ -132,14 +132,14 @@ impl Routine for TileStep<'_> {
 #[inline(always)]
 fn gather(block: &mut [u32; BLOCK_HEIGHT], index: usize, tiles: &[Tile], rows: &[TileRows]) {
     let near = |direction: Direction| &rows[tiles[index].neighbour(direction) as usize];
-    let (above, rest) = block.split_at_mut(STEP);
+    let (above, rest) = block.split_at_mut(MAX_STEP);
     let (beside, below) = rest.split_at_mut(HEIGHT);
     let northern = [near(NorthWest), near(North), near(NorthEast)];
-    above.copy_from_slice(&join::<STEP>(northern, HEIGHT - STEP));
+    above.copy_from_slice(&join::<MAX_STEP>(northern, HEIGHT - MAX_STEP));
     let middle = [near(West), &rows[index], near(East)];
     beside.copy_from_slice(&join::<HEIGHT>(middle, 0));
     let southern = [near(SouthWest), near(South), near(SouthEast)];
-    below.copy_from_slice(&join::<STEP>(southern, 0));
+    below.copy_from_slice(&join::<MAX_STEP>(southern, 0));
 }
 
 /// Rows of the middle one of three tiles, from row `top`, with the other two in their margins.
@@ -158,7 +158,7 @@ impl Scratch {
     fn stack(&mut self, bands: &[TileBand], margin: usize) -> usize {
         let mut end = FIRST_ROW;
         for (at, band) in bands.iter().enumerate() {
-            let top = at * BLOCK_HEIGHT + usize::from(band.top) + STEP - margin;
+            let top = at * BLOCK_HEIGHT + usize::from(band.top) + MAX_STEP - margin;
             // A copy of fixed length is the fastest. The next band overwrites the excess.
             let rows = &self.blocks.as_flattened()[top..][..BLOCK_HEIGHT];
             self.strip[end..][..BLOCK_HEIGHT].copy_from_slice(rows);

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::position::Direction;
 use super::step::TileBand;
-use super::{ABSENT, HEIGHT, RowSet, STEP, Tiles, WIDTH};
+use super::{ABSENT, HEIGHT, MAX_STEP, RowSet, Tiles, WIDTH};
 use crate::bits;
 use crate::cost;
 use crate::engine::vector::{Isa, Vector};
@@ -29,7 +29,7 @@ impl Changes {
     #[inline(always)]
     pub fn add<I: Isa>(&mut self, isa: I, cells: Vector<I>, y: usize, reach: usize) {
         // The columns near each side, in both rows of a 64-bit lane.
-        let west = (((1 << reach) - 1) << STEP) * (1 << 32 | 1);
+        let west = (((1 << reach) - 1) << MAX_STEP) * (1 << 32 | 1);
         let east = west << (WIDTH - reach);
         self.all |= cells.nonzero_halves() << y;
         self.west |= (cells & Vector::splat(isa, west)).nonzero_halves() << y;
@@ -40,9 +40,9 @@ impl Changes {
     #[inline(always)]
     fn as_seen_by_neighbours(self, reach: usize) -> [RowSet; 8] {
         let Self { all, west, east } = self;
-        let above = |rows: u32| RowSet::from(rows & ((1 << reach) - 1)) << (STEP + HEIGHT);
-        let beside = |rows: u32| RowSet::from(rows) << STEP;
-        let below = |rows: u32| RowSet::from(rows >> (HEIGHT - reach)) << (STEP - reach);
+        let above = |rows: u32| RowSet::from(rows & ((1 << reach) - 1)) << (MAX_STEP + HEIGHT);
+        let beside = |rows: u32| RowSet::from(rows) << MAX_STEP;
+        let below = |rows: u32| RowSet::from(rows >> (HEIGHT - reach)) << (MAX_STEP - reach);
         [
             above(west),
             above(all),
@@ -77,8 +77,11 @@ impl Tiles {
                 bands[at_an_edge].index = index;
                 continue;
             }
-            let top = (changed.trailing_zeros() as usize).saturating_sub(STEP + reach);
-            let bottom = (64 - changed.leading_zeros() as usize + reach - STEP).min(HEIGHT);
+            // Bit `MAX_STEP + y` is row y. The band is the changed rows, and `reach` more on each side.
+            let first_changed = changed.trailing_zeros() as usize;
+            let end_of_changed = 64 - changed.leading_zeros() as usize;
+            let top = first_changed.saturating_sub(MAX_STEP + reach);
+            let bottom = (end_of_changed + reach - MAX_STEP).min(HEIGHT);
             bands[inner] = TileBand { index, top: top as u8, bottom: bottom as u8 };
             inner += 1;
         }
@@ -88,10 +91,10 @@ impl Tiles {
 
     /// Prepares a step of so many `generations`.
     ///
-    /// A tile that repeats after one length of step may still change after another. So a new length
-    /// goes on as if all earlier phases had been empty. The state that it starts from does not
-    /// follow from those, and so all its cells count as changes: when it is read, and when it is
-    /// replaced.
+    /// Rows sleep because the ring already has their next state, and that holds only while the steps
+    /// have one length. So a new length clears the older phases. The present state does not follow
+    /// from those cleared phases, so its live cells count as changes twice: in the first step, which
+    /// reads it, and in the step that overwrites it.
     #[inline(always)]
     pub(super) fn begin_step<I: Isa>(&mut self, isa: I, generations: usize) -> Result<()> {
         self.steps_of_that_length += 1;
@@ -138,7 +141,7 @@ impl Tiles {
         if tile.is_at_edge {
             return self.wake_across_edge(tile.position, changes);
         }
-        self.wake(index, RowSet::from(changes.all) << STEP)?;
+        self.wake(index, RowSet::from(changes.all) << MAX_STEP)?;
 
         // In chaos, the processor cannot predict which neighbours the changes reach. So one loop over
         // those that they do reach is quicker than a branch for each neighbour.
@@ -164,7 +167,7 @@ impl Tiles {
         let tile = &mut self.tiles[index as usize];
         let was_asleep = tile.changed == 0;
         tile.changed |= changed;
-        // This has no branch, which the processor would often mispredict.
+        // Push, and undo that if the tile was awake already. An `if` would often be mispredicted.
         let count = self.awake.len() + usize::from(was_asleep);
         self.awake.push(index)?;
         self.awake.truncate(count);

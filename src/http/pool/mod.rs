@@ -3,12 +3,15 @@
 //! A request of 100 bytes can ask for years of work, so only running a job shows whether it is long.
 //!
 //! ```text
-//! A new job runs at once. The kernel shares the processor among all such jobs.
+//! A new job takes an idle worker, and a place with it. If none is idle, it runs all the same, in
+//! turn with the other new jobs.
 //! A job that outlasts its slice of processor time is long. It needs a place, or it is refused.
 //! The oldest jobs with a place have the workers. The other long jobs wait.
 //! ```
 //!
 //! So a short job never waits for a long one. A stream or a batch is a job like any other.
+//!
+//! This pool has no threads. Each job has its own, from tokio's blocking pool, and keeps it while it waits.
 
 mod latch;
 mod places;

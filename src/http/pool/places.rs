@@ -1,4 +1,4 @@
-//! The pool itself, which gives places to long jobs or refuses them.
+//! The pool itself, which gives places to jobs or refuses them.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -129,7 +129,7 @@ impl Pool {
     }
 }
 
-/// A long job's place in the pool, with or without a worker. The job keeps its place until it ends,
+/// A job's place in the pool, with or without a worker. The job keeps its place until it ends,
 /// so it cannot be refused later.
 pub struct PoolPlace {
     pool: Arc<Pool>,
@@ -149,7 +149,7 @@ impl PoolPlace {
     }
 
     /// Resolves when the job has a worker.
-    pub async fn worker(&mut self) {
+    pub async fn wait_for_worker(&mut self) {
         _ = self.has_worker.wait_for(|&has_worker| has_worker).await;
     }
 

@@ -24,7 +24,7 @@ pub struct Entry {
     pub is_waiting_for_reader: bool,
     /// The workers that the job uses besides its own.
     pub borrowed_workers: usize,
-    /// The bytes that the job held when it joined the queue, or 0 if it had a worker at once.
+    /// The bytes that the job held when it asked for a place. It is 0 if the job took an idle worker.
     held_bytes: usize,
     /// Tells the job whether it has a worker.
     has_worker: watch::Sender<bool>,

@@ -160,7 +160,7 @@ impl Ticket {
             return Ok(());
         }
         self.wait(standing, budget, async |place| {
-            let worker = self.unwanted.run_until_cancelled(self.worker(place));
+            let worker = self.unwanted.run_until_cancelled(self.wait_for_worker(place));
             match self.pool.stopping.run_until_cancelled(worker).await.flatten() {
                 Some(outcome) => outcome,
                 None => Err(problem::stopping()),
@@ -189,10 +189,10 @@ impl Ticket {
     }
 
     /// Resolves when the job has a worker. Only a job that is not yet admitted gives up waiting.
-    async fn worker(&self, place: &mut PoolPlace) -> Result<()> {
+    async fn wait_for_worker(&self, place: &mut PoolPlace) -> Result<()> {
         if self.admitted.is_set() {
-            place.worker().await;
-        } else if timeout(self.pool.time_limit, place.worker()).await.is_err() {
+            place.wait_for_worker().await;
+        } else if timeout(self.pool.time_limit, place.wait_for_worker()).await.is_err() {
             return Err(Code::Overloaded.because(format!(
                 "No worker was free for {} (--time-limit). Try again shortly.",
                 humantime::format_duration(self.pool.time_limit)
@@ -234,6 +234,7 @@ impl Supervisor for Ticket {
         let now = Instant::now();
         standing.last_check = now;
         standing.check_for_a_refusal()?;
+        // Nobody reads the error of an unwanted job, so it needs none of its own.
         if self.unwanted.is_cancelled() || self.pool.stopping.is_cancelled() {
             return Err(problem::stopping());
         }

@@ -9,8 +9,8 @@ use tokio::time::sleep;
 use super::connection_limit::ConnectionLimit;
 use super::listen::BACKLOG;
 
-/// Accepts connections for ever, and calls `open` for each once it has a place. A connection is
-/// accepted before it has a place, since only that shows that a client is waiting. It is kept in
+/// Accepts connections for ever, and calls `open` for each once it has a permit. A connection is
+/// accepted before it has a permit, since only that shows that a client is waiting. It is kept in
 /// `waiting_for_room` meanwhile, so that a shutdown can still serve it.
 pub async fn accept(
     listener: &TcpListener,
@@ -22,9 +22,9 @@ pub async fn accept(
         match listener.accept().await {
             Ok((stream, _)) => {
                 *waiting_for_room = Some(stream);
-                let place = limit.place().await;
+                let permit = limit.permit().await;
                 if let Some(stream) = waiting_for_room.take() {
-                    open(stream, Some(place));
+                    open(stream, Some(permit));
                 }
             }
             // The usual cause is a lack of file descriptors, which does not last.

@@ -11,9 +11,9 @@ use tokio::time::{Instant, sleep_until, timeout};
 /// request may be on the way.
 const SHORTEST_IDLE: Duration = Duration::from_millis(100);
 
-/// The places for open connections. When all are taken, idle connections close to make room.
+/// The permits for open connections. When all are taken, idle connections close to make room.
 pub struct ConnectionLimit {
-    places: Arc<Semaphore>,
+    permits: Arc<Semaphore>,
     /// Asks the connection whose latest request is the oldest to close.
     make_room: Notify,
     is_crowded: AtomicBool,
@@ -22,33 +22,33 @@ pub struct ConnectionLimit {
 impl ConnectionLimit {
     pub fn new(limit: usize) -> Self {
         Self {
-            places: Semaphore::new(limit).into(),
+            permits: Semaphore::new(limit).into(),
             make_room: Notify::new(),
             is_crowded: false.into(),
         }
     }
 
-    /// Whether a new client is waiting for a place. Busy connections then close after their reply.
+    /// Whether a new client is waiting for a permit. Busy connections then close after their reply.
     pub fn is_crowded(&self) -> bool {
         self.is_crowded.load(Relaxed)
     }
 
-    /// Waits for a place for a new connection. The longer that takes, the more connections are
+    /// Waits for a permit for a new connection. The longer that takes, the more connections are
     /// asked to close.
-    pub async fn place(&self) -> OwnedSemaphorePermit {
+    pub async fn permit(&self) -> OwnedSemaphorePermit {
         let mut asked = 1;
         loop {
-            if self.places.available_permits() == 0 {
+            if self.permits.available_permits() == 0 {
                 self.is_crowded.store(true, Relaxed);
                 for _ in 0..asked {
                     self.make_room.notify_one();
                 }
                 asked = (4 * asked).min(1024);
             }
-            let place = self.places.clone().acquire_owned();
-            if let Ok(Ok(place)) = timeout(SHORTEST_IDLE * 5 / 4, place).await {
+            let permit = self.permits.clone().acquire_owned();
+            if let Ok(Ok(permit)) = timeout(SHORTEST_IDLE * 5 / 4, permit).await {
                 self.is_crowded.store(false, Relaxed);
-                return place;
+                return permit;
             }
         }
     }

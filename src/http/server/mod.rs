@@ -77,10 +77,10 @@ async fn serve(
         limit.clone(),
         &config.cors_origin,
     );
-    let open = |stream, place| {
+    let open = |stream, permit| {
         let connection = connection::serve(stream, routes.clone(), app.clone(), limit.clone());
-        // The connection keeps its place until it has closed.
-        connections.spawn(connection.map(move |()| drop(place)));
+        // The connection keeps its permit until it has closed.
+        connections.spawn(connection.map(move |()| drop(permit)));
     };
     let time_to_close = async {
         signal.await;

@@ -10,7 +10,7 @@ use crate::surface::Surface;
 
 const MAX_SAMPLES: usize = 128;
 /// A sample is one word wide, and as tall as a leaf with a tile's margin.
-const ROWS: usize = leaf::SIDE + 2 * tiles::STEP;
+const ROWS: usize = leaf::SIDE + 2 * tiles::MAX_STEP;
 
 /// Estimates for a whole grid, made from samples of it.
 pub struct Survey {
@@ -30,14 +30,14 @@ impl Survey {
         let count = sites.min(MAX_SAMPLES);
         let before = samples(grid, count, sites / count)?;
         let mut after = before.try_clone()?;
-        let step = tiles::STEP as u64;
+        let step = tiles::MAX_STEP as u64;
         let surface = Surface::bounded(before.area());
         dense::advance(&mut after, surface, kernel, step, Tuning::DEFAULT, drop)?;
 
         // A sample was advanced without its surroundings, so only its middle is known to be right.
-        let margin = if grid.words_per_row() == 1 { 0 } else { tiles::STEP };
+        let margin = if grid.words_per_row() == 1 { 0 } else { tiles::MAX_STEP };
         let known_columns = (u64::MAX << margin) & (u64::MAX >> margin);
-        let known_rows = tiles::STEP..tiles::STEP + leaf::SIDE;
+        let known_rows = tiles::MAX_STEP..tiles::MAX_STEP + leaf::SIDE;
         let mut leaves = 0;
         let mut active = Vec::new();
         for (before, after) in before.words().chunks(ROWS).zip(after.words().chunks(ROWS)) {
@@ -77,7 +77,7 @@ fn samples(grid: &Grid, count: usize, stretch: usize) -> Result<Grid> {
         let word = site % grid.words_per_row();
         let top = site / grid.words_per_row() * leaf::SIDE;
         for (y, row) in (top..).zip(rows) {
-            if let Some(y) = y.checked_sub(tiles::STEP)
+            if let Some(y) = y.checked_sub(tiles::MAX_STEP)
                 && y < grid.height()
             {
                 *row = grid.row(y)[word];

@@ -30,13 +30,13 @@ pub struct SearchLimits {
 pub enum Finding {
     /// The pattern has settled.
     Ending(Proof),
-    /// The pattern grows for ever, as is proved from the run's present state.
+    /// The pattern grows for ever, as is proved from the search's present state.
     Emitter(Emitter),
-    /// The search gave up in the run's present state.
+    /// The search gave up in the search's present state.
     Nothing(Option<Growth>),
 }
 
-/// The states and the limits of one search. Its users call it the run.
+/// The states and the limits of one search.
 pub struct FateSearch<'a> {
     pub limits: SearchLimits,
     pub catalogue: &'a mut Catalogue,
@@ -88,23 +88,27 @@ impl<'a> FateSearch<'a> {
 
     /// Looks briefly for an emitter in the present state, unless a recent look failed. The population
     /// rises with about the period `span`.
-    pub fn look_for_emitter(&mut self, span: u64) -> Result<Option<Finding>> {
+    pub fn look_briefly_for_emitter(&mut self, span: u64) -> Result<Option<Finding>> {
         if self.age() < self.next_emitter_search {
             return Ok(None);
         }
         self.next_emitter_search = self.age().saturating_mul(EMITTER_BACKOFF);
         let watched_cells = self.age().saturating_mul(WATCHED_CELLS_PER_GENERATION);
         let state = self.now.try_clone()?;
-        self.search_state(state, span, watched_cells.try_into().unwrap_or(usize::MAX))
+        self.look_for_emitter(state, span, watched_cells.try_into().unwrap_or(usize::MAX))
     }
 
-    /// Looks thoroughly for an emitter in any `state` of the run.
-    pub fn look_for_emitter_in(&mut self, state: World, span: u64) -> Result<Option<Finding>> {
-        self.search_state(state, span, usize::MAX)
+    /// Looks thoroughly for an emitter in any `state` of the search.
+    pub fn look_thoroughly_for_emitter(
+        &mut self,
+        state: World,
+        span: u64,
+    ) -> Result<Option<Finding>> {
+        self.look_for_emitter(state, span, usize::MAX)
     }
 
-    /// Looks for an emitter. On success, the run goes to the state from which the proof holds.
-    fn search_state(
+    /// Looks for an emitter. On success, the search goes to the state from which the proof holds.
+    fn look_for_emitter(
         &mut self,
         mut state: World,
         span: u64,
