@@ -100,12 +100,13 @@ browserTest("a tab asks before it closes on a drawing that only it has", {}, asy
   await first.drag((await first.look(5, 5)).places[0].slice(0, 2));
   await first.settle();
   await drawInAnotherTab(page.context());
-  const [question] = await Promise.all([
-    page.waitForEvent("dialog"),
-    page.close({ runBeforeUnload: true }),
-  ]);
+  const asked = page.waitForEvent("dialog");
+  const closed = first.close();
+  const question = await asked;
   assert.equal(question.type(), "beforeunload");
-  await question.dismiss();
+  // A tab whose closing is called off can crash Chromium when the test ends.
+  await question.accept();
+  await closed;
 });
 
 browserTest("someone's link does not overwrite the drawing", {}, async (page) => {
