@@ -99,8 +99,14 @@ impl<T> Buffer<T> {
     pub fn reserve_exact(&mut self, more: usize) -> Result<()> {
         let capacity = self.items.len().saturating_add(more);
         if capacity > self.items.capacity() {
+            let old_block = self.items.as_ptr();
+            let old_bytes = self.bytes();
             self.reservation.resize(capacity.saturating_mul(size_of::<T>()))?;
             self.items.reserve_exact(more);
+            // Even a large block is copied if it lay in a gap between small ones.
+            if old_bytes >= LARGE_BLOCK && self.items.as_ptr() != old_block {
+                self.budget().0.memory.touch(old_bytes);
+            }
             prefer_huge_pages(&self.items);
         }
         Ok(())
