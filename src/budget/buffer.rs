@@ -19,6 +19,13 @@ impl<T> Buffer<T> {
         Self { items: Vec::new(), reservation: budget.reserve_nothing() }
     }
 
+    /// An empty buffer with room for `count` items.
+    pub fn with_room_for(count: usize, budget: &Budget) -> Result<Self> {
+        let mut buffer = Self::new(budget);
+        buffer.reserve_exact(count)?;
+        Ok(buffer)
+    }
+
     /// A buffer of `len` copies of `value`.
     pub fn filled(value: T, len: usize, budget: &Budget) -> Result<Self>
     where

@@ -21,6 +21,13 @@ impl<K: Hash + Eq, V> Map<K, V> {
         Self { entries: HashMap::new(), reservation: budget.reserve_nothing() }
     }
 
+    /// An empty map with room for `count` entries.
+    pub fn with_room_for(count: usize, budget: &Budget) -> Result<Self> {
+        let slots = (count * 8).div_ceil(7).next_power_of_two().max(16);
+        let reservation = budget.reserve(slots * (size_of::<(K, V)>() + 1))?;
+        Ok(Self { entries: HashMap::with_capacity(slots / 8 * 7), reservation })
+    }
+
     pub fn insert(&mut self, key: K, value: V) -> Result<()> {
         self.make_room()?;
         self.entries.insert(key, value);
@@ -58,11 +65,9 @@ impl<K: Hash + Eq, V> Map<K, V> {
     /// be cancellable.
     #[cold]
     fn grow(&mut self) -> Result<()> {
-        let slots = (self.entries.len() * 2).next_power_of_two().max(16);
-        let reservation = self.reservation.budget().reserve(slots * (size_of::<(K, V)>() + 1))?;
-        let old = std::mem::replace(&mut self.entries, HashMap::with_capacity(slots / 8 * 7));
-        let _old_reservation = std::mem::replace(&mut self.reservation, reservation);
-        for (key, value) in old {
+        let larger = Self::with_room_for(2 * self.entries.len(), self.reservation.budget())?;
+        let old = std::mem::replace(self, larger);
+        for (key, value) in old.entries {
             self.reservation.budget().spend(cost::collections::MAP_REHASH)?;
             self.entries.insert(key, value);
         }

@@ -60,7 +60,10 @@ impl Reservation {
 
     /// Gives back all that is reserved beyond `bytes`.
     pub fn shrink_to(&mut self, bytes: usize) {
-        let less = self.bytes.saturating_sub(bytes);
+        if bytes >= self.bytes {
+            return;
+        }
+        let less = self.bytes - bytes;
         self.budget.0.held.fetch_sub(less, Relaxed);
         self.budget.0.memory.give_back(less);
         self.bytes -= less;

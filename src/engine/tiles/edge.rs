@@ -25,7 +25,7 @@ impl Tiles {
 
     /// Adds the cells beyond the joined edges to a tile's `block`, and says where the edge is.
     #[inline(never)]
-    pub(super) fn add_edge(&mut self, index: u32, block: &mut [u32; BLOCK_HEIGHT]) -> Result<Edge> {
+    pub(super) fn add_edge(&mut self, index: u32, block: &mut [u32]) -> Result<Edge> {
         let area = self.area(self.tiles[index as usize].position);
         // The cell at bit 0 of the first row: of the tile, and of its block.
         let tile_corner = area.corner() - Point::new(MAX_STEP as i128, 0);
@@ -61,6 +61,9 @@ impl Tiles {
     pub(super) fn wake_across_edge(&mut self, position: Position, changes: Changes) -> Result<()> {
         /// All the rows of the tile itself.
         const WHOLE_TILE: RowSet = ((1 << HEIGHT) - 1) << MAX_STEP;
+        if changes.all == 0 {
+            return Ok(());
+        }
         let reach = self.step_length as i128;
         // Where nothing changed near a side, the changes are at least `reach` cells in from it.
         let inset = |near_the_side: u32| if near_the_side == 0 { reach } else { 0 };

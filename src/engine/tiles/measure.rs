@@ -2,14 +2,26 @@
 
 use super::{HEIGHT, MAX_STEP, Position, TileRows, Tiles};
 use crate::bits;
+use crate::budget::Buffer;
 use crate::cost::{self, Work};
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 
 impl Tiles {
     pub fn population(&self) -> Result<u128> {
-        let counts = self.indices()?.map(|index| u64::from(self.count(index)));
-        Ok(counts.sum::<u64>().into())
+        let indices = self.indices()?;
+        // With vector instructions enabled, counting bits is several times as fast.
+        let population = pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                let mut population = 0;
+                for index in indices {
+                    population += u64::from(self.count(index));
+                }
+                population
+            },
+        );
+        Ok(population.into())
     }
 
     /// The bounding box of the live cells; all zero if there are none.
@@ -33,13 +45,18 @@ impl Tiles {
         Ok(bounds)
     }
 
-    /// Visits the live cells, in no particular order.
+    /// Visits the live cells in reading order. Sorting the tiles is far quicker than sorting the cells.
     pub fn for_each_cell(&self, mut visit: impl FnMut(Point) -> Result<()>) -> Result<()> {
-        for (position, rows) in self.live_tiles()? {
-            let corner = self.area(position).corner();
-            for y in bits::ones(bits::nonzero(rows)) {
-                for x in bits::ones((rows[y] >> MAX_STEP).into()) {
-                    visit(corner + Point::new(x as i128, y as i128))?;
+        let mut tiles = Buffer::collect(self.live_tiles()?, self.tiles.budget())?;
+        tiles.sort_unstable_by_key(|(position, _)| (position.row, position.column));
+        for row_of_tiles in tiles.chunk_by(|(one, _), (other, _)| one.row == other.row) {
+            let live_rows =
+                row_of_tiles.iter().fold(0, |all, (_, rows)| all | bits::nonzero(*rows));
+            for y in bits::ones(live_rows) {
+                for &(position, rows) in row_of_tiles {
+                    for x in bits::ones((rows[y] >> MAX_STEP).into()) {
+                        visit(self.area(position).corner() + Point::new(x as i128, y as i128))?;
+                    }
                 }
             }
         }
@@ -65,7 +82,7 @@ impl Tiles {
     }
 
     /// The population of one tile, which is remembered until the tile is next computed.
-    #[inline]
+    #[inline(always)]
     fn count(&self, index: u32) -> u16 {
         let known = &self.phases[0].counts[index as usize];
         if let Some(count) = known.get() {

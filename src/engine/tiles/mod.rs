@@ -47,11 +47,15 @@ type RowSet = u64;
 /// The index of the tile that stands for every tile that does not exist. It stays dead.
 const ABSENT: u32 = 0;
 
+/// The tiles that there is room for at first. Most soups need no more, and growing to this many
+/// would take a good part of their time.
+const FIRST_CAPACITY: usize = 100;
+
 /// What is known of a tile, apart from its cells.
 #[derive(Clone, Copy, Default)]
 struct Tile {
     /// The index of the tile in each [`Direction`], or `ABSENT`.
-    neighbours: [u32; 8],
+    neighbours: [u32; 9],
     position: Position,
     /// The rows with a change that can reach this tile. The tile is awake if there are any.
     changed: RowSet,
@@ -68,6 +72,7 @@ impl Tile {
 
 /// One state of all the tiles.
 struct Phase {
+    /// The cells of each tile, and then one dead tile to spare, for reads that run over.
     rows: Buffer<TileRows>,
     /// The population of each tile, if it has been counted.
     counts: Buffer<Cell<Option<u16>>>,
@@ -76,8 +81,10 @@ struct Phase {
 impl Phase {
     /// A phase with only the `ABSENT` tile.
     fn new(budget: &Budget) -> Result<Self> {
-        let counts = Buffer::filled(Cell::new(None), 1, budget)?;
-        let rows = Buffer::filled([0; HEIGHT], 1, budget)?;
+        let mut counts = Buffer::with_room_for(FIRST_CAPACITY, budget)?;
+        counts.push(Cell::new(None))?;
+        let mut rows = Buffer::with_room_for(FIRST_CAPACITY, budget)?;
+        rows.extend_with([0; HEIGHT], 2)?;
         Ok(Self { rows, counts })
     }
 
@@ -199,14 +206,16 @@ impl Tiles {
 
     /// An engine with no tiles but the `ABSENT` one, and so many `phases`.
     fn empty(surface: Surface, centre: Point, phases: usize, budget: &Budget) -> Result<Self> {
+        let mut tiles = Buffer::with_room_for(FIRST_CAPACITY, budget)?;
+        tiles.push(Tile::default())?;
         Ok(Self {
             surface,
             centre,
-            tiles: Buffer::filled(Tile::default(), 1, budget)?,
-            by_position: Map::new(budget),
+            tiles,
+            by_position: Map::with_room_for(FIRST_CAPACITY, budget)?,
             phases: (0..phases).map(|_| Phase::new(budget)).collect::<Result<_>>()?,
-            awake: Buffer::new(budget),
-            bands: Buffer::new(budget),
+            awake: Buffer::with_room_for(FIRST_CAPACITY, budget)?,
+            bands: Buffer::with_room_for(FIRST_CAPACITY, budget)?,
             scratch: None,
             prune_at: 256,
             work: 0,

@@ -10,20 +10,21 @@ pub struct Position {
 impl Position {
     /// The position of the neighbour in `direction`.
     pub fn beside(self, direction: Direction) -> Self {
-        const STEPS: [(i64, i64); 8] =
-            [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+        const STEPS: [(i64, i64); 9] =
+            [(-1, -1), (0, -1), (1, -1), (-1, 0), (0, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
         let (x, y) = STEPS[direction as usize];
         Self { column: self.column + x, row: self.row + y }
     }
 }
 
-/// The way from a tile to one of its eight neighbours. They are listed in reading order.
+/// The way from a tile to one of its eight neighbours, or to itself. They are listed in reading order.
 #[derive(Clone, Copy)]
 pub enum Direction {
     NorthWest,
     North,
     NorthEast,
     West,
+    Here,
     East,
     SouthWest,
     South,
@@ -31,11 +32,12 @@ pub enum Direction {
 }
 
 impl Direction {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::NorthWest,
         Self::North,
         Self::NorthEast,
         Self::West,
+        Self::Here,
         Self::East,
         Self::SouthWest,
         Self::South,
@@ -43,6 +45,6 @@ impl Direction {
     ];
 
     pub fn opposite(self) -> Self {
-        Self::ALL[7 - self as usize]
+        Self::ALL[8 - self as usize]
     }
 }

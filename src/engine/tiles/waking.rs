@@ -2,13 +2,18 @@
 
 use std::cell::Cell;
 
-use super::position::Direction;
-use super::step::TileBand;
+use super::position::Direction::{
+    self, East, Here, North, NorthEast, NorthWest, South, SouthEast, SouthWest, West,
+};
+use super::step::{BANDS_PER_STRIP, TileBand};
 use super::{ABSENT, HEIGHT, MAX_STEP, RowSet, Tiles, WIDTH};
 use crate::bits;
 use crate::cost;
 use crate::engine::vector::{Isa, Vector};
 use crate::error::Result;
+
+/// Multiplying by this puts 32 bits into both halves of a 64-bit lane.
+const BOTH_HALVES: u64 = 1 << 32 | 1;
 
 /// The rows of a tile that have changed, as one bit for each row.
 #[derive(Clone, Copy)]
@@ -29,30 +34,45 @@ impl Changes {
     #[inline(always)]
     pub fn add<I: Isa>(&mut self, isa: I, cells: Vector<I>, y: usize, reach: usize) {
         // The columns near each side, in both rows of a 64-bit lane.
-        let west = (((1 << reach) - 1) << MAX_STEP) * (1 << 32 | 1);
+        let west = (((1 << reach) - 1) << MAX_STEP) * BOTH_HALVES;
         let east = west << (WIDTH - reach);
         self.all |= cells.nonzero_halves() << y;
         self.west |= (cells & Vector::splat(isa, west)).nonzero_halves() << y;
         self.east |= (cells & Vector::splat(isa, east)).nonzero_halves() << y;
     }
+}
 
-    /// For each [`Direction`], the changed rows that reach the neighbour there, as it counts its rows.
+/// The [`Changes`] of the tiles in one strip, side by side, so that a vector can test them all at once.
+#[derive(Clone, Copy)]
+pub struct StripChanges {
+    /// The `west`, `all` and `east` of each tile's changes.
+    rows: [[u32; BANDS_PER_STRIP]; 3],
+    /// The index of each tile.
+    tiles: [u32; BANDS_PER_STRIP],
+}
+
+impl StripChanges {
+    pub const NONE: Self = Self { rows: [[0; _]; _], tiles: [ABSENT; _] };
+
+    /// Notes the `changes` of the tile `index`, which has the place `at` in the strip.
     #[inline(always)]
-    fn as_seen_by_neighbours(self, reach: usize) -> [RowSet; 8] {
-        let Self { all, west, east } = self;
-        let above = |rows: u32| RowSet::from(rows & ((1 << reach) - 1)) << (MAX_STEP + HEIGHT);
-        let beside = |rows: u32| RowSet::from(rows) << MAX_STEP;
-        let below = |rows: u32| RowSet::from(rows >> (HEIGHT - reach)) << (MAX_STEP - reach);
-        [
-            above(west),
-            above(all),
-            above(east),
-            beside(west),
-            beside(east),
-            below(west),
-            below(all),
-            below(east),
-        ]
+    pub fn set(&mut self, at: usize, index: u32, changes: Changes) {
+        self.tiles[at] = index;
+        self.rows[0][at] = changes.west;
+        self.rows[1][at] = changes.all;
+        self.rows[2][at] = changes.east;
+    }
+
+    /// One bit for each entry of `rows`, which is set if that entry has any of the rows in `mask`.
+    #[inline(always)]
+    fn entries_with<I: Isa>(&self, isa: I, mask: u32) -> u64 {
+        let mask = Vector::splat(isa, u64::from(mask) * BOTH_HALVES);
+        let mut entries = 0;
+        for at in (0..3 * BANDS_PER_STRIP).step_by(Vector::<I>::lanes::<u32>()) {
+            let rows = Vector::load(isa, &self.rows.as_flattened()[at..]);
+            entries |= u64::from((rows & mask).nonzero_halves()) << at;
+        }
+        entries
     }
 }
 
@@ -61,9 +81,9 @@ impl Tiles {
     /// edge is the whole tile, and such bands come last. Returns how many bands come before them.
     #[inline(always)]
     pub(super) fn list_bands(&mut self) -> Result<usize> {
-        self.bands.clear();
         let whole_tile = TileBand { index: ABSENT, top: 0, bottom: HEIGHT as u8 };
-        self.bands.extend_with(whole_tile, self.awake.len())?;
+        self.bands.truncate(self.awake.len());
+        self.bands.extend_with(whole_tile, self.awake.len() - self.bands.len())?;
         let tiles = &mut *self.tiles;
         let bands = &mut *self.bands;
         let reach = self.step_length;
@@ -74,7 +94,7 @@ impl Tiles {
             let changed = std::mem::take(&mut tile.changed);
             if tile.is_at_edge {
                 at_an_edge -= 1;
-                bands[at_an_edge].index = index;
+                bands[at_an_edge] = TileBand { index, ..whole_tile };
                 continue;
             }
             // Bit `MAX_STEP + y` is row y. The band is the changed rows, and `reach` more on each side.
@@ -126,37 +146,56 @@ impl Tiles {
             for y in (0..HEIGHT).step_by(Vector::<I>::lanes::<u32>()) {
                 changes.add(isa, Vector::load(isa, &rows[y..]), y, generations);
             }
-            self.wake_near(index as u32, changes)?;
+            let tile = &self.tiles[index];
+            if tile.is_at_edge {
+                self.wake_across_edge(tile.position, changes)?;
+            } else {
+                let mut alone = StripChanges::NONE;
+                alone.set(0, index as u32, changes);
+                self.wake_near(isa, &alone)?;
+            }
         }
         Ok(())
     }
 
-    /// Wakes the rows that the `changes` of one tile can affect in a step.
+    /// Wakes the rows that the `changes` can affect in a step. None of the tiles may be at an edge.
     #[inline(always)]
-    pub(super) fn wake_near(&mut self, index: u32, changes: Changes) -> Result<()> {
-        if changes.all == 0 {
-            return Ok(());
-        }
-        let tile = &self.tiles[index as usize];
-        if tile.is_at_edge {
-            return self.wake_across_edge(tile.position, changes);
-        }
-        self.wake(index, RowSet::from(changes.all) << MAX_STEP)?;
+    pub(super) fn wake_near<I: Isa>(&mut self, isa: I, changes: &StripChanges) -> Result<()> {
+        let top_rows = (1 << self.step_length) - 1;
+        let bottom_rows = top_rows << (HEIGHT - self.step_length);
+        // Each neighbour counts the rows from its own top.
+        self.wake_toward(isa, [NorthWest, North, NorthEast], changes, top_rows, |rows| {
+            rows << (MAX_STEP + HEIGHT)
+        })?;
+        self.wake_toward(isa, [West, Here, East], changes, u32::MAX, |rows| rows << MAX_STEP)?;
+        self.wake_toward(isa, [SouthWest, South, SouthEast], changes, bottom_rows, |rows| {
+            rows >> (HEIGHT - MAX_STEP)
+        })
+    }
 
-        // In chaos, the processor cannot predict which neighbours the changes reach. So one loop over
-        // those that they do reach is quicker than a branch for each neighbour.
-        let reached = changes.as_seen_by_neighbours(self.step_length);
-        let mut directions = 0;
-        for (direction, rows) in reached.into_iter().enumerate() {
-            directions |= u64::from(rows != 0) << direction;
-        }
-        for direction in bits::ones(directions) {
-            let tile = &self.tiles[index as usize];
-            let mut neighbour = tile.neighbours[direction];
+    /// Wakes the tiles in three `directions`, with those of the `changes` that are in the rows of `mask`.
+    ///
+    /// In chaos, the processor cannot predict which neighbours a tile's changes reach. So one loop
+    /// over all that are reached, for a whole strip, is quicker than a branch for each.
+    #[inline(always)]
+    fn wake_toward<I: Isa>(
+        &mut self,
+        isa: I,
+        directions: [Direction; 3],
+        changes: &StripChanges,
+        mask: u32,
+        as_seen_from_there: impl Fn(RowSet) -> RowSet,
+    ) -> Result<()> {
+        for entry in bits::ones(changes.entries_with(isa, mask)) {
+            let side = entry / BANDS_PER_STRIP;
+            let at = entry % BANDS_PER_STRIP;
+            let rows = changes.rows[side][at] & mask;
+            let tile = &self.tiles[changes.tiles[at] as usize];
+            let mut neighbour = tile.neighbour(directions[side]);
             if neighbour == ABSENT {
-                neighbour = self.find_or_add(tile.position.beside(Direction::ALL[direction]))?;
+                neighbour = self.find_or_add(tile.position.beside(directions[side]))?;
             }
-            self.wake(neighbour, reached[direction])?;
+            self.wake(neighbour, as_seen_from_there(rows.into()))?;
         }
         Ok(())
     }
