@@ -14,7 +14,7 @@ const STRIDE: u64 = 60;
 const MAX_STRIDES: u64 = 100;
 const MAX_STRIDING_POPULATION: u128 = 2000;
 /// A copy of the state is kept once in this many strides, for finding where an ending began.
-const STRIDES_PER_COPY: u64 = 8;
+const STRIDES_PER_COPY: u64 = 16;
 /// After these numbers of strides, the latest populations are searched for a steady rise.
 const RISE_CHECKS: [u64; 4] = [10, 25, 50, MAX_STRIDES];
 

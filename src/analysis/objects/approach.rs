@@ -53,8 +53,15 @@ struct Search<'a> {
 impl Search<'_> {
     fn within(&mut self, part: &mut [usize]) -> Result<()> {
         if part.len() * (part.len() - 1) / 2 <= FEW_PAIRS {
-            for (done, &one) in part.iter().enumerate() {
-                self.try_each(one, &part[..done])?;
+            // In order of their left sides, each box need be tried only with the next few.
+            let orbits = self.orbits;
+            let area = |index: usize| orbits[index].track.area;
+            part.sort_unstable_by_key(|&index| area(index).left);
+            for (at, &one) in part.iter().enumerate() {
+                let later = &part[at + 1..];
+                let in_reach =
+                    later.iter().take_while(|&&other| area(other).left < area(one).right);
+                self.try_each(one, &later[..in_reach.count()])?;
             }
             return Ok(());
         }
@@ -97,7 +104,7 @@ impl Search<'_> {
     fn track_of(&self, part: &[usize]) -> Result<Track> {
         self.approaches.budget().spend(cost::analysis::APPROACH * part.len() as Work)?;
         let mut track = self.orbits[part[0]].track;
-        for &index in part {
+        for &index in &part[1..] {
             track.area = track.area.union(self.orbits[index].track.area);
         }
         Ok(track)
