@@ -95,7 +95,7 @@ impl Job {
         let Self { app, ticket, input, accepts_gzip } = self;
         let budget = input.budget.clone();
         let mut responder = Responder::new(ticket.clone(), accepts_gzip, stream_sender, &budget);
-        let _stop_on_drop = ticket.unwanted.drop_guard_ref();
+        let _stop_on_drop = scopeguard::guard(&ticket, |ticket| ticket.abandon());
         let count_on_drop = app.metrics.cancellation();
 
         // The place in the pool is given up when the thread ends, or if it never starts.
@@ -189,5 +189,25 @@ mod tests {
             assert_eq!(app.pool.busy_workers(), 0);
         }
         assert!(app.metrics.encode(&app.pool, &app.memory).contains("lifed_hung_jobs_total 2\n"));
+    }
+
+    #[tokio::test]
+    async fn a_job_that_is_deaf_to_its_budget_loses_its_worker_when_its_client_leaves() {
+        let app = app();
+        let (_release, released) = mpsc::channel::<()>();
+        let (has_worker, worker_is_taken) = oneshot::channel();
+        let deaf = post(&app, move |input, _| {
+            input.budget.check()?;
+            has_worker.send(()).ok();
+            released.recv().ok();
+            Ok(())
+        });
+        let mut client = Box::pin(deaf);
+        tokio::select! {
+            reply = &mut client => panic!("{reply}"),
+            _ = worker_is_taken => assert_eq!(app.pool.busy_workers(), 1),
+        }
+        drop(client);
+        assert_eq!(app.pool.busy_workers(), 0);
     }
 }

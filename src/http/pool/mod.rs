@@ -9,7 +9,8 @@
 //! The oldest jobs with a place have the workers. The other long jobs wait.
 //! ```
 //!
-//! So a short job never waits for a long one. A stream or a batch is a job like any other.
+//! So a short job waits only for the turns of other new jobs, and never for a long job to end. A
+//! stream or a batch is a job like any other.
 //!
 //! This pool has no threads. Each job has its own, from tokio's blocking pool, and keeps it while it waits.
 

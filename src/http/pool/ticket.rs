@@ -21,8 +21,8 @@ use crate::error::{Code, Error, Result};
 use crate::http::problem;
 use crate::lock::lock;
 
-/// How long a job computes before it looks again at whose turn it is.
-const TURN: Duration = Duration::from_micros(250);
+/// How long a job computes before it asks the pool again. It is also the length of a new job's turn.
+const QUANTUM: Duration = Duration::from_micros(250);
 /// How long a job that is past its time limit may go without a check before it counts as hung.
 const GRACE: Duration = Duration::from_millis(250);
 
@@ -58,7 +58,7 @@ struct Standing {
     /// When the job last checked its budget, or came back from a wait.
     last_check: Instant,
     /// Until this moment, a check lets the job go on without asking the pool.
-    end_of_turn: Instant,
+    end_of_quantum: Instant,
     /// Why the job was refused. Every later check gives this error again.
     refusal: Option<Error>,
 }
@@ -74,7 +74,7 @@ impl Ticket {
             processor_time: Duration::ZERO,
             deadline: now + pool.time_limit,
             last_check: now,
-            end_of_turn: now,
+            end_of_quantum: now,
             refusal: None,
         };
         let mut in_all_jobs = pool.jobs.share();
@@ -101,6 +101,16 @@ impl Ticket {
     /// Gives up the job's place, when the job has ended.
     pub fn release(&self) {
         lock(&self.standing).leave();
+    }
+
+    /// Stops the job, whose result nobody wants. Its place is given up at once, since nobody will
+    /// notice any more if the job hangs.
+    pub fn abandon(&self) {
+        self.unwanted.cancel();
+        // A job that holds the lock is checking or waiting, and so is not hung.
+        if let Ok(mut standing) = self.standing.try_lock() {
+            standing.leave();
+        }
     }
 
     /// Resolves if the job is past its time limit and does not check its budget, which is a bug.
@@ -138,8 +148,9 @@ impl Ticket {
         })
     }
 
-    /// Lets the job go on if it has a worker or is still new. Else it waits for a worker.
-    fn take_turn(&self, standing: &mut Standing, budget: &Budget) -> Result<()> {
+    /// Returns when the job may compute: at once if it has a worker, at its next turn if it is still
+    /// new, and else when it gets a worker.
+    fn wait_until_it_may_compute(&self, standing: &mut Standing, budget: &Budget) -> Result<()> {
         if self.try_for_a_worker(standing) {
             standing.stop_being_new();
             return Ok(());
@@ -152,7 +163,7 @@ impl Ticket {
             standing.deadline = Instant::now() + time_left;
         }
         // The first turn needs no wait, so that a small board never stands behind a crowd.
-        if standing.processor_time < TURN {
+        if standing.processor_time < QUANTUM {
             return Ok(());
         }
         if standing.processor_time < self.pool.slice() {
@@ -241,17 +252,17 @@ impl Supervisor for Ticket {
         if now > standing.deadline {
             return Err(budget.out_of_time(self.pool.time_limit));
         }
-        if now < standing.end_of_turn {
+        if now < standing.end_of_quantum {
             return Ok(());
         }
         // While new jobs run, there may be more busy threads than processors. The jobs must then
         // yield, or the threads that serve connections would wait for milliseconds.
-        let has_had_a_turn = standing.place.is_some() || standing.in_new_jobs.amount() > 0;
-        if has_had_a_turn && self.pool.new_jobs.total() > 0 {
+        let has_asked_before = standing.place.is_some() || standing.in_new_jobs.amount() > 0;
+        if has_asked_before && self.pool.new_jobs.total() > 0 {
             thread::yield_now();
         }
-        self.take_turn(standing, budget)?;
-        standing.end_of_turn = Instant::now() + TURN;
+        self.wait_until_it_may_compute(standing, budget)?;
+        standing.end_of_quantum = Instant::now() + QUANTUM;
         Ok(())
     }
 
