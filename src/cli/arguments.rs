@@ -38,7 +38,9 @@ pub fn parse() -> Result<Action, Failure> {
     let arguments = join_switches(std::env::args_os());
     let mut command = command();
     let mut serverless = Operation::iter().map(Operation::name).chain(["patterns"]);
-    if serverless.any(|name| arguments.iter().any(|argument| argument == name)) {
+    // A host may have the name of a command.
+    let is_given = |name| arguments.windows(2).any(|pair| pair[0] != "--host" && pair[1] == name);
+    if serverless.any(is_given) {
         // A bad value in a variable that only the server reads must not stop a job.
         command = command.mut_args(|flag| if flag.is_global_set() { flag } else { flag.env(None) });
     }

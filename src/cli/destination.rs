@@ -65,7 +65,9 @@ impl Destination {
     fn open_draft(path: &Path) -> Result<Self, Failure> {
         let is_gzip = extension::is_gzip(path);
         // If the path is a link, the link stays and the file that it leads to is replaced.
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        // That file may not exist yet.
+        let target = fs::read_link(path).map_or(path.into(), |link| folder_of(path).join(link));
+        let path = fs::canonicalize(path).unwrap_or(target);
         let draft = tempfile::tempfile_in(folder_of(&path));
         let draft = draft.map_err(|error| Failure::cannot_write(&path, error))?;
         Ok(Self { path, is_gzip, is_terminal: false, medium: Medium::Draft(draft) })

@@ -191,6 +191,19 @@ fn a_failure_is_one_line_and_leaves_the_old_file() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_link_stays_and_its_file_is_written_whether_or_not_that_exists() {
+    let folder = tempfile::tempdir().unwrap();
+    let link = folder.path().join("link.csv");
+    std::os::unix::fs::symlink("real.csv", &link).unwrap();
+    for (board, next) in [("[[1,1,1]]", "0,1,0"), ("[[1,1]]", "0,0")] {
+        printed(run(lifed("next -o link.csv").current_dir(&folder), board));
+        assert!(link.is_symlink());
+        assert_eq!(fs::read_to_string(folder.path().join("real.csv")).unwrap().trim(), next);
+    }
+}
+
+#[test]
 fn the_servers_limits_do_not_apply() {
     let limits = [
         ("LIFED_MAX_BODY", "2"),

@@ -35,6 +35,13 @@ fn help_names_each_flag_and_its_variable() {
 }
 
 #[test]
+fn a_host_that_has_the_name_of_a_command_leaves_the_variables_in_force() {
+    let mut command = Server::command();
+    let complaint = complaint(command.env("LIFED_QUEUE", "many").args(["--host", "render"]));
+    assert!(complaint.contains("many"), "{complaint}");
+}
+
+#[test]
 fn a_flag_wins_over_its_variable() {
     let variables = [("LIFED_MAX_BODY", "1KiB"), ("LIFED_MAX_FRAMES", "2")];
     let flags = ["--port", "0", "--max-frames", "5"];
