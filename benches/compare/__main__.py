@@ -35,9 +35,11 @@ def grids(lifed: Server) -> None:
         )
 
     for side in [1024, 4096]:
-        file, board = soup_rle(side, side), soup_json(side, side)
+        file = soup_rle(side, side)
+        board = soup_json(side, side)
         population = lifed.simulate(board, 1000, "topology=unbounded")["population"]
         tree = programs.bgolly_save("HashLife", file, 0, "soup.mc")
+        # lifed runs the bounded grid. The peers run the plane, which is their fast case.
         own, golly, lifelib = race(
             lifed.timer(board, 1000),
             programs.bgolly_timer("QuickLife", file, 1000),
@@ -46,7 +48,8 @@ def grids(lifed: Server) -> None:
         for peer, seconds in [("bgolly's QuickLife", golly), ("lifelib's tiles", lifelib)]:
             report(f"{side}²", side**2, own, f"{peer}, {ms(seconds)} ms", f"{seconds / own:.1f}×")
 
-    square, vast = soup_json(1024, 1024), "soup=1&width=16384&height=16384"
+    square = soup_json(1024, 1024)
+    vast = "soup=1&width=16384&height=16384"
     for name, cells, body, query in [
         ("16384²", 16384**2, b"", vast),
         ("1500×1000 torus", 1500 * 1000, soup_json(1500, 1000), "topology=torus"),
@@ -56,6 +59,7 @@ def grids(lifed: Server) -> None:
         own, usual = race(lifed.timer(body, 1000, query), lifed.timer(square, 1000))
         report(name, cells, own, "our own 1024²", f"{cells / own / (1024**2 / usual):.0%}")
 
+    board = soup_json(4096, 4096)
     with serving(LIFED, "--workers", "2", "--port") as two:
         both, one = race(two.timer(board, 1000), lifed.timer(board, 1000))
         report("4096², two workers", 4096**2, both, "one worker", f"{one / both:.2f}×")
@@ -79,32 +83,29 @@ def grids(lifed: Server) -> None:
 def compare(lifed: Server, cases: list[tuple[str, Path, int, str]]) -> None:
     """Each case has a name, a file, the generations, and how the table writes those."""
     table("Pattern", "Generations", "lifed, ms", "bgolly", "lifelib", "vs bgolly", "vs best")
-    ratios = []
+    vs_bgolly = []
+    vs_best = []
     for name, source, generations, label in cases:
         file = programs.bgolly_save("HashLife", source, 0, "start.mc")
         population = lifed.simulate(file.read_bytes(), generations)["population"]
         assert population == programs.bgolly_population("HashLife", file, generations), name
         timers = [lifed.timer(file.read_bytes(), generations)]
-        # Beyond this many generations, only the HashLifes are in the running.
-        for algorithm, engine in [("HashLife", "hash"), ("QuickLife", "tiles")][
-            : 2 if generations <= 50_000 else 1
-        ]:
+        engines = [("HashLife", "hash")]
+        # In a longer run, only the HashLifes stand a chance.
+        if generations <= 50_000:
+            engines.append(("QuickLife", "tiles"))
+        for algorithm, engine in engines:
             timers.append(programs.bgolly_timer(algorithm, source, generations))
             timers.append(programs.lifelib_timer(engine, file, generations, population))
         own, *peers = race(*timers)
-        golly, lifelib = min(peers[0::2]), min(peers[1::2])
-        ratios.append((golly / own, min(golly, lifelib) / own))
-        row(
-            name, label, ms(own), ms(golly), ms(lifelib), *(f"{ratio:.1f}×" for ratio in ratios[-1])
-        )
-    row(
-        "geometric mean",
-        "",
-        "",
-        "",
-        "",
-        *(f"**{geometric_mean(column):.1f}×**" for column in zip(*ratios, strict=True)),
-    )
+        golly = min(peers[0::2])
+        lifelib = min(peers[1::2])
+        vs_bgolly.append(golly / own)
+        vs_best.append(min(golly, lifelib) / own)
+        times = [ms(own), ms(golly), ms(lifelib)]
+        row(name, label, *times, f"{vs_bgolly[-1]:.1f}×", f"{vs_best[-1]:.1f}×")
+    means = [f"**{geometric_mean(ratios):.1f}×**" for ratios in (vs_bgolly, vs_best)]
+    row("geometric mean", "", "", "", "", *means)
 
 
 def from_golly(path: str, generations: int, label: str = "") -> tuple[str, Path, int, str]:

@@ -11,7 +11,7 @@ SOUPS = 20_000
 
 
 def fate(lifed: Server) -> None:
-    table("Pattern", "Settles at", "`/analyze`, ms", "`/simulate`, ms", "Ratio")
+    table("Pattern", "Settles at", "`/analyze`, ms", "`/simulate`, ms", "Times as long")
 
     def timer(path: str, pattern: str) -> Timer:
         return Timer(lambda: timed(lambda: lifed.post(path, pattern.encode())))

@@ -3,6 +3,7 @@
 import os
 import random
 import subprocess
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -41,7 +42,8 @@ class Mix:
 
     @staticmethod
     def draw(dice: random.Random) -> "Mix":
-        pattern, route = dice.choice(list(PATTERNS)), dice.choice(ROUTES)
+        pattern = dice.choice(list(PATTERNS))
+        route = dice.choice(ROUTES)
         width, height = dice.choices([side for side in SIDES if side >= PATTERNS[pattern][1]], k=2)
         grid = dice.choice(["", f":P{width},{height}", f":T{width},{height}"])
         counts = [128, 1024] if route == "every frame" else [128, 1024, 8192, 131_072]
@@ -66,27 +68,26 @@ class Mix:
 def bgolly(mix: Mix, algorithm: str) -> tuple[float, int] | None:
     """Its seconds and last population, if it ends in time."""
     command = [*ONE_CORE, "bgolly", "-a", algorithm, "-M", "4096", "-i", str(mix.every())]
-    file, lines = str(mix.file()), list[bytes]()
-
-    def run(generations: int) -> None:
-        arguments = [*command, "-m", str(generations), file]
-        lines.append(subprocess.run(arguments, capture_output=True, timeout=PATIENCE).stdout)
-
+    command += ["-m", str(mix.generations), str(mix.file())]
+    start = time.perf_counter()
     try:
-        seconds = timed(lambda: run(mix.generations))
+        output = subprocess.run(command, capture_output=True, check=True, timeout=PATIENCE).stdout
     except subprocess.TimeoutExpired:
         return None
-    return seconds, int(lines[0].split()[-1].replace(b",", b""))
+    seconds = time.perf_counter() - start
+    return seconds, int(output.split()[-1].replace(b",", b""))
 
 
 def hunt(lifed: Server) -> None:
     """SEED chooses other mixes. The times include loading, and starting bgolly."""
-    dice, results = random.Random(os.environ.get("SEED", "1")), []
+    dice = random.Random(os.environ.get("SEED", "1"))
+    results = []
     for _ in range(int(os.environ.get("MIXES", "400"))):
         mix = Mix.draw(dice)
         peers = [peer for name in ("QuickLife", "HashLife") if (peer := bgolly(mix, name))]
         if peers:
-            (golly, population), body = min(peers), mix.file().read_bytes()
+            golly, population = min(peers)
+            body = mix.file().read_bytes()
             assert lifed.simulate(body, mix.generations)["population"] == population, mix
             own = timed(lambda: lifed.exchange(mix.path(), body))  # noqa: B023
             results.append((golly / own, own, golly, mix))

@@ -25,7 +25,8 @@ def large(lifed: Server) -> None:
     ratios = []
     with serving(LIFED, "--workers", "2", "--port") as two:
         for name, power in [("gemini", 15), ("caterpillar", 6), ("pi", 28), ("waterbear", 12)]:
-            file, generations = unpacked(Path(os.environ["LARGE"], f"{name}.mc.gz")), 2**power
+            file = unpacked(Path(os.environ["LARGE"], f"{name}.mc.gz"))
+            generations = 2**power
             body = file.read_bytes()
             population = programs.bgolly_population("HashLife", file, generations)
             assert two.simulate(body, generations)["population"] == population, name
@@ -67,8 +68,10 @@ def cramped(_: Server) -> None:
         ("loafer-gun-p8388608-linear.mc.gz", 20),
         ("hexadecimal.mc.gz", 19),
     ]:
-        file, generations = unpacked(GOLLY / "HashLife" / name), 2**power
-        body, flags = file.read_bytes(), ["--workers", "1", "--max-memory", "128MiB"]
+        file = unpacked(GOLLY / "HashLife" / name)
+        generations = 2**power
+        body = file.read_bytes()
+        flags = ["--workers", "1", "--max-memory", "128MiB"]
         with serving(*ONE_CORE, LIFED, *flags, "--port") as lifed:
             population = programs.bgolly_population("HashLife", file, generations)
             assert lifed.simulate(body, generations)["population"] == population, name
@@ -76,5 +79,6 @@ def cramped(_: Server) -> None:
                 lifed.timer(body, generations),
                 programs.bgolly_timer("HashLife", file, generations, "-M", "128"),
             )
-            title, peak = f"{name.split('.')[0]} to 2^{power}", lifed.peak_bytes() / 2**20
+            title = f"{name.split('.')[0]} to 2^{power}"
+            peak = lifed.peak_bytes() / 2**20
             row(title, ms(own), ms(golly), f"{golly / own:.2f}×", f"{peak:.0f}")

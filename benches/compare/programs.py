@@ -30,7 +30,8 @@ class Timer:
 
 def race(*timers: Timer, fewest_rounds: int = 2) -> list[float]:
     """Each one's best seconds. They take turns, so that a noisy spell hits all of them."""
-    start, rounds = time.perf_counter(), list[list[tuple[float, float]]]()
+    start = time.perf_counter()
+    rounds = list[list[tuple[float, float]]]()
     while len(rounds) < fewest_rounds or (len(rounds) < 40 and time.perf_counter() - start < 6):
         rounds.append([(timer.run(), timer.load()) for timer in timers])
     return [

@@ -31,7 +31,7 @@ fn history(
 
 /// Gives `world` a fingerprint that tells nothing, or next to nothing.
 fn blind(mut world: World, sees_parity: bool) -> World {
-    world.fingerprint = match sees_parity {
+    world.hash_pattern = match sees_parity {
         true => |pattern, _| Ok(pattern.population()? as u64 % 2),
         false => |_, _| Ok(0),
     };

@@ -36,8 +36,8 @@ const EXTENSIONS: [(&str, FileKind); 12] = [
 
 impl FileKind {
     fn of(extension: &str) -> Option<Self> {
-        let (_, content) = EXTENSIONS.into_iter().find(|&(known, _)| known == extension)?;
-        Some(content)
+        let (_, kind) = EXTENSIONS.into_iter().find(|&(known, _)| known == extension)?;
+        Some(kind)
     }
 
     fn can_be_written_by(self, operation: Operation) -> bool {
@@ -49,7 +49,7 @@ impl FileKind {
         }
     }
 
-    /// The names and values of the options that ask for this content.
+    /// The names and values of the options that ask for this kind of file.
     fn options(self) -> Vec<(&'static str, &'static str)> {
         match self {
             Self::PatternFile { output } => vec![("output", output), ("raw", "true")],
@@ -63,8 +63,8 @@ impl FileKind {
 /// The extensions that `operation` can write.
 pub fn all_for(operation: Operation) -> Vec<&'static str> {
     let mut extensions = Vec::new();
-    for (extension, content) in EXTENSIONS {
-        if content.can_be_written_by(operation) {
+    for (extension, kind) in EXTENSIONS {
+        if kind.can_be_written_by(operation) {
             extensions.push(extension);
         }
     }
@@ -98,8 +98,8 @@ pub fn add_options(
     options: &mut Vec<(String, String)>,
 ) -> Result<(), Failure> {
     let Some(extension) = of(path) else { return Ok(()) };
-    let content = match FileKind::of(&extension) {
-        Some(content) if content.can_be_written_by(operation) => content,
+    let kind = match FileKind::of(&extension) {
+        Some(kind) if kind.can_be_written_by(operation) => kind,
         None if names_a_format(options) => return Ok(()),
         _ => {
             return Err(Failure::Usage(format!(
@@ -109,7 +109,7 @@ pub fn add_options(
             )));
         }
     };
-    for (name, value) in content.options() {
+    for (name, value) in kind.options() {
         if operation.field(name).is_none() {
             continue;
         }

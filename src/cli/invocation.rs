@@ -176,8 +176,9 @@ impl Invocation {
         budget
     }
 
-    /// The limits on each request. Only memory is limited. Using that as the limit of a reply
-    /// refuses a vast reply at once. It does not apply to an array, which is not held in memory.
+    /// The limits on each request. A reply is built in memory, so one that is larger than
+    /// `--max-memory` is refused at once. An array is written as it is computed, and so has no
+    /// limit.
     fn limits(&self) -> Limits {
         Limits {
             max_body: usize::MAX,

@@ -13,7 +13,7 @@ pub type Consumer<'a> = dyn FnMut(PackedCells) -> Result<()> + 'a;
 pub struct Recording<Steps> {
     /// The rectangle that each frame shows.
     pub area: Rect,
-    /// The generations to advance before each frame. No later step is longer than the second.
+    /// The generations to advance before each frame. The longest step is one of the first two.
     pub steps: Steps,
     /// The number of frames, which is also the number of steps.
     pub frames: u64,

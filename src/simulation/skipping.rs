@@ -8,7 +8,7 @@ use crate::surface::Topology;
 
 /// The generations before the first search of a run.
 const FIRST_SEARCH: u64 = 16;
-/// A search stops for a fingerprint at most once in this many generations that it could skip.
+/// A search may stop to take a fingerprint once for every so many generations left in the run.
 const GENERATIONS_PER_STOP: u64 = 4096;
 /// A run of up to this many generations has no search.
 pub const LONGEST_PLAIN_RUN: u64 = 2 * GENERATIONS_PER_STOP;

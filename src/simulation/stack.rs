@@ -23,7 +23,7 @@ pub struct StackRun<'a, Steps> {
     pub boards: &'a Stack,
     pub rule: Rule,
     /// The surface, if each board is the whole of it.
-    pub grid: Option<Surface>,
+    pub filled_surface: Option<Surface>,
     /// A function that places a board on its surface.
     pub world_of: &'a (dyn Fn(Grid) -> Result<World> + Sync),
     pub recording: Recording<Steps>,
@@ -93,8 +93,8 @@ impl<Steps: Iterator<Item = u64> + Clone + Sync> StackRun<'_, Steps> {
         budget: &Budget,
     ) -> Result<()> {
         let words_per_run = self.recording.words_per_run();
-        let grid = self.grid_for_lockstep(words.len() / words_per_run);
-        let boards_per_piece = if grid.is_some() { Lockstep::BOARDS } else { 1 };
+        let surface = self.surface_for_lockstep(words.len() / words_per_run);
+        let boards_per_piece = if surface.is_some() { Lockstep::BOARDS } else { 1 };
         let pieces = Mutex::new(words.chunks_mut(boards_per_piece * words_per_run).enumerate());
         let first_failure = Mutex::new(None::<FailedPiece>);
         let round = || {
@@ -106,9 +106,9 @@ impl<Steps: Iterator<Item = u64> + Clone + Sync> StackRun<'_, Steps> {
                 }
                 let Some((piece, words)) = lock(&pieces).next() else { return false };
                 let board = first + piece * boards_per_piece;
-                let outcome = match grid {
-                    Some(grid) => {
-                        self.store_in_lockstep(board, grid, &mut lockstep, words, &budget)
+                let outcome = match surface {
+                    Some(surface) => {
+                        self.store_in_lockstep(board, surface, &mut lockstep, words, &budget)
                     }
                     None => self.store_alone(board, words, &budget),
                 };
@@ -130,13 +130,13 @@ impl<Steps: Iterator<Item = u64> + Clone + Sync> StackRun<'_, Steps> {
     }
 
     /// The surface, if a group of so many `boards` is best run in lockstep.
-    fn grid_for_lockstep(&self, boards: usize) -> Option<Surface> {
-        let grid = self.grid?;
+    fn surface_for_lockstep(&self, boards: usize) -> Option<Surface> {
+        let surface = self.filled_surface?;
         let Recording { area, steps, .. } = &self.recording;
         // Only a world can skip ahead by finding its cycle.
         let has_short_steps = steps.clone().take(2).all(|step| step <= skipping::LONGEST_PLAIN_RUN);
-        let suits = grid.area == *area && Lockstep::suits(*area, boards) && has_short_steps;
-        suits.then_some(grid)
+        let suits = surface.area == *area && Lockstep::suits(*area, boards) && has_short_steps;
+        suits.then_some(surface)
     }
 
     /// The world of one board. An error says which board it is about.
@@ -153,12 +153,12 @@ impl<Steps: Iterator<Item = u64> + Clone + Sync> StackRun<'_, Steps> {
         self.recording.store(self.world(board, budget)?, words)
     }
 
-    /// Fills `words` with the frames of up to 64 boards, from `first` on. A thread makes its
-    /// `lockstep` at its first call, and reuses it.
+    /// Fills `words` with the frames of up to 64 boards, from `first` on. The first call of a round
+    /// makes `lockstep`, and the later ones reuse it.
     fn store_in_lockstep(
         &self,
         first: usize,
-        grid: Surface,
+        surface: Surface,
         lockstep: &mut Option<Lockstep>,
         words: &mut [u64],
         budget: &Budget,
@@ -167,7 +167,7 @@ impl<Steps: Iterator<Item = u64> + Clone + Sync> StackRun<'_, Steps> {
             Some(lockstep) => lockstep,
             None => {
                 let kernel = Kernel::new(self.rule, Cpu::best());
-                lockstep.insert(Lockstep::new(grid, kernel, budget)?)
+                lockstep.insert(Lockstep::new(surface, kernel, budget)?)
             }
         };
         let words_per_board = self.boards.words_per_board();

@@ -16,7 +16,7 @@ pub struct World {
     generation: u64,
     /// The hash of a pattern, as seen from a corner. Tests replace it with a bad one, to show that
     /// no answer depends on it.
-    pub fingerprint: fn(Pattern, Point) -> Result<u64>,
+    pub hash_pattern: fn(Pattern, Point) -> Result<u64>,
 }
 
 impl World {
@@ -32,8 +32,8 @@ impl World {
     }
 
     fn new(space: Space, rule: Rule) -> Self {
-        let fingerprint = |pattern: Pattern, corner| pattern.fingerprint(corner);
-        Self { rule, space, generation: 0, fingerprint }
+        let hash_pattern = |pattern: Pattern, corner| pattern.fingerprint(corner);
+        Self { rule, space, generation: 0, hash_pattern }
     }
 
     /// Sets the generation counter, and changes no cell.
@@ -116,7 +116,7 @@ impl World {
     /// other.
     pub fn fingerprint(&mut self) -> Result<u64> {
         let corner = self.surface().endless_part(self.extent()?.corner());
-        (self.fingerprint)(self.pattern()?, corner)
+        (self.hash_pattern)(self.pattern()?, corner)
     }
 
     /// How far the cells have moved, if they are otherwise exactly those of the `earlier` state.

@@ -10,7 +10,8 @@ batch_simulate = import_module("lifed_client.api.batch.batch_simulate")
 batch_analyze = import_module("lifed_client.api.batch.batch_analyze")
 client = import_module("lifed_client").Client(sys.argv[1])
 
-ROW, COLUMN = [[0, 0, 0], [1, 1, 1], [0, 0, 0]], [[0, 1, 0], [0, 1, 0], [0, 1, 0]]
+ROW = [[0, 0, 0], [1, 1, 1], [0, 0, 0]]
+COLUMN = [[0, 1, 0], [0, 1, 0], [0, 1, 0]]
 
 state = next_state.sync(client=client, body=models.NextRequest(board=ROW))
 assert state.board == COLUMN, state

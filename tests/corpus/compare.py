@@ -47,7 +47,8 @@ CELL = Shape(1, 0, 0, 1, 1)
 
 def measure(macrocell: str) -> Shape:
     """The live cells of a file that bgolly wrote. Odd states are live, as in LifeHistory."""
-    nodes, level = [Shape()], 3
+    nodes = [Shape()]
+    level = 3
     for line in macrocell.splitlines():
         if line[0].isdigit():
             level, *numbers = map(int, line.split())
@@ -71,7 +72,8 @@ def settings(macrocell: str) -> list[str]:
 def bgolly(file: bytes, generation: int) -> str:
     """The macrocell of a file at an absolute generation."""
     with tempfile.TemporaryDirectory() as folder:
-        source, result = Path(folder, "in"), Path(folder, "out.mc")
+        source = Path(folder, "in")
+        result = Path(folder, "out.mc")
         # bgolly takes an indented file for a picture.
         source.write_bytes(re.sub(rb"(?m)^ +", b"", file) if file.startswith(b" ") else file)
         for algorithm in ("HashLife", "RuleLoader"):
@@ -95,7 +97,8 @@ def simulate(url: str, file: bytes, generations: int, output: str) -> Any:
 
 def shape_of(url: str, file: bytes, generations: int, state: Any) -> Shape:
     """lifed's live cells, in Golly's coordinates."""
-    width, height = state["width"], state["height"]
+    width = state["width"]
+    height = state["height"]
     if "x" in state:
         return union([(Shape(state["population"], 0, 0, width, height), state["x"], state["y"])])
     cells = simulate(url, file, generations, "cells")["cells"]
@@ -115,7 +118,8 @@ def compare(url: str, file: bytes) -> str:
         # bgolly knows no rule by this name.
         spelt = file.replace(b"rule = tlife", b"rule = B3/S2-i34q")
         expected = bgolly(spelt, state["generation"])
-        ours, theirs = shape_of(url, file, generations, state), measure(expected)
+        ours = shape_of(url, file, generations, state)
+        theirs = measure(expected)
         if ours != theirs:
             raise ValueError(f"after {generations}, lifed has {ours} and bgolly {theirs}")
     for output in ("macrocell", "rle"):

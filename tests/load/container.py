@@ -104,7 +104,8 @@ def examine(container: str, port: int, verdict: Verdict) -> None:
 
 
 def main() -> None:
-    verdict, port = Verdict(), free_port()
+    verdict = Verdict()
+    port = free_port()
     size = int(engine("image", "inspect", "--format", "{{.Size}}", IMAGE)) / 1e6
     verdict.check(size < 15, f"image {size:.1f} MB")
     examine_defaults(verdict)

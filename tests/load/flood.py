@@ -20,7 +20,8 @@ ORDERLY = REFUSALS | {"ok", "malformed", "invalid_cell", "invalid_request"}
 
 def probe(port: int) -> list[float]:
     """The example's latencies in milliseconds, in order of size."""
-    latencies, done = [], after(SECONDS)
+    latencies = []
+    done = after(SECONDS)
     while not done():
         began = time.monotonic()
         is_good = send(port, EXAMPLE).status == 200
@@ -60,7 +61,9 @@ def summary(latencies: list[float]) -> str:
 
 
 def main() -> None:
-    verdict, small, large = Verdict(), small_bodies(), large_bodies()
+    verdict = Verdict()
+    small = small_bodies()
+    large = large_bodies()
     for workers in ("1", "2"):
         print(f"--workers {workers}")
         latency.measure(workers, verdict)

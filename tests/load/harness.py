@@ -81,7 +81,8 @@ def crowd(
 
     def client(seed: int) -> Counter[str]:
         os.nice(19)  # Clients stand for other machines. On Linux this affects one thread.
-        chance, outcomes = random.Random(seed), Counter[str]()
+        chance = random.Random(seed)
+        outcomes = Counter[str]()
         while not done():
             outcome = act(chance)
             outcomes[outcome] += 1

@@ -20,7 +20,8 @@ def ms_to_cancel(server: Server, request: Request, head_start: float) -> float:
 
 
 def main() -> None:
-    verdict, request = Verdict(), Request("/next", board(4096))
+    verdict = Verdict()
+    request = Request("/next", board(4096))
     with lifed() as server:
         outcomes = {send(server.port, request).outcome for _ in range(5)}
         peak = server.peak_mib()

@@ -76,7 +76,8 @@ def first_line_comes_early(front: int) -> bool:
 
 def linked_files(front: int, page: str) -> dict[str, int]:
     """The status of a page and of all that it leads to, by path."""
-    statuses, paths = dict[str, int](), [page]
+    statuses = dict[str, int]()
+    paths = [page]
     while paths:
         if (path := paths.pop()) not in statuses:
             reply = send(front, Request(path))
@@ -88,7 +89,8 @@ def linked_files(front: int, page: str) -> dict[str, int]:
 
 
 def main() -> None:
-    verdict, front = Verdict(), free_port()
+    verdict = Verdict()
+    front = free_port()
     with lifed("--time-limit", "1h") as server, tempfile.TemporaryDirectory() as folder:
         configure(folder, front, [server.port])
         with nginx(folder, front):

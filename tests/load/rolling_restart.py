@@ -35,7 +35,8 @@ GLIDER = [[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]]
 
 def fly_glider(port: int, chance: random.Random) -> str:
     """A glider moves one cell diagonally in four generations, so each reply can be checked."""
-    side, cells = chance.choice([16, 64, 512]), chance.randrange(2000)
+    side = chance.choice([16, 64, 512])
+    cells = chance.randrange(2000)
     state = {"cells": GLIDER, "topology": "torus", "width": side, "height": side}
     request = Request(f"/simulate?generations={4 * cells}", json.dumps(state).encode())
     reply = send(port, proxy.prefixed(request))
@@ -46,7 +47,8 @@ def fly_glider(port: int, chance: random.Random) -> str:
 
 
 def main() -> None:
-    verdict, front = Verdict(), free_port()
+    verdict = Verdict()
+    front = free_port()
     with tempfile.TemporaryDirectory() as folder, ExitStack() as processes:
         replicas: dict[int, subprocess.Popen[bytes]] = {}
 

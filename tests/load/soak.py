@@ -36,7 +36,8 @@ def footprint(server: Server) -> tuple[float, int, int]:
 
 
 def main() -> None:
-    verdict, heavy = Verdict(), list((small_bodies() | large_bodies()).values())
+    verdict = Verdict()
+    heavy = list((small_bodies() | large_bodies()).values())
     limits = ("--max-memory", "256MiB", "--time-limit", "1s", "--client-timeout", "2s")
     with lifed("--workers", "1", *limits) as server:
 

@@ -150,12 +150,12 @@ impl<Steps: Iterator<Item = u64> + Clone + Sync> ArrayJob<Steps> {
             return recording.stream(state.world, consumer);
         };
         let placement = initial.placement;
-        let grid = placement.is_filled_by(boards.area).then_some(placement.surface);
+        let filled_surface = placement.is_filled_by(boards.area).then_some(placement.surface);
         let world_of = &|board: Grid| {
             let budget = board.budget().clone();
             placement.world_of(Content::Board(board), &budget)
         };
-        let run = StackRun { boards, rule: placement.rule, grid, world_of, recording };
+        let run = StackRun { boards, rule: placement.rule, filled_surface, world_of, recording };
         run.stream(consumer, &initial.budget).map_err(without_a_generation)
     }
 }

@@ -139,8 +139,8 @@ impl Witness<'_> {
         Ok(())
     }
 
-    /// Compares one side of a board or a picture. The advice is not to drop the size, since a
-    /// suffix may give it again.
+    /// Compares one side of a board or a picture. Its error does not suggest dropping the size,
+    /// since the rule's suffix may state that too.
     fn check_side(
         self,
         reply: &ReplyClaims,

@@ -62,8 +62,8 @@ impl InitialState {
         })
     }
 
-    /// Puts the cells on their surface. A stack of boards does not come this way: `reply/array.rs`
-    /// places and runs its boards.
+    /// Puts the cells on their surface. It refuses a stack of boards, which only `reply/array.rs`
+    /// can run.
     pub fn into_state(self) -> Result<State> {
         if let Content::Stack(_) = self.cells {
             return Err(no_room_for_a_stack(self.signature));

@@ -74,10 +74,10 @@ impl Reply for Responder {
         {
             let budget = self.whole.bytes.budget();
             let wants_gzip = self.accepts_gzip && suits_gzip(encoding);
-            let encoder = if wants_gzip { Encoder::new(budget).ok() } else { None };
-            let head = head(encoding, encoder.is_some());
+            let gzip = if wants_gzip { Encoder::new(budget).ok() } else { None };
+            let head = head(encoding, gzip.is_some());
             let (writer, stream) =
-                stream::open(head, encoding, encoder, self.ticket.clone(), budget.clone());
+                stream::open(head, encoding, gzip, self.ticket.clone(), budget.clone());
             self.stream = Some(writer);
             // If the handler has gone, so has the client, and the job will soon notice.
             stream_sender.send(stream).ok();

@@ -33,32 +33,32 @@ const LINGER: Duration = Duration::from_millis(1);
 pub fn open(
     head: Response<()>,
     encoding: Encoding,
-    encoder: Option<Encoder>,
+    gzip: Option<Encoder>,
     ticket: Arc<Ticket>,
     budget: Budget,
 ) -> (StreamWriter, Stream) {
     let (writer, reader) = duplex(PIPE_BYTES);
     let pipe = PipeWriter { writer, ticket, budget };
-    (StreamWriter { pipe, encoding, encoder }, Stream { head, encoding, reader })
+    (StreamWriter { pipe, encoding, gzip }, Stream { head, encoding, reader })
 }
 
 /// The job's end of a stream.
 pub struct StreamWriter {
     pipe: PipeWriter,
     encoding: Encoding,
-    encoder: Option<Encoder>,
+    gzip: Option<Encoder>,
 }
 
 impl StreamWriter {
     /// Sends a whole line.
     pub fn send(&mut self, line: &[u8]) -> Result<()> {
-        let Some(encoder) = &mut self.encoder else { return self.pipe.write(line) };
+        let Some(gzip) = &mut self.gzip else { return self.pipe.write(line) };
         for piece in line.chunks(compression::PIECE) {
             // The job may pause here, but it stops only between lines, at its next check.
             self.pipe.budget.spend(compression::work(piece)).ok();
-            self.pipe.write(&encoder.compress(piece)?)?;
+            self.pipe.write(&gzip.compress(piece)?)?;
         }
-        self.pipe.write(&encoder.flush()?)
+        self.pipe.write(&gzip.flush()?)
     }
 
     /// Ends the stream. If the `result` of the operation is an error, that is the last line.
@@ -66,8 +66,8 @@ impl StreamWriter {
         if let Err(error) = &result {
             self.send(last_line(error.clone(), self.encoding).as_bytes())?;
         }
-        if let Some(encoder) = self.encoder {
-            self.pipe.write(&encoder.finish()?)?;
+        if let Some(gzip) = self.gzip {
+            self.pipe.write(&gzip.finish()?)?;
         }
         result
     }

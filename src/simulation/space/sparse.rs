@@ -13,8 +13,8 @@ use crate::surface::Surface;
 
 /// Saving tiles may always leave this many nodes of garbage.
 const TOLERATED_NODES: usize = 1 << 17;
-/// A clone copies tiles of up to this many bytes, which is quicker than converting them. It takes
-/// more than that as a tree, which may be far smaller.
+/// A clone copies the tiles if they take at most this many bytes, since that is quicker than
+/// converting them. Otherwise it copies the tree, which may be far smaller.
 const COPIED_TILE_BYTES: usize = 1 << 19;
 
 /// The most memory that tiles may take, and also the most for the forest beside them. It is half

@@ -20,6 +20,7 @@ impl Space {
         let Storage::Dense(grid) = &mut self.storage else { return Ok(0) };
         let turn = (self.turns.left / self.dense_rate).max(DENSE_TURN_GENERATIONS);
         let runs_to_the_end = self.is_always_dense || generations / 2 < turn;
+        // `turn` was rounded down, so it takes one more generation to use the turn up.
         let run = if runs_to_the_end { generations } else { turn + 1 };
         dense::advance(grid, self.surface, &self.kernel, run, Tuning::DEFAULT, report)?;
         self.turns.left = self.turns.left.saturating_sub(run.saturating_mul(self.dense_rate));
