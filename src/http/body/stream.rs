@@ -141,14 +141,17 @@ impl Chunks {
     /// The next bytes of the body, or `None` at its end.
     async fn next(&mut self) -> io::Result<Option<Bytes>> {
         let Some(job) = &mut self.job else { return Ok(None) };
-        if self.should_linger {
-            sleep(LINGER).await;
-        }
         self.buffer.reserve(PIPE_BYTES);
+        let more_lines = async {
+            if self.should_linger {
+                sleep(LINGER).await;
+            }
+            self.reader.read_buf(&mut self.buffer).await
+        };
         tokio::select! {
             biased;
             outcome = job => self.read_last_chunk(outcome)?,
-            Ok(1..) = self.reader.read_buf(&mut self.buffer) => {}
+            Ok(1..) = more_lines => {}
         }
         self.should_linger = self.buffer.len() < PIPE_BYTES / 8;
         Ok(if self.buffer.is_empty() { None } else { Some(self.buffer.split().freeze()) })
