@@ -41,8 +41,9 @@ impl Memory {
 
     /// Gives the system the pages that were freed, and that the allocator has kept.
     pub fn trim(&self) {
-        self.touched.store(self.reserved().min(self.large_job_limit()), Relaxed);
         allocator::trim();
+        // The count falls only now, so that no other job takes fresh pages before the old have gone.
+        self.touched.store(self.reserved().min(self.large_job_limit()), Relaxed);
     }
 
     /// Fails if one job could not hold `bytes` even on an idle server.
@@ -80,7 +81,9 @@ impl Memory {
     /// Notes that `bytes` of fresh pages will be used. It trims first if the process could outgrow
     /// the limit.
     pub(super) fn touch(&self, bytes: usize) {
-        if self.touched.fetch_add(bytes, Relaxed).saturating_add(bytes) > self.limit {
+        // Trimming short of the limit leaves room for what jobs use and do not reserve, such as stacks.
+        let most = self.large_job_limit() + self.limit / 64;
+        if self.touched.fetch_add(bytes, Relaxed).saturating_add(bytes) > most {
             self.trim();
         }
     }
