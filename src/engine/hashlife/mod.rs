@@ -124,8 +124,10 @@ impl HashLife {
         let next_tag = self.short_tags.len() as u32 + 1;
         let short_tag = self.short_tags.get(&generations).copied().unwrap_or(next_tag);
         self.short_tags.insert(generations, short_tag)?;
+        // The root is made only once. Making it leaves garbage, which could fill a small forest again
+        // after each collection.
+        let mut root = self.padded_root(generations, allowance)?;
         loop {
-            let root = self.padded_root(generations, allowance)?;
             let misses_the_cache = self.bytes() > CACHED_BYTES || self.collections > 0;
             let step = Step {
                 kernel,
@@ -149,7 +151,8 @@ impl HashLife {
                     *allowance > 0 && !must_repay()
                 })
             });
-            let mut in_progress = std::mem::take(&mut *lock(&step.in_progress));
+            let mut in_progress = vec![root.id];
+            in_progress.append(&mut lock(&step.in_progress));
             if let Some(error) = step.failure.into_inner() {
                 if budget.may_go_on_after(&error) && generations > 1 {
                     self.collect_garbage(&mut [], 0)?;
@@ -166,6 +169,8 @@ impl HashLife {
                 Err(Halt::Full(full)) => self.make_room(full, &mut in_progress, generations)?,
                 Err(Halt::Stopped) => self.repay(&mut in_progress)?,
             }
+            // A collection gives the nodes new ids.
+            root.id = in_progress[0];
         }
     }
 
