@@ -32,7 +32,7 @@ pub enum Finding {
     Ending(Proof),
     /// The pattern grows for ever, as is proved from the search's present state.
     Emitter(Emitter),
-    /// The search gave up in the search's present state.
+    /// The search gave up in its present state.
     Nothing(Option<Growth>),
 }
 

@@ -49,8 +49,7 @@ impl<T> Buffer<T> {
     pub fn collect(items: impl IntoIterator<Item = T>, budget: &Budget) -> Result<Self> {
         const BATCH: Work = 1024;
         let items = items.into_iter();
-        let mut buffer = Self::new(budget);
-        buffer.reserve_exact(items.size_hint().0)?;
+        let mut buffer = Self::with_room_for(items.size_hint().0, budget)?;
         for (at, item) in (1..).zip(items) {
             if at % BATCH == 0 {
                 budget.spend(cost::collections::COLLECT_ITEM * BATCH)?;
@@ -169,8 +168,7 @@ impl<T: Copy> Buffer<T> {
     /// A copy of the buffer. It is made a piece at a time, so that copying gigabytes can be
     /// cancelled.
     pub fn try_clone(&self) -> Result<Self> {
-        let mut copy = Self::new(self.budget());
-        copy.reserve_exact(self.len())?;
+        let mut copy = Self::with_room_for(self.len(), self.budget())?;
         for piece in self.chunks(1 << 16) {
             self.budget()
                 .spend(size_of_val(piece) as Work / cost::memory::COPIED_BYTES_PER_UNIT)?;

@@ -15,8 +15,8 @@ pub struct Cells(pub Buffer<Point>);
 
 impl Cells {
     pub fn of(world: &mut World) -> Result<Self> {
-        let mut cells = Buffer::new(world.budget());
-        cells.reserve_exact(world.population()?.try_into().unwrap_or(usize::MAX))?;
+        let population = world.population()?.try_into().unwrap_or(usize::MAX);
+        let mut cells = Buffer::with_room_for(population, world.budget())?;
         world.for_each_cell(|cell| cells.push(cell))?;
         Self::sorted(cells)
     }
@@ -63,8 +63,7 @@ impl Cells {
 
     /// The next generation.
     pub fn next(&self, rule: Rule) -> Result<Self> {
-        let mut next = Buffer::new(self.budget());
-        next.reserve_exact(self.len())?;
+        let mut next = Buffer::with_room_for(self.len(), self.budget())?;
         for_each_site(self, self.budget(), |site| {
             if site.lives(rule) {
                 next.push(site.at)?;

@@ -196,8 +196,7 @@ fn orbits_of(
     catalogue: &mut Catalogue,
     budget: &Budget,
 ) -> Result<Option<Buffer<Orbit>>> {
-    let mut orbits = Buffer::new(budget);
-    orbits.reserve_exact(groups.len())?;
+    let mut orbits = Buffer::with_room_for(groups.len(), budget)?;
     for group in groups.groups() {
         budget.spend(cost::analysis::PLACE_OBJECT)?;
         let Some(orbit) = catalogue.orbit_of(group, longest)? else { return Ok(None) };

@@ -131,10 +131,8 @@ impl Watch {
 
     fn step(&mut self) -> Result<()> {
         let Self { rule, groups, now, owners, contested } = self;
-        let mut next = Buffer::new(now.budget());
-        let mut next_owners = Buffer::new(now.budget());
-        next.reserve_exact(now.len())?;
-        next_owners.reserve_exact(now.len())?;
+        let mut next = Buffer::with_room_for(now.len(), now.budget())?;
+        let mut next_owners = Buffer::with_room_for(now.len(), now.budget())?;
         for_each_site(now, now.budget(), |site| {
             let near = || site.cells().map(|cell| owners[cell]);
             if !site.stays_dead(*rule) {

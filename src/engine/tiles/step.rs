@@ -44,8 +44,8 @@ impl TileBand {
     }
 }
 
-/// Scratch space for the work on one strip. It is aligned, so that no vector is stored across two
-/// cache lines.
+/// Scratch space for the work on one strip. It is aligned, so that the kernel stores no vector across
+/// two cache lines.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub struct Scratch {
@@ -120,11 +120,8 @@ impl TileStep<'_> {
         for (at, &band) in bands.iter().enumerate() {
             let index = band.index as usize;
             let result = &strip[start - usize::from(band.top)..];
-            changes.set(
-                at,
-                band.index,
-                commit(isa, band, result, &mut next_rows[index], generations),
-            );
+            let of_band = commit(isa, band, result, &mut next_rows[index], generations);
+            changes.set(at, band.index, of_band);
             next_counts[index].set(None);
             start += band.height_with_margins();
         }

@@ -53,8 +53,7 @@ pub fn with_plain_blanks(text: Bytes, budget: &Budget) -> Result<Bytes> {
     if text.is_ascii() {
         return Ok(text);
     }
-    let mut plain = Buffer::new(budget);
-    plain.reserve_exact(text.len())?;
+    let mut plain = Buffer::with_room_for(text.len(), budget)?;
     let is_odd = |mark| BLANKS.contains(&mark) || INVISIBLE.contains(&mark);
     for piece in String::from_utf8_lossy(&text).split_inclusive(is_odd) {
         plain.extend(piece.strip_suffix(is_odd).unwrap_or(piece).as_bytes())?;
